@@ -1,0 +1,1 @@
+"""Problems and their locations, files, settings and YAML."""

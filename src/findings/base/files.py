@@ -1,0 +1,69 @@
+"""Reading, hashing and safely replacing files."""
+
+import hashlib
+import os
+from pathlib import Path
+
+from findings.base.problems import MistakeError, refusal
+
+MAX_TEXT_BYTES = 20_000_000
+
+
+def sha256(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def sha256_file(path: Path) -> str:
+    with path.open("rb", buffering=0) as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def read_limited(path: Path, shown: str, limit: int = MAX_TEXT_BYTES) -> bytes:
+    if not path.is_file():
+        raise refusal(shown, "there is no such file", "Check the name and its letter case.")
+    if path.stat().st_size > limit:
+        raise refusal(shown, f"the file is larger than the limit of {limit // 10**6:,} MB", "Split or summarise it.")
+    return path.read_bytes()
+
+
+def decode(data: bytes, shown: str) -> str:
+    """UTF-8 text with LF line ends, whatever system saved it."""
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise refusal(shown, "the file is not UTF-8 text", "Save it again with the encoding UTF-8.", line) from None
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_text(path: Path, shown: str) -> str:
+    return decode(read_limited(path, shown), shown)
+
+
+def replace(path: Path, data: bytes, *, durable: bool = False) -> None:
+    """Write the whole file or none of it. A durable write also survives a power cut."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    temporary = path.with_name(f".{os.urandom(6).hex()}.tmp")
+    try:
+        with temporary.open("wb") as file:
+            file.write(data)
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
+        temporary.replace(path)
+    except BaseException:
+        temporary.unlink(missing_ok=True)
+        raise
+    if durable and os.name == "posix":
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
+
+
+def inside(root: Path, folder: Path, relative: str) -> Path:
+    """The file that `relative` names from `folder`, provided that neither `..` nor a link takes it out of `root`."""
+    if "\0" in relative or not (folder / relative).resolve().is_relative_to(root.resolve()):
+        raise MistakeError(f"{relative} lies outside the workspace", "Copy the file into the study's folder.")
+    return folder / relative

@@ -1,0 +1,1 @@
+"""Result readers, expressions and printed numbers."""

@@ -1,0 +1,1 @@
+"""Entries, objects, the log and its checkpoints. Knows nothing of papers."""

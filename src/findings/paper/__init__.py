@@ -1,0 +1,1 @@
+"""Markdown to one checked document."""

@@ -1,0 +1,1 @@
+"""What the ledger holds about a study: checked documents, versions, corrections, standing."""

@@ -1,0 +1,83 @@
+"""What a chart shows, as plain numbers and words that are ready to draw."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+Form = Literal["bars", "interval", "band", "dumbbell", "line", "scatter", "matrix", "rules", "flow"]
+StepKind = Literal["data", "measure", "control", "planted", "rule", "verdict"]
+
+
+@dataclass
+class Point:
+    label: str = ""
+    """The row of a bar, interval, band, dumbbell, matrix or rule; the name of a scatter or line point."""
+    value: float | None = None
+    """None where the result is missing."""
+    text: str = ""
+    """The value as it is printed beside its mark."""
+    x: float | None = None
+    low: float | None = None
+    high: float | None = None
+    """With `low`: whiskers, or in a band the control's range."""
+    group: str = ""
+    note: str = ""
+    bar: float | None = None
+    """In a rules chart, what the value had to reach."""
+    relation: str = ""
+    """In a rules chart, how the value must stand to the bar: <, <=, >, >=, == or !=."""
+    state: str = ""
+    """In a rules chart: passed, failed or untestable."""
+
+
+@dataclass
+class Series:
+    """One colour of marks; in a matrix, one column."""
+
+    name: str
+    points: list[Point]
+
+
+@dataclass
+class Panel:
+    title: str
+    series: list[Series]
+
+
+@dataclass
+class Axis:
+    label: str = ""
+    low: float | None = None
+    high: float | None = None
+    log: bool = False
+    percent: bool = False
+    """Ticks show 100 times the value, with a percent sign."""
+
+
+@dataclass
+class Guide:
+    """A reference line, or a shaded region when it has an end."""
+
+    at: float
+    end: float | None = None
+    label: str = ""
+    axis: Literal["value", "x"] = "value"
+
+
+@dataclass
+class Step:
+    kind: StepKind
+    title: str
+    text: str = ""
+
+
+@dataclass
+class Plot:
+    form: Form
+    panels: list[Panel] = field(default_factory=list)
+    axis: Axis = field(default_factory=Axis)
+    """The axis of the values: vertical in a line or scatter chart, the colour scale of a matrix, else horizontal."""
+    x_axis: Axis = field(default_factory=Axis)
+    guides: list[Guide] = field(default_factory=list)
+    diagonal: str | None = None
+    """The label of the line y = x, where one is drawn."""
+    steps: list[Step] = field(default_factory=list)

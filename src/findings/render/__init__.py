@@ -1,0 +1,1 @@
+"""A checked document to HTML, Typst and charts. Computes no result."""

@@ -1,0 +1,1 @@
+"""What users do: the Python API behind the commands."""
