@@ -1,0 +1,56 @@
+"""Remembered work. Every slot is checksummed, so a damaged or missing cache only costs time."""
+
+import json
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+from findings.base.files import replace, sha256, sha256_file
+
+T = TypeVar("T")
+
+_ALWAYS_HASH_BELOW = 1_000_000
+# A file changed this recently could change again within the resolution of its time stamps.
+_SETTLED_NS = 2_000_000_000
+
+
+def fingerprint(*parts: object) -> str:
+    return sha256(repr(parts).encode())
+
+
+class Cache:
+    """One value a slot, valid for one key. With no folder, nothing is remembered."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        self.folder = folder
+
+    def get(self, slot: str, key: str) -> Any:
+        if self.folder:
+            with suppress(OSError):
+                stored = (self.folder / sha256(slot.encode())).read_bytes()
+                if stored[:64] == sha256(key.encode() + stored[64:]).encode():
+                    return json.loads(stored[64:])
+        return None
+
+    def put(self, slot: str, key: str, value: object) -> None:
+        if self.folder:
+            data = json.dumps(value).encode()
+            with suppress(OSError):
+                replace(self.folder / sha256(slot.encode()), sha256(key.encode() + data).encode() + data)
+
+    def remember(self, slot: str, key: str, compute: Callable[[], T]) -> T:
+        value: T | None = self.get(slot, key)
+        if value is None:
+            value = compute()
+            self.put(slot, key, value)
+        return value
+
+    def file_hash(self, path: Path) -> str:
+        """A file's SHA-256; a large file is read again only once it has changed."""
+        stat = path.stat()
+        if stat.st_size < _ALWAYS_HASH_BELOW or time.time_ns() - max(stat.st_mtime_ns, stat.st_ctime_ns) < _SETTLED_NS:
+            return sha256_file(path)
+        key = fingerprint(stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns, stat.st_ino)
+        return self.remember(f"hash {path}", key, lambda: sha256_file(path))

@@ -1,0 +1,56 @@
+"""Dataclasses to and from the JSON that the product stores."""
+
+from functools import cache
+from typing import Any, TypeVar
+
+from findings.base.problems import refusal
+
+T = TypeVar("T")
+
+DAMAGE_HINT = "Restore it from git or from a backup; only findings may write in the ledger."
+
+
+@cache
+def _adapter(kind: type) -> Any:
+    from pydantic import TypeAdapter
+
+    return TypeAdapter(kind)
+
+
+def to_json(value: object, indent: int | None = None) -> bytes:
+    return bytes(_adapter(type(value)).dump_json(value, indent=indent)) + b"\n"
+
+
+def to_data(value: object) -> Any:
+    return _adapter(type(value)).dump_python(value, mode="json")
+
+
+def from_json(kind: type[T], data: bytes, shown: str) -> T:
+    try:
+        value: T = _adapter(kind).validate_json(data)
+    except ValueError:
+        raise refusal(shown, f"this is not a well-formed {kind.__name__.lower()}", DAMAGE_HINT) from None
+    return value
+
+
+def from_data(kind: type[T], data: Any, shown: str) -> T:
+    try:
+        value: T = _adapter(kind).validate_python(data)
+    except ValueError:
+        raise refusal(shown, f"this is not a well-formed {kind.__name__.lower()}", DAMAGE_HINT) from None
+    return value
+
+
+class Constrained:
+    """Annotates text with a pattern, or a union with its tag, without importing pydantic until it is needed."""
+
+    def __init__(self, *, pattern: str | None = None, tag: str | None = None) -> None:
+        self.pattern = pattern
+        self.tag = tag
+
+    def __get_pydantic_core_schema__(self, source: Any, handler: Any) -> Any:
+        from pydantic import Discriminator
+
+        if self.tag:
+            return Discriminator(self.tag).__get_pydantic_core_schema__(source, handler)
+        return {"type": "str", "pattern": f"^(?:{self.pattern})$"}

@@ -1,0 +1,80 @@
+"""Whether a ledger is whole.
+
+- Every line names an entry that gives its hash, once, after the entries that it follows.
+- The checkpoint, and every signed one, describes a prefix of the log.
+- Every required object gives its hash, or a tombstone names it.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from findings.base.problems import FindingsError, Problems
+from findings.base.stored import DAMAGE_HINT
+from findings.ledger import log as logs
+from findings.ledger.entry import entry_path
+from findings.ledger.merkle import Tree
+from findings.ledger.signed import Signed, signed_checkpoints
+from findings.ledger.store import Ledger
+
+
+@dataclass
+class Audit:
+    objects: dict[str, list[str]]
+    """For each required entry, the objects that it brings, its details first."""
+    signed: list[Signed]
+
+
+def audit(ledger: Ledger, required: Iterable[str], problems: Problems) -> Audit:
+    """Check the log, and the objects of the `required` entries."""
+    _check_order(ledger, problems)
+    if ledger.log.torn:
+        message = "the last line is incomplete: a write was cut off before it committed"
+        problems.note(logs.SHOWN, message, "The next command that writes removes it.", len(ledger.log) + 1)
+    return Audit(_check_objects(ledger, required, problems), _check_signed(ledger, problems))
+
+
+def _check_order(ledger: Ledger, problems: Problems) -> None:
+    seen: dict[str, str | None] = {}
+    for line, digest in enumerate(ledger.log, 1):
+        try:
+            entry = ledger.entry(digest)
+        except FindingsError as error:
+            problems.extend(error.problems)
+            continue
+        if digest in seen:
+            problems.error(logs.SHOWN, "this line repeats an earlier one", DAMAGE_HINT, line)
+        for earlier in entry.previous:
+            if seen.get(earlier, "absent") != entry.study and not problems.errors:
+                message = f"this entry follows {entry_path(earlier)}, which its study does not have above it"
+                problems.error(logs.SHOWN, message, DAMAGE_HINT, line)
+        if entry.study and not entry.previous and not entry.number:
+            problems.error(logs.SHOWN, "this entry's study was never given a number", DAMAGE_HINT, line)
+        seen[digest] = entry.study
+
+
+def _check_objects(ledger: Ledger, required: Iterable[str], problems: Problems) -> dict[str, list[str]]:
+    brought: dict[str, list[str]] = {}
+    checked = set(ledger.withdrawn)
+    for digest in required:
+        with problems.catching():
+            entry = ledger.entry(digest)
+            objects = ledger.details(entry).objects
+            brought[digest] = [entry.details, *(name for name in objects if name not in ledger.withdrawn)]
+            for name in objects:
+                if name not in checked:
+                    checked.add(name)
+                    with problems.catching():
+                        ledger.object(name)
+    return brought
+
+
+def _check_signed(ledger: Ledger, problems: Problems) -> list[Signed]:
+    tree, sound = Tree(), []
+    for signed in signed_checkpoints(ledger, problems):
+        tree.extend(ledger.log.leaves(tree.size, signed.checkpoint.size))
+        if (ledger.origin, tree.size, tree.root()) == tuple(vars(signed.checkpoint).values()):
+            sound.append(signed)
+        else:
+            message = f"the log no longer starts with the {signed.checkpoint.size} lines that were signed"
+            problems.error(f"ledger/{signed.name}", message, "History was rewritten; restore ledger/log.txt.")
+    return sound

@@ -1,0 +1,57 @@
+"""The signed checkpoints kept beside the log, and the public keys of their signers."""
+
+from dataclasses import dataclass
+
+from findings.base.problems import MistakeError, Problems
+from findings.base.stored import DAMAGE_HINT
+from findings.ledger.checkpoint import Checkpoint
+from findings.ledger.notes import Note, Verifier
+from findings.ledger.store import Ledger
+
+
+@dataclass
+class Signed:
+    name: str
+    checkpoint: Checkpoint
+    signers: list[Verifier]
+
+
+def note_name(checkpoint: Checkpoint, key: Verifier) -> str:
+    """One file a signer, so that two people's signatures never conflict in git."""
+    return f"signed/{checkpoint.size:09}-{key.id.hex()}.note"
+
+
+def key_name(key: Verifier) -> str:
+    return f"signed/{key.id.hex()}.vkey"
+
+
+def signed_files(ledger: Ledger, suffix: str = "") -> list[str]:
+    return sorted(f"signed/{path.name}" for path in (ledger.folder / "signed").glob(f"[!.]*{suffix}"))
+
+
+def stored_keys(ledger: Ledger, problems: Problems) -> list[Verifier]:
+    keys = []
+    for name in signed_files(ledger, ".vkey"):
+        with problems.catching(f"ledger/{name}"):
+            data = ledger.read_file(name) or b""
+            keys.append(key := Verifier.parse(data.decode(errors="replace")))
+            if data != f"{key}\n".encode():
+                raise MistakeError("the file holds more than its key", DAMAGE_HINT)
+    return keys
+
+
+def signers(note: Note, keys: list[Verifier]) -> list[Verifier]:
+    found = [key for key in keys if note.signed_by(key)]
+    if len(found) < len(note.signatures):
+        raise MistakeError("a signature is by a key that ledger/signed/ does not hold", DAMAGE_HINT)
+    return found
+
+
+def signed_checkpoints(ledger: Ledger, problems: Problems) -> list[Signed]:
+    """Those whose signatures are sound, smallest first. Whether the log extends them is not checked here."""
+    keys, found = stored_keys(ledger, problems), []
+    for name in signed_files(ledger, ".note"):
+        with problems.catching(f"ledger/{name}"):
+            note = Note.parse(ledger.read_file(name) or b"")
+            found.append(Signed(name, Checkpoint.parse(note.text, f"ledger/{name}"), signers(note, keys)))
+    return sorted(found, key=lambda signed: signed.checkpoint.size)
