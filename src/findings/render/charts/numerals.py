@@ -1,0 +1,28 @@
+"""How the numbers on an axis are spelled."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def spell(values: Sequence[float], percent: bool, *, aligned: bool = False, figures: int = 15) -> list[str]:
+    """The values in one notation; `aligned` gives them all the same number of decimals."""
+    numbers = [(Decimal(f"{value + 0.0:.{figures}g}") * (100 if percent else 1)).normalize() for value in values]
+    powers = [number.adjusted() for number in numbers if number] or [0]
+    if max(powers) > 6 or min(powers) < -4:
+        spelled = [_scientific(number) for number in numbers]
+    else:
+        # Four digits take no comma, as they may be years.
+        comma = "," if max(powers) > 3 else ""
+        decimals = max((len(f"{number:f}".partition(".")[2]) for number in numbers), default=0)
+        spelled = [format(number, f"{comma}.{decimals}f" if aligned and number else f"{comma}f") for number in numbers]
+    return [text.replace("-", "−") + ("%" if percent else "") for text in spelled]
+
+
+def _scientific(number: Decimal) -> str:
+    if number in (0, 1):
+        return f"{number:f}"
+    power = f"10{str(number.adjusted()).translate(_RAISED)}"
+    mantissa = number.scaleb(-number.adjusted())
+    return power if mantissa == 1 else f"{mantissa:f}×{power}"
