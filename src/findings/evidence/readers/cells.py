@@ -1,0 +1,159 @@
+"""What the cells of a table mean: numbers, missing values, truth values or text."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+from findings.base.problems import FindingsError, MistakeError, refusal
+from findings.evidence.readers.values import number, quoted
+
+_MISSING = (
+    *("", ".", "NA", "na", "N/A", "n/a", "N/a", "N.A.", "n.a.", "<NA>", "NULL", "null", "NaT", "\\N"),
+    *("#N/A", "#NA", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"),
+)
+_CONSTANTS: dict[str, Any] = {
+    **dict.fromkeys(_MISSING),
+    **dict.fromkeys(("TRUE", "True", "true"), True),
+    **dict.fromkeys(("FALSE", "False", "false"), False),
+}
+# These are also ordinary labels ("none", "Nan", "-"), so they count only in a column that is not of words.
+_AMONG_NUMBERS: dict[str, Any] = {
+    **dict.fromkeys(("none", "missing", "-", "--", "–", "—", "?", "..", "(.)")),
+    **dict.fromkeys(("nan", "-nan"), Decimal("NaN")),
+    **dict.fromkeys(("inf", "+inf", "infinity", "+infinity", "∞"), Decimal("Infinity")),
+    **dict.fromkeys(("-inf", "−inf", "-infinity", "-∞", "−∞"), Decimal("-Infinity")),
+}
+_TO_ASCII = str.maketrans("−–‐‑－＋．，％０１２３４５６７８９\u00a0\u202f\u2009’", "-----+.,%0123456789   '")
+_DECORATED = re.compile(r"([+-]?)([0-9.,][0-9.,' ]*+)([eE][+-]?[0-9]++)? ?(%?)\**+")
+_BRACKETED = re.compile(r"\((.+)\)\**|\[([^,]+)\]\**")
+_DIGITS = {
+    "point": re.compile(r"(?:[0-9]++|[1-9][0-9]{0,2}(?:[,' ][0-9]{3})++)(?:\.[0-9]*+)?|\.[0-9]++"),
+    "comma": re.compile(r"(?:[0-9]++|[1-9][0-9]{0,2}(?:[.' ][0-9]{3})++)(?:,[0-9]++)?|,[0-9]++"),
+}
+_UNGROUP = {"point": str.maketrans("", "", ",' "), "comma": str.maketrans(",", ".", ".' ")}
+_PLAIN = re.compile(r"-?(?:0|[1-9][0-9]*+)(?:\.[0-9]++(?:[eE][+-]?[0-9]++)?|[eE][+-][0-9]++)?")
+_PADDED = re.compile(r"0[0-9]+")
+_LIKE_A_HASH = re.compile(r"[0-9]+[eE][0-9]+")
+
+
+def setting(name: str, value: object) -> str:
+    return f"pass --{name} {value} to adopt, or put `{name}: {value}` in the plan's output"
+
+
+def is_number(cell: Any) -> bool:
+    """Whether a cell is evidence of data. A percentage is not: R names its quantile columns 2.5% and 97.5%."""
+    if not isinstance(cell, str):
+        return not isinstance(cell, bool)
+    return not cell.endswith("%") and bool(_readings(cell))
+
+
+def is_word(cell: Any) -> bool:
+    return (
+        isinstance(cell, str) and cell not in _CONSTANTS and cell.lower() not in _AMONG_NUMBERS and not _readings(cell)
+    )
+
+
+def _readings(cell: str, regression: bool = False) -> dict[str, str]:
+    """The number that a cell spells with a decimal point, and with a decimal comma, where it spells one."""
+    if regression and (inside := _BRACKETED.fullmatch(cell)):
+        cell = inside[1] or inside[2]
+    parts = _DECORATED.fullmatch(cell if cell.isascii() else cell.translate(_TO_ASCII))
+    if not parts:
+        return {}
+    sign, digits, exponent, percent = parts.groups("")
+    digits = digits.rstrip()
+    return {
+        mark: sign + digits.translate(_UNGROUP[mark]) + exponent + percent
+        for mark, pattern in _DIGITS.items()
+        if pattern.fullmatch(digits)
+    }
+
+
+def _value(spelled: str) -> int | Decimal:
+    if not spelled.endswith("%"):
+        return number(spelled)
+    sign, digits, exponent = Decimal(number(spelled[:-1])).as_tuple()
+    return Decimal((sign, digits, int(exponent) - 2))
+
+
+@dataclass
+class Columns:
+    columns: list[Sequence[Any]]
+    lines: list[int]
+    shown: str
+    regression: bool
+    """Here (0.052) is a statistic. Elsewhere it may be an accountant's negative, and stays text."""
+
+    def values(self, decimal: str | None, separator: str | None) -> list[list[Any]]:
+        mark = decimal or self._decimal_mark(separator)
+        return [self._typed(column, mark) for column in self.columns]
+
+    def _decimal_mark(self, separator: str | None) -> str:
+        """Go by the cells that can be read in only one way, and refuse if they leave any other in doubt."""
+        if separator != ";" and not any("," in c or "，" in c for col in self.columns for c in col if type(c) is str):
+            return "point"
+        signs = [self._signs(column) for column in self.columns]
+        first = {kind: place for found in reversed(signs) for kind, place in found.items()}
+        if "comma" in first:
+            # Between commas, a quoted "64,32" in a column of its own is a list, if other columns use points.
+            lists = separator == "," and "point" in first and not any("comma" in s and len(s) > 1 for s in signs)
+            if lists and "1,234" not in first:
+                return "point"
+            if separator == "," or "point" in first:
+                raise self._doubt(*first["comma"], "may hold a decimal comma, or be text")
+            if "1.234" in first:
+                raise self._doubt(*first["1.234"], "may hold a decimal point, or thousands among decimal commas")
+            return "comma"
+        if "point" not in first:
+            if "1,234" in first:
+                raise self._doubt(*first["1,234"], "may hold a decimal comma, or a comma between thousands")
+            if "1.234" in first and separator == ";":
+                raise self._doubt(*first["1.234"], "may hold a decimal point, or a point between thousands")
+        return "point"
+
+    def _signs(self, column: Sequence[Any]) -> dict[str, tuple[Sequence[Any], str]]:
+        """The first cell of each kind: only a point, only a comma, or either, like 1,234 and 1.234."""
+        signs: dict[str, tuple[Sequence[Any], str]] = {}
+        for cell in dict.fromkeys(column):
+            readings = _readings(cell, self.regression) if isinstance(cell, str) else {}
+            if len(set(readings.values())) == 2:
+                signs.setdefault("1.234" if "." in readings["point"] else "1,234", (column, cell))
+            elif len(readings) == 1 and "." in (spelled := next(iter(readings.values()))):
+                signs.setdefault(next(iter(readings)), (column, cell))
+        return signs
+
+    def _doubt(self, column: Sequence[Any], cell: str, why: str) -> FindingsError:
+        hint = f"If one and a half is written 1,5 here, {setting('decimal', 'comma')}; if 1.5, use point."
+        return refusal(self.shown, f"{quoted(cell)} {why}", hint, self.lines[column.index(cell)])
+
+    def _typed(self, column: Sequence[Any], mark: str) -> list[Any]:
+        meanings: dict[str, Any] = {}
+        spellings: dict[str, str] = {}
+        words: list[str] = []
+        has_identifiers = False
+        for cell in dict.fromkeys(column):
+            if not isinstance(cell, str):
+                continue
+            if mark == "point" and _PLAIN.fullmatch(cell):
+                spellings[cell] = cell
+            elif cell in _CONSTANTS:
+                meanings[cell] = _CONSTANTS[cell]
+            elif spelled := _readings(cell, self.regression).get(mark):
+                spellings[cell] = spelled
+                has_identifiers = has_identifiers or bool(_PADDED.fullmatch(cell))
+            else:
+                words.append(cell)
+        special = {word: _AMONG_NUMBERS[word.lower()] for word in words if word.lower() in _AMONG_NUMBERS}
+        has_words = len(special) < len(words)
+        if spellings or not has_words:
+            meanings |= special
+        for cell, spelled in spellings.items():
+            if (has_identifiers and cell.isdigit()) or (has_words and _LIKE_A_HASH.fullmatch(cell)):
+                continue
+            try:
+                meanings[cell] = _value(spelled)
+            except MistakeError as mistake:
+                raise refusal(self.shown, mistake.message, mistake.hint, self.lines[column.index(cell)]) from None
+        return list(map(meanings.get, column, column))

@@ -1,0 +1,78 @@
+"""Parquet files: read as a table, or rewritten with their text changed."""
+
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from findings.base.problems import MistakeError
+from findings.evidence.readers.limits import check_size, refusing_damage
+from findings.evidence.readers.values import number, plain, quoted
+
+_BATCH_ROWS = 1_024  # small, because a repeated value is stored once and may unpack to any size
+
+
+def read_parquet(data: bytes, shown: str) -> list[dict[str, Any]]:
+    with refusing_damage(shown, "Parquet"):
+        table = _load(data)
+        names = table.column_names
+        for name, count in Counter(names).items():
+            if count > 1:
+                raise MistakeError(f"{count} columns are named {quoted(name)}", "Rename one.")
+        return [dict(zip(names, cells, strict=True)) for cells in zip(*map(_values, table.columns), strict=True)]
+
+
+def _load(data: bytes) -> Any:
+    file = pq.ParquetFile(pa.BufferReader(data))
+    groups = [file.metadata.row_group(group) for group in range(file.num_row_groups)]
+    check_size(
+        cells=sum(group.column(column).num_values for group in groups for column in range(group.num_columns)),
+        unpacked_bytes=sum(group.total_byte_size for group in groups),
+    )
+    batches, unpacked_bytes = [], 0
+    for batch in file.iter_batches(_BATCH_ROWS, use_threads=False):
+        unpacked_bytes += batch.nbytes
+        check_size(unpacked_bytes=unpacked_bytes)
+        batches.append(batch)
+    return pa.Table.from_batches(batches, file.schema_arrow)
+
+
+def _values(column: Any) -> list[Any]:
+    if pa.types.is_float32(column.type) or pa.types.is_float64(column.type):
+        # Arrow prints the shortest digits for the column's own width: a 32-bit 0.1 is not 0.10000000149.
+        return [None if text is None else number(text) for text in column.cast(pa.string()).to_pylist()]
+    if pa.types.is_timestamp(column.type):  # nanoseconds would read differently with and without pandas
+        column = column.cast(pa.timestamp("us", column.type.tz), safe=False)
+    return [plain(value) for value in column.to_pylist()]
+
+
+def rewrite_parquet(data: bytes, shown: str, change: Callable[[str], str]) -> bytes:
+    """The file with `change` applied to its strings, column names and metadata."""
+
+    def changed(value: Any) -> Any:
+        match value:
+            case str():
+                return change(value)
+            case bytes():
+                return change(value.decode(errors="surrogateescape")).encode(errors="surrogateescape")
+            case dict():
+                return {key: changed(item) for key, item in value.items()}
+            case list() | tuple():
+                return type(value)(map(changed, value))
+        return value
+
+    with refusing_damage(shown, "Parquet"):
+        table = _load(data)
+        columns, cells_changed = table.columns, False
+        for place, column in enumerate(columns):
+            if "string" in str(column.type) and (after := changed(before := column.to_pylist())) != before:
+                columns[place], cells_changed = pa.array(after, column.type), True
+        fields = [pa.field(change(f.name), f.type, f.nullable, changed(f.metadata)) for f in table.schema]
+        schema = pa.schema(fields, changed(table.schema.metadata))
+        if not cells_changed and schema.equals(table.schema, check_metadata=True):
+            return data
+        output = pa.BufferOutputStream()
+        pq.write_table(pa.Table.from_arrays(columns, schema=schema), output)
+        return bytes(output.getvalue())

@@ -1,0 +1,186 @@
+"""The layout of a table: which row names the columns, and which rows are data."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise, zip_longest
+from typing import Any, NamedTuple
+
+from findings.base.problems import FindingsError, refusal
+from findings.evidence.readers.cells import Columns, is_number, is_word, setting
+from findings.evidence.readers.limits import check_size
+from findings.evidence.readers.values import quoted
+from findings.record.reading import ReadAs
+
+_LOOK_AHEAD = 50
+_MAX_TITLE_ROWS = 20
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[Any]
+    """Text, "" when empty, or a value that a workbook has typed already."""
+
+    @property
+    def filled(self) -> list[Any]:
+        return [cell for cell in self.cells if cell != ""]
+
+    @property
+    def reach(self) -> int:
+        """The number of cells up to the last one that is not empty."""
+        return max((place for place, cell in enumerate(self.cells, 1) if cell != ""), default=0)
+
+
+def is_comment(row: Row) -> bool:
+    first = row.cells[0]
+    return isinstance(first, str) and first.startswith("#") and (len(row.cells) == 1 or first.startswith(("# ", "##")))
+
+
+@dataclass
+class Table:
+    rows: list[Row]
+    """Without the empty ones."""
+    shown: str
+    read_as: ReadAs
+    separator: str | None = None
+    """None for a sheet, where a row has no length of its own to be checked."""
+    may_have_row_names: bool = False
+
+    def records(self) -> list[dict[str, Any]]:
+        self._drop_comments()
+        if not self.rows:
+            raise refusal(self.shown, "the table is empty", "Run the analysis or the export again.")
+        header, body = self._split()
+        notes = self._take_notes(body)
+        if self.read_as.header is None:
+            self._confirm_header(header, body[:_LOOK_AHEAD])
+        if self.separator:
+            header = self._fit(header, body)
+        if repeat := next((row for row in body if row.cells == header.cells), None):
+            raise self._refusal(repeat, "the column names appear again here", "Keep one table in the file.")
+        if not body:
+            self._names(header, len(header.cells))
+            return []
+        width = max(len(row.cells) for row in (header, *body))
+        check_size(cells=width * len(body))
+        columns = list(zip_longest(*(row.cells for row in body), fillvalue=""))
+        columns += [("",) * len(body)] * (width - len(columns))
+        kept = {
+            name: column
+            for name, given, column in zip_longest(self._names(header, width), header.cells, columns, fillvalue="")
+            if given != "" or any(cell != "" for cell in column)
+        }
+        regression = _numbers_models(header) or any("in parentheses" in note or "in brackets" in note for note in notes)
+        typed = Columns(list(kept.values()), [row.line for row in body], self.shown, regression)
+        values = typed.values(self.read_as.decimal, self.separator)
+        return [dict(zip(kept, cells, strict=True)) for cells in zip(*values, strict=True)]
+
+    def _drop_comments(self) -> None:
+        """A line that starts with # and is as long as the others is data, or NumPy's header."""
+        length = Counter(len(row.cells) for row in self.rows if not is_comment(row)).most_common(1)
+        if self.separator and length:
+            self.rows = [
+                row
+                for row in self.rows
+                if not is_comment(row)
+                or row.line == self.read_as.header
+                or (len(row.cells) == length[0][0] and (len(row.cells) > 1 or not row.cells[0].startswith("# ")))
+            ]
+
+    def _split(self) -> tuple[Row, list[Row]]:
+        line = self.read_as.header
+        if line == 0:
+            return Row(0, [""] * len(self.rows[0].cells)), self.rows
+        if line is None:
+            place = self._count_title_rows()
+        elif (place := next((place for place, row in enumerate(self.rows) if row.line == line), -1)) < 0:
+            hint = "The header setting counts every line from 1, empty ones too."
+            raise refusal(self.shown, f"there are no column names on line {line}", hint)
+        return self.rows[place], self.rows[place + 1 :]
+
+    def _count_title_rows(self) -> int:
+        """Titles hold one cell. Details of an export hold a name and a value, and end with an empty line."""
+        widest = max(row.reach for row in self.rows[:_LOOK_AHEAD])
+        titles = 0
+        for place, (row, below) in enumerate(pairwise(self.rows[: min(_MAX_TITLE_ROWS + 1, len(self.rows) - 1)])):
+            if row.reach == widest or len(row.filled) > 2 or not is_word(row.filled[0]):
+                break
+            set_apart = below.line > row.line + 1 and below.reach == widest and not any(map(is_number, below.cells))
+            if set_apart or (len(row.filled) == 1 and titles == place):
+                titles = place + 1
+        return titles
+
+    def _take_notes(self, body: list[Row]) -> list[str]:
+        """Remove the sentences under a table. One with a separator after it, or with no gap in a sheet, is a row."""
+        start = len(body)
+        while start > 1 and len(body[start - 1].cells) == 1 and " " in str(body[start - 1].cells[0]):
+            start -= 1
+        if start == len(body) or len(body[start - 1].cells) == 1:
+            return []
+        if not self.separator and body[start].line == body[start - 1].line + 1:
+            return []
+        notes = [row.cells[0] for row in body[start:]]
+        del body[start:]
+        return notes
+
+    def _confirm_header(self, header: Row, body: list[Row]) -> None:
+        if _numbers_models(header):
+            return
+        numeric = {place for row in body for place, cell in enumerate(row.cells) if is_number(cell)}
+
+        def names_numbers(row: Row) -> bool:
+            return any(is_word(cell) and place in numeric for place, cell in enumerate(row.cells))
+
+        has_index = header.cells[0] == "" and all(row.cells[0] != "" for row in body)  # as pandas and R write it
+        if any(map(is_number, header.cells)) and not (names_numbers(header) or has_index):
+            hint = f"If it names the columns, {setting('header', header.line)}; if no line does, use 0."
+            if self.separator == ",":
+                hint += f" If its commas are decimal commas, {setting('separator', repr(';'))}."
+            raise self._refusal(header, "this line holds numbers where column names are expected", hint)
+        for row in body:
+            if any(is_number(cell) for place, cell in enumerate(row.cells) if place or len(row.cells) == 1):
+                break
+            if names_numbers(row) and not any(map(is_number, row.cells)):
+                message = f"lines {header.line} and {row.line} could each be the column names"
+                hint = f"To say which, {setting('header', row.line)}. Every line below it is read as a row."
+                raise self._refusal(row, message, hint)
+
+    def _fit(self, header: Row, body: list[Row]) -> Row:
+        """The header, once every row is known to have a cell for each name: one too many or few shifts the rest."""
+        length, reach = len(header.cells), header.reach or len(header.cells)
+        if (
+            self.may_have_row_names
+            and header.line
+            and all(len(row.cells) == length + 1 for row in body)
+            and any(row.cells[-1] != "" for row in body)
+            and len({row.cells[0] for row in body}) == len(body)
+        ):
+            return Row(header.line, ["", *header.cells])  # R's write.table does not name its row names
+        for row in body:
+            if len(row.cells) != length and (len(row.cells) < reach or row.reach > length):
+                expected = f"the header on line {header.line}" if header.line else "the first row"
+                hint = (
+                    "Give every row a cell for each column, and quote any cell that holds the separator. "
+                    f"If the names are on another line, {setting('header', 'LINE')}; "
+                    f"if {quoted(self.separator)} is not the separator, {setting('separator', 'CHARACTER')}."
+                )
+                raise self._refusal(row, f"this row has {len(row.cells)} cells, but {expected} has {length}", hint)
+        return header
+
+    def _names(self, header: Row, width: int) -> list[str]:
+        given = zip_longest(range(1, width + 1), header.cells, fillvalue="")
+        names = [str(cell) or f"column{place}" for place, cell in given]
+        name, count = Counter(names).most_common(1)[0]
+        if count > 1:
+            hint = f"Rename one. Or, to number the columns instead, {setting('header', 0)}."
+            raise self._refusal(header, f"{count} columns are named {quoted(name)}", hint)
+        return names
+
+    def _refusal(self, row: Row, message: str, hint: str) -> FindingsError:
+        return refusal(self.shown, message, hint, row.line)
+
+
+def _numbers_models(header: Row) -> bool:
+    """Whether the columns are (1), (2), …, as in a regression table."""
+    names = header.cells[1:]
+    return bool(names) and all(re.fullmatch(r"\([0-9]+\)", str(name)) for name in names)
