@@ -1,0 +1,41 @@
+"""The likely reason why a printed number is not its value."""
+
+import decimal
+from decimal import Decimal
+
+from findings.evidence.printed import Printed
+from findings.evidence.values import Value, is_number, leaves
+
+
+def likely_cause(printed: Printed, value: Value) -> str:
+    size = Decimal(value.data)
+    if printed.relation:
+        return ""
+    if printed.matches(-size):
+        return "The sign is wrong."
+    if printed.shift == -2 and printed.matches(size / 100):
+        return "The value is already a percentage: divide it by 100, or put the % after the span."
+    if printed.shift == 0 and printed.matches(size * 100):
+        return "That is the value as a percentage: put the % inside the brackets."
+    if printed.rounded(size, decimal.ROUND_DOWN) == printed.size:
+        return "The digits were cut off instead of rounded."
+    if printed.figures >= 2 and (other := _other_key(printed, value)):
+        return f"{other} has that value."
+    if not printed.hedged and printed.digits.endswith("0") and "." not in printed.digits:
+        return f'For a round figure, write "about {printed.text}".' if _rounds_to(printed, size) else ""
+    return ""
+
+
+def _rounds_to(printed: Printed, size: Decimal) -> bool:
+    return Printed(**vars(printed) | {"hedged": True}).matches(size)
+
+
+def _other_key(printed: Printed, value: Value) -> str:
+    """The nearest path in the same file whose value the printed number matches."""
+    holder = value.parent
+    while holder is not None:
+        for leaf in leaves(holder, 20_000):
+            if is_number(leaf.data) and printed.matches(leaf.data) and leaf.path:
+                return leaf.path
+        holder = holder.parent
+    return ""

@@ -1,0 +1,288 @@
+"""Evaluating expressions, within a budget, while keeping track of what each value was read from."""
+
+import ast
+import decimal
+from collections.abc import Callable, Iterator, Mapping
+from decimal import Decimal
+from typing import Any
+
+from findings.base.problems import MistakeError, suggest
+from findings.evidence import functions
+from findings.evidence.functions import number, truth
+from findings.evidence.syntax import CONSTANTS, Comprehension, free_names, parse
+from findings.evidence.values import NO_SOURCES, Sources, Value, describe, is_missing, spell
+
+MAX_STEPS = 20_000_000
+_STEPS_BEFORE_PROJECTING = 100_000
+_SLOW_FUNCTION_STEPS = 100
+
+Roots = Mapping[str, Value]
+Variables = dict[str, Value]
+
+
+def evaluate(expression: str | ast.expr, roots: Roots, variables: Variables | None = None) -> Value:
+    tree = parse(expression) if isinstance(expression, str) else expression
+    try:
+        with decimal.localcontext(functions.ARITHMETIC):
+            return _Evaluation(roots).value(tree, variables or {})
+    except decimal.Overflow:
+        message = f"the expression reaches a number beyond 1e{functions.MAX_EXPONENT}"
+        raise MistakeError(message, "Check its powers.") from None
+
+
+def _sources(values: list[Value]) -> Sources:
+    return NO_SOURCES.union(*{value.sources for value in values})
+
+
+class _Evaluation:
+    def __init__(self, roots: Roots) -> None:
+        self.roots = roots
+        self.steps = 0
+        self.invariant: dict[ast.AST, Value] = {}
+
+    def value(self, node: ast.expr, variables: Variables) -> Value:
+        self.steps += 1
+        return _VISITORS[type(node)](self, node, variables)
+
+    def spend(self, steps: int, projected: int = 0) -> None:
+        self.steps += steps
+        if max(self.steps, projected) > MAX_STEPS:
+            hint = "Compute this in the analysis and save it as a result."
+            raise MistakeError(f"the expression would take more than {MAX_STEPS:,} steps", hint)
+
+    def items(self, value: Value) -> list[Value]:
+        items = iter(value)
+        self.spend(len(value.data))
+        return list(items)
+
+    def name(self, node: ast.Name, variables: Variables) -> Value:
+        if node.id in variables:
+            return variables[node.id]
+        if node.id in self.roots:
+            return self.roots[node.id]
+        if node.id in CONSTANTS:
+            return Value(CONSTANTS[node.id])
+        hint = suggest(node.id, [*variables, *self.roots]) or "Record a result first: `findings run` or `findings adopt`."
+        raise MistakeError(f"no recorded result, locked plan or value is called {node.id}", hint)
+
+    def constant(self, node: ast.Constant, _: Variables) -> Value:
+        return Value(Decimal(repr(node.value)) if type(node.value) is float else node.value)
+
+    def attribute(self, node: ast.Attribute, variables: Variables) -> Value:
+        return self.value(node.value, variables)[node.attr]
+
+    def subscript(self, node: ast.Subscript, variables: Variables) -> Value:
+        whole = self.value(node.value, variables)
+        if not isinstance(node.slice, ast.Slice):
+            return whole[self.key(node.slice, variables)]
+        ends = [end and self.key(end, variables) for end in (node.slice.lower, node.slice.upper, node.slice.step)]
+        if ends[2] == 0 or any(end is not None and type(end) is not int for end in ends):
+            raise MistakeError("a slice takes whole numbers", "Write it as [1:3].")
+        return Value(self.items(whole)[slice(*ends)], whole.sources)
+
+    def key(self, node: ast.expr, variables: Variables) -> Any:
+        key = self.value(node, variables).data
+        if isinstance(key, list | Mapping):
+            raise MistakeError(f"{describe(key)} cannot be a key", "Use text or a number.")
+        return key
+
+    def stray_slice(self, *_: object) -> Value:
+        raise MistakeError("a slice stands alone in its brackets", "Write it as [1:3].")
+
+    def sequence(self, node: ast.List | ast.Tuple, variables: Variables) -> Value:
+        # A typed list has no sources of its own, so len([a, b]) does not pass for evidence.
+        return Value([self.value(item, variables) for item in node.elts])
+
+    def mapping(self, node: ast.Dict, variables: Variables) -> Value:
+        pairs = zip(node.keys, node.values, strict=True)
+        return Value(_unique([(self.key(key, variables), self.value(item, variables)) for key, item in pairs if key]))
+
+    def binary(self, node: ast.BinOp, variables: Variables) -> Value:
+        left, right = self.value(node.left, variables), self.value(node.right, variables)
+        sources = left.sources | right.sources
+        if isinstance(node.op, ast.Add) and isinstance(left.data, list) and isinstance(right.data, list):
+            return Value(self.items(left) + self.items(right), sources)
+        if isinstance(node.op, ast.Pow):
+            self.spend(_SLOW_FUNCTION_STEPS)
+        return Value(functions.arithmetic(type(node.op), left, right), sources)
+
+    def unary(self, node: ast.UnaryOp, variables: Variables) -> Value:
+        operand = self.value(node.operand, variables)
+        if isinstance(node.op, ast.Not):
+            return Value(None if (held := truth(operand)) is None else not held, operand.sources)
+        size = number(operand)
+        return Value(-size if size and isinstance(node.op, ast.USub) else size, operand.sources)
+
+    def boolean(self, node: ast.BoolOp, variables: Variables) -> Value:
+        decisive, operands = isinstance(node.op, ast.Or), []
+        for part in node.values:
+            operands.append(self.value(part, variables))
+            if truth(operands[-1]) is decisive:
+                break
+        combine = functions.some if decisive else functions.every
+        return Value(combine([truth(operand) for operand in operands]), _sources(operands))
+
+    def comparison(self, node: ast.Compare, variables: Variables) -> Value:
+        left = self.value(node.left, variables)
+        sources, truths = left.sources, []
+        for operator, operand in zip(node.ops, node.comparators, strict=True):
+            right = self.value(operand, variables)
+            if isinstance(right.data, list):
+                sources |= _sources(self.items(right))
+            truths.append(functions.compare(functions.RELATIONS[type(operator)], left, right))
+            left, sources = right, sources | right.sources
+        return Value(functions.every(truths), sources)
+
+    def choice(self, node: ast.IfExp, variables: Variables) -> Value:
+        test = self.value(node.test, variables)
+        if (held := truth(test)) is None:
+            return Value(None, test.sources)
+        chosen = self.value(node.body if held else node.orelse, variables)
+        # Words may be chosen by a result; a typed number stays a typed number.
+        return Value(chosen.data, chosen.sources | test.sources) if isinstance(chosen.data, str | bool) else chosen
+
+    def once(self, node: ast.Call | Comprehension, variables: Variables) -> Value:
+        """Work that no loop variable affects is done once, which keeps `x == max(…)` in a filter linear."""
+        if node in self.invariant:
+            return self.invariant[node]
+        value = self.call(node, variables) if isinstance(node, ast.Call) else self.comprehension(node, variables)
+        if variables and free_names(node).isdisjoint(variables):
+            self.invariant[node] = value
+        return value
+
+    def comprehension(self, node: Comprehension, variables: Variables) -> Value:
+        sources: set[str] = set()
+        rounds = self.loop(node.generators, dict(variables), sources)
+        if isinstance(node, ast.DictComp):
+            data: Any = _unique([(self.key(node.key, bound), self.value(node.value, bound)) for bound in rounds])
+        else:
+            data = [self.value(node.elt, bound) for bound in rounds]
+        return Value(data, frozenset(sources))
+
+    def loop(self, loops: list[ast.comprehension], variables: Variables, sources: set[str]) -> Iterator[Variables]:
+        loop, source = loops[0], self.value(loops[0].iter, variables)
+        sources.update(source.sources)
+        items, after_first = iter(source), 0
+        for done, item in enumerate(items):
+            self.bind(loop.target, item, variables)
+            for condition in loop.ifs:
+                test = self.value(condition, variables)
+                sources.update(test.sources)
+                if not truth(test):
+                    break
+            else:
+                yield from self.loop(loops[1:], variables, sources) if loops[1:] else [variables]
+            # The first round also pays for invariant work, so the pace is taken from later ones.
+            after_first = after_first or self.steps
+            spent = self.steps - after_first
+            self.spend(1, spent * len(source.data) // done if spent > _STEPS_BEFORE_PROJECTING and done > 2 else 0)
+
+    def bind(self, target: ast.expr, item: Value, variables: Variables) -> None:
+        if isinstance(target, ast.Name):
+            variables[target.id] = item
+            return
+        assert isinstance(target, ast.Tuple)
+        if not isinstance(item.data, list) or len(item.data) != len(target.elts):
+            hint = "To loop over keys and values, write x.items()."
+            raise MistakeError(f"{describe(item.data)} does not unpack into {ast.unparse(target)}", hint)
+        for name, part in zip(target.elts, item, strict=True):
+            self.bind(name, part, variables)
+
+    def call(self, node: ast.Call, variables: Variables) -> Value:
+        if isinstance(node.func, ast.Attribute):
+            return self.method(node.func.attr, self.value(node.func.value, variables))
+        assert isinstance(node.func, ast.Name)
+        name, arguments = node.func.id, [self.value(argument, variables) for argument in node.args]
+        function, most = functions.SCALAR_FUNCTIONS.get(name, (None, 1))
+        if len(arguments) > most and name not in ("min", "max", "zip"):
+            raise MistakeError(f"{name}() has too many arguments", f"To give it several values, write {name}([a, b]).")
+        if function:
+            self.spend(_SLOW_FUNCTION_STEPS if name in ("exp", "log", "sqrt") else 1)
+            return Value(function(*arguments), _sources(arguments))
+        if name == "zip":
+            return self.zipped(arguments)
+        whole = arguments[0] if len(arguments) == 1 else Value(arguments)
+        if is_missing(whole.data):
+            return Value(None, whole.sources)
+        if name == "len":
+            iter(whole)
+            return Value(len(whole.data), whole.sources)
+        reverse = any(truth(self.value(keyword.value, variables)) for keyword in node.keywords)
+        return self.summary(name, whole, reverse)
+
+    def summary(self, name: str, whole: Value, reverse: bool) -> Value:
+        items = self.items(whole)
+        if name == "one":
+            if len(items) != 1:
+                hint = "Add a condition on another column." if items else "Check the spelling and case of its values."
+                raise MistakeError(f"one() needs exactly one match, and found {len(items)}", hint)
+            return items[0]
+        sources = whole.sources | _sources(items)
+        if isinstance(whole.data, Mapping) and name != "sorted":
+            raise MistakeError(f"{name}() was given a mapping", f"Write {name}(x.values()) or {name}(x.keys()).")
+        if name in functions.SUMMARIES:
+            return Value(functions.SUMMARIES[name](items), sources)
+        keys = [self.sort_key(item) for item in items]
+        if None in keys or (not keys and name != "sorted"):
+            return Value(None, sources)
+        if name == "sorted":
+            return Value([items[at] for at in sorted(range(len(keys)), key=keys.__getitem__, reverse=reverse)], sources)
+        best = items[keys.index(max(keys) if name == "max" else min(keys))]
+        # Which item is the extreme is evidence too, but a number typed into max() is not.
+        return Value(best.data, sources, best.parent, best.key) if best.sources else best
+
+    def sort_key(self, item: Value) -> Any:
+        if isinstance(item.data, list):
+            keys = [self.sort_key(part) for part in self.items(item)]
+            return None if None in keys else (2, keys)
+        if isinstance(item.data, Mapping):
+            return (3, 0)
+        if isinstance(item.data, str):
+            return (1, item.data)
+        return None if (size := number(item)) is None else (0, size)
+
+    def zipped(self, arguments: list[Value]) -> Value:
+        columns = [self.items(argument) for argument in arguments]
+        if len({len(column) for column in columns}) > 1:
+            raise MistakeError("zip() was given lists of different lengths", "Check that they are parallel.")
+        return Value([Value(list(row)) for row in zip(*columns, strict=True)], _sources(arguments))
+
+    def method(self, name: str, whole: Value) -> Value:
+        if not isinstance(whole.data, Mapping):
+            raise MistakeError(f"{whole.name} is {describe(whole.data)}, which has no .{name}()", "Leave that out.")
+        keys = self.items(whole)
+        if name == "keys":
+            return Value(keys, whole.sources)
+        values = [whole.child(key.data) for key in keys]
+        pairs = (Value(list(pair)) for pair in zip(keys, values, strict=True))
+        return Value(values if name == "values" else list(pairs), whole.sources)
+
+
+def _unique(pairs: list[tuple[Any, Value]]) -> dict[str, Value]:
+    mapping: dict[str, Value] = {}
+    for key, value in pairs:
+        if (name := spell(key)) in mapping:
+            raise MistakeError(f"the key {name!r} comes twice", "Use a key that is different for each item.")
+        mapping[name] = value
+    return mapping
+
+
+_VISITORS: dict[type, Callable[[_Evaluation, Any, Variables], Value]] = {
+    ast.Name: _Evaluation.name,
+    ast.Constant: _Evaluation.constant,
+    ast.Attribute: _Evaluation.attribute,
+    ast.Subscript: _Evaluation.subscript,
+    ast.Slice: _Evaluation.stray_slice,
+    ast.List: _Evaluation.sequence,
+    ast.Tuple: _Evaluation.sequence,
+    ast.Dict: _Evaluation.mapping,
+    ast.BinOp: _Evaluation.binary,
+    ast.UnaryOp: _Evaluation.unary,
+    ast.BoolOp: _Evaluation.boolean,
+    ast.Compare: _Evaluation.comparison,
+    ast.IfExp: _Evaluation.choice,
+    ast.Call: _Evaluation.once,
+    ast.ListComp: _Evaluation.once,
+    ast.GeneratorExp: _Evaluation.once,
+    ast.DictComp: _Evaluation.once,
+}

@@ -1,0 +1,174 @@
+"""What expressions can compute. Arithmetic is decimal, and null or NaN in gives null out."""
+
+import ast
+import decimal
+import operator
+from collections.abc import Callable, Mapping
+from decimal import Decimal
+from typing import Any
+
+from findings.base.problems import MistakeError
+from findings.evidence.values import Value, describe, is_missing, is_number
+
+MAX_EXPONENT = 9_999
+# Forty digits hold any double, any sum of them that a paper could print, and every 128-bit integer.
+ARITHMETIC = decimal.Context(prec=40, Emax=MAX_EXPONENT, Emin=-MAX_EXPONENT, traps=[decimal.Overflow])
+
+Number = int | Decimal
+
+
+def number(value: Value) -> Number | None:
+    data = value.data
+    if type(data) is int or is_number(data):
+        return data  # type: ignore[no-any-return]
+    if is_missing(data):
+        return None
+    if type(data) is bool:
+        return int(data)
+    hint = "Turn text that spells a number into one with float()." if isinstance(data, str) else "Pick one item of it."
+    raise MistakeError(f"{value.name} is {describe(data)}, not a number", hint)
+
+
+def truth(value: Value) -> bool | None:
+    if type(value.data) is bool:
+        return value.data
+    if is_missing(value.data):
+        return None
+    # A bare number would nearly always be true, which would make a forgotten comparison pass.
+    raise MistakeError(f"{value.name} is {describe(value.data)}, not true or false", "Compare it with something.")
+
+
+def _floor_divide(a: Number, b: Number) -> Decimal:
+    return (Decimal(a) / b).to_integral_value(decimal.ROUND_FLOOR)
+
+
+_OPERATORS: dict[type, Callable[[Decimal, Number], Decimal]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+    ast.FloorDiv: _floor_divide,
+    ast.Mod: lambda a, b: a - b * _floor_divide(a, b),
+    ast.Pow: operator.pow,
+}
+_ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+RELATIONS: dict[type, str] = {
+    ast.Lt: "<",
+    ast.LtE: "<=",
+    ast.Gt: ">",
+    ast.GtE: ">=",
+    ast.Eq: "==",
+    ast.NotEq: "!=",
+    ast.In: "in",
+    ast.NotIn: "not in",
+    ast.Is: "is",
+    ast.IsNot: "is not",
+}
+OPERATOR_NODES = (*_OPERATORS, *RELATIONS)
+
+
+def arithmetic(kind: type, left: Value, right: Value) -> Number | None:
+    a, b = number(left), number(right)
+    if a is None or b is None or (not b and kind in (ast.Div, ast.FloorDiv, ast.Mod)):
+        return None
+    result = _OPERATORS[kind](Decimal(a), b)
+    whole = type(a) is int and type(b) is int and kind not in (ast.Div, ast.Pow) and result.adjusted() < 39
+    return int(result) if whole else result
+
+
+def compare(relation: str, left: Value, right: Value) -> bool | None:
+    """None when either side is null or NaN, except that `is None` asks just that."""
+    a, b = left.data, right.data
+    if relation.startswith("is"):
+        return is_missing(a) == (relation == "is")
+    if is_missing(a) or is_missing(b):
+        return None
+    if relation.endswith("in"):
+        if isinstance(b, str | Mapping):
+            found = str(a) in b
+        else:
+            found = any(compare("==", left, item) for item in right)
+        return found == (relation == "in")
+    if relation in _ORDERINGS:
+        texts = isinstance(a, str) and isinstance(b, str)
+        return bool(_ORDERINGS[relation](a, b) if texts else _ORDERINGS[relation](number(left), number(right)))
+    if isinstance(a, list | Mapping) or isinstance(b, list | Mapping):
+        hint = "Compare their items: all(x == y for x, y in zip(a, b))."
+        raise MistakeError("lists and mappings cannot be compared whole", hint)
+    return bool(a == b) == (relation == "==")
+
+
+def _over_numbers(summary: Callable[[list[Number]], Number]) -> Callable[[list[Value]], Number | None]:
+    def summarise(items: list[Value]) -> Number | None:
+        numbers = [found for item in items if (found := number(item)) is not None]
+        return summary(numbers) if items and len(numbers) == len(items) else None
+
+    return summarise
+
+
+def _median(numbers: list[Number]) -> Number:
+    ordered, middle = sorted(numbers), len(numbers) // 2
+    return ordered[middle] if len(numbers) % 2 else Decimal(ordered[middle - 1] + ordered[middle]) / 2
+
+
+def _mean(numbers: list[Number]) -> Decimal:
+    return Decimal(sum(numbers)) / len(numbers)
+
+
+def _standard_deviation(numbers: list[Number]) -> Decimal:
+    mean = _mean(numbers)
+    return (sum((x - mean) ** 2 for x in numbers) / Decimal(len(numbers) - 1)).sqrt()
+
+
+def every(truths: list[bool | None]) -> bool | None:
+    # "Every run passed" must not hold because a filter left no runs.
+    return False if False in truths else None if None in truths or not truths else True
+
+
+def some(truths: list[bool | None]) -> bool | None:
+    return True if True in truths else None if None in truths else False
+
+
+def _round(value: Value, digits: Value | None = None) -> Decimal | None:
+    if digits is not None and (type(digits.data) is not int or abs(digits.data) > 400):
+        raise MistakeError("round() takes a whole number of digits", "Write round(x, 2).")
+    if (x := number(value)) is None:
+        return None
+    return Decimal(x).quantize(Decimal(1).scaleb(-digits.data if digits else 0), decimal.ROUND_HALF_EVEN)
+
+
+def _float(value: Value) -> Number | None:
+    if not isinstance(value.data, str):
+        return number(value)
+    if (parsed := ARITHMETIC.create_decimal(value.data.strip().replace("−", "-"))).is_nan():
+        raise MistakeError(f"{describe(value.data)} does not spell a number", "Select only cells that hold numbers.")
+    return parsed
+
+
+def _of_one(function: Callable[[Decimal], Decimal]) -> Callable[[Value], Decimal | None]:
+    return lambda value: None if (x := number(value)) is None else function(Decimal(x))
+
+
+def _log(value: Value, base: Value | None = None) -> Number | None:
+    natural = _of_one(Decimal.ln)
+    return natural(value) if base is None else arithmetic(ast.Div, Value(natural(value)), Value(natural(base)))
+
+
+SUMMARIES: dict[str, Callable[[list[Value]], Any]] = {
+    "sum": lambda items: _over_numbers(sum)(items) if items else 0,
+    "mean": _over_numbers(_mean),
+    "median": _over_numbers(_median),
+    "stdev": _over_numbers(_standard_deviation),
+    "all": lambda items: every([truth(item) for item in items]),
+    "any": lambda items: some([truth(item) for item in items]),
+}
+SCALAR_FUNCTIONS: dict[str, tuple[Callable[..., Any], int]] = {
+    "abs": (_of_one(abs), 1),
+    "sqrt": (_of_one(Decimal.sqrt), 1),
+    "exp": (_of_one(Decimal.exp), 1),
+    "log": (_log, 2),
+    "round": (_round, 2),
+    "float": (_float, 1),
+}
+FUNCTIONS = sorted([*SUMMARIES, *SCALAR_FUNCTIONS, "len", "min", "max", "sorted", "one", "zip"])
+METHODS = ("keys", "values", "items")

@@ -1,0 +1,193 @@
+"""Numbers as papers print them: reading one, holding it to a value, and printing a value in its style."""
+
+import decimal
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from decimal import Decimal
+
+from findings.evidence.functions import Number
+
+# Wide enough that no comparison or rounding here is itself rounded.
+_EXACT = decimal.Context(prec=25_000, rounding=decimal.ROUND_HALF_UP, traps=[])
+
+_UNITS = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
+    "seventeen eighteen nineteen"
+).split()
+_TENS = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"]
+_NAMES = _UNITS + [tens + (f"-{unit}" if at else "") for tens in _TENS for at, unit in enumerate(_UNITS[:10])]
+_WORDS = {name: size for size, name in enumerate(_NAMES)} | {"no": 0, "none": 0, "both": 2, "twice": 2}
+_SCALES = {"hundred": 2, "thousand": 3, "k": 3, "K": 3, "million": 6, "M": 6, "billion": 9, "B": 9, "trillion": 12}
+_RELATIONS = {"<": "<", ">": ">", "≤": "≤", "≥": "≥", "<=": "≤", ">=": "≥"}
+_SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺"
+_FROM_SUPERSCRIPT = str.maketrans(_SUPERSCRIPTS + "−", "0123456789-+-")
+_TO_SUPERSCRIPT = str.maketrans("0123456789-+", _SUPERSCRIPTS)
+
+HEDGE = r"(?i:\b(?:about|around|roughly|approximately|approx\.|nearly|almost|some|circa)\s+|[~≈]\s*)"
+_AFFIXES = rf"""
+    (?:(?P<relation><=|>=|[<>≤≥])\s*|(?P<hedge>{HEDGE}))?
+    (?:{{}})
+    (?P<scale>\s(?:hundred|thousand|million|billion|trillion)\b|[kKMB]\b)?
+    (?P<percent>\s?%|\s(?:per\s?cent|percentage\spoints?|pp)\b)?
+"""
+_POWER = rf"10(?:\^\{{?[-−+]?\d{{1,4}}\}}?|[⁻⁺]?[{_SUPERSCRIPTS[:10]}]{{1,4}})"
+_DIGITS = rf"""
+    (?P<sign>(?<![\w%)\]])(?<![\d%]\ )[-−–+]|(?<=[\d%]\ )[-−+])?(?P<currency>[$€£])?
+    (?<![\w.])
+    (?:(?P<power>{_POWER})
+      |(?P<digits>(?:[1-9]\d{{0,2}}(?:[,\u202f\u2009\xa0]\d{{3}})+(?!\d)|\d+)(?:\.\d+)?|\.\d+)
+       (?P<exponent>[eE][-−+]?\d{{1,4}}(?!\d)|\s?[×x·]\s?{_POWER})?)
+"""
+_IN_DIGITS = re.compile(_AFFIXES.format(_DIGITS), re.VERBOSE)
+_ANY_WORD = "|".join(name.replace("-", r"[-\ ]") for name in sorted(_WORDS, key=len, reverse=True))
+_IN_WORDS = re.compile(_AFFIXES.format(rf"\b(?P<digits>(?i:{_ANY_WORD}))\b"), re.VERBOSE)
+_JOINS_A_RANGE = re.compile(r"\s?(?:[-–—±]|to|and)\s?")
+
+
+@dataclass(frozen=True)
+class Printed:
+    start: int
+    end: int
+    text: str
+    size: Decimal
+    """The number as printed, before its percent sign or scale word; its exponent marks the last digit shown."""
+    shift: int = 0
+    """The power of ten that takes the printed size to the value."""
+    relation: str = ""
+    hedged: bool = False
+    before: str = ""
+    sign: str = ""
+    currency: str = ""
+    digits: str = ""
+    exponent: str = ""
+    after: str = ""
+
+    @property
+    def value(self) -> Decimal:
+        return self.size.scaleb(self.shift, _EXACT)
+
+    @property
+    def is_placeholder(self) -> bool:
+        return not self.size and not self.relation and not self.in_words
+
+    @property
+    def in_words(self) -> bool:
+        return self.digits[:1].isalpha()
+
+    @property
+    def figures(self) -> int:
+        shown = "".join(map(str, self.size.as_tuple().digits))
+        return len(shown.rstrip("0") or "0") if self.hedged and "." not in self.digits else len(shown)
+
+    def rounded(self, value: Number, rounding: str = decimal.ROUND_HALF_UP) -> Decimal:
+        """The value in this number's units, to this number's precision."""
+        size = Decimal(value).scaleb(-self.shift, _EXACT)
+        last = int(self.size.as_tuple().exponent)
+        if self.exponent and not self.size:
+            last = size.adjusted() - len(self.digits.partition(".")[2])
+        elif self.exponent:
+            last = size.adjusted() - self.figures + 1
+        elif self.hedged and self.size and "." not in self.digits:
+            last = max(last, size.adjusted() - self.figures + 1)
+        return size.quantize(Decimal(1).scaleb(last, _EXACT), rounding, _EXACT)
+
+    def matches(self, value: Number) -> bool:
+        if self.relation:
+            below, above = value < self.value, value > self.value
+            return {"<": below, ">": above, "≤": not above, "≥": not below}[self.relation]
+        return any(self.rounded(value, tie) == self.size for tie in (decimal.ROUND_HALF_UP, decimal.ROUND_HALF_DOWN))
+
+    def restyle(self, value: Number) -> str:
+        """The value, which must be finite, printed as this number is."""
+        size, exponent = self.rounded(value), ""
+        magnitude = size.copy_abs()
+        if self.exponent:
+            power = magnitude.adjusted() if magnitude else 0
+            decimals = len(self.digits.partition(".")[2]) if not self.size else self.figures - 1
+            digits, exponent = f"{magnitude.scaleb(-power, _EXACT):.{decimals}f}", self._restyle_exponent(power)
+        elif self.in_words and magnitude < len(_NAMES):
+            digits = _NAMES[int(magnitude)].capitalize() if self.digits[0].isupper() else _NAMES[int(magnitude)]
+        else:
+            separator = re.search(r"[^\w.-]", self.digits)
+            digits = f"{magnitude:,f}".replace(",", separator[0] if separator and not self.in_words else "")
+            digits = digits.removeprefix("0") if self.digits.startswith(".") else digits
+        sign = (self.sign.strip("+") or "−") if size < 0 else "+" if self.sign == "+" and size else ""
+        return f"{self.before}{sign}{self.currency}{digits}{exponent}{self.after}"
+
+    def _restyle_exponent(self, power: int) -> str:
+        if self.exponent[0] in "eE":
+            return f"{self.exponent[0]}{power}"
+        times = self.exponent.partition("10")[0] or " × "
+        if "^" in self.exponent:
+            return f"{times}10^{{{power}}}" if "{" in self.exponent else f"{times}10^{power}"
+        return f"{times}10{str(power).translate(_TO_SUPERSCRIPT)}"
+
+
+def in_digits(text: str) -> list[Printed]:
+    found = [_printed(match) for match in _IN_DIGITS.finditer(text) if len(match[0]) < 400]
+    return list(_share_units(text, found))
+
+
+def numbers_in(text: str, *, hedged: bool = False) -> list[Printed]:
+    """The numbers in a span's text; number words count only where there are no digits."""
+    found = in_digits(text) or list(_share_units(text, [_printed(match) for match in _IN_WORDS.finditer(text)]))
+    return [replace(printed, hedged=True) for printed in found] if hedged else found
+
+
+def _share_units(text: str, found: list[Printed]) -> Iterator[Printed]:
+    """In 10–20% and 12 ± 3%, the percent sign belongs to both numbers."""
+    for printed, following in zip(found, [*found[1:], None], strict=False):
+        shares = following and following.shift and not printed.after
+        if following and shares and _JOINS_A_RANGE.fullmatch(text, printed.end, following.start):
+            yield replace(printed, shift=following.shift)
+        else:
+            yield printed
+
+
+def _printed(match: re.Match[str]) -> Printed:
+    parts = match.groupdict("")
+    sign, currency, power = parts.get("sign", ""), parts.get("currency", ""), parts.get("power", "")
+    digits, exponent = parts["digits"] or "1", power or parts.get("exponent", "")
+    spelled = str(_WORDS["-".join(digits.lower().split())]) if digits[0].isalpha() else re.sub(r"[^\d.]", "", digits)
+    tens = exponent[1:] if exponent[:1] in "eE" else exponent.partition("10")[2].strip("^{}")
+    size = Decimal(f"{'-' if sign.strip('+') else ''}{spelled}e{tens.translate(_FROM_SUPERSCRIPT) or 0}")
+    shift = _SCALES.get(parts["scale"].strip(), 0) - (2 if parts["percent"] else 0)
+    number_starts = match.start("power" if power else "digits") - len(sign + currency)
+    return Printed(
+        *match.span(),
+        text=match[0],
+        size=size,
+        shift=shift,
+        relation=_RELATIONS.get(parts["relation"], ""),
+        hedged=bool(parts["hedge"]),
+        before=match.string[match.start() : number_starts],
+        sign=sign,
+        currency=currency,
+        digits=digits,
+        exponent=exponent,
+        after=parts["scale"] + parts["percent"],
+    )
+
+
+def print_like(value: Number, like: Printed | None = None) -> str:
+    """A value for a generated cell. One that is not zero never prints as zero."""
+    size = Decimal(value)
+    if not size.is_finite():
+        return "∞" if size > 0 else "−∞"
+    like = like or style_for([value])
+    if size and not like.rounded(size):
+        smallest = Decimal(1).scaleb(int(like.size.as_tuple().exponent) + like.shift).copy_sign(size)
+        return f"{'<' if size > 0 else '>'} {like.restyle(smallest)}"
+    return like.restyle(size)
+
+
+def style_for(values: list[Number]) -> Printed:
+    """One style for a column: three figures of its typical value, and no more decimals than its values have."""
+    sizes = sorted(abs(size) for value in values if (size := Decimal(value)).is_finite() and size) or [Decimal(0)]
+    typical = sizes[len(sizes) // 2]
+    if sizes[-1] and not Decimal("1e-4") <= sizes[-1] < Decimal("1e15"):
+        return in_digits("0.00 × 10⁰")[0]
+    needed = max(-int(size.normalize().as_tuple().exponent) for size in sizes)
+    decimals = max(0, min(needed, 2 - typical.adjusted(), 6))
+    return in_digits(("0" if sizes[-1] < 10_000 else "1,000") + ("." + "0" * decimals if decimals else ""))[0]

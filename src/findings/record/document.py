@@ -1,0 +1,178 @@
+"""A checked document: all that a page and its PDF are drawn from."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Literal
+
+from findings.ledger.entry import Hash, StudyId, Time
+from findings.record.events import Day, Input, Name, Output
+from findings.record.nodes import Blocks, Claim, Inlines, Table, find
+from findings.record.reference import Work
+from findings.record.words import Depth, Outcome, Role, Rung, RunState, Standing, Tier, VerdictState
+
+Statement = Literal[
+    "credit", "meaning", "bound", "objection", "would_change", "tier_reason", "rival", "cost", "verified", "not_checked"
+]
+Enumeration = Literal["lowers", "supports", "steps"]
+
+
+@dataclass
+class LockedPlan:
+    name: Name
+    entry: Hash
+    time: Time
+    sha256: Hash
+    command: str
+    note: str
+    """What a reader must know about the plan, such as that it was not blind."""
+
+
+@dataclass
+class Run:
+    """One attempt at a plan, or one adopted result."""
+
+    entry: Hash
+    """The entry that ended it, or that started it if none did."""
+    plan: Name | None
+    state: RunState
+    started: Time
+    ended: Time | None = None
+    after_lock: bool = True
+    reported_date: Day | None = None
+    outputs: list[Output] = field(default_factory=list)
+    inputs: list[Input] = field(default_factory=list)
+    tools: dict[str, str] = field(default_factory=dict)
+    commit: str | None = None
+    clean: bool | None = None
+    bracketed: bool = False
+    superseded: bool = False
+    void: bool = False
+    repaired_by: Name | None = None
+
+
+@dataclass
+class Comparison:
+    """One part of a rule, with its two sides unrounded; None stands for null."""
+
+    expression: str
+    value: str | None
+    relation: str
+    bar: str | None
+    bar_expression: str
+    holds: bool | None
+    value_sources: list[str]
+    bar_sources: list[str]
+
+
+@dataclass
+class Verdict:
+    plan: Name
+    name: str
+    label: str
+    role: Role
+    rule: str
+    state: VerdictState
+    run: Hash
+    comparisons: list[Comparison]
+    earlier: bool = False
+    """A kill that failed in a superseded run, and still counts."""
+    answered_by: Name | None = None
+
+
+@dataclass
+class Forecast:
+    plan: Name
+    expression: str
+    label: str
+    kind: Literal["point", "range", "probability"]
+    expected: list[str]
+    outcome: str | None
+    sources: list[str]
+    score: float | None
+    """The relative miss of a point, 1 for a range that held and 0 otherwise, the Brier score of a probability."""
+
+
+@dataclass
+class Pin:
+    """The version of another finding whose numbers this one quotes."""
+
+    study: StudyId
+    version: Hash
+    outputs: list[Output]
+
+
+@dataclass
+class Treatment:
+    study: StudyId
+    number: str
+    standing: Standing
+    scope: Inlines
+
+
+@dataclass
+class Definition:
+    name: str
+    field: str
+    definition: Inlines
+    excludes: Inlines
+
+
+@dataclass
+class Reference:
+    work: Work
+    depth: Depth
+    note: Inlines
+
+
+@dataclass
+class Dataset:
+    name: Inlines
+    url: str | None
+    licence: str
+
+
+@dataclass
+class Document:
+    title: Inlines
+    summary: Inlines = field(default_factory=list)
+    authors: list[str] = field(default_factory=list)
+    fields: list[str] = field(default_factory=list)
+    tier: Tier | None = None
+    rung: Rung | None = None
+    outcome: Outcome | None = None
+    statements: dict[Statement, Inlines] = field(default_factory=dict)
+    enumerations: dict[Enumeration, list[Inlines]] = field(default_factory=dict)
+    datasets: list[Dataset] = field(default_factory=list)
+    body: Blocks = field(default_factory=list)
+    footnotes: list[Blocks] = field(default_factory=list)
+    tables: dict[Literal["verdicts", "forecasts"], Table] = field(default_factory=dict)
+    """The plans' tables that the body does not place itself."""
+    terms: list[Definition] = field(default_factory=list)
+    references: list[Reference] = field(default_factory=list)
+    treats: list[Treatment] = field(default_factory=list)
+    values: dict[str, str] = field(default_factory=dict)
+    pins: dict[str, Pin] = field(default_factory=dict)
+    plans: list[LockedPlan] = field(default_factory=list)
+    runs: list[Run] = field(default_factory=list)
+    verdicts: list[Verdict] = field(default_factory=list)
+    forecasts: list[Forecast] = field(default_factory=list)
+
+    @property
+    def prose(self) -> list[object]:
+        """Every part that can hold a span, in reading order."""
+        parts = [self.title, self.summary, self.statements, self.body, self.footnotes, self.tables, self.enumerations]
+        return [*parts, self.datasets, self.treats, self.references, self.terms]
+
+    @property
+    def claims(self) -> list[Claim]:
+        return [claim for claim in find(self.prose, Claim) if not claim.repeat]
+
+    @property
+    def results(self) -> dict[str, tuple[Output, Run]]:
+        """What each name means: its latest finished run."""
+        return {output.name: (output, run) for run in self.runs for output in run.outputs}
+
+
+def tally(verdicts: list[Verdict]) -> str:
+    counts = Counter(verdict.state for verdict in verdicts)
+    return ", ".join(f"{counts[state]} {state}" for state in ("passed", "failed", "untestable") if counts[state])

@@ -1,0 +1,312 @@
+"""The tree of a checked paper. Plain text is a plain string."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, is_dataclass
+from typing import Annotated, Literal, TypeVar
+
+from findings.base.stored import Constrained
+from findings.ledger.entry import Hash
+from findings.record.plot import Plot
+from findings.record.words import Basis
+
+Anchor = Annotated[str, Constrained(pattern="[A-Za-z0-9_.-]*")]
+Alignment = Literal["left", "center", "right"]
+Origin = Literal["result", "plan", "given"]
+
+
+@dataclass
+class Number:
+    text: str
+    origin: Origin
+    expression: str = ""
+    """For a given number, what the author says it is."""
+    value: str = ""
+    """Unrounded."""
+    sources: list[str] = field(default_factory=list)
+    """The results and plans that the expression read."""
+    kind: Literal["number"] = "number"
+
+
+@dataclass
+class Assertion:
+    children: "Inlines"
+    expression: str
+    sources: list[str]
+    kind: Literal["assertion"] = "assertion"
+
+
+@dataclass
+class Quoted:
+    """Numbers from elsewhere, which nothing here checks."""
+
+    children: "Inlines"
+    source: "Inlines"
+    kind: Literal["quoted"] = "quoted"
+
+
+@dataclass
+class Claim:
+    id: Anchor
+    children: "Inlines"
+    basis: Basis = "observed"
+    repeat: bool = False
+    kind: Literal["claim"] = "claim"
+
+
+@dataclass
+class Term:
+    name: str
+    children: "Inlines"
+    kind: Literal["term"] = "term"
+
+
+@dataclass
+class Citation:
+    keys: list[str]
+    kind: Literal["citation"] = "citation"
+
+
+@dataclass
+class CrossReference:
+    target: Anchor
+    children: "Inlines"
+    kind: Literal["reference"] = "reference"
+
+
+@dataclass
+class FindingLink:
+    study: str
+    number: str
+    """As it was when this was filed."""
+    kind: Literal["finding"] = "finding"
+
+
+@dataclass
+class FootnoteMark:
+    number: int
+    kind: Literal["footnote"] = "footnote"
+
+
+@dataclass
+class Styled:
+    style: Literal["emphasis", "strong", "struck", "inserted", "deleted", "muted", "hash"]
+    children: "Inlines"
+    kind: Literal["styled"] = "styled"
+
+
+@dataclass
+class Link:
+    url: str
+    children: "Inlines"
+    kind: Literal["link"] = "link"
+
+
+@dataclass
+class Code:
+    text: str
+    kind: Literal["code"] = "code"
+
+
+@dataclass
+class Maths:
+    tex: str
+    checked: "Inlines" = field(default_factory=list)
+    """The spans that were written inside it."""
+    kind: Literal["maths"] = "maths"
+
+
+@dataclass
+class Break:
+    kind: Literal["break"] = "break"
+
+
+@dataclass
+class Badge:
+    """A word of a fixed vocabulary, such as a verdict's state."""
+
+    text: str
+    kind: Literal["badge"] = "badge"
+
+
+@dataclass
+class Fault:
+    """What failed the check. Only a draft can hold one."""
+
+    message: str
+    children: "Inlines"
+    kind: Literal["fault"] = "fault"
+
+
+Inline = (
+    str
+    | Annotated[
+        Number
+        | Assertion
+        | Quoted
+        | Claim
+        | Term
+        | Citation
+        | CrossReference
+        | FindingLink
+        | FootnoteMark
+        | Styled
+        | Link
+        | Code
+        | Maths
+        | Break
+        | Badge
+        | Fault,
+        Constrained(tag="kind"),
+    ]
+)
+Inlines = list[Inline]
+
+
+@dataclass
+class Paragraph:
+    children: Inlines
+    id: Anchor = ""
+    kind: Literal["paragraph"] = "paragraph"
+
+
+@dataclass
+class Heading:
+    level: Literal[2, 3, 4, 5, 6]
+    children: Inlines
+    id: Anchor = ""
+    kind: Literal["heading"] = "heading"
+
+
+@dataclass
+class List:
+    items: "list[Blocks]"
+    start: int | None = None
+    """None for bullets."""
+    kind: Literal["list"] = "list"
+
+
+@dataclass
+class Quote:
+    blocks: "Blocks"
+    kind: Literal["quote"] = "quote"
+
+
+@dataclass
+class Listing:
+    text: str
+    id: Anchor = ""
+    kind: Literal["listing"] = "listing"
+
+
+@dataclass
+class Divider:
+    kind: Literal["divider"] = "divider"
+
+
+@dataclass
+class Equation:
+    maths: Maths
+    id: Anchor = ""
+    number: int | None = None
+    kind: Literal["equation"] = "equation"
+
+
+@dataclass
+class Table:
+    header: list[Inlines]
+    rows: list[list[Inlines]]
+    align: list[Alignment]
+    caption: Inlines = field(default_factory=list)
+    id: Anchor = ""
+    number: int | None = None
+    kind: Literal["table"] = "table"
+
+
+@dataclass
+class Image:
+    caption: Inlines
+    path: str
+    sha256: Hash
+    alt: str = ""
+    result: str | None = None
+    """The output of a run that this file is."""
+    id: Anchor = ""
+    number: int | None = None
+    kind: Literal["image"] = "image"
+
+
+@dataclass
+class Fact:
+    label: str
+    children: Inlines
+
+
+@dataclass
+class Facts:
+    facts: list[Fact]
+    kind: Literal["facts"] = "facts"
+
+
+@dataclass
+class Chart:
+    title: Inlines
+    takeaway: Inlines
+    plot: Plot
+    data: Table
+    notes: Facts
+    alt: str
+    claims: list[Anchor]
+    labels: list[Inlines]
+    """The checked text of the axes, legend and guides."""
+    id: Anchor = ""
+    number: int | None = None
+    kind: Literal["chart"] = "chart"
+
+
+Block = Annotated[
+    Paragraph | Heading | List | Quote | Listing | Divider | Equation | Table | Image | Facts | Chart,
+    Constrained(tag="kind"),
+]
+Blocks = list[Block]
+
+N = TypeVar("N")
+
+
+def find(tree: object, kind: type[N]) -> Iterator[N]:
+    """Every node of a kind, in reading order."""
+    pending = [tree]
+    while pending:
+        node = pending.pop()
+        if type(node) is str:
+            continue
+        if isinstance(node, kind):
+            yield node
+        if isinstance(node, list):
+            pending.extend(reversed(node))
+        elif isinstance(node, dict):
+            pending.extend(reversed(node.values()))
+        elif is_dataclass(node) and not isinstance(node, Number | Plot):
+            pending.extend(reversed(vars(node).values()))
+
+
+def plain(inlines: Inlines) -> str:
+    """The words alone, without citation and footnote marks."""
+    return "".join(map(_plain, inlines))
+
+
+def _plain(node: Inline) -> str:
+    match node:
+        case str():
+            return node
+        case Number() | Code() | Badge():
+            return node.text
+        case Maths():
+            return node.tex
+        case FindingLink():
+            return node.number
+        case Break():
+            return " "
+        case Citation() | FootnoteMark():
+            return ""
+        case _:
+            return plain(node.children)

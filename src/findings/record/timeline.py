@@ -1,0 +1,129 @@
+"""One study's entries, in an order that does not depend on how branches were merged."""
+
+import heapq
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Generic, TypeVar
+
+from findings.base.stored import from_data, from_json
+from findings.ledger.entry import Entry, object_path
+from findings.ledger.store import Ledger, WithdrawnError
+from findings.record.document import Document
+from findings.record.events import AdoptedHistory, Version
+
+T = TypeVar("T")
+
+
+@dataclass
+class Event(Generic[T]):
+    hash: str
+    time: str
+    data: T
+
+
+def read_event(ledger: Ledger, digest: str, kind: type[T]) -> Event[T]:
+    entry = ledger.entry(digest)
+    return Event(digest, entry.time, from_data(kind, ledger.details(entry).data, f"ledger/{object_path(entry.details)}"))
+
+
+def read_object(ledger: Ledger, digest: str, kind: type[T]) -> T | None:
+    """None when the object was withdrawn."""
+    try:
+        return from_json(kind, ledger.object(digest), f"ledger/{object_path(digest)}")
+    except WithdrawnError:
+        return None
+
+
+def ancestors(ledger: Ledger, tips: list[str]) -> set[str]:
+    """These entries and all that they follow."""
+    found, pending = set(tips), list(tips)
+    while pending:
+        earlier = set(ledger.entry(pending.pop()).previous) - found
+        found |= earlier
+        pending.extend(earlier)
+    return found
+
+
+def public_entries(ledger: Ledger) -> list[str]:
+    """The entries whose objects a site carries: what a filed version rests on, and what was said of it since."""
+    public = ancestors(ledger, ledger.of_kind("version"))
+    filed = {ledger.entry(digest).study for digest in public}
+    for kind in ("stamp", "reproduction", "withdraw"):
+        public.update(digest for digest in ledger.of_kind(kind) if ledger.entry(digest).study in filed | {None})
+    return [digest for digest in ledger.log if digest in public]
+
+
+class Timeline:
+    def __init__(self, ledger: Ledger, study: str | None, hashes: list[str] | None = None) -> None:
+        self.ledger = ledger
+        self.study = study
+        self.hashes = hashes if hashes is not None else ledger.of_study(study) if study else []
+        self._events: dict[type, list[Event[Any]]] = {}
+
+    def until(self, digest: str) -> "Timeline":
+        """The study as that entry knew it."""
+        known = ancestors(self.ledger, [digest])
+        return Timeline(self.ledger, self.study, [digest for digest in self.hashes if digest in known])
+
+    @cached_property
+    def order(self) -> dict[str, int]:
+        """Each entry comes after those it follows; entries of rival branches go by time, then by hash."""
+        entries: dict[str, Entry] = {digest: self.ledger.entry(digest) for digest in self.hashes}
+        waiting = {digest: set(entry.previous) & entries.keys() for digest, entry in entries.items()}
+        followers: dict[str, list[str]] = {}
+        for digest, previous in waiting.items():
+            for earlier in previous:
+                followers.setdefault(earlier, []).append(digest)
+        ready = sorted((entries[digest].time, digest) for digest, previous in waiting.items() if not previous)
+        order: dict[str, int] = {}
+        while ready:
+            digest = heapq.heappop(ready)[1]
+            order[digest] = len(order)
+            for follower in followers.get(digest, []):
+                waiting[follower].discard(digest)
+                if not waiting[follower]:
+                    heapq.heappush(ready, (entries[follower].time, follower))
+        return order
+
+    def events(self, kind: type[T]) -> list[Event[T]]:
+        if kind not in self._events:
+            hashes = [digest for digest in self.order if self.ledger.entry(digest).kind == vars(kind)["kind"]]
+            self._events[kind] = [read_event(self.ledger, digest, kind) for digest in hashes]
+        return self._events[kind]
+
+    def follows(self, later: str, earlier: str) -> bool:
+        return earlier in ancestors(self.ledger, [later])
+
+    @cached_property
+    def versions(self) -> dict[int, Event[Version]]:
+        """Numbered in log order, after any versions reported from elsewhere."""
+        events = {event.hash: event for event in self.events(Version)}
+        in_log_order = [events[digest] for digest in self.hashes if digest in events]
+        before = self.until(in_log_order[0].hash) if events else self
+        return dict(enumerate(in_log_order, before._reported_versions() + 1))
+
+    def _reported_versions(self) -> int:
+        return max((event.data.last_version for event in self.events(AdoptedHistory)), default=0)
+
+    @property
+    def next_version(self) -> int:
+        return (max(self.versions) if self.versions else self._reported_versions()) + 1
+
+    @property
+    def latest(self) -> Event[Version] | None:
+        return next(reversed(self.versions.values()), None)
+
+    @property
+    def rivals(self) -> list[int]:
+        """Versions filed on another branch that the latest one does not follow."""
+        known = ancestors(self.ledger, [self.latest.hash]) if self.latest else set()
+        return [number for number, version in self.versions.items() if version.hash not in known]
+
+    def since_filed(self) -> list[Entry]:
+        """The locks, runs and adoptions that no version covers yet."""
+        covered = ancestors(self.ledger, [version.hash for version in self.versions.values()])
+        entries = (self.ledger.entry(digest) for digest in self.hashes if digest not in covered)
+        return [entry for entry in entries if entry.kind in ("lock", "start", "finish", "adopt", "history")]
+
+    def document(self, version: Event[Version]) -> Document | None:
+        return read_object(self.ledger, version.data.document, Document)
