@@ -65,19 +65,26 @@ class HorizontalAxis:
                 canvas.write(block, left + block.width / 2, canvas.y - 2 - block.height, MIDDLE)
                 feet.append((guide, canvas.y))
         for guide, foot in feet:
-            canvas.upright(sum(extent(guide, self.scale)) / 2, foot, canvas.y, Colour.AXIS)
+            canvas.stroke(canvas.upright(sum(extent(guide, self.scale)) / 2, foot, canvas.y), Colour.AXIS)
 
-    def backdrop(self, top: float, bottom: float) -> None:
-        """Grid and guides; they step around the text that is already there."""
+    def draw_grid(self, top: float, bottom: float) -> None:
+        """Like the guides, it comes after the text, so as to step around it."""
         canvas = self.canvas
         guided = {guide.at for guide in self.guides if guide.end is None}
         for tick in self.ticks:
             if tick.value not in guided:
-                canvas.upright(self.scale(tick.value), top, bottom, Colour.GRID if tick.value else Colour.AXIS)
+                line = canvas.upright(self.scale(tick.value), top, bottom)
+                canvas.stroke(line, Colour.GRID if tick.value else Colour.AXIS, behind=True)
+
+    def draw_guides(self, top: float, bottom: float, *, over_bars: bool = False) -> None:
+        canvas = self.canvas
         for guide in self.guides:
             left, right = extent(guide, self.scale)
             if guide.end is None:
-                canvas.upright(left, top, bottom, Colour.MUTED, GUIDE_WEIGHT, GUIDE_DASH)
+                line = canvas.upright(left, top, bottom)
+                if over_bars:
+                    canvas.stroke(line, Colour.PAPER, GUIDE_WEIGHT + 0.8, opacity=0.85)
+                canvas.stroke(line, Colour.MUTED, GUIDE_WEIGHT, GUIDE_DASH, behind=not over_bars)
             else:
                 canvas.rectangle(Box(left, top, right, bottom), Colour.MUTED, opacity=REGION_OPACITY, behind=True)
 
@@ -97,7 +104,7 @@ class HorizontalAxis:
         canvas.y += block.height + 3
 
     def _ticks_that_fit(self) -> list[PlacedTick]:
-        for most in range(max(2, round((self.scale.end - self.scale.start) / 48)), 0, -1):
+        for most in range(max(2, round((self.scale.end - self.scale.start) / 44)), 0, -1):
             placed = []
             for value, text in self.scale.ticks(most):
                 label = self.canvas.lettering.line(text, SMALL)

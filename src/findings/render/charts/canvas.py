@@ -87,8 +87,8 @@ class Canvas:
             sides = f"h{across}v{down}h-{across}z"
         self.fill(polyline([(box.left + radius, box.top)]) + sides, colour, opacity=opacity, edge=edge, behind=behind)
 
-    def upright(self, x: float, top: float, bottom: float, colour: Colour, width: float = 1, dash: str = "") -> None:
-        """A vertical line behind the marks, broken where it would strike through text already placed."""
+    def upright(self, x: float, top: float, bottom: float) -> str:
+        """The path of a vertical line, broken where it would strike through text already placed."""
         path = ""
         crossed = (
             box for box in self.text_boxes if box.left - 2 < x < box.right + 2 and box.bottom > top and box.top < bottom
@@ -97,7 +97,7 @@ class Canvas:
             if start - top > 3:
                 path += polyline([(x, top), (x, start)])
             top = max(top, end)
-        self.stroke(path, colour, width, dash, behind=True)
+        return path
 
     def write(self, block: Block, x: float, top: float, anchor: float = START) -> None:
         style = block.style

@@ -1,6 +1,7 @@
 """Measures and wraps text."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -88,7 +89,5 @@ class Lettering:
 
     def _fitting(self, text: str, style: Style, width: float) -> int:
         """How many leading characters fit, and at least one."""
-        count = 1
-        while count < len(text) and self.line(text[: count + 1], style).width <= width:
-            count += 1
-        return count
+        counts = range(1, min(len(text), int(width)) + 1)
+        return bisect_right(counts, width, key=lambda count: self.line(text[:count], style).width) or 1

@@ -13,7 +13,8 @@ from findings.render.charts.marks import MISSING, all_points
 from findings.render.charts.palette import Colour
 from findings.render.charts.scale import fit
 
-_WIDEST_LABEL, _NARROWEST_CELL, _WIDEST_CELL, _KEY_STEPS = 140, 16.5, 110, 40
+_WIDEST_LABEL, _NARROWEST_CELL, _WIDEST_CELL = 140, 16.5, 110
+_KEY_STEP, _KEY_STEPS = 14, 20
 _CELL_TEXT = SMALL.coloured(Colour.INK)
 
 
@@ -105,10 +106,10 @@ class _Matrix:
         canvas = self.canvas
         canvas.y += 14
         for step in range(_KEY_STEPS):
-            left = self.left + 6 * step
-            self._shade(Box(left, canvas.y, left + 6, canvas.y + 9), (step + 0.5) / _KEY_STEPS)
+            left = self.left + _KEY_STEP * step
+            self._shade(Box(left + 0.4, canvas.y, left + _KEY_STEP - 0.4, canvas.y + 9), (step + 0.5) / _KEY_STEPS)
         canvas.y += 9
-        axis = HorizontalAxis(canvas, self.shades.between(self.left, self.left + 6 * _KEY_STEPS))
+        axis = HorizontalAxis(canvas, self.shades.between(self.left, self.left + _KEY_STEP * _KEY_STEPS))
         axis.draw_ticks()
         axis.draw_title()
         if any(point.value is None for point in self.points):

@@ -17,9 +17,11 @@ def draw_bar(canvas: Canvas, scale: Scale, lane: Lane, middle: float) -> None:
     for point, look in lane:
         if point.value is not None:
             left, right = sorted((scale(0), scale(point.value)))
-            # A value too small to see still leaves a sliver; the lighter bar lets its whiskers show.
+            # A value too small to see still leaves a sliver.
             box = Box(left, middle - 7.5, max(right, left + 1), middle + 7.5)
-            canvas.rectangle(box, look.colour, radius=1.5, opacity=0.6 if len(reach(point)) > 1 else 1)
+            canvas.rectangle(box, look.colour, radius=1.5)
+        # A pale edge keeps the whiskers visible against their bar.
+        _whiskers(canvas, scale, point, middle, Colour.PAPER, 3)
         _whiskers(canvas, scale, point, middle, Colour.INK, 1.3)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from findings.record.plot import Panel, Plot
 from findings.render.charts import row_marks
 from findings.render.charts.axes import HorizontalAxis, guide_values, guides_on
-from findings.render.charts.canvas import END, LEFT, RIGHT, START, Canvas
+from findings.render.charts.canvas import END, LEFT, RIGHT, START, Canvas, polyline
 from findings.render.charts.grouping import Row, grouped_rows, headed_groups, titled_panels
 from findings.render.charts.legend import draw_legend, marker_sample, patch_sample
 from findings.render.charts.lettering import LABEL, SMALL, Block
@@ -63,16 +63,18 @@ class _RowChart:
         for number, panel in enumerate(titled_panels(canvas, self.plot)):
             if not number:
                 axis.name_guides()
+            panel_top = canvas.y
             for rows in headed_groups(canvas, grouped_rows(panel)):
                 top = canvas.y
                 for row in rows:
                     if self.labels_above:
-                        canvas.y += 3
+                        canvas.y += 2 if row is rows[0] else 7
                         canvas.paragraph(row.label, LABEL)
                         top = canvas.y
                     self._row(row, self._lanes(panel, row))
                     if self.labels_above or row is rows[-1]:
-                        axis.backdrop(top, canvas.y)
+                        axis.draw_grid(top, canvas.y)
+            axis.draw_guides(panel_top, canvas.y, over_bars=self.bars)
             axis.draw_ticks()
         axis.draw_title()
 
@@ -101,7 +103,7 @@ class _RowChart:
         canvas = self.canvas
         padding = 2 if self.labels_above else 3 if len(lanes) == 1 else 5
         canvas.y += padding
-        height = len(lanes) * _LANE
+        height: float = len(lanes) * _LANE
         if not self.labels_above:
             label = canvas.lettering.wrap(row.label, LABEL, _WIDEST_LABEL)
             height = max(height, label.height)
@@ -109,17 +111,15 @@ class _RowChart:
         for number, lane in enumerate(lanes):
             self._lane(lane, canvas.y + height / 2 + (number - (len(lanes) - 1) / 2) * _LANE)
         canvas.y += height
-        below = [words for lane in lanes for words in lane.below]
-        if len(row.entries) > 1:
-            entries = [(text, marker_sample(look)) for text, look in below]
-            draw_legend(canvas, entries, left=self.left, style=SMALL, after=2)
-        else:
-            for text, _ in below:
-                canvas.paragraph(text, SMALL, left=self.left + 5 * self.bars, after=2)
+        below = "; ".join(words for lane in lanes for words in lane.below)
+        canvas.paragraph(below, SMALL, left=self.left + 5 * self.bars, after=2)
         canvas.y += padding
 
     def _lane(self, lane: WordedLane, middle: float) -> None:
         canvas = self.canvas
+        if lane.value:
+            # A faint track leads the eye from the label to the column of values.
+            canvas.stroke(polyline([(self.scale.start, middle), (self.scale.end, middle)]), Colour.GRID, behind=True)
         _PAINTERS[self.plot.form](canvas, self.scale, lane.points, middle)
         for block, at, leftward in lane.tags:
             gap, anchor = (-self.tag_gap, END) if leftward else (self.tag_gap, START)

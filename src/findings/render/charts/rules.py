@@ -57,7 +57,7 @@ def _rule(canvas: Canvas, axis: Axis, point: Point, title: str) -> None:
 def _gauge(canvas: Canvas, axis: Axis, point: Point, value: float, bar: float, look: Look) -> None:
     # With zero in view, the distance from the bar reads in proportion to the bar.
     ends = [*reach(point), bar, 0]
-    scale = fit(Axis(log=axis.log), ends, margin=0.15).between(LEFT + 8, RIGHT - 8)
+    scale = fit(Axis(log=axis.log), ends, margin=0.15).between(LEFT + 22, RIGHT - 22)
     text = canvas.lettering.wrap(point.text, VALUE.coloured(look.colour), FULL)
     canvas.write(text, kept_inside(scale(value), text.width), canvas.y)
     y = canvas.y + text.height + 8

@@ -18,6 +18,7 @@ from findings.render.charts.canvas import END, LEFT, RIGHT, Box, Canvas, polylin
 from findings.render.charts.grouping import titled_panels
 from findings.render.charts.legend import Sample, draw_legend, line_sample, marker_sample, patch_sample
 from findings.render.charts.lettering import LABEL, SMALL
+from findings.render.charts.line_names import line_names_width, name_lines
 from findings.render.charts.marks import MISSING, Look, Looks, all_points, reach
 from findings.render.charts.numerals import spell
 from findings.render.charts.palette import Colour
@@ -47,14 +48,16 @@ class _XYChart:
             (value, canvas.lettering.line(text, SMALL)) for value, text in self.up.ticks(self.height // 40 + 1)
         ]
         left = LEFT + max((label.width for _, label in self.levels), default=0) + 8
-        self.across = fit(plot.x_axis, xs, margin=0.03).between(left, RIGHT - 9)
+        unit = fit(plot.x_axis, xs, margin=0.03)
+        self.names_width = line_names_width(canvas, plot, self.looks, unit)
+        self.across = unit.between(left, RIGHT - 9 - self.names_width)
 
     def draw(self) -> None:
         canvas = self.canvas
         self._legend()
         axis = HorizontalAxis(canvas, self.across, guides_on(self.plot, "x", self.across))
         for panel in titled_panels(canvas, self.plot):
-            canvas.paragraph(axis_title(self.up), LABEL, after=3)
+            canvas.paragraph(axis_title(self.up), LABEL, after=1)
             axis.name_guides()
             self._panel(panel, axis)
 
@@ -64,6 +67,7 @@ class _XYChart:
         entries = [
             (name, line_sample(look, LINE_WEIGHT, marked=marked) if plot.form == "line" else marker_sample(look))
             for name, look in self.looks.named()
+            if not self.names_width
         ]
         if plot.diagonal:
             entries.append((plot.diagonal, line_sample(_DIAGONAL, GUIDE_WEIGHT)))
@@ -71,7 +75,7 @@ class _XYChart:
 
     def _panel(self, panel: Panel, axis: HorizontalAxis) -> None:
         canvas = self.canvas
-        frame = Box(self.across.start, canvas.y, RIGHT, canvas.y + 8 + self.height)
+        frame = Box(self.across.start, canvas.y, RIGHT - self.names_width, canvas.y + 8 + self.height)
         field = Field(canvas, self.across, self.up.between(frame.bottom, frame.top + 8), Room(canvas, frame))
         guides = guides_on(self.plot, "value", self.up)
         self._levels(field, guides)
@@ -82,9 +86,12 @@ class _XYChart:
                 field.draw_line(series, look)
             else:
                 field.draw_scatter(series, look, len(points))
+        if self.names_width:
+            name_lines(field, self.looks.of(panel))
         unplaced = [self._guide_key(guide) for guide in guides if guide.label and not _name_guide(field, guide)]
         unnamed = _name_points(field, [point for point in points if is_known(point) and (point.label or point.note)])
-        axis.backdrop(frame.top, frame.bottom)
+        axis.draw_grid(frame.top, frame.bottom)
+        axis.draw_guides(frame.top, frame.bottom)
         canvas.y = frame.bottom
         axis.draw_ticks()
         axis.draw_title()
