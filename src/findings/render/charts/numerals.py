@@ -21,7 +21,7 @@ def spell(values: Sequence[float], percent: bool, *, aligned: bool = False, figu
 
 
 def _scientific(number: Decimal) -> str:
-    if number in (0, 1):
+    if abs(number) in (0, 1, 10):
         return f"{number:f}"
     power = f"10{str(number.adjusted()).translate(_RAISED)}"
     mantissa = number.scaleb(-number.adjusted())

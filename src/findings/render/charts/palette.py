@@ -9,15 +9,15 @@ class Colour(Enum):
     AXIS = "#969ba2", "#6c727b"
     GRID = "#e4e2dd", "#2e3238"
     PAPER = "#fdfcfa", "#16181c"
-    # Neighbours differ in lightness as well as hue, and each is strong enough to be used for text.
+    # These stay apart under simulated protanopia and deuteranopia, and have the 4.5:1 contrast that text needs.
     BLUE = "#1f5c99", "#8dbdf0"
-    ORANGE = "#bf5a0a", "#e8913f"
-    TEAL = "#0b8072", "#3fb8a0"
-    PLUM = "#762a66", "#f0b6e0"
-    OLIVE = "#8a7400", "#e6dc6e"
-    SLATE = "#3a4048", "#8d949e"
-    VIOLET = "#7a62d0", "#9a86f0"
-    RED = "#a8232f", "#f2787f"
+    ORANGE = "#bc580a", "#e48c40"
+    TEAL = "#0f836a", "#41cb97"
+    PLUM = "#6a305e", "#f3c7de"
+    OLIVE = "#574109", "#e9e56d"
+    SLATE = "#292025", "#8d949e"
+    VIOLET = "#7960d7", "#9a86f0"
+    RED = "#bf204e", "#f56f6d"
     # Ink stays legible on these at any opacity.
     HEAT = "#5397dc", "#2765a9"
     HEAT_BELOW_ZERO = "#e8873c", "#9b4e12"
