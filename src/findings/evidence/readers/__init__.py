@@ -44,6 +44,8 @@ def read_result(data: bytes, shown: str, read_as: ReadAs = ReadAs()) -> Any:  # 
         raise refusal(shown, "the file is empty", "Run the analysis or the export again.")
     if data.startswith(b"version https://git-lfs."):
         raise refusal(shown, "the file is a Git LFS pointer, not the result itself", "Fetch it with `git lfs pull`.")
+    if data.startswith(b"```"):
+        raise refusal(shown, "the result is inside a Markdown code fence", "Remove the lines with ```.", 1)
     module, function = _READERS[suffix_of(shown)]
     with needing_tables_extra(shown):
         read = getattr(import_module(f"{__name__}.{module}"), function)

@@ -37,6 +37,9 @@ _PLAIN = re.compile(r"-?(?:0|[1-9][0-9]*+)(?:\.[0-9]++(?:[eE][+-]?[0-9]++)?|[eE]
 _PADDED = re.compile(r"0[0-9]+")
 _LIKE_A_HASH = re.compile(r"[0-9]+[eE][0-9]+")
 
+Sign = tuple[Sequence[Any], str]
+"""A column, and a cell of it that says something about the decimal mark."""
+
 
 def setting(name: str, value: object) -> str:
     return f"pass --{name} {value} to adopt, or put `{name}: {value}` in the plan's output"
@@ -87,44 +90,53 @@ class Columns:
     """Here (0.052) is a statistic. Elsewhere it may be an accountant's negative, and stays text."""
 
     def values(self, decimal: str | None, separator: str | None) -> list[list[Any]]:
-        mark = decimal or self._decimal_mark(separator)
-        return [self._typed(column, mark) for column in self.columns]
-
-    def _decimal_mark(self, separator: str | None) -> str:
-        """Go by the cells that can be read in only one way, and refuse if they leave any other in doubt."""
-        if separator != ";" and not any("," in c or "，" in c for col in self.columns for c in col if type(c) is str):
-            return "point"
+        has_commas = any("," in c or "，" in c for column in self.columns for c in column if type(c) is str)
+        if decimal == "point" or not (decimal or has_commas or separator == ";"):
+            return [self._typed(column, "point") for column in self.columns]
         signs = [self._signs(column) for column in self.columns]
+        marks = [decimal or self._decimal_mark(signs, separator)] * len(signs)
+        for place, found in enumerate(signs):
+            if "point" in found and "comma" not in found:  # a spreadsheet leaves such a column as it was pasted
+                marks[place] = "point"
+        return [self._typed(column, mark) for column, mark in zip(self.columns, marks, strict=True)]
+
+    def _decimal_mark(self, signs: list[dict[str, Sign]], separator: str | None) -> str:
+        """Go by the cells that can be read in only one way, and refuse if they leave any other in doubt."""
         first = {kind: place for found in reversed(signs) for kind, place in found.items()}
         if "comma" in first:
             # Between commas, a quoted "64,32" in a column of its own is a list, if other columns use points.
             lists = separator == "," and "point" in first and not any("comma" in s and len(s) > 1 for s in signs)
             if lists and "1,234" not in first:
                 return "point"
-            if separator == "," or "point" in first:
-                raise self._doubt(*first["comma"], "may hold a decimal comma, or be text")
-            if "1.234" in first:
-                raise self._doubt(*first["1.234"], "may hold a decimal point, or thousands among decimal commas")
+            mixed = any("point" in found and ("comma" in found or "1,234" in found) for found in signs)
+            if separator == "," or mixed or ("point" in first and separator != ";"):
+                raise self._doubt(first["comma"], "may hold a decimal comma, or be text")
+            for found in signs:
+                if "1.234" in found and "point" not in found:
+                    raise self._doubt(found["1.234"], "may hold a decimal point, or thousands among decimal commas")
             return "comma"
         if "point" not in first:
             if "1,234" in first:
-                raise self._doubt(*first["1,234"], "may hold a decimal comma, or a comma between thousands")
+                raise self._doubt(first["1,234"], "may hold a decimal comma, or a comma between thousands")
             if "1.234" in first and separator == ";":
-                raise self._doubt(*first["1.234"], "may hold a decimal point, or a point between thousands")
+                raise self._doubt(first["1.234"], "may hold a decimal point, or a point between thousands")
         return "point"
 
-    def _signs(self, column: Sequence[Any]) -> dict[str, tuple[Sequence[Any], str]]:
+    def _signs(self, column: Sequence[Any]) -> dict[str, Sign]:
         """The first cell of each kind: only a point, only a comma, or either, like 1,234 and 1.234."""
-        signs: dict[str, tuple[Sequence[Any], str]] = {}
+        signs: dict[str, Sign] = {}
         for cell in dict.fromkeys(column):
-            readings = _readings(cell, self.regression) if isinstance(cell, str) else {}
+            if not isinstance(cell, str) or cell.isdigit():
+                continue
+            readings = _readings(cell, self.regression)
             if len(set(readings.values())) == 2:
                 signs.setdefault("1.234" if "." in readings["point"] else "1,234", (column, cell))
-            elif len(readings) == 1 and "." in (spelled := next(iter(readings.values()))):
+            elif len(readings) == 1 and "." in next(iter(readings.values())):
                 signs.setdefault(next(iter(readings)), (column, cell))
         return signs
 
-    def _doubt(self, column: Sequence[Any], cell: str, why: str) -> FindingsError:
+    def _doubt(self, sign: Sign, why: str) -> FindingsError:
+        column, cell = sign
         hint = f"If one and a half is written 1,5 here, {setting('decimal', 'comma')}; if 1.5, use point."
         return refusal(self.shown, f"{quoted(cell)} {why}", hint, self.lines[column.index(cell)])
 

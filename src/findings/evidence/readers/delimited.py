@@ -19,7 +19,7 @@ from findings.evidence.readers.values import quoted
 from findings.record.reading import ReadAs
 
 _SAMPLE_CHARACTERS = 1_000_000
-_SAMPLE_ROWS = 200
+_SAMPLE_LINES = 200
 _NAMED_SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 
 
@@ -29,8 +29,6 @@ def read_delimited(data: bytes, shown: str, read_as: ReadAs) -> list[dict[str, A
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise refusal(shown, "the file holds a NUL character", "Save it again as plain UTF-8 text.", line)
-    if text.startswith("```"):
-        raise refusal(shown, "the table is inside a Markdown code fence", "Remove the lines with ```.", 1)
     separator = read_as.separator
     if declared := re.match(r'"?sep=(.)"?[,;\t]*\n', text, re.IGNORECASE):
         separator = separator or declared[1]
@@ -65,14 +63,17 @@ def _rows(text: str, separator: str, shown: str) -> Iterator[Row]:
 
 def _find_separator(text: str, shown: str, read_as: ReadAs) -> str:
     """The separator that gives the most rows of one length."""
-    sample = text[:_SAMPLE_CHARACTERS]
+    first_line = read_as.header or 1
+    sample = "\n".join(text[:_SAMPLE_CHARACTERS].split("\n")[: first_line + _SAMPLE_LINES])
     if suffix_of(shown) == ".tsv" and "\t" in sample:
         return "\t"
     if re.match(r'"[^"\n]*" "', sample):  # the default of R's write.table
         return " "
-    scores = {separator: _even_rows(sample, separator, read_as.header or 1) for separator in ",;\t|"}
+    scores = {separator: _even_rows(sample, separator, first_line) for separator in ",;\t|"}
     best, second = sorted(scores, key=scores.__getitem__, reverse=True)[:2]
     if scores[best] and scores[best] == scores[second]:
+        if best == "," and not re.search(r"(?<![0-9]),|,(?![0-9])", sample.strip().rpartition("\n")[2]):
+            return second  # the commas in the data are all within numbers
         message = f"the cells could be separated by {quoted(best)} or by {quoted(second)}"
         raise refusal(shown, message, f"To say which, {setting('separator', repr(second))}.", 1)
     return best
@@ -86,6 +87,4 @@ def _even_rows(sample: str, separator: str, first_line: int) -> int:
         for row in _rows(sample, separator, ""):
             if row.line >= first_line and len(row.cells) > 1 and not is_comment(row):
                 lengths[len(row.cells)] += 1
-                if lengths.total() == _SAMPLE_ROWS:
-                    break
     return max(lengths.values(), default=0)

@@ -12,11 +12,10 @@ from findings.evidence.readers.values import number, plain
 def read_yaml(data: bytes, shown: str) -> Any:
     from findings.base import yaml
 
-    loaded = yaml.load(decode(data, shown), shown)
     try:
-        return plain(yaml.typed(loaded.data))
-    except (ValueError, ArithmeticError):
-        raise number_too_large() from None
+        return plain(yaml.typed(yaml.load(decode(data, shown), shown, places=False).data))
+    except RecursionError:  # aliases can nest values deeper than the text does
+        raise too_deep() from None
 
 
 def read_toml(data: bytes, shown: str) -> Any:

@@ -68,8 +68,6 @@ def _syntax_hint(error: json.JSONDecodeError) -> str:
         return "It stops short. Write the file again, with each record on one line if it is JSON Lines."
     if rest.startswith(("//", "/*", "#")):
         return "Remove the comment: JSON has none."
-    if rest.startswith("```"):
-        return "Remove the Markdown code fence."
     if error.msg == "Extra data" and rest.startswith(("{", "[")):
         return "A file with one record on each line must be named .jsonl."
     if rest.startswith(("}", "]")):

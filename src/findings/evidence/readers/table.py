@@ -54,6 +54,7 @@ class Table:
         notes = self._take_notes(body)
         if self.read_as.header is None:
             self._confirm_header(header, body[:_LOOK_AHEAD])
+            self._confirm_last_row(body)
         if self.separator:
             header = self._fit(header, body)
         if repeat := next((row for row in body if row.cells == header.cells), None):
@@ -70,7 +71,7 @@ class Table:
             for name, given, column in zip_longest(self._names(header, width), header.cells, columns, fillvalue="")
             if given != "" or any(cell != "" for cell in column)
         }
-        regression = _numbers_models(header) or any("in parentheses" in note or "in brackets" in note for note in notes)
+        regression = _is_regression(header, body[:_LOOK_AHEAD], notes)
         typed = Columns(list(kept.values()), [row.line for row in body], self.shown, regression)
         values = typed.values(self.read_as.decimal, self.separator)
         return [dict(zip(kept, cells, strict=True)) for cells in zip(*values, strict=True)]
@@ -140,10 +141,22 @@ class Table:
         for row in body:
             if any(is_number(cell) for place, cell in enumerate(row.cells) if place or len(row.cells) == 1):
                 break
-            if names_numbers(row) and not any(map(is_number, row.cells)):
-                message = f"lines {header.line} and {row.line} could each be the column names"
-                hint = f"To say which, {setting('header', row.line)}. Every line below it is read as a row."
+            only_dashes = len(row.cells) > 1 and not any(str(cell).strip("-–—") for cell in row.cells)
+            if only_dashes or (names_numbers(row) and not any(map(is_number, row.cells))):
+                message = f"this line could be column names, units or data, below the names on line {header.line}"
+                hint = (
+                    f"If it names the columns, {setting('header', row.line)}. "
+                    f"To keep it as a row, use {header.line}. If it holds units, remove it."
+                )
                 raise self._refusal(row, message, hint)
+
+    def _confirm_last_row(self, body: list[Row]) -> None:
+        """A spreadsheet's row of totals, unlike a row that happens to be called so, leaves cells empty."""
+        if len(body) < 3 or not re.fullmatch(r"(?i)(grand )?(totals?|sum):?", str(body[-1].filled[0])):
+            return
+        if len(body[-1].filled) < min(len(row.filled) for row in body[:-1]):
+            hint = f"Remove it. Or, to keep every line below the names as a row, {setting('header', 'LINE')}."
+            raise self._refusal(body[-1], "this row of totals would be counted with the rows that it adds up", hint)
 
     def _fit(self, header: Row, body: list[Row]) -> Row:
         """The header, once every row is known to have a cell for each name: one too many or few shifts the rest."""
@@ -178,6 +191,11 @@ class Table:
 
     def _refusal(self, row: Row, message: str, hint: str) -> FindingsError:
         return refusal(self.shown, message, hint, row.line)
+
+
+def _is_regression(header: Row, body: list[Row], notes: list[str]) -> bool:
+    has_stars = any(str(cell).endswith("*") and is_number(cell) for row in body for cell in row.cells)
+    return has_stars or _numbers_models(header) or any(re.search("in (parentheses|brackets)", note) for note in notes)
 
 
 def _numbers_models(header: Row) -> bool:
