@@ -3,8 +3,10 @@
 import json
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from heapq import merge
 from pathlib import Path
+from typing import Any
 
 from findings.base.problems import FindingsError, refusal
 from findings.evidence.readers import is_readable, needing_tables_extra, read_result, suffix_of
@@ -21,6 +23,7 @@ _HOME = re.compile(
     re.IGNORECASE,
 )
 _EXTENSION = re.compile(r"\.[A-Za-z][A-Za-z0-9]{0,11}[.)\]}]*$")
+# A URL is matched only to be stepped over. A path starts after a space, a quote, punctuation or a flag such as -o.
 _START = re.compile(
     r"(?P<url>\b(?!file:)[a-z][a-z0-9+]{1,15}:(?://|\\/\\/)(?!/)[^\s\"'<>,;|]*)"
     r"|(?:(?<![^\s\"'`=(\[{,;>|:@“‘])|(?<=\s-\w)|(?<=\\[nt]))"
@@ -33,11 +36,11 @@ _WORD = r"(?:&\w+;|(?<=\w)'(?=\w)|[^\s/\\\"'`<>|?:,;”’])++"
 _NAME = re.compile(_WORD)
 _SPACED_NAME = re.compile(rf"{_WORD}(?:,? {_WORD}){{1,7}}(?=[/\\])")
 _SURNAME = re.compile(r"(?: [A-Z][\w-]*)+(?![^\"',;\t\r\n])")
+# What shows words between two slashes to be a sentence or a command line, and not one folder's name.
 _PROSE = re.compile(
     r"\.[A-Za-z]\w*,? | --?\w|=|[ (\[{]~?$|[(\[{][^)\]}]*$| (?:to|and|or|from|in|into|at|with|as) [a-z.]\S*$"
 )
 _ESCAPED_STRING = re.compile(r'("[^"\\\n]*+(?:\\.[^"\\\n]*+)++")')
-_NOT_A_YAML_STRING = re.compile(r"(?:(?<=: )|(?<=- ))(?:~|[0-9.e+-]+|true|false|null|[*&!%@#\[{]\S*)(?=\s*$)")
 # Each begins with a literal, which the regex engine finds many times faster than it can try `_START`.
 _SIGNS = (
     rb"/(?:(?<![\w./<]/)(?=[^\s/>])|(?<=\\[nrt]/)|(?<=\s-\w/)|(?<=file:/)|(?<=:///))",
@@ -79,7 +82,7 @@ def _clean(data: bytes, shown: str, cutter: "_Cutter") -> bytes:
         case ".json" | ".jsonl" | ".ndjson" | ".ipynb" | ".geojson":
             return _rewrite(data, _string_around, cutter.in_escaped_text)
         case ".yaml" | ".yml":
-            return _rewrite(data, _line_around, cutter.in_yaml)
+            return _rewrite(data, lambda whole, _: (0, len(whole)), cutter.in_yaml)
         case ".toml":
             return _rewrite(data, _line_around, cutter.in_escaped_text)
     return _rewrite(data, _line_around, cutter.in_text)
@@ -119,7 +122,7 @@ def _string_around(data: bytes, place: int) -> tuple[int, int]:
     while start > 0 and data[start - 1] == ord("\\"):
         start = data.rfind(b'"', 0, start)
     string = re.compile(rb'"[^"\\]*+(?:\\.[^"\\]*+)*+"').match(data, max(start, 0))
-    return string.span() if string and string.end() > place else (place, _line_around(data, place)[1])
+    return string.span() if string and string.end() > place else _line_around(data, place)
 
 
 class _Cutter:
@@ -136,11 +139,23 @@ class _Cutter:
         parts = _ESCAPED_STRING.split(text)
         return "".join(self._in_literal(part) if place % 2 else self.in_text(part) for place, part in enumerate(parts))
 
-    def in_yaml(self, line: str) -> str:
-        cut = self.in_escaped_text(line)
-        if cut == line or _NOT_A_YAML_STRING.search(line):
-            return cut
-        return _NOT_A_YAML_STRING.sub(lambda name: json.dumps(name[0]), cut)
+    def in_yaml(self, text: str) -> str:
+        """By scalars, since a long path is folded over lines, and a bare ~ or 10 would no longer be text."""
+        import yaml
+
+        if text.startswith("\ufeff"):
+            return text[0] + self.in_yaml(text.lstrip("\ufeff"))
+        pieces, copied = [], 0
+        with suppress(yaml.YAMLError, UnicodeError):  # what cannot be scanned is cut as plain text
+            token: Any
+            for token in yaml.scan(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader)):
+                if token.id == "<scalar>":
+                    spelled = text[token.start_mark.index : token.end_mark.index]
+                    if (cut := self.in_value(token.value)) != token.value:
+                        spelled = json.dumps(cut, ensure_ascii=False) + spelled[len(spelled.rstrip()) :]
+                    pieces += [self.in_text(text[copied : token.start_mark.index]), spelled]
+                    copied = token.end_mark.index
+        return "".join([*pieces, self.in_text(text[copied:])])
 
     def _in_literal(self, literal: str) -> str:
         try:
