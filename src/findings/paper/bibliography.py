@@ -10,11 +10,15 @@ from urllib.parse import unquote
 from findings.base.problems import MistakeError, refusal, suggest
 from findings.record.reference import Work
 
-_MAX_FIELD_CHARACTERS = 500_000  # a consortium's author list is a fifth of this
+_MAX_FIELD_CHARACTERS = 500_000  # room for a consortium of thousands of authors
+_MAX_STRING_DEPTH = 20
 _CONTAINERS = ("journal", "journaltitle", "booktitle", "school", "institution", "publisher", "organization")
 _USED_FIELDS = frozenset(
     (*_CONTAINERS, "title", "subtitle", "author", "editor", "year", "date", "volume", "number", "issue", "pages")
 ) | {"doi", "url", "howpublished", "eprint", "eprinttype", "archiveprefix", "arxivid", "crossref"}
+_ORGANISATION = re.compile(r" (?:Consortium|Collaboration|Team|Group|Network|Committee|Organi[sz]ation)$")
+# A line that starts with % is a comment to biber and to most authors, but not to the parser.
+_COMMENT = re.compile(r"^[ \t]*%(?=[ \t%]*+(?:@|[\w-]+ *=|[^{}\n]*$|\}[ \t]*$)).*", re.MULTILINE)
 _ARXIV_ID = re.compile(r"(?:arxiv:)?([0-9]{4}\.[0-9]{4,5}(?:v[0-9]+)?|[a-z.-]+/[0-9]{7}(?:v[0-9]+)?)", re.IGNORECASE)
 
 
@@ -22,16 +26,15 @@ class Bibliography:
     def __init__(self, text: str, shown: str) -> None:
         import logging
 
-        from bibtexparser import model, parse_string
+        from bibtexparser import model
+        from bibtexparser.entrypoint import parse_string
 
         logging.getLogger("bibtexparser").setLevel(logging.ERROR)  # a broken entry is reported when it is cited
         self._shown = shown
         self._blocks: dict[str, list[Any]] = defaultdict(list)
         self._strings: dict[str, str] = {}
-        # A line that starts with % is a comment to biber and to most authors, but not to the parser.
-        for found in parse_string(
-            re.sub(r"(?m)^[ \t]*%(?=[ \t%]*(?:@|[\w-]+\s*=|[^{}\n]*$|\}\s*$)).*", "", text), parse_stack=[]
-        ).blocks:
+        self._expanded: dict[str, str] = {}
+        for found in parse_string(_COMMENT.sub("", text), parse_stack=[]).blocks:
             block: Any = found
             while getattr(block, "ignore_error_block", None) is not None:
                 block = block.ignore_error_block
@@ -91,8 +94,10 @@ class Bibliography:
             name = part.lower()
             if part.startswith(("{", '"')):
                 text += part[1:-1]
-            elif name in self._strings and name not in within and len(within) < 8:
-                text += self._expand(self._strings[name], field, (*within, name))
+            elif name in self._strings and name not in within and len(within) < _MAX_STRING_DEPTH:
+                if name not in self._expanded:
+                    self._expanded[name] = self._expand(self._strings[name], field, (*within, name))
+                text += self._expanded[name]
             elif not part[:1].isalpha():
                 text += part
             else:
@@ -118,6 +123,8 @@ def _parts(value: str, field: str) -> list[str]:
 
 def _work(key: str, fields: dict[str, str]) -> Work:
     authors, and_others = _people(fields.get("author") or fields.get("editor", ""))
+    if "author" not in fields:
+        authors = [f"{name} (ed.)" if "," in name else name for name in authors]
     title = ": ".join(_text(fields[name]) for name in ("title", "subtitle") if name in fields)
     if not title and not authors:
         raise MistakeError("has neither a title nor an author", "Add them.")
@@ -142,7 +149,9 @@ def _venue(fields: dict[str, str], arxiv: str) -> str:
     volume, number = _text(fields.get("volume", "")), _text(fields.get("number") or fields.get("issue", ""))
     issue = f"{volume}({number})" if volume and number else volume or (number and f"no. {number}")
     pages = re.sub(r"\s*[-–—]+\s*", "–", _text(fields.get("pages", "")))
-    return ", ".join(filter(None, (container, issue, pages)))
+    if not container and not issue:
+        return ""  # Zotero keeps a PDF's page count in `pages`
+    return ", ".join(filter(None, (container.rstrip(",;"), issue, pages.rstrip("."))))
 
 
 def _arxiv_id(fields: dict[str, str]) -> str:
@@ -157,12 +166,14 @@ def _arxiv_id(fields: dict[str, str]) -> str:
 def _verbatim(value: str) -> str:
     """A link with its TeX escapes undone. Decoding it as text would lose its ~, % and --."""
     value = re.sub(r"\\textasciitilde\b\s*|\$\\sim\$", "~", value).replace(r"\textunderscore", "_")
-    return re.sub(r"\\(?:url|href)\b|\\(?=[_%&#~$])|[{}]", "", value.replace("}{http", "} {http"))
+    return re.sub(r"\\(?:url|href)\b|\\(?=[_%&#~$])|[{}]", "", value)
 
 
 def _url(value: str) -> str:
-    address = re.match(r'<?(https?://[^\s<>"]+)', _verbatim(re.sub(r"(\\href\{[^}]*\}).*", r"\1", value)), re.I)
-    return address[1] if address else ""
+    """The first web address in a field. Mendeley joins several with a space or an escaped line end."""
+    command = re.search(r"\\(?:url|href)\{((?:[^{}]|\{[^{}]*\})*)\}", value)
+    first = re.split(r"(?:[,;]? |%0A)(?=\w+://)", _verbatim(command[1] if command else value))[0].strip("<> ")
+    return first.replace(" ", "%20") if re.fullmatch(r'(?i)https?://[^<>"]+', first) else ""
 
 
 def _doi(value: str) -> str:
@@ -181,6 +192,9 @@ def _people(value: str) -> tuple[list[str], bool]:
 def _person(name: str) -> str:
     from bibtexparser.middlewares.names import InvalidNameError, parse_single_name_into_parts
 
+    if "," not in name and _ORGANISATION.search(name):
+        return _text(name)
+    name = re.sub(r"^([^\s,]*[a-z][^\s,.]*) ((?:[A-Z]\.?){1,2})$", r"\1, \2", name)  # PubMed's "Smith JA"
     try:
         parts = parse_single_name_into_parts(name.rstrip(", "))
     except InvalidNameError as error:
