@@ -1,11 +1,15 @@
 """The subset of Python that an expression may use."""
 
 import ast
+import keyword
+import re
 import warnings
 from functools import lru_cache
 
 from findings.base.problems import MistakeError, suggest
 from findings.evidence.functions import FUNCTIONS, METHODS, OPERATOR_NODES
+from findings.ledger.entry import NUMBER_PATTERN
+from findings.record.events import NAME_PATTERN
 
 MAX_LENGTH = 4_000
 MAX_DEPTH = 60
@@ -103,3 +107,9 @@ def free_names(node: ast.AST) -> frozenset[str]:
         return names
     called = node.func if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) else None
     return frozenset[str]().union(*(free_names(child) for child in ast.iter_child_nodes(node) if child is not called))
+
+
+def is_name(text: str) -> bool:
+    """Whether a result, plan or value can be called this."""
+    taken = keyword.iskeyword(text) or text in (*CONSTANTS, "row", "key") or re.fullmatch(NUMBER_PATTERN, text)
+    return bool(re.fullmatch(NAME_PATTERN, text)) and not taken

@@ -1,0 +1,74 @@
+"""A paper's front matter, and a glossary, as authors write them."""
+
+from typing import Any
+
+from pydantic import Field
+
+from findings.base.forms import Form, Several, WebAddress
+from findings.record.words import Depth, Outcome, Rung, Standing, Tier
+from findings.study.plan import Name
+
+
+class Treats(Form):
+    finding: str
+    standing: Standing = Field(alias="as")
+    scope: str = ""
+
+
+class Read(Form):
+    depth: Depth
+    note: str = ""
+
+    @classmethod
+    def expand(cls, data: Any) -> Any:
+        return {"depth": data} if isinstance(data, str) else data
+
+
+class Data(Form):
+    name: str
+    url: WebAddress | None = None
+    licence: str = ""
+
+    @classmethod
+    def expand(cls, data: Any) -> Any:
+        return {"name": data} if isinstance(data, str) else data
+
+
+class FrontMatter(Form):
+    title: str
+    summary: str = ""
+    authors: Several[str] = []
+    fields: Several[str] = []
+    tier: Tier | None = None
+    rung: Rung | None = None
+    outcome: Outcome | None = None
+    values: dict[Name, str] = {}
+    given: dict[str, str] = {}
+    treats: Several[Treats] = []
+    reading: dict[str, Read] = {}
+    data: Several[Data] = []
+
+    credit: str = ""
+    meaning: str = ""
+    bound: str = ""
+    objection: str = ""
+    would_change: str = ""
+    tier_reason: str = ""
+    rival: str = ""
+    cost: str = ""
+    verified: str = ""
+    not_checked: str = ""
+
+    lowers: Several[str] = []
+    supports: Several[str] = []
+    steps: Several[str] = []
+
+
+class GlossaryEntry(Form):
+    definition: str
+    field: str = ""
+    excludes: str = ""
+
+    @classmethod
+    def expand(cls, data: Any) -> Any:
+        return {"definition": data} if isinstance(data, str) else data

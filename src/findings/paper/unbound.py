@@ -1,0 +1,98 @@
+"""Which digits in prose are measurements that need a source, and which only name something."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from findings.evidence.printed import Printed, in_digits
+
+_MONTH = (
+    r"(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t|tember)?|Oct(?:ober)?"
+    r"|Nov(?:ember)?|Dec(?:ember)?)\b\.?"
+)
+_DAY = r"(?<![\d.])(?:[12]\d|3[01]|0?[1-9])(?:st|nd|rd|th)?(?![.,]?\d|\s?%)"
+_YEAR = r"(?:1[5-9]|20)\d\d"
+_PART = r"[1-9]\d{0,3}(?:\.\d{1,2})*[a-zA-Z]?\b(?!\s?%|[.,]\d)"
+_WHOLE = r"\d{1,4}[a-z]?\b(?!\s?%|[.,]\d)"
+_PARTS_OF_A_TEXT = "fig(?:ure)?|table|section|sec|chapter|appendix|eq(?:uation|n)?|theorem|lemma|algorithm|page|footnote"
+_NUMBERED_THINGS = (
+    "Study|Studie|Experiment|Hypothesis|Hypothese|Claim|Chart|Diagram|Panel|Box|Step|Part|Model|Group|Cohort|Arm|Wave|Round"
+    "|Day|Week|Session|Run|Trial|Task|Item|Question|Aim|Level|Grade|Class|Site|Participant|Subject|Reviewer|Condition"
+    "|Definition|Proposition|Corollary|Listing|Line|Column|Row|Layer|Tier|Article|Rule|Example|Case"
+)
+_SOFTWARE = (
+    "Python|R|Julia|MATLAB|Stata|SPSS|SAS|JASP|Java|Node|CUDA|PyTorch|TensorFlow|JAX|NumPy|SciPy|pandas|scikit-learn"
+    "|statsmodels|lme4|brms|Stan|Prism|ImageJ|Excel|Ubuntu|Debian|Windows|macOS|iOS|Android|Llama|Gemini|Claude|Qwen"
+    "|RFC|ISO|IEC|IEEE|Apache|GPL|BY|SA|NC|ND|CC0|Horizon"
+)
+_NAMES = rf"""
+      (?:https?://|www\.|doi:\s?)\S+ | \b10\.\d{{4,9}}/\S+ | [\w.+-]{{1,64}}@[\w-]+\.[\w.-]+
+    | \b(?:\d{{4}}-){{3}}\d{{3}}[\dX]\b | \b(?:ISBN|ISSN|PMID|arXiv|RRID)[\w-]*:?\s?\d[\d.X-]+(?:v\d+)?
+    | \b\d{{4}}-\d\d-\d\d(?:[T\ ]\d\d:\d\d(?::\d\d)?Z?)? | \b{_YEAR}[/.]\d\d?[/.]\d\d?\b
+    | \b\d\d?([/.])\d\d?\1{_YEAR}\b | \b\d\d?/\d\d?/\d\d\b(?!/)
+    | {_DAY}(?:(?:\s?[-–]\s?|\ to\ |\ and\ ){_DAY})?\ (?:of\ )?{_MONTH}(?:,?\ {_YEAR}\b)?
+    | \b{_MONTH}(?:\ {_DAY}(?:[-–]{_DAY})?)?(?:,?\ {_YEAR}\b)?
+    | \b{_YEAR}(?:s\b|[a-h]\b|[-–/](?:{_YEAR}|\d\d)\b(?!\s?%|[.,]\d|\ (?:ms|s|Hz|nm|m|g)\b))
+    | \b(?:[01]?\d|2[0-3]):[0-5]\d(?::[0-5]\d)?(?=\ ?(?:UTC|GMT|[A-Z]{{1,3}}T\b|[ap]\.?m))
+    | \b(?:at|from|until|to|and)\ (?:[01]\d|2[0-3]):[0-5]\d\b | \b(?:1[0-2]|[1-9])\ ?[ap]\.?m\b
+    | \b\d+(?:st|nd|rd|th)\b | \b\d+\.\d+th\b
+    | \b(?:v|[Vv]ersions?\ |[Rr]elease\ )\d+(?:\.\w+)* | \b\d+(?:\.\d+){{2,}}\b
+    | \b(?:{_SOFTWARE})\ [1-9]\d*(?:\.\d+)*\b(?!\s?%)
+    | \b(?i:(?:{_PARTS_OF_A_TEXT})s\.?|pp\.)\ ?{_PART}(?:(?:,\ |,?\ and\ |\ to\ |\s?[-–]\s?){_PART})*
+    | (?:\b(?i:(?:{_PARTS_OF_A_TEXT})\.?\ |(?:p|vol|no)\.\ ?)|§\ ?){_PART}(?:[-–]{_PART})?
+    | \b(?:{_NUMBERED_THINGS})s\ {_WHOLE}(?:(?:,\ |,?\ and\ |\ to\ |[-–]){_WHOLE})*
+    | \b(?:{_NUMBERED_THINGS}|(?i:type|phase|stage))\ {_WHOLE}
+    | \b\d+\(\d+\)[:,]\ ?\d+(?:[-–]\d+)? | (?<!\w)\#\d+ | \[\d{{1,3}}\]
+    | \b(?:50|68|80|89|9[0459]|99\.9)(?:\ ?%|\ per\ ?cent)[\ -]
+      (?:\w+\ )?(?:CIs?|CrIs?|HDIs?|HPDI?|PIs?|UIs?|confidence|credible|intervals?)\b
+    | \b(?=[0-9a-f]*[a-df][0-9a-f]*\b)[0-9a-f]{{7,}}\b
+"""
+_UNIT = re.compile(
+    r"(?:[nµμumckKMGT]?(?:s|m|g|l|L|Hz|B|iB|b|W|V|J|Pa|S|mol|M|bp)|x|X|k|K|h|hrs?|min|sec|d|yrs?|ft|lbs?|dB|fps|pp|px)\b"
+)
+_NOT_PLURAL = {"is", "was", "has", "as", "thus", "this", "its", "across", "versus", "vs", "plus", "onwards", "shows"}
+_BEFORE_A_YEAR = re.compile(r"(?:\b(?:in|since|until|during|before|after|by|the|their|his|her|our|its|a)|©|\bal\.,?) $", re.I)
+_MARKER = re.compile(r"(?<![\w(])\(?([1-9])\)(?= \w)")
+
+
+@cache
+def _names() -> re.Pattern[str]:
+    return re.compile(_NAMES, re.VERBOSE)
+
+
+def measurements(text: str, before: str) -> Iterator[Printed]:
+    """The numbers in `text` that are not names, dates or labels. `before` is what the passage has said so far."""
+    whole, shift = (before[-60:] + text).replace("\xa0", " "), len(before[-60:])
+    named = bytearray(len(whole))
+    markers = list(_MARKER.finditer(whole))
+    in_order = [marker[1] for marker in markers] == [str(count) for count in range(1, len(markers) + 1)]
+    listed = markers if in_order and (len(markers) > 1 or whole.startswith("(1)")) else []
+    for match in (*_names().finditer(whole), *listed):
+        named[match.start() : match.end()] = b"\1" * len(match[0])
+    for printed in in_digits(text):
+        first_digit = shift + printed.start + len(printed.before + printed.sign + printed.currency)
+        left, right = whole[max(0, first_digit - 60) : first_digit], whole[shift + printed.end :][:40]
+        if not named[first_digit] and not _is_identifier(printed, left, right) and not _is_year(printed, left, right):
+            yield printed
+
+
+def _is_identifier(printed: Printed, left: str, right: str) -> bool:
+    if printed.shift == -2:
+        return False
+    if re.search(r"[^\W\d_][\w.]*[-‑]$|[^\W\d_]\w*[\d_][-‑/]$", left) and not printed.digits.startswith(("0.", ".")):
+        return not re.search(r"(?:\d[a-z]*|\bto|\bof|\bin)-$", left) or bool(re.search(r"[A-Z]\S*$", left))
+    return printed.digits.isdigit() and bool(re.match(r"[^\W\d]|-[A-Z]", right)) and not _UNIT.match(right)
+
+
+def _is_year(printed: Printed, left: str, right: str) -> bool:
+    """2000 is a year unless it is counting something."""
+    if printed.relation or printed.sign or printed.currency or printed.after or printed.exponent:
+        return False
+    if not re.fullmatch(_YEAR, printed.digits) or re.search(r"(?:[=≈]|\b(?:was|were|totall?ing|mean of)) ?$", left):
+        return False
+    following = re.match(r"[ -]?([^\W\d]+)", right)
+    word = following[1] if following else ""
+    counts = (word.islower() and word.endswith("s") and word not in _NOT_PLURAL) or _UNIT.fullmatch(word)
+    if counts or word in ("people", "children", "men", "women", "mice", "fish"):
+        return bool(_BEFORE_A_YEAR.search(left)) and not re.search(r"\b(?:the|by|our|their|its|a) $", left, re.I)
+    return True

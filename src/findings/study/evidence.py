@@ -1,0 +1,104 @@
+"""A study's locked plans and recorded runs, as the ledger has them."""
+
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+from findings.evidence.readers import read_result
+from findings.evidence.values import Value
+from findings.ledger.store import WithdrawnError
+from findings.record.document import LockedPlan, Run
+from findings.record.events import Adoption, Finish, Lock, Output, Start
+from findings.record.timeline import Timeline
+from findings.study.plan import Plan, parse_plan
+
+
+@dataclass
+class Locked:
+    record: LockedPlan
+    plan: Plan
+    file: str
+    withdrawn: bool = False
+
+
+def parameters_root(name: str, plan: Plan, prefix: str = "") -> Value:
+    return Value(plan.parameters, frozenset([prefix + name]), key=prefix + name)
+
+
+class Evidence:
+    def __init__(self, timeline: Timeline, folder: str, prefix: str = "") -> None:
+        """`folder` locates problems; `prefix` starts each path when another finding is quoting this one."""
+        self.timeline = timeline
+        self.folder = folder
+        self.prefix = prefix
+        self._read: dict[str, object] = {}
+
+    @cached_property
+    def _locks(self) -> dict[str, Locked]:
+        """By entry. Two branches may lock one plan twice, or two plans under one name."""
+        locks: dict[str, Locked] = {}
+        for event in self.timeline.events(Lock):
+            name, digest, file = event.data.plan, event.data.sha256, f"plans/{event.data.plan}.md"
+            namesakes = [locked for locked in locks.values() if locked.file == file]
+            if same := [locked for locked in namesakes if locked.record.sha256 == digest]:
+                locks[event.hash] = same[0]
+                continue
+            try:
+                plan = parse_plan(self.timeline.ledger.object(digest), f"{self.folder}/{file}")[0]
+            except WithdrawnError:
+                plan = None
+            name = f"{name[:55]}_{digest[:8]}" if namesakes else name
+            record = LockedPlan(name, event.hash, event.time, digest, *((plan.command, plan.note) if plan else ("", "")))
+            locks[event.hash] = Locked(record, plan or Plan(), file, withdrawn=plan is None)
+        return locks
+
+    @cached_property
+    def plans(self) -> dict[str, Locked]:
+        return {locked.record.name: locked for locked in self._locks.values()}
+
+    @cached_property
+    def runs(self) -> list[Run]:
+        ends = {event.data.start: event for event in self.timeline.events(Finish)}
+        runs = []
+        for event in self.timeline.events(Start):
+            start, locked = event.data, self._locks.get(event.data.lock)
+            run = Run(event.hash, locked.record.name if locked else None, "unfinished", event.time)
+            run.after_lock = locked is not None and self.timeline.follows(event.hash, start.lock)
+            run.inputs, run.tools, run.bracketed = start.inputs, start.tools, start.bracketed
+            run.commit, run.clean = start.commit, start.clean
+            if end := ends.get(event.hash):
+                run.entry, run.state, run.ended, run.outputs = end.hash, end.data.state, end.time, end.data.outputs
+            runs.append(run)
+        ran = {run.plan for run in runs}
+        for adopted in self.timeline.events(Adoption):
+            plan = adopted.data.plan or self._plan_for(adopted.data.output.name, adopted.hash, ran)
+            run = Run(adopted.hash, plan, "adopted", adopted.time, outputs=[adopted.data.output])
+            run.after_lock = plan in self.plans and self.timeline.follows(adopted.hash, self.plans[plan].record.entry)
+            run.reported_date = adopted.data.reported_date
+            runs.append(run)
+        runs.sort(key=lambda run: self.timeline.order[run.entry])
+        latest = {output.name: run for run in runs for output in run.outputs}
+        for run in runs:
+            run.superseded = bool(run.outputs) and all(latest[output.name] is not run for output in run.outputs)
+        return runs
+
+    def _plan_for(self, name: str, adoption: str, ran: set[str | None]) -> str | None:
+        """The plan whose rules read a result adopted without one, so that leaving out --plan dodges no verdict."""
+        naming = [plan for plan, locked in self.plans.items() if name in locked.plan.outputs]
+        before = [plan for plan in naming if self.timeline.follows(adoption, self.plans[plan].record.entry)]
+        return before[-1] if before else next((plan for plan in naming if plan not in ran), None)
+
+    @cached_property
+    def results(self) -> dict[str, Output]:
+        return {output.name: output for run in self.runs for output in run.outputs}
+
+    def value(self, output: Output) -> Value:
+        key = f"{output.sha256} {output.path} {output.read_as}"
+        if key not in self._read:
+            data = self.timeline.ledger.object(output.sha256)
+            self._read[key] = read_result(data, f"{self.folder}/{output.path}", output.read_as)
+        return Value(self._read[key], frozenset([self.prefix + output.name]), key=self.prefix + output.name)
+
+    def makers(self, outputs: dict[str, Output]) -> dict[str, partial[Value]]:
+        """The roots that a rule may use: these results, and each plan's parameters."""
+        plans = {name: partial(parameters_root, name, locked.plan, self.prefix) for name, locked in self.plans.items()}
+        return plans | {name: partial(self.value, output) for name, output in outputs.items()}

@@ -1,0 +1,53 @@
+"""The files that a run reads."""
+
+import json
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from findings.base.cache import Cache
+from findings.base.files import sha256
+from findings.base.problems import MistakeError
+from findings.study.plan import Plan
+
+
+def input_files(folder: Path, plan: Plan) -> Iterator[str]:
+    """Each file that exists under the plan's inputs and code, as a path from the study's folder."""
+    seen = {output.path for output in plan.outputs.values()}
+    for listed in (*plan.inputs, *plan.code):
+        for path in _files_under(folder, listed):
+            if path not in seen:
+                seen.add(path)
+                yield path
+
+
+def _files_under(folder: Path, listed: str) -> Iterator[str]:
+    if (folder / listed).is_file():
+        yield listed
+    for parent, folders, files in os.walk(folder / listed):
+        folders[:] = sorted(name for name in folders if not name.startswith(".") and name != "__pycache__")
+        for name in sorted(files):
+            if not name.startswith(".") and (file := Path(parent, name)).is_file():
+                yield (Path(listed) / file.relative_to(folder / listed)).as_posix()
+
+
+def is_code(path: str, plan: Plan) -> bool:
+    return any(Path(path).is_relative_to(folder) for folder in ("analysis", *plan.code))
+
+
+def code_bytes(file: Path) -> bytes:
+    """What is stored of a file of code. A notebook keeps its cell sources, since running it rewrites the rest."""
+    if file.suffix != ".ipynb":
+        return file.read_bytes()
+    try:
+        notebook = json.loads(file.read_bytes())
+        cells = [{"cell_type": cell["cell_type"], "source": "".join(cell["source"])} for cell in notebook["cells"]]
+    except (ValueError, LookupError, TypeError):
+        raise MistakeError(f"{file.name} is not a Jupyter notebook", "Save it again from Jupyter.") from None
+    for cell in cells:
+        cell |= {"metadata": {}} | ({"outputs": [], "execution_count": None} if cell["cell_type"] == "code" else {})
+    return json.dumps({"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4}, indent=1).encode()
+
+
+def input_hash(file: Path, cache: Cache) -> str:
+    return sha256(code_bytes(file)) if file.suffix == ".ipynb" else cache.file_hash(file)

@@ -1,0 +1,96 @@
+"""A preregistration as its author writes it."""
+
+import re
+import shlex
+from pathlib import PurePosixPath, PureWindowsPath
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from findings.base.files import decode
+from findings.base.forms import Form, Several, front_matter, validate
+from findings.base.yaml import Loaded, typed
+from findings.evidence.syntax import is_name
+from findings.record.reading import ReadAs
+from findings.record.words import Role
+
+
+def _name(text: str) -> str:
+    if not is_name(text):
+        raise ValueError("a name is a word of letters, digits and _ that an expression can use, such as run2")
+    return text
+
+
+def relative_path(text: str) -> str:
+    if PureWindowsPath(text).anchor or text.startswith("~") or not text.isprintable() or not text:
+        raise ValueError("give a path from the study's folder; reach data elsewhere through a link in the workspace")
+    return PurePosixPath(text.replace("\\", "/")).as_posix()
+
+
+def _command(text: str) -> str:
+    if "\0" in text or not (words := shlex.split(text)):
+        raise ValueError("the command is empty")
+    if shell := {"|", "&&", "||", ">", ">>", "<", ";"}.intersection(words) - set(re.findall("['\"](.+?)['\"]", text)):
+        raise ValueError(f"no shell runs the command, so {min(shell)} does nothing; put the steps in a script")
+    return text
+
+
+Name = Annotated[str, AfterValidator(_name)]
+RelativePath = Annotated[str, AfterValidator(relative_path)]
+
+
+class OutputFile(Form):
+    path: RelativePath
+    separator: str | None = None
+    decimal: Literal["point", "comma"] | None = None
+    header: Annotated[int, Field(ge=0)] | None = None
+    sheet: str | None = None
+
+    @classmethod
+    def expand(cls, data: Any) -> Any:
+        return {"path": data} if isinstance(data, str) else data
+
+    @property
+    def read_as(self) -> ReadAs:
+        return ReadAs(self.separator, self.decimal, self.header, self.sheet)
+
+
+class Rule(Form):
+    rule: str
+    role: Role = "test"
+    label: str = ""
+    requires: str = ""
+    range: Annotated[list[str], Field(min_length=2, max_length=2)] | None = None
+    """The least and the most that the rule's value can be."""
+
+    @classmethod
+    def expand(cls, data: Any) -> Any:
+        return {"rule": data} if isinstance(data, str) else data
+
+
+class Expectation(Form):
+    value: Annotated[Several[str], Field(min_length=1, max_length=2)]
+    label: str = ""
+
+    @classmethod
+    def expand(cls, data: Any) -> Any:
+        return data if isinstance(data, dict) else {"value": data}
+
+
+class Plan(Form):
+    command: Annotated[str, AfterValidator(_command)] = ""
+    inputs: Several[RelativePath] = []
+    code: Several[RelativePath] = []
+    outputs: dict[Name, OutputFile] = {}
+    parameters: Annotated[dict[str, Any], BeforeValidator(typed)] = {}
+    repairs: Several[str] = []
+    answers: Several[str] = []
+    """Earlier plans whose failed kills this plan answers, if its own kills pass."""
+    note: str = ""
+    verdicts: dict[str, Rule] = {}
+    forecasts: dict[str, Expectation] = {}
+
+
+def parse_plan(data: bytes, shown: str) -> tuple[Plan, Loaded]:
+    loaded, _, _ = front_matter(decode(data, shown), shown, "command: …")
+    return validate(Plan, loaded), loaded

@@ -1,0 +1,171 @@
+"""Reading off a study's verdicts.
+
+- A plan's verdicts are those of its latest run.
+- A failed planted verdict voids that run, until a plan that `repairs` it passes its own planted verdicts.
+- A kill that failed in any run that stands still counts, until a plan that `answers` it passes its own kills.
+"""
+
+from dataclasses import dataclass, field
+from decimal import Decimal
+from functools import cached_property, partial
+from typing import Any
+
+from findings.base.problems import FindingsError, MistakeError, Problem
+from findings.evidence.syntax import free_names, parse
+from findings.evidence.values import Lazy, Value
+from findings.ledger.store import WithdrawnError
+from findings.record.document import Forecast, Run, Verdict
+from findings.record.events import Output
+from findings.record.words import Role, VerdictState
+from findings.study.evidence import Evidence, Locked
+from findings.study.plan import parse_plan
+from findings.study.rules import expected_numbers, read_forecast, read_rule
+
+
+@dataclass
+class Reading:
+    """One plan against the results as they stood after one run."""
+
+    plan: str
+    run: Run
+    roots: Lazy
+    verdicts: list[Verdict] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    withdrawn: bool = False
+
+    def states(self, role: Role) -> set[VerdictState]:
+        return {verdict.state for verdict in self.verdicts if verdict.role == role}
+
+    @property
+    def stands(self) -> bool:
+        return not self.run.void or bool(self.run.repaired_by)
+
+
+class Verdicts:
+    def __init__(self, evidence: Evidence) -> None:
+        self.evidence = evidence
+        self.readings = self._read_all()
+        self.latest = {reading.plan: reading for reading in self.readings}
+        self.answered: dict[str, str] = {}
+        for name, reading in self.latest.items():
+            for earlier in self.readings:
+                repaired = earlier.plan in evidence.plans[name].plan.repairs and earlier.run.void
+                if repaired and reading.states("planted") == {"passed"}:
+                    earlier.run.repaired_by = name
+        for name, reading in self.latest.items():
+            if reading.stands and reading.states("kill") == {"passed"}:
+                self.answered |= dict.fromkeys(evidence.plans[name].plan.answers, name)
+
+    def _read_all(self) -> list[Reading]:
+        readings: list[Reading] = []
+        results: dict[str, Output] = {}
+        for run in self.evidence.runs:
+            results = results | {output.name: output for output in run.outputs}
+            locked = self.evidence.plans.get(run.plan or "")
+            # Results are adopted one at a time, so a plan is read once all that its rules name have come.
+            if locked and run.outputs and _needed(locked) <= results.keys():
+                readings.append(self._read(locked, run, results))
+        return readings
+
+    def _read(self, locked: Locked, run: Run, results: dict[str, Output]) -> Reading:
+        name = locked.record.name
+        makers: dict[str, Any] = self.evidence.makers(results)
+        makers[locked.file[6:-3]] = makers[name]
+        reading = Reading(name, run, Lazy(makers))
+        for key, rule in locked.plan.verdicts.items():
+            verdict = Verdict(name, key, rule.label, rule.role, rule.rule, "untestable", run.entry, [])
+            try:
+                verdict.state, verdict.comparisons = read_rule(rule, name, locked.plan.outputs, reading.roots)
+            except WithdrawnError:
+                reading.withdrawn = True
+            except FindingsError as error:
+                reading.problems += error.problems
+            except MistakeError as mistake:
+                hint = f"{mistake.hint} If the plan is wrong, lock a new one with `answers: {name}`."
+                reading.problems.append(self._problem(locked, ("verdicts", key, "rule"), mistake.message, hint.strip()))
+            reading.verdicts.append(verdict)
+        run.void = "failed" in reading.states("planted")
+        return reading
+
+    def _problem(self, locked: Locked, path: tuple[str, ...], message: str, hint: str) -> Problem:
+        shown = f"{self.evidence.folder}/{locked.file}"
+        _, loaded = parse_plan(self.evidence.timeline.ledger.object(locked.record.sha256), shown)
+        return Problem(shown, loaded.line(*path), message, hint)
+
+    def _replaced(self, plan: str) -> bool:
+        """Whether a later plan that has been run takes this one's place."""
+        later = (self.evidence.plans[name].plan for name in self.latest)
+        return any(plan in (*other.answers, *other.repairs) for other in later)
+
+    @cached_property
+    def counted(self) -> list[Verdict]:
+        counted = []
+        for reading in self.readings:
+            is_latest = reading is self.latest[reading.plan]
+            for verdict in reading.verdicts:
+                against = verdict.role == "kill" and verdict.state != "passed"
+                # Withdrawing the file of a failed run must not erase its kill either.
+                survives = against and reading.stands and (verdict.state == "failed" or reading.withdrawn)
+                if is_latest or survives:
+                    verdict.earlier = not is_latest
+                    verdict.answered_by = self.answered.get(verdict.plan) if against else None
+                    counted.append(verdict)
+        return counted
+
+    @cached_property
+    def _forecasts(self) -> tuple[list[Forecast], list[Problem]]:
+        forecasts, problems = [], []
+        for name, reading in self.latest.items():
+            locked = self.evidence.plans[name]
+            for expression, expectation in locked.plan.forecasts.items():
+                try:
+                    forecasts.append(read_forecast(expression, expectation, name, reading.roots))
+                except (MistakeError, FindingsError) as error:
+                    # A misspelt forecast in a locked plan decides nothing, so it shows as having no outcome.
+                    forecasts.append(Forecast(name, expression, expectation.label, "point", [], None, [], None))
+                    forecasts[-1].expected = [str(size) for size in expected_numbers(expectation)]
+                    if isinstance(error, MistakeError):
+                        found = self._problem(locked, ("forecasts", expression), error.message, error.hint)
+                        problems.append(Problem(**vars(found) | {"severity": "note"}))
+        return forecasts, problems
+
+    @property
+    def forecasts(self) -> list[Forecast]:
+        return self._forecasts[0]
+
+    @property
+    def problems(self) -> list[Problem]:
+        current = (reading for name, reading in self.latest.items() if not self._replaced(name))
+        return [problem for reading in current for problem in reading.problems] + self._forecasts[1]
+
+    def makers(self) -> dict[str, Any]:
+        """The roots that a paper may use."""
+        plans = {name: partial(self._plan_root, name) for name in self.evidence.plans}
+        return self.evidence.makers(self.evidence.results) | plans
+
+    def _plan_root(self, name: str) -> Value:
+        plan, key = self.evidence.plans[name].plan, self.evidence.prefix + name
+        verdicts = self.latest[name].verdicts if name in self.latest else []
+        forecasts = {text: expected_numbers(expectation) for text, expectation in plan.forecasts.items()}
+        data = plan.parameters | {
+            "verdicts": {verdict.name: self._verdict_data(verdict) for verdict in verdicts},
+            "forecasts": {text: sizes[0] if len(sizes) == 1 else sizes for text, sizes in forecasts.items()},
+        }
+        return Value(data, frozenset([key]), key=key)
+
+    def _verdict_data(self, verdict: Verdict) -> dict[str, Any]:
+        def side(spelled: str | None, sources: list[str]) -> Value:
+            prefix = self.evidence.prefix
+            return Value(spelled and Decimal(spelled), frozenset(prefix + name.removeprefix(prefix) for name in sources))
+
+        data: dict[str, Any] = {"state": verdict.state, "role": verdict.role, "label": verdict.label or verdict.name}
+        data["passed"] = None if verdict.state == "untestable" else verdict.state == "passed"
+        deciding = next((part for part in verdict.comparisons if part.holds is data["passed"]), None)
+        if deciding := deciding or next(iter(verdict.comparisons), None):
+            data |= {"value": side(deciding.value, deciding.value_sources), "bar": side(deciding.bar, deciding.bar_sources)}
+        return {"rule": verdict.rule, "value": None, "bar": None} | data
+
+
+def _needed(locked: Locked) -> set[str]:
+    texts = [text for rule in locked.plan.verdicts.values() for text in (rule.rule, rule.requires) if text]
+    return {name for text in texts for name in free_names(parse(text))} & locked.plan.outputs.keys()
