@@ -14,6 +14,9 @@ from findings.record.words import CorrectionType
 
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\bal\.)(?<!\b[A-Z]\.)\s+(?=[^a-z\s])")
 
+# Statements and lists that the page shows inside a larger part.
+_SHOWN_WITHIN = {"cost": "reproduce", "steps": "reproduce", "verified": "checked", "not_checked": "checked"}
+
 T = TypeVar("T")
 
 
@@ -103,7 +106,7 @@ def _evidence(document: Document) -> list[Passage]:
     lines += [f"Numbers of {number} as filed in entry {pin.version[:12]}" for number, pin in document.pins.items()]
     lines += [f"Value {name} is {expression}" for name, expression in document.values.items()]
     lines += [f"Assertion {assertion.expression}" for assertion in find(document.prose, nodes.Assertion)]
-    return [Passage(line, "Evidence", "reproduce") for line in lines]
+    return [Passage(line, "Evidence", "top") for line in lines]
 
 
 def passages(document: Document) -> Iterator[Passage]:
@@ -114,17 +117,17 @@ def passages(document: Document) -> Iterator[Passage]:
     for label, word in (status | {"Tier": document.tier, "Rung": document.rung, "Outcome": document.outcome}).items():
         yield from _passage([f"{label}: {word}"] if word else [], label, "top")
     for key, statement in document.statements.items():
-        yield from _passage(statement, key.replace("_", " ").capitalize(), key)
+        yield from _passage(statement, key.replace("_", " ").capitalize(), _SHOWN_WITHIN.get(key, key))
     for treatment in document.treats:
         yield from _passage([f"{treatment.number} is {treatment.standing}: ", *treatment.scope], "Treats", "top")
     yield from _block_passages(document.body)
     for number, footnote in enumerate(document.footnotes, 1):
         yield from _block_passages(footnote, f"Footnote {number}")
     for name, table in document.tables.items():
-        yield from _block_passages([table], name.capitalize())
+        yield from _table_passages(table, name.capitalize(), name)
     for kind, items in document.enumerations.items():
         for item in items:
-            yield from _passage(item, kind.capitalize(), kind)
+            yield from _passage(item, kind.capitalize(), _SHOWN_WITHIN.get(kind, kind))
     for data in document.datasets:
         yield from _passage([*data.name, f", {data.url or ''} {data.licence}"], "Data", "reproduce")
     for term in document.terms:

@@ -1,0 +1,183 @@
+"""How far a finding can be relied on: its claims, verdicts, forecasts, rung, and what was and was not checked."""
+
+from collections.abc import Iterator
+from statistics import fmean, median
+
+from findings.record import nodes
+from findings.record.dossier import Dossier
+from findings.record.nodes import Break, CrossReference, Fact, Facts, Inlines, List, Paragraph, Styled, find
+from findings.record.words import RUNGS, Basis, Rung, counted, listed
+from findings.render.status import Section, claim_label, joined, muted
+
+_BASES: dict[Basis, str] = {
+    "observed": "Observed in this study",
+    "reported": "Reported by others",
+    "inferred": "Inferred, not observed",
+    "proposed": "Proposed, not yet tested",
+    "unknown": "Basis unknown",
+}
+_NEXT_RUNG: dict[Rung, str] = {
+    "lead": "The next rung needs a locked plan with a rule that can fail.",
+    "hypothesis": "A locked plan with a rule is on file. The next rung needs a named rival, beaten by a decisive observation.",
+    "thesis": "The next rung needs a general statement that reaches past the cases tested.",
+    "conjecture": "The next rung needs a proof.",
+    "theorem": "The next rung needs confirmation by independent studies.",
+    "law candidate": "There is no higher rung.",
+    "killed": "The claim did not survive its test.",
+}
+
+
+def bullets(items: list[Inlines], start: int | None = None) -> nodes.Blocks:
+    return [List([[Paragraph(item)] for item in items], start)] if items else []
+
+
+def claims(dossier: Dossier) -> Section:
+    charts, facts = list(find(dossier.document.body, nodes.Chart)), []
+    for claim in dossier.document.claims:
+        about: list[Inlines] = [[_BASES[claim.basis]]]
+        if said := _numbers_of(dossier, claim):
+            about.append([said])
+        if drawn := [chart for chart in charts if claim.id in chart.claims]:
+            about.append(joined([[CrossReference(chart.id, [f"Figure\xa0{chart.number}"])] for chart in drawn]))
+        about.append([CrossReference(f"claim-{claim.id}", ["In the text"])])
+        words = [node for node in claim.children if not isinstance(node, nodes.FootnoteMark)]
+        facts.append(Fact(f"Claim {claim_label(claim.id)}", [*words, Break(), muted(*joined(about, " · "))]))
+    return Section("claims", "Claims", [Facts(facts)] if facts else [])
+
+
+def _numbers_of(dossier: Dossier, claim: nodes.Claim) -> str:
+    numbers = [number for number in find(claim, nodes.Number) if number.origin == "result"]
+    sources = sorted({source for number in numbers for source in number.sources})
+    if dossier.is_withdrawn(sources):
+        return "Evidence withdrawn"
+    if next(find(claim, nodes.Fault), None):
+        return "Fails the check"
+    return f"{counted(len(numbers), 'number matches', 'numbers match')} {listed(sources)}" if numbers else ""
+
+
+def verdicts(dossier: Dossier) -> Section:
+    document = dossier.document
+    if not document.verdicts:
+        return Section("verdicts", "Verdicts", [])
+    said = ["A verdict is a rule of a locked plan, read off against the results by the program."]
+    for run in document.runs:
+        if run.void and not run.superseded:
+            repair = f"; the plan {run.repaired_by} repaired it" if run.repaired_by else ", and nothing has repaired it"
+            said.append(f"The run of {run.plan} is void, because a planted check failed{repair}.")
+    table = document.tables.get("verdicts")
+    return Section("verdicts", "Verdicts", [Paragraph([" ".join(said)]), *([table] if table else [])])
+
+
+def forecasts(dossier: Dossier) -> Section:
+    document, said = dossier.document, []
+    points, ranges, odds = (
+        [forecast.score for forecast in document.forecasts if forecast.kind == kind and forecast.score is not None]
+        for kind in ("point", "range", "probability")
+    )
+    if points:
+        subject = f"The {len(points)} point forecasts missed by a median of" if points[1:] else "The point forecast missed by"
+        said.append(f"{subject} {median(points):.1%} of the larger of forecast and outcome.")
+    if ranges:
+        said.append(f"{sum(ranges):.0f} of {counted(len(ranges), 'range')} held the outcome.")
+    if odds:
+        said.append(f"The Brier score of {counted(len(odds), 'probability', 'probabilities')} is {fmean(odds):.2f}")
+        said[-1] += " (0 is perfect; always saying one half scores 0.25)."
+    table = document.tables.get("forecasts")
+    blocks: nodes.Blocks = [Paragraph([" ".join(said)])] if said else []
+    return Section("forecasts", "Forecasts against outcomes", [*blocks, *([table] if table else [])])
+
+
+def lowers(dossier: Dossier) -> Section:
+    items = dossier.document.enumerations.get("lowers", []) + [[text] for text in _weaknesses(dossier)]
+    return Section("lowers", "What lowers it", bullets(items))
+
+
+def _weaknesses(dossier: Dossier) -> Iterator[str]:
+    document = dossier.document
+    current = [run for run in document.runs if run.outputs and not run.superseded]
+    if current and not document.plans:
+        yield "No plan was locked: the analysis was not preregistered here."
+    if adopted := [output.name for run in current if run.state == "adopted" for output in run.outputs]:
+        yield f"{listed(adopted)} {'were' if adopted[1:] else 'was'} adopted: made elsewhere, not by a recorded run."
+    if late := sorted({run.plan for run in current if run.plan and not run.after_lock}):
+        yield f"The results of {listed(late)} were recorded before the plan was locked."
+    for verdict in document.verdicts:
+        if verdict.state != "passed" and verdict.role != "test":
+            how = "failed" if verdict.state == "failed" else "could not be tested"
+            yield f"The {verdict.role} rule {verdict.plan}.{verdict.name} {how}{' in an earlier run' * verdict.earlier}."
+    if replaced := sum(run.superseded for run in document.runs):
+        yield f"{counted(replaced, 'earlier result was', 'earlier results were')} replaced by a later one."
+    if any(again.numbers_different or again.verdicts_different for _, again in dossier.reproductions):
+        yield "A recorded reproduction did not give the same numbers."
+
+
+def supports(dossier: Dossier) -> Section:
+    items = dossier.document.enumerations.get("supports", []) + [[text] for text in _strengths(dossier)]
+    return Section("supports", "What holds it up", bullets(items))
+
+
+def _strengths(dossier: Dossier) -> Iterator[str]:
+    document = dossier.document
+    for plan in document.plans:
+        runs = [run for run in document.runs if run.plan == plan.name]
+        if runs and all(run.after_lock and run.state != "adopted" for run in runs):
+            stamp = dossier.stamps.get(plan.entry)
+            witness = f", and {stamp.authority} stamped it" if stamp and stamp.time <= runs[0].started else ""
+            yield f"The plan {plan.name} was locked before its first run began{witness}."
+    for role, noun in (("planted", "planted check"), ("control", "control"), ("kill", "kill rule")):
+        states = [verdict.state for verdict in document.verdicts if verdict.role == role]
+        if set(states) == {"passed"}:
+            yield f"All {len(states)} {noun}s passed." if states[1:] else f"Its {noun} passed."
+    for _, again in dossier.reproductions[-1:]:
+        if again.numbers_same and not (again.numbers_different or again.verdicts_different):
+            yield f"Running {listed(again.plans)} again gave the same printed numbers and verdicts."
+
+
+def rung(dossier: Dossier) -> Section:
+    document = dossier.document
+    blocks: nodes.Blocks = []
+    if current := document.rung:
+        ladder = [rung for rung in RUNGS if rung != "killed" or current == "killed"]
+        steps: list[Inlines] = [[Styled("strong", [nodes.Badge(r)])] if r == current else [muted(r)] for r in ladder]
+        blocks += [Paragraph(joined(steps, " → ")), Paragraph([_NEXT_RUNG[current]])]
+    for key, label in (("rival", "Rival"), ("tier_reason", f"Tier {document.tier or ''}".strip())):
+        if said := document.statements.get(key):  # type: ignore[call-overload]
+            blocks.append(Paragraph([Styled("strong", [f"{label}. "]), *said], key))
+    return Section("rung", "Where the claim stands", blocks)
+
+
+def checked(dossier: Dossier) -> Section:
+    document = dossier.document
+    numbers = list(find(document.prose, nodes.Number))
+    lost = [number for number in numbers if dossier.is_withdrawn(number.sources)]
+    origins = [number.origin for number in numbers if not dossier.is_withdrawn(number.sources)]
+    depths = [reference.depth for reference in document.references]
+    verified = {
+        ("number matches its result file", "numbers match their result files"): origins.count("result"),
+        ("number matches its locked plan", "numbers match their locked plans"): origins.count("plan"),
+        ("assertion holds", "assertions hold"): sum(1 for _ in find(document.prose, nodes.Assertion)),
+        ("verdict was read off by the program", "verdicts were read off by the program"): len(document.verdicts),
+    }
+    unchecked = {
+        ("span or block fails the check", "spans or blocks fail the check"): len(list(find(document.prose, nodes.Fault))),
+        ("number rests on withdrawn evidence", "numbers rest on withdrawn evidence"): len(lost),
+        ("number is only declared by the author", "numbers are only declared by the author"): origins.count("given"),
+        ("passage quotes numbers from elsewhere", "passages quote numbers from elsewhere"): len(
+            list(find(document.prose, nodes.Quoted))
+        ),
+        ("figure is a file, hashed but not read", "figures are files, hashed but not read"): len(
+            list(find(document.body, nodes.Image))
+        ),
+        ("reference is not recorded as read in full", "references are not recorded as read in full"): sum(
+            depth not in ("read", "run") for depth in depths
+        ),
+    }
+    facts = []
+    for label, key, counts in (("Verified", "verified", verified), ("Not checked", "not_checked", unchecked)):
+        said = " ".join(f"{counted(count, *words)}." for words, count in counts.items() if count)
+        if key == "not_checked" and numbers:
+            said += " No program checks that the analysis is sound, or that the words follow from the numbers."
+        own = document.statements.get(key)  # type: ignore[call-overload]
+        if content := joined([part for part in ([said.strip()] if said else [], own and ["The author adds: ", *own]) if part], " "):
+            facts.append(Fact(label, content))
+    return Section("checked", "Verified and not checked", [Facts(facts)] if facts else [])

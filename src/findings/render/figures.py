@@ -1,0 +1,83 @@
+"""The files that figures need: drawings, users' images, and the data behind each chart."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+
+from findings.record import nodes
+from findings.record.dossier import Dossier
+from findings.record.nodes import find, plain
+from findings.render.charts import draw
+from findings.render.status import claim_label, hashed, joined
+
+ROWS_SHOWN = 200
+"""Of a chart's data; its CSV file has them all."""
+
+Fetch = Callable[[str], bytes]
+
+
+@dataclass
+class Figures:
+    drawings: dict[str, str] = field(default_factory=dict)
+    """Each chart's SVG, by its id."""
+    files: dict[str, bytes] = field(default_factory=dict)
+    """By path in the finding's folder."""
+
+
+def figure_file(figure: nodes.Chart | nodes.Image) -> str:
+    suffix = PurePosixPath(figure.path).suffix.lower() if isinstance(figure, nodes.Image) else ""
+    return f"figures/figure-{figure.number}{suffix if suffix in ('.png', '.jpg', '.jpeg') else '.svg'}"
+
+
+def data_file(chart: nodes.Chart) -> str:
+    return f"figures/figure-{chart.number}.csv"
+
+
+def make_figures(dossier: Dossier, fetch: Fetch, fonts: Sequence[Path]) -> Figures:
+    figures = Figures()
+    for chart in find(dossier.document.prose, nodes.Chart):
+        if not dossier.is_withdrawn(sources_of(chart)):
+            figures.drawings[chart.id] = draw(chart.plot, fonts)
+            figures.files[figure_file(chart)] = figures.drawings[chart.id].encode()
+            figures.files[data_file(chart)] = as_csv(chart.data)
+    for image in find(dossier.document.prose, nodes.Image):
+        if image.sha256 not in dossier.withdrawals:
+            data = fetch(image.sha256)
+            if image.path.lower().endswith(".pdf"):
+                from findings.render.pdf import pdf_to_svg
+
+                data = pdf_to_svg(data, image.path)
+            figures.files[figure_file(image)] = data
+    return figures
+
+
+def sources_of(tree: object) -> list[str]:
+    return sorted({source for number in find(tree, nodes.Number) for source in number.sources})
+
+
+def provenance(dossier: Dossier, figure: nodes.Chart | nodes.Image) -> nodes.Inlines:
+    """The line under a figure that says which claims it supports and which files it comes from."""
+    if isinstance(figure, nodes.Image):
+        made = f"The result {figure.result}" if figure.result else "A file of the author’s"
+        return [f"{made}, ", hashed(figure.sha256[:16])]
+    claims = [[nodes.CrossReference(f"claim-{claim}", [f"claim {claim_label(claim)}"])] for claim in figure.claims]
+    hashes = {name: dossier.source_hash(name) for name in sources_of(figure)}
+    read: list[nodes.Inlines] = [[f"{name} ", hashed(digest[:16])] for name, digest in hashes.items() if digest]
+    parts = [["Supports ", *joined(claims)] if claims else [], ["Read from ", *joined(read)] if read else []]  # type: ignore[arg-type]
+    return joined([part for part in parts if part], " · ")
+
+
+def as_csv(table: nodes.Table) -> bytes:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows([map(_csv_cell, row) for row in (table.header, *table.rows)])
+    return text.getvalue().encode()
+
+
+def _csv_cell(cell: nodes.Inlines) -> str:
+    text = cell[0].value or cell[0].text if len(cell) == 1 and isinstance(cell[0], nodes.Number) else plain(cell)
+    # A spreadsheet would run text that starts like a formula.
+    is_formula = re.match(r"\s*[=+@-]|[\t\r]", text) and not re.fullmatch(r"-?[\d.]+(e[-+]?\d+)?", text)
+    return f"'{text}" if is_formula else "" if text == "–" else text

@@ -1,0 +1,191 @@
+"""Nodes to HTML. Every piece of text goes through `escape`."""
+
+import re
+from html import escape
+
+from findings.base.maths import to_mathml
+from findings.record import nodes
+from findings.record.dossier import Dossier
+from findings.record.nodes import Blocks, Inline, Inlines, plain
+from findings.render.charts import for_page
+from findings.render.figures import ROWS_SHOWN, Figures, data_file, figure_file, provenance
+from findings.render.sources import slug
+from findings.render.status import claim_label
+
+_TAGS = {"emphasis": "em", "strong": "strong", "struck": "s", "inserted": "ins", "deleted": "del"}
+_ELSEWHERE = re.compile(r"https?://|mailto:", re.IGNORECASE)
+
+
+def _id(anchor: str) -> str:
+    return f' id="{escape(anchor)}"' if anchor else ""
+
+
+def badge(word: str) -> str:
+    return f'<span class="badge is-{slug(word)}">{escape(word)}</span>'
+
+
+class HtmlWriter:
+    def __init__(self, dossier: Dossier, figures: Figures, root: str) -> None:
+        """`root` leads from the page to the top of the site."""
+        self.dossier = dossier
+        self.figures = figures
+        self.root = root
+        self.cited = {reference.work.key: at for at, reference in enumerate(dossier.document.references, 1)}
+        self.undefined = {term.name: term for term in dossier.document.terms}
+        self.marked: set[int] = set()
+        self.in_link = False
+        self.has_margin = False
+
+    def inlines(self, inlines: Inlines) -> str:
+        return "".join([escape(node, quote=False) if type(node) is str else self._inline(node) for node in inlines])
+
+    def _inline(self, node: Inline) -> str:
+        match node:
+            case nodes.Number():
+                return self._number(node)
+            case nodes.Assertion():
+                facts = f'data-expr="{escape(node.expression)}" data-sources="{escape(" ".join(node.sources))}"'
+                return f'<span class="assertion" {facts}>{self.inlines(node.children)}</span>'
+            case nodes.Quoted():
+                source = f'<span class="quoted-source"> (unchecked, from {self.inlines(node.source)})</span>'
+                return f'<span class="quoted">{self.inlines(node.children)}</span>{source}'
+            case nodes.Claim():
+                label = escape(claim_label(node.id))
+                mark = self._link("#claims", f"C{label}" if label.isdigit() else label, ' class="claim-mark"')
+                anchor = _id("" if node.repeat else f"claim-{node.id}")
+                return f'<span class="claim"{anchor}>{self.inlines(node.children)}</span>{mark}'
+            case nodes.Term():
+                return self._term(node)
+            case nodes.Citation():
+                marks = (self._link(f"#ref-{self.cited[key]}", str(self.cited[key])) for key in node.keys)
+                return f'<span class="citation">[{", ".join(marks)}]</span>'
+            case nodes.CrossReference():
+                return self._link(f"#{node.target}", node.children) if node.target else self.inlines(node.children)
+            case nodes.FindingLink():
+                if not (other := self.dossier.neighbours.get(node.study)):
+                    return escape(node.number)
+                url, title = f"{self.root}{other.number}/index.html", f' title="{escape(other.title)}"'
+                return f"{self._link(url, [other.number], title)}\xa0{badge(other.standing)}"
+            case nodes.FootnoteMark():
+                anchor = _id("" if node.number in self.marked else f"note-mark-{node.number}")
+                self.marked.add(node.number)
+                return f"<sup{anchor}>{self._link(f'#note-{node.number}', str(node.number))}</sup>"
+            case nodes.Styled():
+                tag, name = (_TAGS[node.style], "") if node.style in _TAGS else ("span", f' class="{node.style}"')
+                return f"<{tag}{name}>{self.inlines(node.children)}</{tag}>"
+            case nodes.Link():
+                return self._link(node.url if _ELSEWHERE.match(node.url) else f"{self.root or './'}{node.url}", node.children)
+            case nodes.Code():
+                return f"<code>{escape(node.text)}</code>"
+            case nodes.Maths():
+                return self._maths(node, display=False)
+            case nodes.Break():
+                return "<br>"
+            case nodes.Badge():
+                return badge(node.text)
+            case nodes.Fault():
+                return f'<mark class="fault">{self.inlines(node.children)}<span>{escape(node.message)}</span></mark>'
+        return escape(node, quote=False)
+
+    def _link(self, url: str, content: Inlines | str, attributes: str = "") -> str:
+        was_in_link, self.in_link = self.in_link, True
+        inner = content if isinstance(content, str) else self.inlines(content)
+        self.in_link = was_in_link
+        return inner if was_in_link else f'<a href="{escape(url)}"{attributes}>{inner}</a>'
+
+    def _number(self, node: nodes.Number) -> str:
+        if self.dossier.is_withdrawn(node.sources):
+            return f'{escape(node.text)}<span class="quoted-source"> (evidence withdrawn)</span>'
+        return (
+            f'<span class="num {node.origin}" data-value="{escape(node.value)}" data-expr="{escape(node.expression)}"'
+            f' data-sources="{escape(" ".join(node.sources))}">{escape(node.text)}</span>'
+        )
+
+    def _maths(self, node: nodes.Maths, *, display: bool) -> str:
+        mathml = to_mathml(node.tex, display=display)
+        if not node.checked:
+            return mathml
+        return f'<span class="formula">{mathml}<span hidden>{self.inlines(node.checked)}</span></span>'
+
+    def _term(self, node: nodes.Term) -> str:
+        link = self._link(f"#term-{slug(node.name)}", node.children, ' class="term"')
+        if not self.has_margin or self.in_link or not (term := self.undefined.pop(node.name, None)):
+            return link
+        note = f"<b>{escape(term.name)}.</b> {self.inlines(term.definition)}"
+        return f'{link}<span class="sidenote" role="note" data-pagefind-ignore>{note}</span>'
+
+    def blocks(self, blocks: Blocks) -> str:
+        return "\n".join(map(self._block, blocks))
+
+    def _block(self, block: nodes.Block) -> str:
+        match block:
+            case nodes.Paragraph():
+                self.has_margin = True
+                content = self.inlines(block.children)
+                self.has_margin = False
+                return f"<p{_id(block.id)}>{content}</p>"
+            case nodes.Heading():
+                return f"<h{block.level}{_id(block.id)}>{self.inlines(block.children)}</h{block.level}>"
+            case nodes.List():
+                items = "".join(f"<li>{self.blocks(item)}</li>" for item in block.items)
+                return f"<ul>{items}</ul>" if block.start is None else f'<ol start="{block.start}">{items}</ol>'
+            case nodes.Quote():
+                return f"<blockquote>{self.blocks(block.blocks)}</blockquote>"
+            case nodes.Listing():
+                return f"<pre{_id(block.id)}><code>{escape(block.text)}</code></pre>"
+            case nodes.Divider():
+                return "<hr>"
+            case nodes.Equation():
+                number = f'<span class="equation-number">({block.number})</span>' if block.number else ""
+                maths = f'<div class="scroll" tabindex="0">{self._maths(block.maths, display=True)}</div>'
+                return f'<div class="equation"{_id(block.id)}>{maths}{number}</div>'
+            case nodes.Table():
+                caption = self._caption("Table", block.number, block.caption) if block.number else ""
+                return f'<figure class="table"{_id(block.id)}>{caption}{self._table(block, block.rows)}</figure>'
+            case nodes.Facts():
+                return self.facts(block.facts)
+            case nodes.Image():
+                return self._image(block)
+        return self._chart(block)
+
+    def facts(self, facts: list[nodes.Fact], name: str = "facts") -> str:
+        rows = "".join(f"<div><dt>{escape(fact.label)}</dt><dd>{self.inlines(fact.children)}</dd></div>" for fact in facts)
+        return f'<dl class="{name}">{rows}</dl>' if rows else ""
+
+    def _caption(self, noun: str, number: int | None, words: Inlines, rest: str = "") -> str:
+        return f'<figcaption><span class="label">{noun} {number}</span> {self.inlines(words)}{rest}</figcaption>'
+
+    def _table(self, table: nodes.Table, rows: list[list[Inlines]]) -> str:
+        def row(cells: list[Inlines], tag: str) -> str:
+            # A heading cell with no words would be announced as a nameless column.
+            named = ((tag if cell else "td", cell, side) for cell, side in zip(cells, table.align, strict=False))
+            return "<tr>" + "".join(f'<{t} class="{side}">{self.inlines(cell)}</{t}>' for t, cell, side in named) + "</tr>"
+
+        body = "\n".join(row(cells, "td") for cells in rows)
+        content = f"<table><thead>{row(table.header, 'th')}</thead><tbody>{body}</tbody></table>"
+        return f'<div class="scroll" tabindex="0">{content}</div>'
+
+    def _image(self, image: nodes.Image) -> str:
+        alt = escape(image.alt or plain(image.caption) or f"Figure {image.number}")
+        is_here = figure_file(image) in self.figures.files
+        picture = f'<img src="{figure_file(image)}" alt="{alt}" loading="lazy">' if is_here else "<p>Evidence withdrawn.</p>"
+        source = f'<span class="source">{self.inlines(provenance(self.dossier, image))}</span>'
+        return f'<figure class="image"{_id(image.id)}>{picture}{self._caption("Figure", image.number, image.caption, source)}</figure>'
+
+    def _chart(self, chart: nodes.Chart) -> str:
+        takeaway = f'<span class="takeaway">{self.inlines(chart.takeaway)}</span>' if chart.takeaway else ""
+        parts = [self._caption("Figure", chart.number, [nodes.Styled("strong", chart.title)], takeaway)]
+        if chart.id in self.figures.drawings:
+            drawing, rows = for_page(self.figures.drawings[chart.id], f"f{chart.number}"), chart.data.rows
+            shown = f"the first {ROWS_SHOWN} of {len(rows):,} rows" if rows[ROWS_SHOWN:] else "data"
+            parts += [
+                f'<div class="drawing" role="img" aria-label="{escape(chart.alt)}">{drawing}</div>',
+                self.facts(chart.notes.facts),
+                f"<details data-pagefind-ignore><summary>Show {shown}</summary>{self._table(chart.data, rows[:ROWS_SHOWN])}</details>",
+            ]
+            download = f'<a href="{data_file(chart)}" download>CSV</a> · '
+        else:
+            parts.append("<p>Evidence withdrawn.</p>")
+            download = ""
+        source = f"{download}{self.inlines(provenance(self.dossier, chart))}".removesuffix(" · ")
+        return f'<figure class="chart"{_id(chart.id)}>{"".join(parts)}<p class="source" data-pagefind-ignore>{source}</p></figure>'

@@ -1,0 +1,123 @@
+"""The pages that span findings: index, glossary, search, ledger, feed and sitemap."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from markupsafe import Markup
+
+from findings.base.settings import Settings
+from findings.record.catalogue import Card
+from findings.record.document import Definition, Document
+from findings.record.dossier import Dossier
+from findings.render.charts import palette_css
+from findings.render.figures import Figures
+from findings.render.html import HtmlWriter
+from findings.render.sources import slug
+from findings.render.theme import Theme
+
+ENTRIES_A_PAGE = 500
+_FEED_ITEMS = 100
+_NOT_IN_XML = re.compile(b"[\x00-\x08\x0b\x0c\x0e-\x1f]")
+
+
+@dataclass
+class Row:
+    """One entry, as far as it is public."""
+
+    line: int
+    hash: str
+    time: str
+    kind: str
+    number: str
+    stamped: str = ""
+
+
+@dataclass
+class Unfiled:
+    number: str
+    since: str
+    locks: int
+    starts: int
+    adoptions: int
+
+
+@dataclass
+class LedgerView:
+    checkpoint: str
+    size: int
+    latest: list[Row]
+    unfiled: list[Unfiled] = field(default_factory=list)
+    signatures: list[tuple[str, int, str]] = field(default_factory=list)
+    """Each signer's key, with the size and file of the latest checkpoint that it signed."""
+
+
+class Listings:
+    def __init__(self, settings: Settings, theme: Theme, findings: list[tuple[Card, str]], *, draft: bool) -> None:
+        """`findings` are cards with their standings."""
+        self.settings = settings
+        self.theme = theme
+        self.findings = findings
+        self.draft = draft
+
+    def _render(self, name: str, root: str = "", **context: Any) -> bytes:
+        return self.theme.render(name, site=self.settings, root=root, draft=self.draft, **context)
+
+    def pages(self) -> dict[str, bytes]:
+        cards = [card for card, _ in self.findings]
+        filters = {
+            "field": {field for card in cards for field in card.fields},
+            "tier": {card.tier for card in cards if card.tier},
+            "outcome": {card.outcome for card in cards if card.outcome},
+            "standing": {standing for _, standing in self.findings},
+        }
+        choices = {name: sorted(words) for name, words in filters.items() if words}
+        accents = f":root{{--accent:{self.settings.accent}}}"
+        accents += f"@media screen and (prefers-color-scheme:dark){{:root{{--accent:{self.settings.accent_dark}}}}}"
+        pages = {
+            "index.html": self._render("index.html", findings=self.findings[::-1], filters=choices),
+            "glossary.html": self._render("glossary.html", terms=self._glossary()),
+            "search.html": self._render("search.html", searchable=bool(cards)),
+            "assets/colours.css": f"{accents}\n{palette_css()}\n".encode(),
+        }
+        return pages if self.draft else pages | self._for_machines(cards)
+
+    def _for_machines(self, cards: list[Card]) -> dict[str, bytes]:
+        releases = sorted(((release, card) for card in cards for release in card.releases), key=lambda pair: pair[0].time)
+        base = f"{self.settings.url.rstrip('/')}/" if self.settings.url else ""
+        files = {"feed.xml": self._render("feed.xml", base=base, releases=releases[::-1][:_FEED_ITEMS], first=cards[:1])}
+        if base:
+            files["sitemap.xml"] = self._render("sitemap.xml", base=base, cards=cards)
+        return {name: _NOT_IN_XML.sub(b"", data) for name, data in files.items()}
+
+    def _glossary(self) -> list[dict[str, Any]]:
+        """Each term with its senses: a study may define a word in its own way."""
+        senses: dict[str, list[tuple[Definition, list[tuple[str, str]]]]] = {}
+        for card, standing in self.findings:
+            for term in card.terms:
+                known = senses.setdefault(slug(term.name), [])
+                if not (users := next((users for sense, users in known if sense == term), None)):
+                    known.append((term, users := []))
+                users.append((card.number, standing))
+        writer = HtmlWriter(Dossier("", "", Document([])), Figures(), "")
+        return [
+            {
+                "id": f"term-{key}",
+                "name": known[0][0].name,
+                "senses": [
+                    (sense.field, Markup(writer.inlines(sense.definition)), Markup(writer.inlines(sense.excludes)), users)
+                    for sense, users in known
+                ],
+            }
+            for key, known in sorted(senses.items())
+        ]
+
+    def ledger_index(self, view: LedgerView) -> bytes:
+        pages = range(1, -(-view.size // ENTRIES_A_PAGE) + 1)
+        return self._render("ledger.html", "../", ledger=view, pages=pages, each=ENTRIES_A_PAGE, filed=self._standings())
+
+    def ledger_page(self, rows: list[Row]) -> bytes:
+        return self._render("entries.html", "../", rows=rows, filed=self._standings())
+
+    def _standings(self) -> dict[str, str]:
+        return {card.number: standing for card, standing in self.findings}

@@ -1,0 +1,122 @@
+"""A finding's page, and its record as JSON."""
+
+import json
+from typing import Any
+
+from markupsafe import Markup
+
+from findings.base.settings import Settings
+from findings.base.stored import to_data
+from findings.record import nodes
+from findings.record.document import tally
+from findings.record.dossier import Dossier
+from findings.record.nodes import find, plain
+from findings.render.apparatus import apparatus
+from findings.render.figures import Figures
+from findings.render.html import HtmlWriter
+from findings.render.sources import bibtex, page_url, result_url
+from findings.render.status import moment
+from findings.render.theme import Theme
+
+
+def finding_page(dossier: Dossier, figures: Figures, settings: Settings, theme: Theme, *, archived: bool) -> bytes:
+    """An archived page stands in its version's own folder."""
+    document, parts, root = dossier.document, apparatus(dossier, settings), "../../" if archived else "../"
+    writer = HtmlWriter(dossier, figures, root)
+
+    def html(inlines: nodes.Inlines) -> Markup:
+        return Markup(writer.inlines(inlines))
+
+    has_pdf = not archived or (dossier.filing and dossier.filing.pdf not in dossier.withdrawals)
+    return theme.render(
+        "finding.html",
+        site=settings,
+        root=root,
+        draft=dossier.version is None,
+        archived=archived,
+        number=dossier.number,
+        filing=dossier.filing,
+        standing=dossier.standing,
+        problems=dossier.problems,
+        plain_title=plain(document.title),
+        plain_summary=plain(document.summary),
+        url=page_url(dossier, settings, versioned=archived),
+        has_pdf=has_pdf,
+        authors=parts.authors,
+        fields=document.fields,
+        title=html(document.title),
+        summary=html(document.summary),
+        notices=[(notice.kind, html(notice.children)) for notice in parts.notices],
+        status=Markup(writer.facts(parts.status, "status")),
+        credit=html(parts.credit),
+        opening=[(key, title, html(words)) for key, title, words in parts.opening],
+        contents=[(h.id, plain(h.children)) for h in document.body if isinstance(h, nodes.Heading) and h.level == 2],
+        body=Markup(writer.blocks(document.body)),
+        footnotes=[Markup(writer.blocks(footnote)) for footnote in document.footnotes],
+        sections=[(section.id, section.title, Markup(writer.blocks(section.blocks))) for section in parts.sections],
+        bibtex=bibtex(dossier, settings),
+        sources=_sources(dossier, root),
+        linked_data=_linked_data(dossier, settings, parts.authors, archived=archived),
+    )
+
+
+def _sources(dossier: Dossier, root: str) -> dict[str, dict[str, Any]]:
+    """What the number panel and the hash button know of each result and plan."""
+    document = dossier.document
+    found: dict[str, dict[str, Any]] = {}
+    for plan in document.plans:
+        facts = {"Plan": f"{plan.name}, locked {moment(plan.time)}", "Plan’s SHA-256": plan.sha256}
+        found[plan.name] = {"facts": list(facts.items())}
+    for name, (output, run) in document.results.items():
+        facts = {"File": output.path, "SHA-256": output.sha256, "Run": f"{run.state} {moment(run.ended or run.started)}"}
+        plan_facts = found[run.plan]["facts"][:1] if run.plan in found else [("Plan", "none")]
+        found[name] = {"facts": [*facts.items(), *plan_facts]}
+        if output.sha256 not in dossier.withdrawals:
+            entry = run.entry if dossier.filing else None
+            found[name] |= {"file": output.path, "url": root + result_url(dossier, output), "entry": entry, "name": name}
+    for number, pin in document.pins.items():
+        for output in pin.outputs:
+            facts = {"Finding": number, "File": output.path, "SHA-256": output.sha256, "Version’s entry": pin.version}
+            found[f"{number}.{output.name}"] = {"facts": list(facts.items())}
+    return found
+
+
+def _linked_data(dossier: Dossier, settings: Settings, authors: list[str], *, archived: bool) -> dict[str, Any]:
+    document, filing = dossier.document, dossier.filing
+    data = {
+        "@context": "https://schema.org",
+        "@type": "ScholarlyArticle",
+        "headline": plain(document.title),
+        "abstract": plain(document.summary),
+        "identifier": dossier.number,
+        "author": [{"@type": "Person", "name": name} for name in authors],
+        "datePublished": filing and dossier.filings[0].time[:10],
+        "dateModified": filing and filing.time[:10],
+        "version": dossier.version,
+        "keywords": document.fields,
+        "license": settings.licence,
+        "url": page_url(dossier, settings, versioned=archived),
+        "creativeWorkStatus": "Retracted" if dossier.standing == "retracted" else "Published" if filing else "Draft",
+        "citation": [f"https://doi.org/{r.work.doi}" if r.work.doi else r.work.title for r in document.references],
+    }
+    return {key: value for key, value in data.items() if value}
+
+
+def finding_record(dossier: Dossier) -> bytes:
+    document = dossier.document
+    record = {
+        "finding": dossier.number,
+        "study": dossier.study,
+        "version": dossier.version,
+        "title": plain(document.title),
+        "summary": plain(document.summary),
+        **{key: getattr(document, key) for key in ("authors", "fields", "tier", "rung", "outcome")},
+        "standing": dossier.standing,
+        "tally": tally(document.verdicts),
+        "claims": [{"id": claim.id, "text": plain(claim.children), "basis": claim.basis} for claim in document.claims],
+        "numbers": [vars(n) for n in find(document.prose, nodes.Number) if not dossier.is_withdrawn(n.sources)],
+        **{key: list(map(to_data, getattr(document, key))) for key in ("plans", "runs", "verdicts", "forecasts")},
+        "versions": [to_data(filing) for filing in dossier.filings],
+        "mentions": [vars(mention) for mention in dossier.mentions],
+    }
+    return json.dumps(record, ensure_ascii=False).encode() + b"\n"

@@ -1,0 +1,128 @@
+"""Compiling Typst to a tagged PDF/A whose bytes can be had again."""
+
+import json
+import re
+import tempfile
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from findings.base.files import sha256, sha256_file
+from findings.base.problems import MistakeError
+from findings.base.settings import Settings
+from findings.base.version import __version__
+from findings.record.dossier import Dossier
+from findings.render.figures import Fetch, Figures
+from findings.render.sources import result_files
+from findings.render.typst import STYLE_FILE, TypstWriter
+from findings.render.typst_maths import string
+
+MAX_ATTACHED_BYTES = 10_000_000
+FONT_HINT = "Put a .ttf or .otf font that has it (Noto has most scripts) in a fonts/ folder beside findings.toml."
+
+_STANDARD = "a-3a"
+
+
+@dataclass
+class Typeset:
+    sources: dict[str, bytes]
+    """The Typst file and all that it imports."""
+    pdf: bytes
+    receipt: bytes
+
+
+def typeset(
+    dossier: Dossier, figures: Figures, settings: Settings, style: bytes, fonts: Sequence[Path], fetch: Fetch
+) -> Typeset:
+    main, attachments = f"{dossier.number}.typ", {}
+    sources = {STYLE_FILE: style} | {name: data for name, data in figures.files.items() if not name.endswith(".csv")}
+    for name, file in result_files(dossier.document).items():
+        output = dossier.document.results[name][0]
+        if 0 < output.size <= MAX_ATTACHED_BYTES and output.sha256 not in dossier.withdrawals:
+            sources[file], attachments[file] = fetch(output.sha256), f"The result {name}, SHA-256 {output.sha256}"
+    sources[main] = TypstWriter(dossier, figures, settings).source(attachments).encode()
+    timestamp = int(datetime.fromisoformat(dossier.filing.time).timestamp()) if dossier.filing else 0
+    pdf = _compile(sources, main, fonts, pdf_standards=[_STANDARD], timestamp=timestamp)
+    options = f"--ignore-system-fonts {'--font-path fonts ' * bool(fonts)}--pdf-standard {_STANDARD}"
+    receipt = {
+        "finding": dossier.number,
+        "version": dossier.version,
+        "pdf": {"file": f"{dossier.number}.pdf", "sha256": sha256(pdf)},
+        "source": {"file": main, "sha256": sha256(sources[main])},
+        "imports": {name: sha256(data) for name, data in sorted(sources.items()) if name != main},
+        "fonts": {font.name: sha256_file(font) for font in fonts},
+        "tools": {"findings": __version__, "typst": _typst_version()},
+        "command": f"typst compile {options} --creation-timestamp {timestamp} {main}",
+    }
+    return Typeset(sources, pdf, json.dumps(receipt, indent=1).encode() + b"\n")
+
+
+@cache
+def _compiler(fonts: tuple[Path, ...]) -> Any:
+    import typst
+
+    return typst.Compiler(font_paths=sorted({font.parent for font in fonts}), ignore_system_fonts=True)
+
+
+@cache
+def _typst_version() -> str:
+    return str(json.loads(_compiler(()).eval("str(sys.version)")))
+
+
+def _compile(sources: dict[str, bytes], main: str, fonts: Sequence[Path], **options: Any) -> bytes:
+    import typst
+
+    # The folder is Typst's whole world, so that nothing in a paper or a template can read another file.
+    with tempfile.TemporaryDirectory() as folder:
+        for name, data in sources.items():
+            Path(folder, name).parent.mkdir(exist_ok=True)
+            Path(folder, name).write_bytes(data)
+        try:
+            compiled: bytes = _compiler(tuple(fonts)).compile(Path(folder, main), root=Path(folder), **options)
+        except typst.TypstError as error:
+            if re.search("could not be displayed|missing glyph", error.message):
+                raise MistakeError(f"the PDF's fonts cannot show all of the text: {error.message}", FONT_HINT) from None
+            place = re.search(r"([\w.-]+\.typ:\d+)", error.diagnostic)
+            hint = "If you have a templates/style.typ of your own, look there first."
+            raise MistakeError(f"Typst failed{f' at {place[1]}' if place else ''}: {error.message}", hint) from None
+    return compiled
+
+
+def pdf_to_svg(data: bytes, name: str) -> bytes:
+    """A PDF figure's first page, in a form that both a page and a PDF/A file can hold."""
+    return _draw_alone(data, name, format="svg")
+
+
+def check_image(data: bytes, name: str) -> None:
+    if name.lower().endswith(".pdf"):
+        data, name = pdf_to_svg(data, name), f"{name}.svg"
+    _draw_alone(data, name, pdf_standards=[_STANDARD])
+
+
+def _draw_alone(data: bytes, name: str, **options: Any) -> bytes:
+    file = f"figure{Path(name).suffix.lower()}"
+    source = f'{_PROBE}#set page(width: auto, height: auto, margin: 0pt)\n#image("{file}", alt: "figure")'
+    try:
+        return _compile({"main.typ": source.encode(), file: data}, "main.typ", (), **options)
+    except MistakeError as mistake:
+        reason = mistake.message.partition(": ")[2]
+        raise MistakeError(f"{name} cannot be drawn: {reason}", "Export it again as PNG, JPEG, SVG or PDF.") from None
+
+
+_PROBE = "#set document(date: datetime(year: 2000, month: 1, day: 1))\n"
+
+
+def missing_glyphs(characters: Iterable[str], fonts: Sequence[Path]) -> list[str]:
+    """The first few characters that no font of the PDF has."""
+    group = sorted(characters)
+    try:
+        _compile({"main.typ": f"{_PROBE}#{string(' '.join(group))}".encode()}, "main.typ", fonts, pdf_standards=[_STANDARD])
+    except MistakeError:
+        if len(group) == 1:
+            return group
+        found = missing_glyphs(group[: len(group) // 2], fonts)
+        return found if found[2:] else found + missing_glyphs(group[len(group) // 2 :], fonts)
+    return []

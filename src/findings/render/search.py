@@ -1,0 +1,26 @@
+"""The search index, made by Pagefind from the findings' pages."""
+
+import subprocess
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+
+from findings.base.problems import refusal
+
+
+def search_index(pages: Iterable[tuple[str, bytes]]) -> dict[str, bytes]:
+    from pagefind_bin import get_executable
+
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        for path, data in pages:
+            (folder / path).parent.mkdir(parents=True, exist_ok=True)
+            (folder / path).write_bytes(data)
+        done = subprocess.run([get_executable(), "--silent", "--site", "."], cwd=folder, capture_output=True, text=True)
+        if done.returncode:
+            hint = "If you have a templates/finding.html of your own, keep its data-pagefind-body attribute."
+            raise refusal("templates/finding.html", f"the search index failed: {done.stderr.strip()[-300:]}", hint)
+        # The site has a search page of its own, so Pagefind's ready-made ones are left out.
+        files = (path for path in sorted((folder / "pagefind").rglob("*")) if path.is_file())
+        wanted = (path for path in files if "-ui" not in path.name and "highlight" not in path.name)
+        return {path.relative_to(folder).as_posix(): path.read_bytes() for path in wanted}

@@ -1,0 +1,79 @@
+"""Templates and assets: the built-in ones, overridden file by file from a workspace."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from findings.base.cache import fingerprint
+from findings.base.files import decode, inside, sha256
+from findings.base.problems import MistakeError, refusal
+
+if TYPE_CHECKING:
+    from jinja2.sandbox import SandboxedEnvironment
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+# A wheel carries the templates inside the package; a checkout keeps them at its top.
+BUILT_IN = _PACKAGE / "templates" if (_PACKAGE / "templates").is_dir() else _PACKAGE.parents[1] / "templates"
+
+
+class Theme:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+
+    @cached_property
+    def paths(self) -> dict[str, Path]:
+        paths = {}
+        for folder in (BUILT_IN, self.root / "templates"):
+            for path in sorted(folder.rglob("[!.]*")):
+                if path.is_file():
+                    name = path.relative_to(folder).as_posix()
+                    try:
+                        paths[name] = path if folder == BUILT_IN else inside(self.root, folder, name)
+                    except MistakeError as mistake:
+                        raise refusal(f"templates/{name}", mistake.message, "Copy the file in.") from None
+        return paths
+
+    @cached_property
+    def fonts(self) -> list[Path]:
+        return sorted(path for path in (self.root / "fonts").glob("*") if path.suffix.lower() in (".ttf", ".otf", ".ttc"))
+
+    @cached_property
+    def hashes(self) -> dict[str, str]:
+        return {name: sha256(path.read_bytes()) for name, path in self.paths.items()}
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return fingerprint(self.hashes, [(font.name, sha256(font.read_bytes())) for font in self.fonts])
+
+    def read(self, name: str) -> bytes:
+        return self.paths[name].read_bytes()
+
+    @cached_property
+    def _environment(self) -> "SandboxedEnvironment":
+        from jinja2 import FunctionLoader, StrictUndefined
+        from jinja2.sandbox import ImmutableSandboxedEnvironment
+
+        def load(name: str) -> tuple[str, str, None] | None:
+            shown = f"templates/{name}"
+            return (decode(self.read(name), shown), shown, None) if name in self.paths else None
+
+        return ImmutableSandboxedEnvironment(
+            loader=FunctionLoader(load),  # type: ignore[arg-type]
+            autoescape=True,
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            keep_trailing_newline=True,
+        )
+
+    def render(self, name: str, **context: Any) -> bytes:
+        import traceback
+
+        try:
+            return self._environment.get_template(name).render(context).encode()
+        except Exception as error:  # A user's template can raise anything.
+            frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename.startswith("templates/")]
+            if not frames:
+                raise
+            hint = "Mend it, or delete it to use the built-in template."
+            raise refusal(frames[-1].filename, f"this template failed: {error}", hint, frames[-1].lineno) from None

@@ -1,0 +1,138 @@
+"""MathML to Typst maths.
+
+Going through MathML gives the page and the PDF one reading of a formula, and lets every character be written as
+data. A direct converter passed the inside of \\text{…} to Typst as code.
+"""
+
+import re
+import unicodedata
+from functools import lru_cache
+from html.entities import html5
+from xml.etree.ElementTree import Element, fromstring
+
+from findings.base.maths import to_mathml
+
+_INVISIBLE = "\u2061\u2062\u2063\u2064"
+_ACCENTS = {
+    "ˆ": "\u0302", "^": "\u0302", "˜": "\u0303", "~": "\u0303", "ˉ": "\u0304", "¯": "\u0304", "˙": "\u0307",
+    "¨": "\u0308", "ˇ": "\u030c", "˘": "\u0306", "´": "\u0301", "ˊ": "\u0301", "`": "\u0300", "ˋ": "\u0300",
+    "˚": "\u030a", "→": "\u20d7", "←": "\u20d6", "↔": "\u20e1",
+}  # fmt: skip
+_BRACES = {"⏞": "overbrace", "⏟": "underbrace", "⎴": "overbracket", "⎵": "underbracket", "⏜": "overparen", "⏝": "underparen"}
+_LINES = "‾_\u0332\u0305"
+_FENCES = "()[]{}|‖∥⟨⟩⌊⌋⌈⌉"
+_PRIMES = {"′": 1, "″": 2, "‴": 3}
+
+
+def string(text: str) -> str:
+    return '"' + re.sub(r'["\\\x00-\x1f\u2028\u2029\x85]', lambda match: f"\\u{{{ord(match[0]):x}}}", text) + '"'
+
+
+@lru_cache(maxsize=1024)
+def to_typst(tex: str, *, display: bool) -> str:
+    mathml = re.sub(r"&(\w+;)", lambda m: "".join(f"&#{ord(c)};" for c in html5[m[1]]), to_mathml(tex, display=display))
+    body = _row(list(fromstring(mathml)))
+    return f"$ {body} $" if display else f"${body}$"
+
+
+def _symbol(character: str) -> str:
+    return character if character.isalnum() and character.isascii() else f"\\u{{{ord(character):x}}}"
+
+
+def _row(elements: list[Element]) -> str:
+    return " ".join(filter(None, map(_element, elements))) or '""'
+
+
+def _element(element: Element) -> str:
+    parts, text = list(element), (element.text or "").strip("\n" + _INVISIBLE).replace("\ufe00", "").replace("\ufe01", "")
+    match element.tag:
+        case "mi" | "mn" | "mo" | "mtext" | "ms":
+            return _token(element, text) if text else ""
+        case "mspace":
+            width = re.fullmatch(r"-?[\d.]+(em|pt|mm|cm|in)", element.get("width", ""))
+            return f"#h({width[0]})" if width else ""
+        case "mfrac" if element.get("linethickness", "").strip("ptxem") == "0":
+            return f"mat(delim: #none, {_row(parts[:1])}; {_row(parts[1:])})"
+        case "mfrac":
+            return f"frac({_row(parts[:1])}, {_row(parts[1:])})"
+        case "msqrt":
+            return f"sqrt({_row(parts)})"
+        case "mroot":
+            return f"root({_row(parts[1:])}, {_row(parts[:1])})"
+        case "msub" | "msup" | "msubsup" | "munder" | "mover" | "munderover":
+            return _scripted(element.tag, parts)
+        case "mmultiscripts":
+            marks = [part for part in parts[1:] if part.tag != "mprescripts"]
+            sides = ["bl", "tl"] if parts[1].tag == "mprescripts" else ["br", "tr", "bl", "tl"]
+            placed = (f"{side}: {_row([mark])}" for side, mark in zip(sides, marks, strict=False))
+            return f"attach({_row(parts[:1])}, {', '.join(placed)})"
+        case "mtable":
+            return _table(element)
+        case "mphantom":
+            return f"#hide(${_row(parts)}$)"
+        case "menclose":
+            return _enclosed(element.get("notation", ""), _row(parts))
+    return _group(element, parts)
+
+
+def _token(element: Element, text: str) -> str:
+    if element.tag == "mtext":
+        return f"#text({string(text)})"
+    if element.tag == "mn" and re.fullmatch(r"[0-9]+(\.[0-9]+)?", text):
+        return text
+    if len(text) > 1 and any(character.isalpha() for character in text):
+        return f"{'op' if element.tag == 'mo' else 'upright'}({string(text)})"
+    if text in _PRIMES:
+        return " ".join(["prime"] * _PRIMES[text])
+    symbols = " ".join(map(_symbol, text))
+    if size := re.fullmatch(r"[\d.]+em", element.get("minsize", "")):
+        return f"stretch({symbols}, size: #{size[0]})"
+    if element.get("mathvariant") == "normal":
+        return f"upright({symbols})"
+    return f'class("normal", {symbols})' if element.tag != "mo" and text in (",", ".", "/", "-") else symbols
+
+
+def _group(element: Element, parts: list[Element]) -> str:
+    ends = [part for part in (parts[:1] + parts[-1:]) if part.tag == "mo" and (part.text or " ") in _FENCES]
+    body = _row(parts)
+    if any(end.get("stretchy") != "false" and not end.get("minsize") for end in ends) and len(parts) > 1:
+        body = f"lr({body})"
+    if colour := re.search(r"(?<![-\w])color:\s*(#[0-9a-fA-F]{6})", element.get("style", "")):
+        body = f'#text(fill: rgb("{colour[1]}"), ${body}$)'
+    return f"display({body})" if element.get("displaystyle") == "true" else body
+
+
+def _scripted(tag: str, parts: list[Element]) -> str:
+    base, mark = _row(parts[:1]), (parts[1].text or "") if parts[1].tag == "mo" else ""
+    if tag in ("mover", "munder") and mark:
+        if mark in _BRACES:
+            return f"{_BRACES[mark]}({base})"
+        if mark in _LINES or (mark in "¯ˉ" and parts[1].get("stretchy") == "true"):
+            return f"{tag[1:]}line({base})"
+        is_accent = parts[1].get("stretchy") is not None or unicodedata.combining(mark[0])
+        if is_accent and (mark in _ACCENTS or unicodedata.combining(mark[0])) and tag == "mover":
+            return f"accent({base}, {string(_ACCENTS.get(mark, mark[0]))})"
+    sides = {"msub": "b", "msup": "t", "munder": "b", "mover": "t"}.get(tag, "bt")
+    placed = ", ".join(f"{side}: {_row([part])}" for side, part in zip(sides, parts[1:], strict=True))
+    keeps_own_limits = parts[0].tag == "mo" and parts[0].get("movablelimits") != "false" and parts[0].text in "∑∏⋃⋂"  # type: ignore[operator]
+    wrapper = "scripts" if tag.startswith("ms") else "" if keeps_own_limits else "limits"
+    return f"attach({wrapper}({base}), {placed})" if wrapper else f"attach({base}, {placed})"
+
+
+def _table(table: Element) -> str:
+    styles = [cell.get("style", "") for row in table for cell in row]
+    is_aligned = any("padding-right: 0" in style and "right;" in style for style in styles[:1])
+    wrap = "display({})" if table.get("displaystyle") == "true" else "{}"
+    rows = [(" & " if is_aligned else ", ").join(wrap.format(_row(list(cell))) for cell in row) for row in table]
+    if is_aligned:
+        # Wrapping the cells would hide the relations from Typst's spacing.
+        return " \\ ".join(" & ".join(_row(list(cell)) for cell in row) for row in table)
+    align = "left" if styles and "left" in styles[0] else "center"
+    return f"mat(delim: #none, align: #{align}, column-gap: #0.9em, {'; '.join(filter(None, rows)) or string('')})"
+
+
+def _enclosed(notation: str, body: str) -> str:
+    if "strike" not in notation:
+        return f"#box(stroke: 0.5pt, inset: 3pt, baseline: 3pt, ${body}$)"
+    up, down = "updiagonal" in notation, "downdiagonal" in notation
+    return f"cancel({body}, cross: #{str(up and down).lower()}, inverted: #{str(not up).lower()})"
