@@ -1,0 +1,103 @@
+"""The command line: arguments in, a result file and messages out."""
+
+import argparse
+import re
+import sys
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from joblib import cpu_count
+from leakage_audit.errors import InputError
+from leakage_audit.output import check_destination, write_result
+from leakage_audit.parameters import PLAN_VARIABLE, under_plan
+from leakage_audit.workers import Workers
+
+from .datasets import Dataset, load_datasets
+from .manifest import EVERY, Manifest
+from .manifest_file import SEE_MANUAL, read_manifest
+from .models import BUILT_IN
+from .parameters import Parameters
+from .report import describe, evaluate
+from .schema import KEY_PATTERN, KEY_RULE
+
+# A worker takes up to 0.7 GB.
+MOST_DEFAULT_JOBS = 4
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = _parser()
+    arguments = parser.parse_args(argv)
+    if arguments.jobs < 1:
+        parser.error("--jobs must be 1 or more")
+    try:
+        _run(arguments)
+    except InputError as error:
+        print(error, file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("Interrupted.", file=sys.stderr)
+        return 130
+    return 0
+
+
+def _run(arguments: argparse.Namespace) -> None:
+    parameters = Parameters.from_plan()
+    check_destination(arguments.out, overwrite=arguments.overwrite or under_plan())
+    manifests = _chosen_manifests(arguments.manifests, parameters)
+    for name, model in parameters.chosen_models.items():
+        model.build(name, parameters.seed)  # a wrong import path should not wait for the features
+    workers = Workers(arguments.jobs, progress=not arguments.quiet)
+    datasets = load_datasets(
+        manifests, parameters, arguments.data, arguments.cache or arguments.data / ".cache", workers
+    )
+    if not arguments.quiet:
+        print(_account(datasets), flush=True)
+    result = describe(datasets, parameters) if arguments.describe else evaluate(datasets, parameters, workers)
+    write_result(result, arguments.out)
+    if not arguments.quiet:
+        print(f"Wrote {arguments.out}")
+
+
+def _chosen_manifests(folder: Path, parameters: Parameters) -> dict[Path, Manifest]:
+    paths = sorted(folder.glob("*.yaml"))
+    if not paths:
+        raise InputError(folder, "is not a folder with a manifest (NAME.yaml)", SEE_MANUAL)
+    for path in paths:
+        if not re.fullmatch(KEY_PATTERN, path.stem) or path.stem == EVERY:
+            raise InputError(path, "cannot name a dataset", f"Use {KEY_RULE}, and not `{EVERY}`.")
+    manifests = {path: read_manifest(path) for path in paths}
+    chosen = {path: one for path, one in manifests.items() if path.stem in (parameters.datasets or [path.stem])}
+    tasks = dict.fromkeys(task for manifest in (chosen or manifests).values() for task in manifest.tasks)
+    parameters.require_known(
+        {"datasets": [path.stem for path in paths], "tasks": tasks, "models": BUILT_IN | parameters.estimators}
+    )
+    return chosen
+
+
+def _account(datasets: Mapping[str, Dataset]) -> str:
+    lines = []
+    for name, dataset in datasets.items():
+        account, left_out = dataset.account, dataset.account["left_out"]
+        lines.append(
+            f"{name}: {account['people']} people, {account['segments']} segments; left out {left_out['segments']}"
+            f" damaged segments and {left_out['short_intervals'].total()} intervals shorter than a segment"
+        )
+        lines += [f"  left out {entry['recording']}: {entry['reason']}" for entry in left_out["recordings"]]
+    return "\n".join(lines)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        description="Score emotion recognition across wearable datasets, as FEEL's evaluation card describes.",
+        epilog=f"Parameters are read as JSON from {PLAN_VARIABLE}; docs/feel.md lists them.",
+    )
+    add, jobs = parser.add_argument, min(cpu_count(), MOST_DEFAULT_JOBS)
+    add("--out", type=Path, required=True, metavar="FILE", help="the JSON result file to write")
+    add("--overwrite", action="store_true", help="replace that file if it exists")
+    add("--describe", action="store_true", help="extract features and count labels, but score nothing")
+    add("--manifests", type=Path, default="datasets", metavar="DIR", help="the manifests (default %(default)s)")
+    add("--data", type=Path, default="../../data", metavar="DIR", help="the datasets' folders (default %(default)s)")
+    add("--cache", type=Path, metavar="DIR", help="where features are kept (default .cache in the data folder)")
+    add("--jobs", type=int, default=jobs, metavar="N", help="processes (default %(default)s)")
+    add("--quiet", action="store_true", help="no progress bars and no summary")
+    return parser
