@@ -24,8 +24,8 @@
 #let fault(body) = highlight(fill: bad.lighten(85%), text(fill: bad, body))
 #let divider() = line(length: 100%, stroke: hairline)
 #let anchor(name) = [#metadata(none)#label(name)]
-#let goto(name) = body => link(label(name), body)
-#let claim(name) = body => [#body#h(0.1em, weak: true)#super(typographic: false, size: 0.62em, muted(name))]
+#let goto(name, body) = link(label(name), body)
+#let claim(name, body) = [#body#h(0.1em, weak: true)#super(typographic: false, size: 0.62em, muted(name))]
 
 #let badge(word) = {
   let colour = if word in ("passed", "finished") { good }
@@ -43,8 +43,10 @@
   )
 }
 
-#let equation(number, body) = block(width: 100%, {
-  math.equation(block: true, numbering: if number != "" { _ => number }, alt: body.alt, body.body)
+#let formula(tex, body) = math.equation(alt: tex, body.body)
+
+#let equation(number, tex, body) = block(width: 100%, {
+  math.equation(block: true, numbering: if number != "" { _ => number }, alt: tex, body.body)
 })
 
 #let caption-of(noun, number, body) = [#text(weight: "bold")[#noun #number.] #body]
@@ -113,11 +115,11 @@
 
 #let finding(
   title: [], plain-title: "", summary: [], plain-summary: "", authors: (), fields: (), site: "", number: "",
-  version: "", date: none, url: "", licence: "", lang: "en", region: none, accent: blue, mark: "", font: (),
+  version: "", date: none, url: "", licence: "", lang: "en", region: none, accent: blue, mark: "",
   notices: (), status: (), credit: [], opening: (), body,
 ) = {
   set document(title: plain-title, author: authors, description: plain-summary, keywords: fields, date: date)
-  set text(font: (..font, "Libertinus Serif"), size: 10.7pt, lang: lang, region: region)
+  set text(font: "Libertinus Serif", size: 10.7pt, lang: lang, region: region)
   set smartquote(enabled: false)
   set par(justify: true, leading: 0.62em, spacing: 1.05em)
   set list(indent: 0.4em, spacing: 0.8em)

@@ -1,9 +1,11 @@
 """Remembered work. Every slot is checksummed, so a damaged or missing cache only costs time."""
 
 import json
+import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -18,6 +20,15 @@ _SETTLED_NS = 2_000_000_000
 
 def fingerprint(*parts: object) -> str:
     return sha256(repr(parts).encode())
+
+
+@cache
+def installation() -> str:
+    """Changes whenever this package's code, or the version of any installed package, does."""
+    package = Path(__file__).parents[1]
+    code = [(path.name, (stat := path.stat()).st_size, stat.st_mtime_ns) for path in package.rglob("*.py")]
+    folders = [Path(folder) for folder in sys.path if folder.endswith("-packages")]
+    return fingerprint(sorted(code), sorted(path.name for folder in folders for path in folder.glob("*.dist-info")))
 
 
 class Cache:

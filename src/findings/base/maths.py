@@ -24,7 +24,9 @@ def to_mathml(tex: str, *, display: bool) -> str:
     if len(tex) > MAX_LENGTH or _depth(tex) > MAX_DEPTH:
         raise MistakeError("this formula is too long or too deeply nested", "Split it.")
     # The paper numbers its own equations.
-    tex = re.sub(r"(\\(?:begin|end)\{)(align|gather)\*?\}", r"\1\2ed}", re.sub(r"\\(begin|end)\{equation\*?\}", "", tex))
+    tex = re.sub(
+        r"(\\(?:begin|end)\{)(align|gather)\*?\}", r"\1\2ed}", re.sub(r"\\(begin|end)\{equation\*?\}", "", tex)
+    )
     try:
         return str(_converter().convert_with_local_state(tex, displaystyle=display))
     except LatexError as error:

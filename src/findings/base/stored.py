@@ -1,6 +1,5 @@
 """Dataclasses to and from the JSON that the product stores."""
 
-from functools import cache
 from typing import Any, TypeVar
 
 from findings.base.problems import refusal
@@ -10,11 +9,15 @@ T = TypeVar("T")
 DAMAGE_HINT = "Restore it from git or from a backup; only findings may write in the ledger."
 
 
-@cache
-def _adapter(kind: type) -> Any:
-    from pydantic import TypeAdapter
+_adapters: dict[type, Any] = {}
 
-    return TypeAdapter(kind)
+
+def _adapter(kind: type) -> Any:
+    if kind not in _adapters:
+        from pydantic import TypeAdapter
+
+        _adapters[kind] = TypeAdapter(kind)
+    return _adapters[kind]
 
 
 def to_json(value: object, indent: int | None = None) -> bytes:

@@ -1,6 +1,7 @@
 """The likely reason why a printed number is not its value."""
 
 import decimal
+from dataclasses import replace
 from decimal import Decimal
 
 from findings.evidence.printed import Printed
@@ -22,12 +23,10 @@ def likely_cause(printed: Printed, value: Value) -> str:
     if printed.figures >= 2 and (other := _other_key(printed, value)):
         return f"{other} has that value."
     if not printed.hedged and printed.digits.endswith("0") and "." not in printed.digits:
-        return f'For a round figure, write "about {printed.text}".' if _rounds_to(printed, size) else ""
+        return (
+            f'For a round figure, write "about {printed.text}".' if replace(printed, hedged=True).matches(size) else ""
+        )
     return ""
-
-
-def _rounds_to(printed: Printed, size: Decimal) -> bool:
-    return Printed(**vars(printed) | {"hedged": True}).matches(size)
 
 
 def _other_key(printed: Printed, value: Value) -> str:

@@ -62,7 +62,9 @@ class _Evaluation:
             return self.roots[node.id]
         if node.id in CONSTANTS:
             return Value(CONSTANTS[node.id])
-        hint = suggest(node.id, [*variables, *self.roots]) or "Record a result first: `findings run` or `findings adopt`."
+        hint = (
+            suggest(node.id, [*variables, *self.roots]) or "Record a result first: `findings run` or `findings adopt`."
+        )
         raise MistakeError(f"no recorded result, locked plan or value is called {node.id}", hint)
 
     def constant(self, node: ast.Constant, _: Variables) -> Value:
@@ -75,7 +77,9 @@ class _Evaluation:
         whole = self.value(node.value, variables)
         if not isinstance(node.slice, ast.Slice):
             return whole[self.key(node.slice, variables)]
-        ends = [end and self.key(end, variables) for end in (node.slice.lower, node.slice.upper, node.slice.step)]
+        ends = [
+            self.key(end, variables) if end else None for end in (node.slice.lower, node.slice.upper, node.slice.step)
+        ]
         if ends[2] == 0 or any(end is not None and type(end) is not int for end in ends):
             raise MistakeError("a slice takes whole numbers", "Write it as [1:3].")
         return Value(self.items(whole)[slice(*ends)], whole.sources)

@@ -51,7 +51,12 @@ _OPERATORS: dict[type, Callable[[Decimal, Number], Decimal]] = {
     ast.Mod: lambda a, b: a - b * _floor_divide(a, b),
     ast.Pow: operator.pow,
 }
-_ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+_ORDERINGS: dict[str, Callable[[Any, Any], bool]] = {
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
 RELATIONS: dict[type, str] = {
     ast.Lt: "<",
     ast.LtE: "<=",
@@ -84,10 +89,7 @@ def compare(relation: str, left: Value, right: Value) -> bool | None:
     if is_missing(a) or is_missing(b):
         return None
     if relation.endswith("in"):
-        if isinstance(b, str | Mapping):
-            found = str(a) in b
-        else:
-            found = any(compare("==", left, item) for item in right)
+        found = str(a) in b if isinstance(b, str | Mapping) else any(compare("==", left, item) for item in right)
         return found == (relation == "in")
     if relation in _ORDERINGS:
         texts = isinstance(a, str) and isinstance(b, str)

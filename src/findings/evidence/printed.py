@@ -11,10 +11,28 @@ from findings.evidence.functions import Number
 # Wide enough that no comparison or rounding here is itself rounded.
 _EXACT = decimal.Context(prec=25_000, rounding=decimal.ROUND_HALF_UP, traps=[])
 
-_UNITS = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
-    "seventeen eighteen nineteen"
-).split()
+_UNITS = [
+    "zero",
+    "one",
+    "two",
+    "three",
+    "four",
+    "five",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+    "ten",
+    "eleven",
+    "twelve",
+    "thirteen",
+    "fourteen",
+    "fifteen",
+    "sixteen",
+    "seventeen",
+    "eighteen",
+    "nineteen",
+]
 _TENS = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"]
 _NAMES = _UNITS + [tens + (f"-{unit}" if at else "") for tens in _TENS for at, unit in enumerate(_UNITS[:10])]
 _WORDS = {name: size for size, name in enumerate(_NAMES)} | {"no": 0, "none": 0, "both": 2, "twice": 2}

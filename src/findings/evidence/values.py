@@ -17,7 +17,9 @@ class Value:
 
     __slots__ = ("data", "key", "parent", "sources")
 
-    def __init__(self, data: Any, sources: Sources = NO_SOURCES, parent: "Value | None" = None, key: Any = None) -> None:
+    def __init__(
+        self, data: Any, sources: Sources = NO_SOURCES, parent: "Value | None" = None, key: Any = None
+    ) -> None:
         self.data = data
         self.sources = sources
         self.parent = parent
@@ -58,7 +60,7 @@ class Value:
                 return self.child(key % len(data))
             raise MistakeError(f"{self.name} has {len(data)} items, so none at [{key}]", "The first item is [0].")
         if isinstance(data, list):
-            hint = f"Pick a row with one(r{step(key)} for r in {self.path or '…'} if r.column == \"value\")."
+            hint = f'Pick a row with one(r{step(key)} for r in {self.path or "…"} if r.column == "value").'
             raise MistakeError(f"{self.name} is a list, so it has no {key!r}", hint)
         if data is None:
             return Value(None, self.sources)

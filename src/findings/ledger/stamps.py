@@ -78,7 +78,9 @@ def chains_to(reply: bytes, message: bytes, trusted: Sequence["Certificate"]) ->
     # A reply that does not carry its signer's certificate needs it from the reader.
     for signer in [None] if response.signed_data.certificates else trusted:
         try:
-            return VerifierBuilder(tsa_certificate=signer, roots=list(trusted)).build().verify_message(response, message)
+            return (
+                VerifierBuilder(tsa_certificate=signer, roots=list(trusted)).build().verify_message(response, message)
+            )
         except (VerificationError, ValueError):
             continue
     return False

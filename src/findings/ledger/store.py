@@ -29,6 +29,13 @@ class Ledger:
         self.cache = cache or Cache()
         self._entries: dict[str, Entry] = {}
 
+    @classmethod
+    def proposed(cls, folder: Path, origin: str, log: Log) -> "Ledger":
+        """The ledger as it would be with this log."""
+        ledger = cls(folder)
+        ledger.origin, ledger._head = origin, (bytes(Checkpoint(origin, 0, merkle.root([]))), log)
+        return ledger
+
     def read_file(self, name: str) -> bytes | None:
         try:
             with open(f"{self.folder}/{name}", "rb", buffering=0) as file:  # noqa: PTH123 - called for every entry
@@ -103,7 +110,7 @@ class Ledger:
         proof = merkle.prove_consistency(list(self.log.leaves()), old.size)
         return merkle.check_consistency(old.size, len(self.log), proof, old.root, self.checkpoint.root)
 
-    def _verified(self, name: str, digest: str) -> bytes:
+    def verified(self, name: str, digest: str) -> bytes:
         data = self.read_file(name)
         if data is None:
             raise refusal(f"ledger/{name}", "the file is missing", DAMAGE_HINT)
@@ -114,7 +121,7 @@ class Ledger:
     def entry(self, digest: str) -> Entry:
         if digest not in self._entries:
             name = entry_path(digest)
-            data = self._verified(name, digest)
+            data = self.verified(name, digest)
             try:
                 entry = from_json(Entry, data, f"ledger/{name}")
             except FindingsError:
@@ -128,7 +135,7 @@ class Ledger:
 
     def details(self, entry: Entry) -> Details:
         name = object_path(entry.details)
-        return from_json(Details, self._verified(name, entry.details), f"ledger/{name}")
+        return from_json(Details, self.verified(name, entry.details), f"ledger/{name}")
 
     def has(self, digest: str) -> bool:
         return (self.folder / object_path(digest)).is_file()
@@ -136,7 +143,7 @@ class Ledger:
     def object(self, digest: str) -> bytes:
         if digest in self.withdrawn:
             raise WithdrawnError(Problem(f"ledger/{object_path(digest)}", None, "evidence withdrawn"))
-        return self._verified(object_path(digest), digest)
+        return self.verified(object_path(digest), digest)
 
     @cached_property
     def withdrawn(self) -> set[str]:

@@ -57,7 +57,9 @@ class Body:
         starts = self.source.line_starts
         start, end = starts[min(first, len(starts) - 1)], starts[min(last, len(starts) - 1)]
         # Skip a list's marker, whose digits are not the paragraph's.
-        opening = self.source.text.find(token.content.partition("\n")[0], start, end) if token.type == "inline" else start
+        opening = (
+            self.source.text.find(token.content.partition("\n")[0], start, end) if token.type == "inline" else start
+        )
         return Region(self.source, max(start, opening), end)
 
     def _inline(self) -> Token:
@@ -99,10 +101,10 @@ class Body:
 
     def _paragraph(self, inline: Token) -> Blocks:
         children = inline.children or []
-        if _CAPTION.match(inline.content) and self.position < len(self.tokens):
-            if self.tokens[self.position].type == "table_open":
-                self.position += 1
-                return [self._table(inline)]
+        following = self.tokens[self.position : self.position + 1]
+        if _CAPTION.match(inline.content) and following and following[0].type == "table_open":
+            self.position += 1
+            return [self._table(inline)]
         rest = "".join(token.content or "?" for token in children[1:])
         if children and children[0].type == "image" and not _ATTRIBUTES.sub("", rest).strip():
             return [self._image(children[0], inline)]
@@ -125,7 +127,9 @@ class Body:
 
     def _claim_id(self, anchor: str, prefix: str, label: str, line: int) -> None:
         if not re.fullmatch(rf"{prefix}-[A-Za-z0-9_.-]*", anchor):
-            self.scope.error(line, f"{anchor} cannot be this block's id", f"Write {prefix}- and then letters or digits.")
+            self.scope.error(
+                line, f"{anchor} cannot be this block's id", f"Write {prefix}- and then letters or digits."
+            )
         elif anchor in self.scope.targets:
             self.scope.error(line, f"the id {anchor} is used twice", "Rename one of them.")
         self.scope.targets.setdefault(anchor, label)

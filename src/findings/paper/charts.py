@@ -67,11 +67,13 @@ class _Builder:
     def _position(self, value: Value, expression: str, axis: AxisForm) -> float | None:
         if (size := number(value)) is None:
             return None
-        position, name = float(size) if abs(size) < 10**300 else math.inf, value.path or expression
+        position, name = float(size) if -1e300 < size < 1e300 else math.inf, value.path or expression
         if not math.isfinite(position) or (axis.log and position <= 0):
             raise MistakeError(f"{name} is {spell(size)}, which this axis cannot show", "Filter it out, and say so.")
         if (axis.min is not None and position < axis.min) or (axis.max is not None and position > axis.max):
-            raise MistakeError(f"{name} is {spell(size)}, outside the axis", "Widen the axis, so that nothing is hidden.")
+            raise MistakeError(
+                f"{name} is {spell(size)}, outside the axis", "Widen the axis, so that nothing is hidden."
+            )
         return position
 
     def _guide(self, guide: LineForm | RegionForm, *path: str | int) -> plot.Guide:
@@ -137,8 +139,14 @@ class _Builder:
         for _, marks in found:
             rows = Counter(_row_key(mark) for mark in marks)
             if not self.has_x and (len(rows) > MAX_ROWS or len(rows) < len(marks)):
-                problem = f"more than {MAX_ROWS} rows" if len(rows) > MAX_ROWS else f"two rows {rows.most_common()[0][0][1]!r}"
-                raise MistakeError(f"this chart has {problem}", "Select fewer rows, or split them with `by` or `group`.")
+                problem = (
+                    f"more than {MAX_ROWS} rows"
+                    if len(rows) > MAX_ROWS
+                    else f"two rows {rows.most_common()[0][0][1]!r}"
+                )
+                raise MistakeError(
+                    f"this chart has {problem}", "Select fewer rows, or split them with `by` or `group`."
+                )
             if any(("low" in mark.measures) != ("high" in mark.measures) for mark in marks):
                 raise MistakeError("whiskers need both ends", "Give `low` and `high`.")
             if form == "band" and not any("low" in mark.measures for mark in marks):
@@ -173,7 +181,9 @@ class _Builder:
         order = [name for _, name in header]
         slots = sorted(header, key=lambda slot: (order.index(slot[1]) + 1 if slot[1] else 0, slot[0]))
         body = [[row.get(slot, []) for slot in slots] for row in rows.values()]
-        align: list[nodes.Alignment] = ["right" if is_numeric(list(cells)) else "left" for cells in zip(*body, strict=True)]
+        align: list[nodes.Alignment] = [
+            "right" if is_numeric(list(cells)) else "left" for cells in zip(*body, strict=True)
+        ]
         return nodes.Table([header[slot] for slot in slots], body, align)
 
     def _heading(self, column: str, series: Inlines) -> Inlines:

@@ -150,7 +150,7 @@ def _resolve(scope: Scope, document: Document) -> None:
         scope.error(line, f"nothing refers to the footnote [^{label}]", f"Put [^{label}] in the text, or delete it.")
     for repeat, place in scope.repeats:
         if claim := scope.claims.get(repeat.id):
-            words = [node for node in claim.children if not isinstance(node, nodes.FootnoteMark)]
+            words: Inlines = [node for node in claim.children if not isinstance(node, nodes.FootnoteMark)]
             repeat.children, repeat.basis = deepcopy(words), claim.basis
         else:
             hint = suggest(repeat.id, scope.claims, f"Write [its sentence]{{claim {repeat.id}}} once.")
@@ -181,7 +181,9 @@ def _check_status(scope: Scope, front: FrontMatter, yaml: Yaml, document: Docume
             hint = "Make it failed, mixed, null or inconclusive, and say under `bound` what is ruled out."
             scope.error(yaml.line("outcome"), f"the outcome cannot be held: {listed(reasons)}", hint)
     elif front.outcome not in (None, "pending") and not front.bound:
-        scope.error(yaml.line("outcome"), f"the outcome {front.outcome} needs a bound", "Add `bound:` what is ruled out.")
+        scope.error(
+            yaml.line("outcome"), f"the outcome {front.outcome} needs a bound", "Add `bound:` what is ruled out."
+        )
     has_rule = any(locked.plan.verdicts or locked.withdrawn for locked in scope.verdicts.evidence.plans.values())
     if front.rung in ("hypothesis", "thesis") and not has_rule:
         hint = "Lock a plan with a verdict, or make the rung lead."

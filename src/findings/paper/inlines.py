@@ -86,7 +86,9 @@ class Passage:
             else:
                 self.scope.unbound.append(Unbound(place, printed, self.said, "", self.headings, self.scope.section))
                 hint = f"Write [{printed.text}]{{= path}} (`findings bind` finds it), or list it under `given`."
-                inlines.append(self.scope.fault(place, MistakeError(f"{printed.text} has no source", hint), [printed.text]))
+                inlines.append(
+                    self.scope.fault(place, MistakeError(f"{printed.text} has no source", hint), [printed.text])
+                )
             self.said += printed.text
         return inlines + self._words(text[done:])
 
@@ -113,7 +115,9 @@ class Passage:
             return [self._footnote_mark(token.meta["label"], place)]
         try:
             if token.type == "image":
-                raise MistakeError("a figure stands in a paragraph of its own", "Put an empty line before and after it.")
+                raise MistakeError(
+                    "a figure stands in a paragraph of its own", "Put an empty line before and after it."
+                )
             return citations.cite(self, token.content, place, bracketed=token.type == "citation")
         except (MistakeError, FindingsError) as error:
             return [self.scope.fault(place, error, [token.content])]
@@ -165,7 +169,9 @@ class Passage:
                 inlines.append(spans.number_node(self.scope, bound.text, item, bound.expression))
                 if is_number(item.data):
                     start, asserted = len(self.said) + len(right), "?" in self.enclosing
-                    said = wording.Said(start, start + len(bound.text), printed, item, bound.expression, place, asserted)
+                    said = wording.Said(
+                        start, start + len(bound.text), printed, item, bound.expression, place, asserted
+                    )
                     self.numbers.append(said)
             right, done = right + bound.text, printed.end
         return [part for part in (*inlines, text[done:]) if part], right + text[done:], placeholders

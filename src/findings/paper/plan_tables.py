@@ -100,7 +100,9 @@ def _verdict_row(scope: Scope, verdict: Verdict, like: str) -> list[Inlines]:
         *(["in an earlier run"] if verdict.earlier else []),
         *([f"answered by {verdict.answered_by}"] if verdict.answered_by else []),
     ]
-    name: Inlines = [verdict_name(verdict), *([" ", nodes.Styled("muted", [f"({', '.join(remarks)})"])] if remarks else [])]
+    name: Inlines = [verdict_name(verdict)]
+    if remarks:
+        name += [" ", nodes.Styled("muted", [f"({', '.join(remarks)})"])]
     name += [nodes.Break(), nodes.Styled("muted", [nodes.Code(verdict.rule)])]
     return [name, values[1:] or [MISSING], bars[1:] or [MISSING], [nodes.Badge(verdict.state)]]
 

@@ -11,6 +11,7 @@ from findings.base.problems import FindingsError, MistakeError, Problems, refusa
 from findings.base.yaml import KeyPath, Loaded
 from findings.evidence.printed import Printed, in_digits
 from findings.evidence.values import Lazy, Value
+from findings.ledger.store import WithdrawnError
 from findings.paper.source import Edit, Place, Region, Source
 from findings.record import nodes
 from findings.record.document import Definition, Pin
@@ -117,6 +118,11 @@ class Scope:
 
     def fault(self, place: Place | int, error: MistakeError | FindingsError, shown: nodes.Inlines) -> nodes.Fault:
         """Record a problem, and mark the words at fault for a draft."""
+        if isinstance(error, WithdrawnError):
+            error = MistakeError(
+                "this rests on evidence that was withdrawn",
+                "Record the result again without what had to go, or take this out.",
+            )
         if isinstance(error, MistakeError):
             self.error(place, error.message, error.hint)
             return nodes.Fault(f"{error.message}. {error.hint}", shown)

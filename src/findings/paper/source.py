@@ -28,7 +28,7 @@ class Source:
         found = _CODE_OR_COMMENT.finditer(written) if "<!--" in written else []
         comments = [match for match in found if (match["comment"] or "").endswith("-->")]
         self._cuts = [Edit(*match.span(), "\n" * match[0].count("\n")) for match in comments]
-        self.text = _apply(written, self._cuts)
+        self.text = apply_edits(written, self._cuts)
 
     @cached_property
     def line_starts(self) -> list[int]:
@@ -39,7 +39,9 @@ class Source:
 
     def edited(self, edits: list[Edit]) -> str:
         """The paper as written, comments included, with edits made at their places in `text`."""
-        return _apply(self.written, [Edit(at := self._written_offset(e.start), at + e.end - e.start, e.text) for e in edits])
+        return apply_edits(
+            self.written, [Edit(at := self._written_offset(e.start), at + e.end - e.start, e.text) for e in edits]
+        )
 
     def _written_offset(self, offset: int) -> int:
         for cut in self._cuts:
@@ -48,7 +50,7 @@ class Source:
         return offset
 
 
-def _apply(text: str, edits: list[Edit]) -> str:
+def apply_edits(text: str, edits: list[Edit]) -> str:
     pieces, done = [], 0
     for edit in sorted(set(edits), key=lambda edit: edit.start):
         if edit.start >= done:

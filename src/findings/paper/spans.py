@@ -46,7 +46,9 @@ def pair_up(text: str, value: Value, expression: str, before: str) -> list[tuple
     values = list(value) if isinstance(value.data, list) else [value]
     printed = numbers_in(text, hedged=bool(_HEDGED.search(before[-20:])))
     if isinstance(value.data, dict) or any(isinstance(item.data, list | dict) for item in values):
-        raise MistakeError(f"`{expression}` is {describe(value.data)}", "Go on to a number; `findings show` lists them.")
+        raise MistakeError(
+            f"`{expression}` is {describe(value.data)}", "Go on to a number; `findings show` lists them."
+        )
     if len(printed) > len(values) and not printed[0].in_words:
         printed = [number for number in printed if not re.match(r"\s*(CI|interval)", text[number.end :])]
     if not printed:
@@ -65,7 +67,9 @@ def hold(scope: Scope, printed: Printed, value: Value, expression: str, *, gener
     elif not is_number(value.data):
         hint = "Null and NaN match no number; say in words that it is missing."
         hint = hint if is_missing(value.data) else "If it spells a number, read it with float()."
-        raise MistakeError(f"the paper says {printed.text}, but {name} is {describe(value.data)}{_where(scope, value)}", hint)
+        raise MistakeError(
+            f"the paper says {printed.text}, but {name} is {describe(value.data)}{_where(scope, value)}", hint
+        )
     elif generate:
         bound.text = print_like(value.data, printed)
     elif not printed.matches(value.data):

@@ -21,7 +21,7 @@ def smarten(text: str, before: str = "") -> str:
         if match[0] in _DASHES:
             return _DASHES[match[0]]
         previous = text[match.start() - 1] if match.start() else before
-        opens = not previous.strip() or previous in "([—–\"“"
+        opens = not previous.strip() or previous in '([—–"“'
         return ("“”" if match[0] == '"' else "‘’")[not opens]
 
     return _TYPED.sub(typeset, text)

@@ -14,7 +14,9 @@ _DAY = r"(?<![\d.])(?:[12]\d|3[01]|0?[1-9])(?:st|nd|rd|th)?(?![.,]?\d|\s?%)"
 _YEAR = r"(?:1[5-9]|20)\d\d"
 _PART = r"[1-9]\d{0,3}(?:\.\d{1,2})*[a-zA-Z]?\b(?!\s?%|[.,]\d)"
 _WHOLE = r"\d{1,4}[a-z]?\b(?!\s?%|[.,]\d)"
-_PARTS_OF_A_TEXT = "fig(?:ure)?|table|section|sec|chapter|appendix|eq(?:uation|n)?|theorem|lemma|algorithm|page|footnote"
+_PARTS_OF_A_TEXT = (
+    "fig(?:ure)?|table|section|sec|chapter|appendix|eq(?:uation|n)?|theorem|lemma|algorithm|page|footnote"
+)
 _NUMBERED_THINGS = (
     "Study|Studie|Experiment|Hypothesis|Hypothese|Claim|Chart|Diagram|Panel|Box|Step|Part|Model|Group|Cohort|Arm|Wave|Round"
     "|Day|Week|Session|Run|Trial|Task|Item|Question|Aim|Level|Grade|Class|Site|Participant|Subject|Reviewer|Condition"
@@ -51,7 +53,9 @@ _UNIT = re.compile(
     r"(?:[nµμumckKMGT]?(?:s|m|g|l|L|Hz|B|iB|b|W|V|J|Pa|S|mol|M|bp)|x|X|k|K|h|hrs?|min|sec|d|yrs?|ft|lbs?|dB|fps|pp|px)\b"
 )
 _NOT_PLURAL = {"is", "was", "has", "as", "thus", "this", "its", "across", "versus", "vs", "plus", "onwards", "shows"}
-_BEFORE_A_YEAR = re.compile(r"(?:\b(?:in|since|until|during|before|after|by|the|their|his|her|our|its|a)|©|\bal\.,?) $", re.I)
+_BEFORE_A_YEAR = re.compile(
+    r"(?:\b(?:in|since|until|during|before|after|by|the|their|his|her|our|its|a)|©|\bal\.,?) $", re.I
+)
 _MARKER = re.compile(r"(?<![\w(])\(?([1-9])\)(?= \w)")
 
 

@@ -85,7 +85,9 @@ def _comparison(scope: Scope, text: str, first: Said, second: Said) -> None:
     between, a, b = text[first.end : second.start], first.value.data, second.value.data
     if (first.asserted and second.asserted) or len(between) > 100 or (a < 0 and b < 0):
         return
-    if (trend := _TREND.search(text[max(0, first.start - 30) : first.start])) and re.fullmatch(r"\S*( \S+)? to ", between):
+    if (trend := _TREND.search(text[max(0, first.start - 30) : first.start])) and re.fullmatch(
+        r"\S*( \S+)? to ", between
+    ):
         says_more, certain, words = not trend["up"], True, trend[0].strip()
     elif (match := _COMPARISON.fullmatch(between)) and _LEVEL.fullmatch(match["object"]):
         says_more, words = bool(match["more"]), between.strip(" ,()")
@@ -100,7 +102,9 @@ def _comparison(scope: Scope, text: str, first: Said, second: Said) -> None:
     else:
         return
     if a == b or (a > b) != says_more:
-        message = f'"{words}" does not fit {first.printed.text} and {second.printed.text}: they are {spell(a)} and {spell(b)}'
+        message = (
+            f'"{words}" does not fit {first.printed.text} and {second.printed.text}: they are {spell(a)} and {spell(b)}'
+        )
         hint = "Mend the words; if they mean something else, wrap them and both numbers in [ ]{? …} with what holds."
         (scope.error if certain else scope.note)(second.place, message, hint)
 

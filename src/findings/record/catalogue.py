@@ -3,9 +3,8 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from findings.base.cache import fingerprint
+from findings.base.cache import fingerprint, installation
 from findings.base.stored import from_data, to_data
-from findings.base.version import __version__
 from findings.ledger.store import Ledger
 from findings.record import nodes
 from findings.record.changes import Correction
@@ -61,6 +60,8 @@ class Card:
     reported: list[Mention] = field(default_factory=list)
     corrections: int = 0
     retracted: bool = False
+    watched: dict[str, str] = field(default_factory=dict)
+    has_unfiled_entries: bool = False
 
 
 def describe(document: Document, study: str, number: str) -> Card:
@@ -90,6 +91,7 @@ def filed_card(timeline: Timeline) -> Card:
     assert timeline.latest
     document = timeline.document(timeline.latest) or Document(["Evidence withdrawn"])
     card = describe(document, timeline.study, timeline.ledger.index.numbers[timeline.study])
+    card.watched, card.has_unfiled_entries = timeline.latest.data.watched, bool(timeline.since_filed())
     for number, version in timeline.versions.items():
         kind, stored = version.data.correction_type, version.data.correction
         correction = read_object(timeline.ledger, stored, Correction) if stored else None
@@ -117,8 +119,10 @@ class Catalogue:
         return {study: self._card(study) for study in sorted(filed, key=lambda study: int(index.numbers[study][1:]))}
 
     def _card(self, study: str) -> Card:
-        key = fingerprint(__version__, self.ledger.of_study(study))
-        data = self.ledger.cache.remember(f"card {study}", key, lambda: to_data(filed_card(Timeline(self.ledger, study))))
+        key = fingerprint(installation(), self.ledger.of_study(study))
+        data = self.ledger.cache.remember(
+            f"card {study}", key, lambda: to_data(filed_card(Timeline(self.ledger, study)))
+        )
         return from_data(Card, data, ".findings")
 
     @cached_property
@@ -128,7 +132,9 @@ class Catalogue:
             for mention in card.mentions:
                 # A retracted finding no longer speaks for or against another.
                 standing = None if card.retracted else mention.standing
-                said = Mention(card.study, card.number, standing, mention.scope, card.releases[-1].time[:10], card.title)
+                said = Mention(
+                    card.study, card.number, standing, mention.scope, card.releases[-1].time[:10], card.title
+                )
                 incoming.setdefault(mention.study, []).append(said)
         return incoming
 

@@ -97,6 +97,8 @@ class Version:
     """The working files that it was made from, to tell when they have been edited."""
     correction_type: CorrectionType | None = None
     correction: Hash | None = None
+    evidence: Hash | None = None
+    """For a retraction of a text that no longer passes: the earlier version whose evidence it was checked against."""
 
 
 @dataclass

@@ -277,10 +277,10 @@ def find(tree: object, kind: type[N]) -> Iterator[N]:
     pending = [tree]
     while pending:
         node = pending.pop()
-        if type(node) is str:
-            continue
         if isinstance(node, kind):
             yield node
+        if isinstance(node, str):
+            continue
         if isinstance(node, list):
             pending.extend(reversed(node))
         elif isinstance(node, dict):

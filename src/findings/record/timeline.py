@@ -23,7 +23,9 @@ class Event(Generic[T]):
 
 def read_event(ledger: Ledger, digest: str, kind: type[T]) -> Event[T]:
     entry = ledger.entry(digest)
-    return Event(digest, entry.time, from_data(kind, ledger.details(entry).data, f"ledger/{object_path(entry.details)}"))
+    return Event(
+        digest, entry.time, from_data(kind, ledger.details(entry).data, f"ledger/{object_path(entry.details)}")
+    )
 
 
 def read_object(ledger: Ledger, digest: str, kind: type[T]) -> T | None:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from statistics import fmean, median
 
 from findings.record import nodes
+from findings.record.document import Statement
 from findings.record.dossier import Dossier
 from findings.record.nodes import Break, CrossReference, Fact, Facts, Inlines, List, Paragraph, Styled, find
 from findings.record.words import RUNGS, Basis, Rung, counted, listed
@@ -18,7 +19,7 @@ _BASES: dict[Basis, str] = {
 }
 _NEXT_RUNG: dict[Rung, str] = {
     "lead": "The next rung needs a locked plan with a rule that can fail.",
-    "hypothesis": "A locked plan with a rule is on file. The next rung needs a named rival, beaten by a decisive observation.",
+    "hypothesis": "The next rung needs a named rival reading, beaten by a decisive observation.",
     "thesis": "The next rung needs a general statement that reaches past the cases tested.",
     "conjecture": "The next rung needs a proof.",
     "theorem": "The next rung needs confirmation by independent studies.",
@@ -75,7 +76,9 @@ def forecasts(dossier: Dossier) -> Section:
         for kind in ("point", "range", "probability")
     )
     if points:
-        subject = f"The {len(points)} point forecasts missed by a median of" if points[1:] else "The point forecast missed by"
+        subject = (
+            f"The {len(points)} point forecasts missed by a median of" if points[1:] else "The point forecast missed by"
+        )
         said.append(f"{subject} {median(points):.1%} of the larger of forecast and outcome.")
     if ranges:
         said.append(f"{sum(ranges):.0f} of {counted(len(ranges), 'range')} held the outcome.")
@@ -104,7 +107,8 @@ def _weaknesses(dossier: Dossier) -> Iterator[str]:
     for verdict in document.verdicts:
         if verdict.state != "passed" and verdict.role != "test":
             how = "failed" if verdict.state == "failed" else "could not be tested"
-            yield f"The {verdict.role} rule {verdict.plan}.{verdict.name} {how}{' in an earlier run' * verdict.earlier}."
+            when = " in an earlier run" if verdict.earlier else ""
+            yield f"The {verdict.role} rule {verdict.plan}.{verdict.name} {how}{when}."
     if replaced := sum(run.superseded for run in document.runs):
         yield f"{counted(replaced, 'earlier result was', 'earlier results were')} replaced by a later one."
     if any(again.numbers_different or again.verdicts_different for _, again in dossier.reproductions):
@@ -140,8 +144,9 @@ def rung(dossier: Dossier) -> Section:
         ladder = [rung for rung in RUNGS if rung != "killed" or current == "killed"]
         steps: list[Inlines] = [[Styled("strong", [nodes.Badge(r)])] if r == current else [muted(r)] for r in ladder]
         blocks += [Paragraph(joined(steps, " → ")), Paragraph([_NEXT_RUNG[current]])]
-    for key, label in (("rival", "Rival"), ("tier_reason", f"Tier {document.tier or ''}".strip())):
-        if said := document.statements.get(key):  # type: ignore[call-overload]
+    labels: dict[Statement, str] = {"rival": "Rival", "tier_reason": f"Tier {document.tier or ''}".strip()}
+    for key, label in labels.items():
+        if said := document.statements.get(key):
             blocks.append(Paragraph([Styled("strong", [f"{label}. "]), *said], key))
     return Section("rung", "Where the claim stands", blocks)
 
@@ -159,7 +164,9 @@ def checked(dossier: Dossier) -> Section:
         ("verdict was read off by the program", "verdicts were read off by the program"): len(document.verdicts),
     }
     unchecked = {
-        ("span or block fails the check", "spans or blocks fail the check"): len(list(find(document.prose, nodes.Fault))),
+        ("span or block fails the check", "spans or blocks fail the check"): len(
+            list(find(document.prose, nodes.Fault))
+        ),
         ("number rests on withdrawn evidence", "numbers rest on withdrawn evidence"): len(lost),
         ("number is only declared by the author", "numbers are only declared by the author"): origins.count("given"),
         ("passage quotes numbers from elsewhere", "passages quote numbers from elsewhere"): len(
@@ -172,12 +179,18 @@ def checked(dossier: Dossier) -> Section:
             depth not in ("read", "run") for depth in depths
         ),
     }
+    caveat = ["No program checks that the analysis is sound, or that the words follow from the numbers."] * bool(
+        numbers
+    )
     facts = []
-    for label, key, counts in (("Verified", "verified", verified), ("Not checked", "not_checked", unchecked)):
-        said = " ".join(f"{counted(count, *words)}." for words, count in counts.items() if count)
-        if key == "not_checked" and numbers:
-            said += " No program checks that the analysis is sound, or that the words follow from the numbers."
-        own = document.statements.get(key)  # type: ignore[call-overload]
-        if content := joined([part for part in ([said.strip()] if said else [], own and ["The author adds: ", *own]) if part], " "):
-            facts.append(Fact(label, content))
+    for label, counts, rest, own in (
+        ("Verified", verified, [], document.statements.get("verified")),
+        ("Not checked", unchecked, caveat, document.statements.get("not_checked")),
+    ):
+        sentences: list[Inlines] = [[f"{counted(count, *words)}."] for words, count in counts.items() if count]
+        sentences += [[sentence] for sentence in rest]
+        if own:
+            sentences.append(["The author adds: ", *own])
+        if sentences:
+            facts.append(Fact(label, joined(sentences, " ")))
     return Section("checked", "Verified and not checked", [Facts(facts)] if facts else [])

@@ -63,11 +63,13 @@ def provenance(dossier: Dossier, figure: nodes.Chart | nodes.Image) -> nodes.Inl
     if isinstance(figure, nodes.Image):
         made = f"The result {figure.result}" if figure.result else "A file of the author’s"
         return [f"{made}, ", hashed(figure.sha256[:16])]
-    claims = [[nodes.CrossReference(f"claim-{claim}", [f"claim {claim_label(claim)}"])] for claim in figure.claims]
+    claims: list[nodes.Inlines] = [
+        [nodes.CrossReference(f"claim-{claim}", [f"claim {claim_label(claim)}"])] for claim in figure.claims
+    ]
     hashes = {name: dossier.source_hash(name) for name in sources_of(figure)}
     read: list[nodes.Inlines] = [[f"{name} ", hashed(digest[:16])] for name, digest in hashes.items() if digest]
-    parts = [["Supports ", *joined(claims)] if claims else [], ["Read from ", *joined(read)] if read else []]  # type: ignore[arg-type]
-    return joined([part for part in parts if part], " · ")
+    lists = {"Supports ": claims, "Read from ": read}
+    return joined([[lead, *joined(items)] for lead, items in lists.items() if items], " · ")
 
 
 def as_csv(table: nodes.Table) -> bytes:

@@ -74,7 +74,9 @@ class HtmlWriter:
                 tag, name = (_TAGS[node.style], "") if node.style in _TAGS else ("span", f' class="{node.style}"')
                 return f"<{tag}{name}>{self.inlines(node.children)}</{tag}>"
             case nodes.Link():
-                return self._link(node.url if _ELSEWHERE.match(node.url) else f"{self.root or './'}{node.url}", node.children)
+                return self._link(
+                    node.url if _ELSEWHERE.match(node.url) else f"{self.root or './'}{node.url}", node.children
+                )
             case nodes.Code():
                 return f"<code>{escape(node.text)}</code>"
             case nodes.Maths():
@@ -149,7 +151,9 @@ class HtmlWriter:
         return self._chart(block)
 
     def facts(self, facts: list[nodes.Fact], name: str = "facts") -> str:
-        rows = "".join(f"<div><dt>{escape(fact.label)}</dt><dd>{self.inlines(fact.children)}</dd></div>" for fact in facts)
+        rows = "".join(
+            f"<div><dt>{escape(fact.label)}</dt><dd>{self.inlines(fact.children)}</dd></div>" for fact in facts
+        )
         return f'<dl class="{name}">{rows}</dl>' if rows else ""
 
     def _caption(self, noun: str, number: int | None, words: Inlines, rest: str = "") -> str:
@@ -159,7 +163,9 @@ class HtmlWriter:
         def row(cells: list[Inlines], tag: str) -> str:
             # A heading cell with no words would be announced as a nameless column.
             named = ((tag if cell else "td", cell, side) for cell, side in zip(cells, table.align, strict=False))
-            return "<tr>" + "".join(f'<{t} class="{side}">{self.inlines(cell)}</{t}>' for t, cell, side in named) + "</tr>"
+            return (
+                "<tr>" + "".join(f'<{t} class="{side}">{self.inlines(cell)}</{t}>' for t, cell, side in named) + "</tr>"
+            )
 
         body = "\n".join(row(cells, "td") for cells in rows)
         content = f"<table><thead>{row(table.header, 'th')}</thead><tbody>{body}</tbody></table>"
@@ -168,24 +174,29 @@ class HtmlWriter:
     def _image(self, image: nodes.Image) -> str:
         alt = escape(image.alt or plain(image.caption) or f"Figure {image.number}")
         is_here = figure_file(image) in self.figures.files
-        picture = f'<img src="{figure_file(image)}" alt="{alt}" loading="lazy">' if is_here else "<p>Evidence withdrawn.</p>"
+        picture = (
+            f'<img src="{figure_file(image)}" alt="{alt}" loading="lazy">' if is_here else "<p>Evidence withdrawn.</p>"
+        )
         source = f'<span class="source">{self.inlines(provenance(self.dossier, image))}</span>'
-        return f'<figure class="image"{_id(image.id)}>{picture}{self._caption("Figure", image.number, image.caption, source)}</figure>'
+        caption = self._caption("Figure", image.number, image.caption, source)
+        return f'<figure class="image"{_id(image.id)}>{picture}{caption}</figure>'
 
     def _chart(self, chart: nodes.Chart) -> str:
         takeaway = f'<span class="takeaway">{self.inlines(chart.takeaway)}</span>' if chart.takeaway else ""
         parts = [self._caption("Figure", chart.number, [nodes.Styled("strong", chart.title)], takeaway)]
         if chart.id in self.figures.drawings:
             drawing, rows = for_page(self.figures.drawings[chart.id], f"f{chart.number}"), chart.data.rows
-            shown = f"the first {ROWS_SHOWN} of {len(rows):,} rows" if rows[ROWS_SHOWN:] else "data"
+            shown = f"the first {ROWS_SHOWN} of {len(rows):,} rows" if rows[ROWS_SHOWN:] else "the data"
+            table = self._table(chart.data, rows[:ROWS_SHOWN])
             parts += [
                 f'<div class="drawing" role="img" aria-label="{escape(chart.alt)}">{drawing}</div>',
                 self.facts(chart.notes.facts),
-                f"<details data-pagefind-ignore><summary>Show {shown}</summary>{self._table(chart.data, rows[:ROWS_SHOWN])}</details>",
+                f"<details data-pagefind-ignore><summary>Show {shown}</summary>{table}</details>",
             ]
             download = f'<a href="{data_file(chart)}" download>CSV</a> · '
         else:
             parts.append("<p>Evidence withdrawn.</p>")
             download = ""
         source = f"{download}{self.inlines(provenance(self.dossier, chart))}".removesuffix(" · ")
-        return f'<figure class="chart"{_id(chart.id)}>{"".join(parts)}<p class="source" data-pagefind-ignore>{source}</p></figure>'
+        parts.append(f'<p class="source" data-pagefind-ignore>{source}</p>')
+        return f'<figure class="chart"{_id(chart.id)}>{"".join(parts)}</figure>'

@@ -65,7 +65,7 @@ class Listings:
 
     def pages(self) -> dict[str, bytes]:
         cards = [card for card, _ in self.findings]
-        filters = {
+        filters: dict[str, set[str]] = {
             "field": {field for card in cards for field in card.fields},
             "tier": {card.tier for card in cards if card.tier},
             "outcome": {card.outcome for card in cards if card.outcome},
@@ -83,9 +83,13 @@ class Listings:
         return pages if self.draft else pages | self._for_machines(cards)
 
     def _for_machines(self, cards: list[Card]) -> dict[str, bytes]:
-        releases = sorted(((release, card) for card in cards for release in card.releases), key=lambda pair: pair[0].time)
+        releases = sorted(
+            ((release, card) for card in cards for release in card.releases), key=lambda pair: pair[0].time
+        )
         base = f"{self.settings.url.rstrip('/')}/" if self.settings.url else ""
-        files = {"feed.xml": self._render("feed.xml", base=base, releases=releases[::-1][:_FEED_ITEMS], first=cards[:1])}
+        files = {
+            "feed.xml": self._render("feed.xml", base=base, releases=releases[::-1][:_FEED_ITEMS], first=cards[:1])
+        }
         if base:
             files["sitemap.xml"] = self._render("sitemap.xml", base=base, cards=cards)
         return {name: _NOT_IN_XML.sub(b"", data) for name, data in files.items()}
@@ -105,7 +109,12 @@ class Listings:
                 "id": f"term-{key}",
                 "name": known[0][0].name,
                 "senses": [
-                    (sense.field, Markup(writer.inlines(sense.definition)), Markup(writer.inlines(sense.excludes)), users)
+                    (
+                        sense.field,
+                        Markup(writer.inlines(sense.definition)),
+                        Markup(writer.inlines(sense.excludes)),
+                        users,
+                    )
                     for sense, users in known
                 ],
             }
@@ -114,10 +123,10 @@ class Listings:
 
     def ledger_index(self, view: LedgerView) -> bytes:
         pages = range(1, -(-view.size // ENTRIES_A_PAGE) + 1)
-        return self._render("ledger.html", "../", ledger=view, pages=pages, each=ENTRIES_A_PAGE, filed=self._standings())
+        return self._render("ledger.html", "../", ledger=view, pages=pages, each=ENTRIES_A_PAGE, filed=self.standings())
 
     def ledger_page(self, rows: list[Row]) -> bytes:
-        return self._render("entries.html", "../", rows=rows, filed=self._standings())
+        return self._render("entries.html", "../", rows=rows, filed=self.standings())
 
-    def _standings(self) -> dict[str, str]:
+    def standings(self) -> dict[str, str]:
         return {card.number: standing for card, standing in self.findings}

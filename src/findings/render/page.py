@@ -68,12 +68,21 @@ def _sources(dossier: Dossier, root: str) -> dict[str, dict[str, Any]]:
         facts = {"Plan": f"{plan.name}, locked {moment(plan.time)}", "Plan’s SHA-256": plan.sha256}
         found[plan.name] = {"facts": list(facts.items())}
     for name, (output, run) in document.results.items():
-        facts = {"File": output.path, "SHA-256": output.sha256, "Run": f"{run.state} {moment(run.ended or run.started)}"}
+        facts = {
+            "File": output.path,
+            "SHA-256": output.sha256,
+            "Run": f"{run.state} {moment(run.ended or run.started)}",
+        }
         plan_facts = found[run.plan]["facts"][:1] if run.plan in found else [("Plan", "none")]
         found[name] = {"facts": [*facts.items(), *plan_facts]}
         if output.sha256 not in dossier.withdrawals:
             entry = run.entry if dossier.filing else None
-            found[name] |= {"file": output.path, "url": root + result_url(dossier, output), "entry": entry, "name": name}
+            found[name] |= {
+                "file": output.path,
+                "url": root + result_url(dossier, output),
+                "entry": entry,
+                "name": name,
+            }
     for number, pin in document.pins.items():
         for output in pin.outputs:
             facts = {"Finding": number, "File": output.path, "SHA-256": output.sha256, "Version’s entry": pin.version}

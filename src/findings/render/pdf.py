@@ -4,7 +4,6 @@ import json
 import re
 import tempfile
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
 from pathlib import Path
@@ -26,24 +25,22 @@ FONT_HINT = "Put a .ttf or .otf font that has it (Noto has most scripts) in a fo
 _STANDARD = "a-3a"
 
 
-@dataclass
-class Typeset:
-    sources: dict[str, bytes]
+def typst_sources(
+    dossier: Dossier, figures: Figures, settings: Settings, style: bytes, fetch: Fetch
+) -> dict[str, bytes]:
     """The Typst file and all that it imports."""
-    pdf: bytes
-    receipt: bytes
-
-
-def typeset(
-    dossier: Dossier, figures: Figures, settings: Settings, style: bytes, fonts: Sequence[Path], fetch: Fetch
-) -> Typeset:
-    main, attachments = f"{dossier.number}.typ", {}
     sources = {STYLE_FILE: style} | {name: data for name, data in figures.files.items() if not name.endswith(".csv")}
+    attachments = {}
     for name, file in result_files(dossier.document).items():
         output = dossier.document.results[name][0]
         if 0 < output.size <= MAX_ATTACHED_BYTES and output.sha256 not in dossier.withdrawals:
             sources[file], attachments[file] = fetch(output.sha256), f"The result {name}, SHA-256 {output.sha256}"
-    sources[main] = TypstWriter(dossier, figures, settings).source(attachments).encode()
+    return sources | {f"{dossier.number}.typ": TypstWriter(dossier, figures, settings).source(attachments).encode()}
+
+
+def typeset(dossier: Dossier, sources: dict[str, bytes], fonts: Sequence[Path]) -> tuple[bytes, bytes]:
+    """The PDF and its receipt. Safe to call from several threads."""
+    main = f"{dossier.number}.typ"
     timestamp = int(datetime.fromisoformat(dossier.filing.time).timestamp()) if dossier.filing else 0
     pdf = _compile(sources, main, fonts, pdf_standards=[_STANDARD], timestamp=timestamp)
     options = f"--ignore-system-fonts {'--font-path fonts ' * bool(fonts)}--pdf-standard {_STANDARD}"
@@ -57,19 +54,21 @@ def typeset(
         "tools": {"findings": __version__, "typst": _typst_version()},
         "command": f"typst compile {options} --creation-timestamp {timestamp} {main}",
     }
-    return Typeset(sources, pdf, json.dumps(receipt, indent=1).encode() + b"\n")
+    return pdf, json.dumps(receipt, indent=1).encode() + b"\n"
 
 
 @cache
-def _compiler(fonts: tuple[Path, ...]) -> Any:
+def _fonts(files: tuple[Path, ...]) -> Any:
     import typst
 
-    return typst.Compiler(font_paths=sorted({font.parent for font in fonts}), ignore_system_fonts=True)
+    return typst.Fonts(include_system_fonts=False, font_paths=sorted({file.parent for file in files}))
 
 
 @cache
 def _typst_version() -> str:
-    return str(json.loads(_compiler(()).eval("str(sys.version)")))
+    import typst
+
+    return str(json.loads(typst.Compiler(font_paths=_fonts(())).eval("str(sys.version)")))
 
 
 def _compile(sources: dict[str, bytes], main: str, fonts: Sequence[Path], **options: Any) -> bytes:
@@ -81,13 +80,15 @@ def _compile(sources: dict[str, bytes], main: str, fonts: Sequence[Path], **opti
             Path(folder, name).parent.mkdir(exist_ok=True)
             Path(folder, name).write_bytes(data)
         try:
-            compiled: bytes = _compiler(tuple(fonts)).compile(Path(folder, main), root=Path(folder), **options)
+            compiler = typst.Compiler(Path(folder, main), Path(folder), _fonts(tuple(fonts)))
+            compiled = compiler.compile(**options)
         except typst.TypstError as error:
             if re.search("could not be displayed|missing glyph", error.message):
                 raise MistakeError(f"the PDF's fonts cannot show all of the text: {error.message}", FONT_HINT) from None
             place = re.search(r"([\w.-]+\.typ:\d+)", error.diagnostic)
             hint = "If you have a templates/style.typ of your own, look there first."
             raise MistakeError(f"Typst failed{f' at {place[1]}' if place else ''}: {error.message}", hint) from None
+    assert isinstance(compiled, bytes)
     return compiled
 
 
@@ -119,7 +120,9 @@ def missing_glyphs(characters: Iterable[str], fonts: Sequence[Path]) -> list[str
     """The first few characters that no font of the PDF has."""
     group = sorted(characters)
     try:
-        _compile({"main.typ": f"{_PROBE}#{string(' '.join(group))}".encode()}, "main.typ", fonts, pdf_standards=[_STANDARD])
+        _compile(
+            {"main.typ": f"{_PROBE}#{string(' '.join(group))}".encode()}, "main.typ", fonts, pdf_standards=[_STANDARD]
+        )
     except MistakeError:
         if len(group) == 1:
             return group

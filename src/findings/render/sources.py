@@ -9,7 +9,20 @@ from findings.record import nodes
 from findings.record.document import Document, Reference, Run
 from findings.record.dossier import Dossier
 from findings.record.events import Output
-from findings.record.nodes import Blocks, Break, Code, Fact, Facts, Heading, Inlines, Link, Paragraph, Styled, find, plain
+from findings.record.nodes import (
+    Blocks,
+    Break,
+    Code,
+    Fact,
+    Facts,
+    Heading,
+    Inlines,
+    Link,
+    Paragraph,
+    Styled,
+    find,
+    plain,
+)
 from findings.record.words import Depth, counted, listed
 from findings.render.assessment import bullets
 from findings.render.status import Section, hashed, joined, muted
@@ -102,11 +115,18 @@ def reproduce(dossier: Dossier) -> Section:
         facts.append(Fact("Data", [*name, *([". ", data.licence] if data.licence else [])]))
     facts += [_result(dossier, output, run) for output, run in document.results.values()]
     for number, pin in document.pins.items():
-        facts.append(Fact("Quotes", [nodes.FindingLink(pin.study, number), ", as filed in entry ", hashed(pin.version)]))
+        facts.append(
+            Fact("Quotes", [nodes.FindingLink(pin.study, number), ", as filed in entry ", hashed(pin.version)])
+        )
     current = [run for run in document.runs if run.state == "finished" and not run.superseded]
     facts += [fact for run in current for fact in _how_it_ran(document, run)]
     if current:
-        facts.append(Fact("Run it again", [Code(f"findings reproduce {dossier.number}"), " in the workspace or in a copy of the site"]))
+        facts.append(
+            Fact(
+                "Run it again",
+                [Code(f"findings reproduce {dossier.number}"), " in the workspace or in a copy of the site"],
+            )
+        )
     for time, again in dossier.reproductions:
         numbers = f"{again.numbers_same} of {again.numbers_same + again.numbers_different} numbers"
         verdicts = f"{again.verdicts_same} of {again.verdicts_same + again.verdicts_different} verdicts"
@@ -117,16 +137,19 @@ def reproduce(dossier: Dossier) -> Section:
         facts.append(Fact("Reproduction", [f"{said} Of version {version}."]))
     if cost := document.statements.get("cost"):
         facts.append(Fact("Cost", cost))
-    reported = [[f"{name} ", hashed(digest)] for _, past in dossier.histories for name, digest in past.hashes.items()]
-    if reported:
-        facts.append(Fact("Reported hashes", [node for line in reported for node in (Break(), *line)][1:]))  # type: ignore[misc]
+    hashes = [item for _, past in dossier.histories for item in past.hashes.items()]
+    if hashes:
+        lines: list[Inlines] = [[name, Break(), muted(hashed(digest))] for name, digest in hashes]
+        facts.append(Fact("Reported hashes", joined(lines, Break())))
     steps = bullets(document.enumerations.get("steps", []), 1)
     return Section("reproduce", "Reproduce", [*([Facts(facts)] if facts else []), *steps])
 
 
 def _result(dossier: Dossier, output: Output, run: Run) -> Fact:
     is_gone = output.sha256 in dossier.withdrawals
-    words: Inlines = [f"{output.path}: evidence withdrawn" if is_gone else Link(result_url(dossier, output), [output.path])]
+    words: Inlines = [
+        f"{output.path}: evidence withdrawn" if is_gone else Link(result_url(dossier, output), [output.path])
+    ]
     words += [Break(), muted(hashed(output.sha256))]
     if output.original != output.sha256:
         words += [Break(), muted("Absolute paths are cut in this copy. As written: ", hashed(output.original))]
@@ -148,7 +171,7 @@ def _how_it_ran(document: Document, run: Run) -> list[Fact]:
     lines += [[f"and {len(data) - _MOST_INPUTS} more, each hashed in the ledger"]] if data[_MOST_INPUTS:] else []
     if code := len(run.inputs) - len(data):
         lines.append([f"{counted(code, 'file')} of code, stored in the ledger"])
-    return facts + ([Fact("Inputs", [node for line in lines for node in (Break(), *line)][1:])] if lines else [])
+    return facts + ([Fact("Inputs", joined(lines, Break()))] if lines else [])
 
 
 def page_url(dossier: Dossier, settings: Settings, *, versioned: bool = False) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from findings.record.document import tally
 from findings.record.dossier import Dossier
-from findings.record.nodes import Badge, Blocks, CrossReference, Fact, FindingLink, Inlines, Link, Styled
+from findings.record.nodes import Badge, Blocks, CrossReference, Fact, FindingLink, Inline, Inlines, Link, Styled
 from findings.record.words import TIER_NAMES, counted, listed
 
 
@@ -24,8 +24,8 @@ class Notice:
     children: Inlines
 
 
-def muted(*children: object) -> Styled:
-    return Styled("muted", list(children))  # type: ignore[arg-type]
+def muted(*children: Inline) -> Styled:
+    return Styled("muted", list(children))
 
 
 def hashed(digest: str) -> Styled:
@@ -40,7 +40,7 @@ def claim_label(claim: str) -> str:
     return match[1] if (match := re.fullmatch(r"c(\d+)", claim)) else claim
 
 
-def joined(parts: list[Inlines], separator: str = ", ") -> Inlines:
+def joined(parts: list[Inlines], separator: Inline = ", ") -> Inlines:
     return [node for part in parts for node in (separator, *part)][1:]
 
 
@@ -56,10 +56,14 @@ def status(dossier: Dossier) -> list[Fact]:
         facts.append(Fact("Rung", [CrossReference("rung", [document.rung])]))
     if dossier.filings or dossier.histories:
         deciding = [mention for mention in dossier.mentions if mention.standing == dossier.standing]
-        by: Inlines = [" ", CrossReference("cited-by", [f"by {listed([m.number for m in deciding])}"])] if deciding else []
+        by: Inlines = (
+            [" ", CrossReference("cited-by", [f"by {listed([m.number for m in deciding])}"])] if deciding else []
+        )
         facts.append(Fact("Standing", [Badge(dossier.standing), *by]))
     if corrections := dossier.corrections:
-        facts.append(Fact("Corrections", [CrossReference("trail", [f"{len(corrections)}, latest {corrections[-1][0]}"])]))
+        facts.append(
+            Fact("Corrections", [CrossReference("trail", [f"{len(corrections)}, latest {corrections[-1][0]}"])])
+        )
     if filing := dossier.filing:
         facts.append(Fact("Version", [CrossReference("trail", [f"v{filing.version}, {filing.time[:10]}"])]))
     return facts
@@ -74,15 +78,21 @@ def notices(dossier: Dossier) -> list[Notice]:
     if dossier.is_old:
         latest = dossier.filings[-1]
         current = Link(f"{dossier.number}/index.html", [f"Read version {latest.version}, of {latest.time[:10]}"])
-        found.append(Notice("old", [Styled("strong", [f"This is version {dossier.version}, an old one."]), " ", current, "."]))
+        found.append(
+            Notice("old", [Styled("strong", [f"This is version {dossier.version}, an old one."]), " ", current, "."])
+        )
     if dossier.rivals and not dossier.is_old:
         rivals = joined([[Link(f"{dossier.number}/v{n}/index.html", [f"version {n}"])] for n in dossier.rivals])
-        found.append(Notice("old", ["This version was filed without sight of ", *rivals, "; no correction has settled them."]))
+        found.append(
+            Notice("old", ["This version was filed without sight of ", *rivals, "; no correction has settled them."])
+        )
     for mention in dossier.said_of:
         if mention.study and mention.standing in ("refuted", "retracted"):
             by = FindingLink(mention.study, mention.number)
             found.append(Notice("retracted", [Styled("strong", [f"{mention.standing.capitalize()} by "]), by, "."]))
     if dossier.withdrawals:
         gone = CrossReference("trail", [counted(len(dossier.withdrawals), "file")])
-        found.append(Notice("old", [Styled("strong", ["Evidence withdrawn."]), " The ledger no longer holds ", gone, "."]))
+        found.append(
+            Notice("old", [Styled("strong", ["Evidence withdrawn."]), " The ledger no longer holds ", gone, "."])
+        )
     return found

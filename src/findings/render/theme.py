@@ -1,5 +1,6 @@
 """Templates and assets: the built-in ones, overridden file by file from a workspace."""
 
+import re
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -35,7 +36,9 @@ class Theme:
 
     @cached_property
     def fonts(self) -> list[Path]:
-        return sorted(path for path in (self.root / "fonts").glob("*") if path.suffix.lower() in (".ttf", ".otf", ".ttc"))
+        return sorted(
+            path for path in (self.root / "fonts").glob("*") if path.suffix.lower() in (".ttf", ".otf", ".ttc")
+        )
 
     @cached_property
     def hashes(self) -> dict[str, str]:
@@ -44,6 +47,16 @@ class Theme:
     @cached_property
     def fingerprint(self) -> str:
         return fingerprint(self.hashes, [(font.name, sha256(font.read_bytes())) for font in self.fonts])
+
+    def assets(self) -> list[str]:
+        """The files that a site carries as they are."""
+        names = [name for name in self.paths if name.startswith("assets/")]
+        for name in names:
+            if not re.fullmatch(r"(\w[\w.-]*/)*\w[\w.-]*", name, re.ASCII):
+                raise refusal(
+                    f"templates/{name}", "a site cannot carry this name", "Use letters, digits, _, - and dots."
+                )
+        return names
 
     def read(self, name: str) -> bytes:
         return self.paths[name].read_bytes()
@@ -58,7 +71,7 @@ class Theme:
             return (decode(self.read(name), shown), shown, None) if name in self.paths else None
 
         return ImmutableSandboxedEnvironment(
-            loader=FunctionLoader(load),  # type: ignore[arg-type]
+            loader=FunctionLoader(load),
             autoescape=True,
             undefined=StrictUndefined,
             trim_blocks=True,
@@ -72,7 +85,9 @@ class Theme:
         try:
             return self._environment.get_template(name).render(context).encode()
         except Exception as error:  # A user's template can raise anything.
-            frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename.startswith("templates/")]
+            frames = [
+                frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename.startswith("templates/")
+            ]
             if not frames:
                 raise
             hint = "Mend it, or delete it to use the built-in template."

@@ -41,7 +41,9 @@ def trail(dossier: Dossier) -> Section:
         since = [counted(n, nouns[kind], nouns[kind].replace(" ", "s ")) for kind, n in dossier.unfiled.items()]
         blocks.insert(0, Paragraph([f"Since the latest version, and not yet filed: {listed(since)}."]))
     if dossier.withdrawals:
-        gone = [Fact(time[:10], [f"{why} ", muted(hashed(digest))]) for digest, (time, why) in dossier.withdrawals.items()]
+        gone = [
+            Fact(time[:10], [f"{why} ", muted(hashed(digest))]) for digest, (time, why) in dossier.withdrawals.items()
+        ]
         blocks += [Heading(3, ["Evidence withdrawn"]), Facts(gone)]
     for recorded, history in dossier.histories:
         blocks += _history(recorded, history)
@@ -86,8 +88,13 @@ def _change(dossier: Dossier, filing: Filing, change: Change) -> Fact:
 
 def _history(recorded: str, history: History) -> Blocks:
     source: Inlines = [Link(history.url, [history.source])] if history.url else [history.source]
-    said = muted("As reported by ", *source, f", and recorded here on {recorded[:10]}. These dates are reported, not checked.")
-    facts = [Fact(version.date, [Styled("strong", [f"Version {version.version}. "]), version.note]) for version in history.versions]
+    said = muted(
+        "As reported by ", *source, f", and recorded here on {recorded[:10]}. These dates are reported, not checked."
+    )
+    facts = [
+        Fact(version.date, [Styled("strong", [f"Version {version.version}. "]), version.note])
+        for version in history.versions
+    ]
     for correction in history.corrections:
         words: Inlines = [Styled("strong", [f"Correction of {correction.type}. "]), correction.reason]
         words += [" ", Styled("emphasis", ["Now: "]), correction.now] if correction.now else []
@@ -135,12 +142,20 @@ def _run(dossier: Dossier, run: Run) -> list[Inlines]:
 def cited_by(dossier: Dossier) -> Section:
     items = []
     for mention in dossier.mentions:
-        name: Inlines = [FindingLink(mention.study, mention.number) if mention.study else Styled("strong", [mention.number])]
+        name: Inlines = [
+            FindingLink(mention.study, mention.number) if mention.study else Styled("strong", [mention.number])
+        ]
         how: Inlines = [" finds this one ", Badge(mention.standing)] if mention.standing else [" cites this one"]
         scope = f" in part: {mention.scope}" if mention.scope and mention.standing else ""
         when = muted(mention.date + ("" if mention.study else ", as reported"))
         items.append([*name, *how, f"{scope}. {mention.note} ", when])
     for treatment in dossier.document.treats:
-        words: Inlines = ["This finding finds ", FindingLink(treatment.study, treatment.number), f" {treatment.standing}"]
+        words: Inlines = [
+            "This finding finds ",
+            FindingLink(treatment.study, treatment.number),
+            f" {treatment.standing}",
+        ]
         items.append([*words, *([" in part: ", *treatment.scope] if treatment.scope else []), "."])
-    return Section("cited-by", "Related findings" if dossier.document.treats else "Cited by later findings", bullets(items))
+    return Section(
+        "cited-by", "Related findings" if dossier.document.treats else "Cited by later findings", bullets(items)
+    )

@@ -56,7 +56,9 @@ class TypstWriter:
             details = f'relationship: "data", mime-type: {string(kind)}, description: {string(description)}'
             body.append(f"#pdf.attach({string(file)}, {details})")
         # A link is written before it is known whether the PDF has its target.
-        linked = re.sub(r"\0(.*?)\0", lambda m: f"goto({string(m[1])})" if m[1] in self.anchors else "text", "\n\n".join(body))
+        linked = re.sub(
+            r"\0(.*?)\0", lambda m: f"goto({string(m[1])})" if m[1] in self.anchors else "text", "\n\n".join(body)
+        )
         return f'#import "{STYLE_FILE}": *\n\n{linked}\n'
 
     def _head(self) -> str:
@@ -81,7 +83,9 @@ class TypstWriter:
             "region": string(region) if region else "none",
             "accent": f"rgb({string(self.settings.accent)})",
             "mark": string(mark),
-            "notices": _array([f"({string(notice.kind)}, {self.content(notice.children)})" for notice in parts.notices]),
+            "notices": _array(
+                [f"({string(notice.kind)}, {self.content(notice.children)})" for notice in parts.notices]
+            ),
             "status": self._facts(parts.status),
             "credit": self.content(parts.credit),
             "opening": _array([f"({string(title)}, {self.content(words)})" for _, title, words in parts.opening]),
@@ -104,7 +108,7 @@ class TypstWriter:
     def inlines(self, inlines: Inlines) -> str:
         pieces = [_words(node) if isinstance(node, str) else self._inline(node) for node in inlines if node]
         # Without a semicolon, Typst would read what follows a call as more of that call.
-        ends_call = [False, *(not isinstance(node, str | nodes.Maths) for node in inlines if node)]
+        ends_call = [False, *(not isinstance(node, str) for node in inlines if node)]
         joined = zip(pieces, ends_call, strict=False)
         return "".join(f";{piece}" if ends and re.match(r"[(;]|\.\w", piece) else piece for piece, ends in joined)
 
@@ -120,7 +124,9 @@ class TypstWriter:
                 return f"#aside({self.content(node.children)}, [unchecked, from {self.inlines(node.source)}])"
             case nodes.Claim():
                 label, anchor = claim_label(node.id), "" if node.repeat else self._anchor(f"claim-{node.id}")
-                return f"{anchor}#claim({string(f'C{label}' if label.isdigit() else label)}){self.content(node.children)}"
+                return (
+                    f"{anchor}#claim({string(f'C{label}' if label.isdigit() else label)}){self.content(node.children)}"
+                )
             case nodes.Term():
                 term = self.undefined.pop(node.name, None) if self.allows_notes else None
                 note = f"#footnote[#emph({string(term.name)}): {self.inlines(term.definition)}]" if term else ""
@@ -131,9 +137,10 @@ class TypstWriter:
             case nodes.CrossReference():
                 return f"#\0{node.target}\0{self.content(node.children)}"
             case nodes.FindingLink():
-                other = self.dossier.neighbours.get(node.study)
-                link = other and [nodes.Link(f"{other.number}/index.html", [other.number]), "\xa0", nodes.Badge(other.standing)]
-                return f"#{self.content(link or [node.number])}"  # type: ignore[arg-type]
+                if not (other := self.dossier.neighbours.get(node.study)):
+                    return f"#[{node.number}]"
+                link = nodes.Link(f"{other.number}/index.html", [other.number])
+                return "#" + self.content([link, "\xa0", nodes.Badge(other.standing)])
             case nodes.FootnoteMark():
                 return self._footnote(node.number)
             case nodes.Styled():
@@ -147,7 +154,7 @@ class TypstWriter:
             case nodes.Code():
                 return f"#code({string(node.text)})"
             case nodes.Maths():
-                return to_typst(node.tex, display=False)
+                return f"#formula({string(node.tex)}, {to_typst(node.tex, display=False)})"
             case nodes.Break():
                 return "#linebreak()"
             case nodes.Badge():
@@ -162,7 +169,9 @@ class TypstWriter:
         self.noted.add(number)
         allowed, self.allows_notes = self.allows_notes, False
         blocks = self.document.footnotes[number - 1]
-        note = "\n\n".join(self.inlines(b.children) if isinstance(b, nodes.Paragraph) else self._block(b) for b in blocks)
+        note = "\n\n".join(
+            self.inlines(b.children) if isinstance(b, nodes.Paragraph) else self._block(b) for b in blocks
+        )
         self.allows_notes = allowed
         return f"#[#footnote[{note}]<note-{number}>]"
 
@@ -195,7 +204,8 @@ class TypstWriter:
                 return "#divider()"
             case nodes.Equation():
                 maths = to_typst(block.maths.tex, display=True)
-                return f"#equation({string(f'({block.number})' if block.number else '')}, {maths}){self._label(block.id)}"
+                number = string(f"({block.number})" if block.number else "")
+                return f"#equation({number}, {string(block.maths.tex)}, {maths}){self._label(block.id)}"
             case nodes.Table():
                 return self._table(block)
             case nodes.Facts():
@@ -229,7 +239,9 @@ class TypstWriter:
             rest += f", notes: {self._facts(figure.notes.facts)}"
         path = string(file) if file in self.figures.files else "none"
         described = f"alt: {string(alt or f'Figure {figure.number}')}"
-        return f"#{name}({path}, number: {figure.number}, {described}, {rest}, source: {source}){self._label(figure.id)}"
+        return (
+            f"#{name}({path}, number: {figure.number}, {described}, {rest}, source: {source}){self._label(figure.id)}"
+        )
 
 
 def _words(text: str) -> str:

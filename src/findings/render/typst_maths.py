@@ -18,7 +18,14 @@ _ACCENTS = {
     "¨": "\u0308", "ˇ": "\u030c", "˘": "\u0306", "´": "\u0301", "ˊ": "\u0301", "`": "\u0300", "ˋ": "\u0300",
     "˚": "\u030a", "→": "\u20d7", "←": "\u20d6", "↔": "\u20e1",
 }  # fmt: skip
-_BRACES = {"⏞": "overbrace", "⏟": "underbrace", "⎴": "overbracket", "⎵": "underbracket", "⏜": "overparen", "⏝": "underparen"}
+_BRACES = {
+    "⏞": "overbrace",
+    "⏟": "underbrace",
+    "⎴": "overbracket",
+    "⎵": "underbracket",
+    "⏜": "overparen",
+    "⏝": "underparen",
+}
 _LINES = "‾_\u0332\u0305"
 _FENCES = "()[]{}|‖∥⟨⟩⌊⌋⌈⌉"
 _PRIMES = {"′": 1, "″": 2, "‴": 3}
@@ -44,7 +51,10 @@ def _row(elements: list[Element]) -> str:
 
 
 def _element(element: Element) -> str:
-    parts, text = list(element), (element.text or "").strip("\n" + _INVISIBLE).replace("\ufe00", "").replace("\ufe01", "")
+    parts, text = (
+        list(element),
+        (element.text or "").strip("\n" + _INVISIBLE).replace("\ufe00", "").replace("\ufe01", ""),
+    )
     match element.tag:
         case "mi" | "mn" | "mo" | "mtext" | "ms":
             return _token(element, text) if text else ""

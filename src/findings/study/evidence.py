@@ -1,6 +1,6 @@
 """A study's locked plans and recorded runs, as the ledger has them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 from findings.evidence.readers import read_result
@@ -8,7 +8,7 @@ from findings.evidence.values import Value
 from findings.ledger.store import WithdrawnError
 from findings.record.document import LockedPlan, Run
 from findings.record.events import Adoption, Finish, Lock, Output, Start
-from findings.record.timeline import Timeline
+from findings.record.timeline import Event, Timeline
 from findings.study.plan import Plan, parse_plan
 
 
@@ -30,6 +30,8 @@ class Evidence:
         self.timeline = timeline
         self.folder = folder
         self.prefix = prefix
+        self.remade: dict[str, bytes] = {}
+        """What a reproduction wrote in place of each stored result."""
         self._read: dict[str, object] = {}
 
     @cached_property
@@ -47,7 +49,9 @@ class Evidence:
             except WithdrawnError:
                 plan = None
             name = f"{name[:55]}_{digest[:8]}" if namesakes else name
-            record = LockedPlan(name, event.hash, event.time, digest, *((plan.command, plan.note) if plan else ("", "")))
+            record = LockedPlan(
+                name, event.hash, event.time, digest, *((plan.command, plan.note) if plan else ("", ""))
+            )
             locks[event.hash] = Locked(record, plan or Plan(), file, withdrawn=plan is None)
         return locks
 
@@ -57,7 +61,10 @@ class Evidence:
 
     @cached_property
     def runs(self) -> list[Run]:
-        ends = {event.data.start: event for event in self.timeline.events(Finish)}
+        # Two branches can each end one run. Both are kept, so that neither's verdicts are lost.
+        ends: dict[str, list[Event[Finish]]] = {}
+        for finish in self.timeline.events(Finish):
+            ends.setdefault(finish.data.start, []).append(finish)
         runs = []
         for event in self.timeline.events(Start):
             start, locked = event.data, self._locks.get(event.data.lock)
@@ -65,9 +72,10 @@ class Evidence:
             run.after_lock = locked is not None and self.timeline.follows(event.hash, start.lock)
             run.inputs, run.tools, run.bracketed = start.inputs, start.tools, start.bracketed
             run.commit, run.clean = start.commit, start.clean
-            if end := ends.get(event.hash):
-                run.entry, run.state, run.ended, run.outputs = end.hash, end.data.state, end.time, end.data.outputs
-            runs.append(run)
+            runs += [
+                replace(run, entry=end.hash, state=end.data.state, ended=end.time, outputs=end.data.outputs)
+                for end in ends.get(event.hash, [])
+            ] or [run]
         ran = {run.plan for run in runs}
         for adopted in self.timeline.events(Adoption):
             plan = adopted.data.plan or self._plan_for(adopted.data.output.name, adopted.hash, ran)
@@ -94,7 +102,11 @@ class Evidence:
     def value(self, output: Output) -> Value:
         key = f"{output.sha256} {output.path} {output.read_as}"
         if key not in self._read:
-            data = self.timeline.ledger.object(output.sha256)
+            data = (
+                self.remade[output.sha256]
+                if output.sha256 in self.remade
+                else self.timeline.ledger.object(output.sha256)
+            )
             self._read[key] = read_result(data, f"{self.folder}/{output.path}", output.read_as)
         return Value(self._read[key], frozenset([self.prefix + output.name]), key=self.prefix + output.name)
 

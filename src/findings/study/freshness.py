@@ -34,7 +34,9 @@ def check_results(evidence: Evidence, folder: Path, cache: Cache, problems: Prob
                 f"Run its plan again, record it with `findings adopt {folder.name} {output.name} FILE`, "
                 f"or restore it from ledger/{object_path(output.sha256)}."
             )
-            problems.error(f"{evidence.folder}/{path}", f"this file differs from the recorded result {output.name}", hint)
+            problems.error(
+                f"{evidence.folder}/{path}", f"this file differs from the recorded result {output.name}", hint
+            )
 
 
 def check_inputs(evidence: Evidence, folder: Path, cache: Cache, problems: Problems) -> None:

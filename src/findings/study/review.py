@@ -103,7 +103,9 @@ def _review_label(rule: Rule, plan: Plan, fixed: Roots) -> None:
     known = [bar for bar in bars if bar is not None] + [printed.value for printed in in_digits(rule.rule)]
     for printed in in_digits(rule.label):
         said = rule.label[: printed.start].lower().rstrip()
-        is_bar = printed.relation or said.endswith(("least", "most", "above", "below", "over", "under", "than", "bar of"))
+        is_bar = printed.relation or said.endswith(
+            ("least", "most", "above", "below", "over", "under", "than", "bar of")
+        )
         if is_bar and printed.value not in known and printed.size not in known:
             raise MistakeError(f"the label says {printed.text}, which is not in the rule", "Leave the bar to the rule.")
 

@@ -76,6 +76,8 @@ def read_forecast(expression: str, expectation: Expectation, plan: str, roots: R
         elif kind == "probability":
             score = float((expected[0] - size) ** 2)
         else:
-            score = float(abs(size - expected[0]) / (max(abs(size), abs(expected[0])) or 1))
+            score = float(abs(size - expected[0]) / (max(abs(Decimal(size)), abs(expected[0])) or 1))
     spelled = [spell(size) for size in expected]
-    return Forecast(plan, expression, expectation.label, kind, spelled, _spelled(outcome), sorted(outcome.sources), score)
+    return Forecast(
+        plan, expression, expectation.label, kind, spelled, _spelled(outcome), sorted(outcome.sources), score
+    )

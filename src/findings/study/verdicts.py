@@ -5,7 +5,7 @@
 - A kill that failed in any run that stands still counts, until a plan that `answers` it passes its own kills.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property, partial
 from typing import Any
@@ -126,7 +126,7 @@ class Verdicts:
                     forecasts[-1].expected = [str(size) for size in expected_numbers(expectation)]
                     if isinstance(error, MistakeError):
                         found = self._problem(locked, ("forecasts", expression), error.message, error.hint)
-                        problems.append(Problem(**vars(found) | {"severity": "note"}))
+                        problems.append(replace(found, severity="note"))
         return forecasts, problems
 
     @property
@@ -156,13 +156,18 @@ class Verdicts:
     def _verdict_data(self, verdict: Verdict) -> dict[str, Any]:
         def side(spelled: str | None, sources: list[str]) -> Value:
             prefix = self.evidence.prefix
-            return Value(spelled and Decimal(spelled), frozenset(prefix + name.removeprefix(prefix) for name in sources))
+            return Value(
+                spelled and Decimal(spelled), frozenset(prefix + name.removeprefix(prefix) for name in sources)
+            )
 
         data: dict[str, Any] = {"state": verdict.state, "role": verdict.role, "label": verdict.label or verdict.name}
         data["passed"] = None if verdict.state == "untestable" else verdict.state == "passed"
         deciding = next((part for part in verdict.comparisons if part.holds is data["passed"]), None)
         if deciding := deciding or next(iter(verdict.comparisons), None):
-            data |= {"value": side(deciding.value, deciding.value_sources), "bar": side(deciding.bar, deciding.bar_sources)}
+            data |= {
+                "value": side(deciding.value, deciding.value_sources),
+                "bar": side(deciding.bar, deciding.bar_sources),
+            }
         return {"rule": verdict.rule, "value": None, "bar": None} | data
 
 

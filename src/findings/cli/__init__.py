@@ -1,0 +1,6 @@
+"""Arguments in, messages out."""
+
+from findings.cli import evidence, papers, setup, trust
+from findings.cli.app import main
+
+__all__ = ["evidence", "main", "papers", "setup", "trust"]

@@ -1,0 +1,120 @@
+"""Commands that record plans and results."""
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import findings
+from findings.cli.app import main
+from findings.cli.output import finish, next_step, say, study_argument
+
+if TYPE_CHECKING:
+    from findings.workflow.running import RunReport
+
+_COLOURS = {"passed": "green", "failed": "red", "untestable": "yellow"}
+
+
+@main.command()
+@study_argument()
+@click.argument("plan")
+def lock(study: str, plan: str) -> None:
+    """Hash a plan into the ledger, for good.
+
+    \b
+    findings lock F1 main
+    """
+    report = findings.lock(study, plan)
+    say(f"{'Already locked' if report.was_locked else 'Locked'}: {report.plan}, SHA-256 {report.sha256}")
+    finish(report.notes)
+    next_step(f"findings run {study} {report.plan}")
+
+
+def _brief(spelled: str | None) -> str:
+    return f"{float(spelled):.10g}" if spelled else "null"
+
+
+def _print_run(study: str, report: "RunReport") -> None:
+    for output in report.run.outputs:
+        say(f"Recorded {output.name}: {output.path}, SHA-256 {output.sha256[:16]}")
+    for verdict in report.verdicts:
+        sides = "; ".join(f"{_brief(part.value)} {part.relation} {_brief(part.bar)}" for part in verdict.comparisons)
+        say(
+            f"{verdict.name} ({verdict.role}): {sides or verdict.rule}", f"{verdict.state:<10}", _COLOURS[verdict.state]
+        )
+    if report.run.void:
+        say("A planted check failed, so this run is void: it says nothing for or against the claim.")
+    finish(report.problems)
+    next_step(f"findings check {study}")
+
+
+@main.command()
+@study_argument()
+@click.argument("plan")
+@click.option("--start", "step", flag_value="start", help="Record only the start, and print the parameters as JSON.")
+@click.option("--finish", "step", flag_value="finish", help="Record the end of work begun with --start.")
+@click.option("--failed", "step", flag_value="failed", help="Record that work begun with --start has failed.")
+def run(study: str, plan: str, step: str | None) -> None:
+    """Run a locked plan and read off its verdicts.
+
+    \b
+    findings run F1 main
+    export FINDINGS_PARAMETERS="$(findings run F1 main --start)"
+    findings run F1 main --finish
+    """
+    if step == "start":
+        click.echo(findings.start_run(study, plan))
+        click.echo(f"Started. When the outputs are written: findings run {study} {plan} --finish", err=True)
+    elif (
+        report := findings.finish_run(study, plan, failed=step == "failed") if step else findings.run_plan(study, plan)
+    ):
+        _print_run(study, report)
+    else:
+        say("The run is recorded as failed.")
+
+
+@main.command()
+@study_argument()
+@click.argument("name", required=False)
+@click.argument("file", required=False)
+@click.option("--plan", help="The plan whose rules read this result.")
+@click.option("--date", metavar="DAY", help="When it was made; shown as reported.")
+@click.option("--history", metavar="FILE", help="Adopt versions, corrections and treatments instead of a result.")
+@click.option("--separator", help="What separates a table's cells.")
+@click.option("--decimal", type=click.Choice(["point", "comma"]), help="A table's decimal mark.")
+@click.option("--header", type=click.IntRange(0), help="The line that names a table's columns; 0 for none.")
+@click.option("--sheet", help="The sheet of a workbook.")
+def adopt(
+    study: str,
+    name: str | None,
+    file: str | None,
+    plan: str | None,
+    date: str | None,
+    history: str | None,
+    **read_as: Any,
+) -> None:
+    """Record a result, or a history, from elsewhere.
+
+    \b
+    findings adopt F1 coef ~/project/coefficients.csv
+    findings adopt F1 --history history.yaml
+    """
+    if history and not name:
+        say(f"Adopted. The next version of {study} is {findings.adopt_history(study, history)}.")
+    elif name and file and not history:
+        _print_run(study, findings.adopt(study, name, file, plan=plan, date=date, read_as=findings.ReadAs(**read_as)))
+    else:
+        raise click.UsageError("Give either NAME and FILE, or --history FILE.")
+
+
+@main.command()
+@study_argument()
+@click.argument("expression", default="")
+def show(study: str, expression: str) -> None:
+    """Print a value, or the paths in a study's results.
+
+    \b
+    findings show F1
+    findings show F1 'run.mean.plain - run.mean.cached'
+    """
+    for line in findings.show(study, expression) or ["There is no recorded result yet."]:
+        say(line)

@@ -1,0 +1,169 @@
+"""Commands that check, file, correct and publish papers."""
+
+import os
+import sys
+from typing import TYPE_CHECKING, Literal
+
+import click
+
+import findings
+from findings.cli import output
+from findings.cli.app import main
+from findings.cli.output import coloured, finish, json_option, next_step, safe, say, study_argument
+from findings.record.words import CORRECTION_TYPES, CorrectionType, counted
+
+if TYPE_CHECKING:
+    from findings.paper.binding import Proposal
+    from findings.record.changes import Change
+
+
+class _CheckCommand(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        # So that in `--fix F1` the study is not taken for the option's value.
+        bare = [at for at, word in enumerate(args) if word == "--fix" and args[at + 1 : at + 2] != ["all"]]
+        return super().parse_args(ctx, ["--fix=placeholders" if at in bare else word for at, word in enumerate(args)])
+
+
+@main.command(cls=_CheckCommand)
+@study_argument("studies", nargs=-1)
+@click.option(
+    "--fix",
+    type=click.Choice(["placeholders", "all"]),
+    metavar="[=all]",
+    help="Fill in placeholders of zeros; with =all, also rewrite numbers that do not match.",
+)
+@click.option("--strict", is_flag=True, help="Fail on notes too.")
+@click.option("--github", is_flag=True, help="Also print problems as GitHub annotations.")
+@json_option
+def check(
+    studies: tuple[str, ...], fix: Literal["placeholders", "all"] | None, strict: bool, github: bool, as_json: bool
+) -> None:
+    """Check papers against their recorded evidence.
+
+    \b
+    findings check
+    findings check F1 --fix
+    """
+    report = findings.check(studies, fix=fix, strict=strict)
+    if as_json:
+        output.print_json({"ok": report.ok, **vars(report)})
+        sys.exit(not report.ok)
+    for fixed in report.fixed:
+        say(f"{fixed.path}:{fixed.line}: fixed: {fixed.before} is now {fixed.after}\n  {fixed.sentence}")
+    if github:
+        output.print_annotations(report.problems)
+    finish(report.problems)
+    papers = next(iter(report.numbers)) if len(report.numbers) == 1 else counted(len(report.numbers), "paper")
+    say(f"{papers}: {counted(sum(report.numbers.values()), 'number')} checked, no errors.", "Passed.")
+
+
+def _ask(proposal: "Proposal") -> str | None:
+    from findings.evidence.values import spell
+    from findings.workflow.binding import SHOWN_CANDIDATES, words_around
+
+    say(f"\nLine {proposal.unbound.place.line}: {words_around(proposal)}")
+    for at, candidate in enumerate(proposal.candidates[:SHOWN_CANDIDATES], 1):
+        say(f"{candidate.expression} = {spell(candidate.value)}", f"  {at}", "cyan")
+    choices = "A number, an expression" if proposal.candidates else "No result has this value. An expression"
+    answer: str = click.prompt(f"{choices}, Enter to skip or q to stop", default="", show_default=False).strip()
+    return None if answer == "q" else answer
+
+
+@main.command()
+@study_argument()
+@click.option("--write", is_flag=True, help="Apply unique matches of three or more figures.")
+@click.option("--apply", is_flag=True, help="Apply the choices made in the study's bindings.yaml.")
+def bind(study: str, write: bool, apply: bool) -> None:
+    """Find the source of each number that you typed.
+
+    On a terminal it asks about each; otherwise it writes its proposals to bindings.yaml.
+
+    \b
+    findings bind F1 --write
+    """
+    report = findings.bind(study, write=write, apply=apply, choose=_ask if output.is_terminal() and not apply else None)
+    for line, text, expression in report.bound:
+        say(f"line {line}: [{text}]{{= {expression}}}")
+    for proposal in report.left if report.file else ():
+        found = f"perhaps {proposal.candidates[0].expression}" if proposal.candidates else "no result has this value"
+        say(f"line {proposal.unbound.place.line}: {proposal.unbound.printed.text}: {found}")
+    say(f"Bound {counted(len(report.bound), 'number')}; {len(report.left)} left.")
+    if report.file:
+        next_step(f"choose in {os.path.relpath(report.file)}, then findings bind {study} --apply")
+    else:
+        next_step(f"findings {'check' if report.left else 'file'} {study}")
+
+
+@main.command()
+@study_argument()
+def file(study: str) -> None:
+    """Check a paper and record its first version.
+
+    \b
+    findings file F1
+    """
+    report = findings.file(study)
+    finish(report.notes)
+    say(f"{report.number}, version {report.version}, as entry {report.entry[:16]}.", "Filed")
+    next_step("findings build")
+
+
+def _print_changes(changes: list["Change"]) -> None:
+    from findings.record.changes import word_changes
+
+    marks = {"same": ("", "", "reset"), "deleted": ("[-", "-]", "red"), "inserted": ("{+", "+}", "green")}
+    for change in changes:
+        pieces = [(marks[kind], safe(text)) for kind, text in word_changes(change.before, change.after)]
+        words = (coloured(f"{left}{text}{right}", colour) if left else text for (left, right, colour), text in pieces)
+        click.echo(f"{change.kind}, {safe(change.where)}{': ' * bool(pieces)}{' '.join(words)}")
+
+
+@main.command()
+@study_argument()
+@click.option("--type", "kind", type=click.Choice(CORRECTION_TYPES, case_sensitive=False), required=True)
+@click.option("--reason", required=True, help="What was wrong, for readers.")
+@click.option("--found-by", default="", help="Who or what found it.")
+def correct(study: str, kind: CorrectionType, reason: str, found_by: str) -> None:
+    """Record the edited paper as a dated new version.
+
+    \b
+    findings correct F1 --type number --reason "The mean left out one run."
+    """
+    report = findings.correct(study, kind, reason, found_by=found_by)
+    _print_changes(report.changes)
+    finish(report.notes)
+    say(f"{report.number}, version {report.version}, as entry {report.entry[:16]}.", "Filed")
+    next_step("findings build")
+
+
+@main.command()
+@study_argument()
+def diff(study: str) -> None:
+    """Show the working paper against the filed one.
+
+    \b
+    findings diff F1
+    """
+    changes, problems = findings.diff(study)
+    _print_changes(changes)
+    finish(problems)
+    if not changes:
+        say("Nothing has changed since it was filed.")
+
+
+@main.command()
+@click.option("--drafts", is_flag=True, help="Preview the working papers, with their errors, in .findings/preview/.")
+@click.option("--out", metavar="DIR", help="Where to write, instead of site/.")
+def build(drafts: bool, out: str | None) -> None:
+    """Verify the ledger and write the site.
+
+    \b
+    findings build
+    findings build --drafts
+    """
+    with output.progress_bar("Building") as progress:
+        report = findings.build(drafts=drafts, out=out, progress=progress)
+    built = counted(len(report.findings), "draft" if drafts else "finding")
+    index = os.path.relpath(report.folder / "index.html")
+    say(f"Built {built}; {counted(report.files_changed, 'file')} changed. Open {index}")
+    finish(report.problems)

@@ -1,0 +1,94 @@
+"""Commands that make a workspace or a study, and say where things stand."""
+
+import os
+
+import click
+
+import findings
+from findings.cli.app import main
+from findings.cli.output import finish, json_option, next_step, print_json, say, study_argument
+
+
+@main.command()
+@click.argument("folder", metavar="[DIR]", default=".")
+@click.option("--example", is_flag=True, help="Add a small study that is ready to file.")
+@click.option("--github", is_flag=True, help="Add a workflow that checks pull requests and deploys to GitHub Pages.")
+def init(folder: str, example: bool, github: bool) -> None:
+    """Make a workspace.
+
+    \b
+    findings init lab --example
+    """
+    root = findings.init(folder, example=example, github=github)
+    say(f"The workspace is ready in {os.path.relpath(root)}. Its title and authors go in findings.toml.")
+    command = (
+        f"findings file {findings.status(workspace=root).studies[-1].number}" if example else 'findings new "Its title"'
+    )
+    next_step(command if root.samefile(".") else f"cd {folder}, then {command}")
+
+
+@main.command()
+@click.argument("title", default="")
+@click.option("--id", "number", metavar="F7", help="Its number, instead of the next free one.")
+@click.option("--from", "draft", metavar="DRAFT.md", help="A Markdown or Quarto draft to start from.")
+@click.option("--result", "results", metavar="FILE", multiple=True, help="A result to adopt, named after its file.")
+def new(title: str, number: str | None, draft: str | None, results: tuple[str, ...]) -> None:
+    """Make a study.
+
+    \b
+    findings new "Sleep and recall"
+    findings new --from draft.md --result coef.csv
+    """
+    if not title and not draft:
+        raise click.UsageError("Give a TITLE, or a draft with --from.")
+    number = findings.new(title, number=number, draft=draft, results=results)
+    say(f"Made studies/{number}.")
+    if results:
+        next_step(
+            f"findings bind {number}" if draft else f"findings show {number}, then write studies/{number}/paper.md"
+        )
+    elif draft:
+        next_step(f"findings adopt {number} NAME FILE")
+    else:
+        next_step(f"edit studies/{number}/plans/main.md, then findings lock {number} main")
+
+
+@main.command()
+@json_option
+def status(as_json: bool) -> None:
+    """Say where each study stands, and its next step.
+
+    \b
+    findings status
+    """
+    report = findings.status()
+    if as_json:
+        return print_json(report)
+    for study in report.studies:
+        say(f"{study.title[:90]}\n  {study.state}", study.number, "blue")
+        if study.next_command:
+            say(f"  next: {study.next_command}")
+    finish(report.problems)
+    return next_step(report.next_command)
+
+
+@main.command()
+@study_argument(required=False)
+@click.option(
+    "-n", "--last", type=click.IntRange(0), default=50, show_default=True, help="How many entries; 0 for all."
+)
+@json_option
+def log(study: str | None, last: int, as_json: bool) -> None:
+    """List the ledger's latest entries.
+
+    \b
+    findings log F1 -n 0
+    """
+    lines = list(findings.log(study, last=last))
+    if as_json:
+        return print_json(lines)
+    for line in lines:
+        say(f"{line.line:>4}  {line.time}  {line.entry[:12]}  {line.number or '-':<5} {line.summary}")
+    if last and len(lines) == last:
+        click.echo(f"These are the last {last}; -n 0 lists all.", err=True)
+    return None

@@ -1,0 +1,155 @@
+"""Commands for sceptics and for teams."""
+
+import os
+import sys
+
+import click
+
+import findings
+from findings.cli import output
+from findings.cli.app import main
+from findings.cli.output import finish, json_option, next_step, say, study_argument
+from findings.record.words import counted, listed
+
+
+@main.command()
+@click.argument("target", metavar="[DIR or URL]", required=False)
+@click.option("--since", metavar="CHECKPOINT", help="A checkpoint that you kept, as a file or in quotes.")
+@click.option("--key", "keys", metavar="KEY", multiple=True, help="A verifier key that must have signed.")
+@click.option("--tsa-root", "roots", metavar="PEM", multiple=True, help="A certificate that you trust to time-stamp.")
+@json_option
+def verify(target: str | None, since: str | None, keys: tuple[str, ...], roots: tuple[str, ...], as_json: bool) -> None:
+    """Check a workspace or a published site from scratch.
+
+    \b
+    findings verify
+    findings verify https://example.org/findings --since kept-checkpoint
+    """
+    with output.progress_bar("Verifying") as progress:
+        report = findings.verify(target, since=since, keys=keys, roots=roots, progress=progress)
+    if as_json:
+        output.print_json({"ok": report.ok, **vars(report)})
+        sys.exit(not report.ok)
+    output.print_problems(report.problems)
+    for label, colour, lines in (
+        ("Established:", "green", report.established),
+        ("Not established:", "yellow", report.not_established),
+    ):
+        if lines:
+            click.echo(output.coloured(label, colour))
+            say("\n".join(f"  - {line}" for line in lines))
+    if not report.ok:
+        say("See the errors above.", "Failed.", "red")
+        sys.exit(1)
+    say(f"Checkpoint: {report.checkpoint or 'none yet'}", "Verified.")
+
+
+@main.command()
+@click.option("--key", "key_file", metavar="FILE", help="A private key, instead of your own or FINDINGS_SIGNING_KEY.")
+@click.option("--name", help="The name for a key that has to be made, such as example.org/jane.")
+@click.option("--out", metavar="DIR", help="The site to sign, instead of site/.")
+def sign(key_file: str | None, name: str | None, out: str | None) -> None:
+    """Sign the ledger's checkpoint, and the site.
+
+    \b
+    findings sign --name example.org/jane
+    """
+    report = findings.sign(key_file=key_file, name=name, out=out)
+    if report.new_key_file:
+        say(f"Made a private key in {report.new_key_file}. Keep a copy somewhere safe.")
+    say(report.checkpoint + (f", and the manifest of {os.path.relpath(report.site)}" if report.site else ""), "Signed")
+    say(f"Give readers this key, by another road than the site:\n  {report.verifier_key}")
+
+
+@main.command()
+@study_argument(required=False)
+@click.argument("plan", required=False)
+@click.option("--authority", metavar="URL", help="An RFC 3161 service, instead of the one in findings.toml.")
+def stamp(study: str | None, plan: str | None, authority: str | None) -> None:
+    """Have a locked plan, or the checkpoint, time-stamped.
+
+    \b
+    findings stamp F1 main
+    findings stamp
+    """
+    say(f"at {findings.stamp(study, plan, authority=authority)}.", "Stamped")
+
+
+@main.command()
+@study_argument()
+@click.option("--plan", help="Only this plan.")
+@click.option("--record", is_flag=True, help="Add the outcome to the ledger and the page.")
+@click.option("--yes", is_flag=True, help="Do not ask before running a command.")
+@click.option("--dry-run", is_flag=True, help="Show the commands, and run nothing.")
+def reproduce(study: str, plan: str | None, record: bool, yes: bool, dry_run: bool) -> None:
+    """Run a finding's recorded code again and compare.
+
+    The code runs with your rights, so read a stranger's first.
+
+    \b
+    findings reproduce F1 --record
+    """
+
+    def confirm(name: str, command: str) -> bool:
+        say(f"The plan {name} runs its author's code, with your rights:\n  {command}")
+        return not dry_run and (yes or not output.is_terminal() or click.confirm("Run it?"))
+
+    report = findings.reproduce(study, plan=plan, record=record, confirm=confirm)
+    lines = {
+        "Not run:": [f"{name}: {why}" for name, why in report.not_run.items()],
+        "Missing input:": report.missing_inputs[:20],
+        "Different input:": report.different_inputs[:20],
+        "Different:": report.numbers_different + report.verdicts_different,
+    }
+    for label, found in lines.items():
+        for line in found:
+            say(line, label, "yellow")
+    if report.plans:
+        numbers = f"{report.numbers_same} of {counted(report.numbers_same + len(report.numbers_different), 'number')}"
+        verdicts = (
+            f"{report.verdicts_same} of {counted(report.verdicts_same + len(report.verdicts_different), 'verdict')}"
+        )
+        say(f"Running {listed(report.plans)} again gave the same {numbers} and {verdicts}.{' Recorded.' * record}")
+    sys.exit(not report.ok and not dry_run)
+
+
+@main.command()
+def merge() -> None:
+    """Join two branches' ledgers after a git conflict.
+
+    \b
+    git merge other-branch
+    findings merge
+    """
+    report = findings.merge()
+    say(f"The ledger has {counted(report.entries, 'entry', 'entries')}.", "Merged.")
+    finish(report.notes)
+    next_step("git add ledger studies, then commit or continue the rebase")
+
+
+@main.command()
+@study_argument()
+@click.argument("to", metavar="[NEW]", required=False)
+def renumber(study: str, to: str | None) -> None:
+    """Move a study, or the later of two that clash, to a free number.
+
+    \b
+    findings renumber F7
+    """
+    number = findings.renumber(study, to)
+    say(f"It is now {number}, in studies/{number}. Change any working paper that refers to it by the old number.")
+
+
+@main.command()
+@click.argument("digest", metavar="HASH")
+@click.option("--reason", required=True, help="Why, for readers. This cannot be withdrawn.")
+def withdraw(digest: str, reason: str) -> None:
+    """Delete a stored file that must legally go.
+
+    \b
+    findings withdraw 3f2a9c1e --reason "A participant withdrew consent."
+    """
+    for gone in findings.withdraw(digest, reason):
+        say(gone, "Withdrawn")
+    say("Copies remain in the study's folder, in git's history and in the site until you remove them.")
+    next_step("findings build")

@@ -1,0 +1,112 @@
+"""Making a site's parts, each only when what it is made from has changed."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from findings.base.cache import fingerprint, installation
+from findings.base.problems import MistakeError, refusal
+from findings.ledger.store import Ledger
+from findings.workflow.publishing import Folder
+from findings.workflow.workspace import Workspace
+
+if TYPE_CHECKING:
+    from findings.record.dossier import Dossier
+    from findings.render.figures import Fetch, Figures
+
+Files = dict[str, bytes]
+Progress = Callable[[int, int], None]
+
+_THREADS = min(os.cpu_count() or 1, 8)
+
+
+@dataclass
+class Part:
+    files: Files
+    slow: Callable[[], Files] = dict
+    """Work outside Python, which goes on in a thread while the next part is made."""
+    extra: Any = None
+    """Anything in JSON, remembered with the part."""
+
+
+@dataclass
+class Assembly:
+    workspace: Workspace
+    folder: Folder
+    threads: ThreadPoolExecutor
+    _pending: deque[tuple[str, str, dict[str, Any], Future[Files]]] = field(default_factory=deque)
+
+    def part(
+        self, name: str, made_from: object, make: Callable[[], Part], is_fresh: Callable[[Any], bool] = lambda _: True
+    ) -> Any:
+        """Put a part in the site, and return its `extra`."""
+        place, slot = self.workspace, f"part {self.folder.path} {name}"
+        key = fingerprint(installation(), place.theme.fingerprint, place.settings_text, made_from)
+        known = place.cache.get(slot, key)
+        if known and is_fresh(known["extra"]) and self.folder.keep(known["files"]):
+            return known["extra"]
+        part = make()
+        future = self.threads.submit(part.slow)
+        self._pending.append((slot, key, {"files": self.folder.add(part.files), "extra": part.extra}, future))
+        self.settle(leave=4 * _THREADS)
+        return part.extra
+
+    def settle(self, leave: int = 0) -> None:
+        while len(self._pending) > leave:
+            slot, key, known, future = self._pending.popleft()
+            known["files"] |= self.folder.add(future.result())
+            self.workspace.cache.put(slot, key, known)
+
+    def common_parts(self, numbers: list[str]) -> None:
+        theme = self.workspace.theme
+        self.part("assets", None, lambda: Part({name: theme.read(name) for name in theme.assets()}))
+        pages = {f"{number}/index.html": self.folder.files[f"{number}/index.html"] for number in numbers}
+
+        def index() -> Files:
+            from findings.render.search import search_index
+
+            return search_index((name, self.folder.read(name)) for name in pages)
+
+        if pages:
+            self.part("search", pages, lambda: Part({}, index))
+
+
+@contextmanager
+def assembling(workspace: Workspace, folder: Folder) -> Iterator[Assembly]:
+    threads = ThreadPoolExecutor(_THREADS)
+    try:
+        yield (assembly := Assembly(workspace, folder, threads))
+        assembly.settle()
+    finally:
+        threads.shutdown(cancel_futures=True)
+
+
+def current_part(workspace: Workspace, ledger: Ledger, dossier: "Dossier", fetch: "Fetch", figures: "Figures") -> Part:
+    """A finding's own folder: its page, its PDF, and what those link to."""
+    from findings.render.page import finding_page, finding_record
+    from findings.render.pdf import typeset, typst_sources
+    from findings.render.sources import result_files
+    from findings.render.typst import STYLE_FILE
+
+    theme, document, number = workspace.theme, dossier.document, dossier.number
+    sources = typst_sources(dossier, figures, workspace.settings, theme.read(STYLE_FILE), fetch)
+    stored = {file: document.results[name][0].sha256 for name, file in result_files(document).items()}
+    stored |= {f"plans/{plan.name}.md": plan.sha256 for plan in document.plans}
+    files = {file: ledger.object(digest) for file, digest in stored.items() if digest not in ledger.withdrawn}
+    files |= figures.files | sources | {"record.json": finding_record(dossier)}
+    files["index.html"] = finding_page(dossier, figures, workspace.settings, theme, archived=False)
+
+    def pdf() -> Files:
+        try:
+            made, receipt = typeset(dossier, sources, theme.fonts)
+        except MistakeError as mistake:
+            if dossier.problems:
+                return {}  # The draft's page already shows what is wrong.
+            raise refusal(f"studies/{number}/paper.md", mistake.message, mistake.hint) from None
+        return {f"{number}/{number}.pdf": made, f"{number}/receipt.json": receipt}
+
+    return Part({f"{number}/{name}": data for name, data in files.items()}, pdf)

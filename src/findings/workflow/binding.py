@@ -1,0 +1,145 @@
+"""Binding a paper's typed numbers to its results."""
+
+import json
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from findings.base.files import read_text, replace
+from findings.base.forms import Form, validate
+from findings.base.problems import MistakeError, Problems, refusal
+from findings.base.yaml import Loaded, load
+from findings.evidence.candidates import Candidates
+from findings.evidence.expressions import evaluate
+from findings.evidence.readers import is_readable
+from findings.evidence.values import spell
+from findings.paper.binding import Proposal, propose, span_edits
+from findings.paper.checker import Checked
+from findings.paper.spans import require_evidence
+from findings.workflow.checking import examine, save_edits
+from findings.workflow.workspace import Study, Where, Workspace
+
+BINDINGS_FILE = "bindings.yaml"
+SHOWN_CANDIDATES = 5
+_HEADER = """\
+# For each number, set `bind` to the number of the right candidate or to your own expression.
+# Leave it empty to skip. Then run `findings bind {number} --apply`.
+"""
+
+
+@dataclass
+class BindReport:
+    bound: list[tuple[int, str, str]]
+    """The line, the number and its expression."""
+    left: list[Proposal]
+    file: Path | None
+    """Where the rest were written, to be confirmed."""
+
+
+class Choice(Form):
+    number: str
+    line: int = 0
+    words: str
+    occurrence: int = 1
+    candidates: dict[str, str] = {}
+    bind: str = ""
+
+
+class Choices(Form):
+    numbers: list[Choice] = []
+
+
+def _proposals(study: Study) -> tuple[Checked, list[Proposal]]:
+    examined = examine(study)
+    checked, evidence = examined.checked or examined.passed(), examined.evidence
+    roots = {name: evidence.value(output).data for name, output in evidence.results.items() if is_readable(output.path)}
+    roots |= {name: locked.plan.parameters for name, locked in evidence.plans.items()}
+    if not roots:
+        hint = f"Record one with `findings run` or `findings adopt {study.number} NAME FILE`."
+        raise refusal(study.paper, "there is no recorded result to bind to", hint)
+    return checked, propose(checked.scope.unbound, Candidates(roots))
+
+
+def words_around(proposal: Proposal) -> str:
+    number = proposal.unbound
+    heads = f"({', '.join(number.headings)}) " if number.headings else ""
+    return f"{heads}{number.before[-50:]}«{number.printed.text}»{number.after[:40]}"
+
+
+def _keyed(proposals: list[Proposal]) -> dict[tuple[str, int], Proposal]:
+    """By their words, which survive edits elsewhere in the paper as line numbers do not."""
+    seen: Counter[str] = Counter()
+    keyed = {}
+    for proposal in proposals:
+        seen[words := words_around(proposal)] += 1
+        keyed[words, seen[words]] = proposal
+    return keyed
+
+
+def bind(
+    number: str,
+    *,
+    write: bool = False,
+    apply: bool = False,
+    choose: Callable[[Proposal], str | None] | None = None,
+    workspace: Where = None,
+) -> BindReport:
+    """Propose bindings for typed numbers.
+
+    `write` applies the sure ones, `apply` those confirmed in bindings.yaml, and `choose` is asked about the rest:
+    it answers with an expression, a candidate's number, "" to skip, or None to stop.
+    """
+    study = Workspace(workspace).study(number)
+    (checked, proposals), file = _proposals(study), study.folder / BINDINGS_FILE
+    chosen = _confirmed(study, checked, proposals, apply=apply) if apply or file.exists() else {}
+    for proposal in proposals:
+        if write and proposal.is_sure:
+            chosen.setdefault(id(proposal), proposal.candidates[0].expression)
+    for proposal in proposals if choose else ():
+        if choose and id(proposal) not in chosen:
+            if (answer := choose(proposal)) is None:
+                break
+            offered = {str(at): candidate.expression for at, candidate in enumerate(proposal.candidates, 1)}
+            chosen |= {id(proposal): offered.get(answer, answer)} if answer else {}
+    spans = [(p.unbound, chosen[id(p)]) for p in proposals if id(p) in chosen and p.unbound.place.replaced("")]
+    bound = [(typed.place.line, typed.printed.text, expression) for typed, expression in spans]
+    if spans:
+        save_edits(study, checked.scope.source, span_edits(spans))
+        proposals = _proposals(study)[1]
+    if proposals and not choose:
+        replace(file, _as_yaml(study.number, proposals).encode())
+    else:
+        file.unlink(missing_ok=True)
+    return BindReport(bound, proposals, file if file.exists() else None)
+
+
+def _confirmed(study: Study, checked: Checked, proposals: list[Proposal], *, apply: bool) -> dict[int, str]:
+    shown, problems, keyed, chosen = f"{study.shown}/{BINDINGS_FILE}", Problems(), _keyed(proposals), {}
+    loaded: Loaded = load(read_text(study.folder / BINDINGS_FILE, shown), shown)
+    for at, choice in enumerate(validate(Choices, loaded).numbers):
+        with problems.catching(shown, loaded.line("numbers", at, "bind")):
+            if choice.bind and not apply:
+                raise MistakeError("this choice has not been applied", "Run with --apply, or delete the file.")
+            if choice.bind:
+                if not (proposal := keyed.get((choice.words, choice.occurrence))):
+                    raise MistakeError(f"the paper no longer has {choice.number} in these words", "Clear this choice.")
+                value = evaluate(expression := choice.candidates.get(choice.bind, choice.bind), checked.scope.roots)
+                require_evidence(value, expression)
+                chosen[id(proposal)] = expression
+    problems.stop_on_errors()
+    return chosen
+
+
+def _as_yaml(number: str, proposals: list[Proposal]) -> str:
+    lines = ["numbers:"]
+    for (words, occurrence), proposal in _keyed(proposals).items():
+        lines += [f"  - number: {json.dumps(proposal.unbound.printed.text, ensure_ascii=False)}"]
+        lines += [f"    line: {proposal.unbound.place.line}", f"    words: {json.dumps(words, ensure_ascii=False)}"]
+        lines += [f"    occurrence: {occurrence}"] * (occurrence > 1)
+        lines.append("    candidates:" if proposal.candidates else "    # No result has this value.")
+        for at, candidate in enumerate(proposal.candidates[:SHOWN_CANDIDATES], 1):
+            quoted = candidate.expression.replace("'", "''")
+            lines.append(f"      {at}: '{quoted}'  # {spell(candidate.value)}")
+        lines.append("    bind:")
+    return _HEADER.format(number=number) + "\n".join(lines) + "\n"

@@ -1,0 +1,44 @@
+"""Building the site from the ledger, or a preview from the working papers."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from findings.base.problems import Problem, Problems, refusal
+from findings.ledger.writer import exclusive
+from findings.workflow.assembly import Progress, assembling
+from findings.workflow.publishing import Folder
+from findings.workflow.workspace import Where, Workspace
+
+
+@dataclass
+class BuildReport:
+    folder: Path
+    findings: list[str]
+    files_changed: int
+    problems: list[Problem]
+    """Errors only in a preview, which is written all the same."""
+
+
+def build(
+    *, drafts: bool = False, out: Where = None, progress: Progress = lambda done, total: None, workspace: Where = None
+) -> BuildReport:
+    """Verify the ledger and write the site. With `drafts`, preview the working papers instead."""
+    place, problems = Workspace(workspace), Problems()
+    path = Path(out).resolve() if out else place.scratch / "preview" if drafts else place.root / "site"
+    shown = str(out or path.relative_to(place.root))
+    if any(path.is_relative_to(place.root / own) for own in ("ledger", "studies", "templates")):
+        raise refusal(shown, "the site cannot be written among the workspace's own files", "Choose another --out.")
+    if drafts and path == place.root / "site":
+        raise refusal(shown, "drafts would replace the published site", "Leave out --out, or choose another folder.")
+    with exclusive(place.scratch / "build.lock"):
+        # Staged files are renamed into place, which works only within one file system.
+        staging = place.scratch / "staging" if path.is_relative_to(place.root) else path / ".findings-staging"
+        with Folder(path, shown, staging, place.cache) as folder:
+            with assembling(place, folder) as assembly:
+                if drafts:
+                    from findings.workflow.preview import add_drafts as add_findings
+                else:
+                    from findings.workflow.site import add_findings
+                numbers = add_findings(assembly, problems, progress)
+                assembly.common_parts(numbers)
+            return BuildReport(path, numbers, folder.publish(), list(problems))

@@ -1,0 +1,21 @@
+"""Findings that quote the numbers of another which has since been corrected or retracted."""
+
+from collections.abc import Iterator
+
+from findings.base.problems import Problem
+from findings.record.catalogue import Catalogue
+
+
+def outdated_quotes(catalogue: Catalogue) -> Iterator[tuple[set[str], Problem]]:
+    """Each note, with the numbers of the two findings that it concerns."""
+    for card in catalogue.cards.values():
+        for study, entry in card.quotes.items():
+            quoted = catalogue.cards.get(study)
+            if quoted and not card.retracted and (latest := quoted.releases[-1]).entry != entry:
+                what = "retracted" if quoted.retracted else "corrected"
+                message = f"{card.number} quotes numbers of {quoted.number}, which was {what} on {latest.time[:10]}"
+                hint = f"See whether they still hold, then run `findings correct {card.number}`."
+                yield (
+                    {card.number, quoted.number},
+                    Problem(f"studies/{card.number}/paper.md", None, message, hint, "note"),
+                )

@@ -1,0 +1,131 @@
+"""Signing the ledger's checkpoint and the site's manifest, and time-stamping."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from findings.base.files import read_text, replace, sha256
+from findings.base.problems import MistakeError, Problems, refusal
+from findings.ledger import stamps
+from findings.ledger.audit import audit
+from findings.ledger.checkpoint import Checkpoint
+from findings.ledger.entry import entry_path
+from findings.ledger.notes import Note, Signer
+from findings.ledger.signed import key_name, note_name
+from findings.record.events import Stamp
+from findings.study.evidence import Evidence
+from findings.workflow.building import build
+from findings.workflow.git import Repository
+from findings.workflow.locking import locked_plan
+from findings.workflow.process import SIGNING_KEY_VARIABLE
+from findings.workflow.publishing import MANIFEST, MANIFEST_SIGNATURES
+from findings.workflow.site_checks import manifest_note
+from findings.workflow.workspace import SETTINGS_FILE, Where, Workspace
+
+
+@dataclass
+class SignReport:
+    checkpoint: str
+    verifier_key: str
+    new_key_file: Path | None
+    site: Path | None
+    """The site whose manifest was signed."""
+
+
+def _config_folder(place: Workspace) -> Path:
+    from platformdirs import user_config_path
+
+    folder = Path(os.environ.get("FINDINGS_CONFIG") or user_config_path("findings"))
+    _require_outside(place, folder)
+    return folder
+
+
+def _require_outside(place: Workspace, path: Path) -> None:
+    if path.resolve().is_relative_to(place.root):
+        hint = "Keep it elsewhere; FINDINGS_CONFIG names the folder for keys."
+        raise refusal(str(path), "a private key must not lie in the workspace, where it could be published", hint)
+
+
+def _signer(place: Workspace, key_file: Where, name: str | None) -> tuple[Signer, Path | None]:
+    """The key, and its file if it has just been made."""
+    secret = "" if key_file else os.environ.get(SIGNING_KEY_VARIABLE, "")
+    file = Path(key_file) if key_file else _config_folder(place) / "signing.key"
+    try:
+        if secret:
+            return Signer.parse(secret), None
+        _require_outside(place, file)
+        if key_file or file.exists():
+            return Signer.parse(read_text(file, str(file))), None
+        if os.environ.get("CI"):
+            raise MistakeError("there is no key, and one made in CI would be lost", f"Set {SIGNING_KEY_VARIABLE}.")
+        signer = Signer.generate(name or place.ledger.origin)
+    except MistakeError as mistake:
+        raise refusal(SIGNING_KEY_VARIABLE if secret else str(file), mistake.message, mistake.hint) from None
+    file.parent.mkdir(parents=True, exist_ok=True)
+    with os.fdopen(os.open(file, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w", encoding="utf-8") as stream:
+        stream.write(signer.secret() + "\n")
+    return signer, file
+
+
+def sign(*, key_file: Where = None, name: str | None = None, out: Where = None, workspace: Where = None) -> SignReport:
+    """Sign the checkpoint; then, if there is a site, build it again and sign its manifest."""
+    place, problems = Workspace(workspace), Problems()
+    with place.writing() as ledger:
+        audit(ledger, ledger.log, problems)
+        if repository := Repository.around(place.root):
+            branch = place.settings.branch
+            repository.check_history(branch, list(ledger.log), problems)
+            if repository.publishing_tips(branch) and repository.branch() not in ("", branch):
+                hint = f"Sign on {branch}, or set `branch` in {SETTINGS_FILE}."
+                problems.error(
+                    "ledger/log.txt", "a merge may yet move this branch's lines, and break a signature", hint
+                )
+        # Kept outside the workspace too, so that deleting ledger/signed/ does not make a rewrite signable.
+        memory = _config_folder(place) / "signed" / sha256(ledger.origin.encode())
+        if memory.exists() and not ledger.holds(before := Checkpoint.parse(memory.read_bytes(), str(memory))):
+            message = f"this log contradicts the checkpoint of {before.size} entries that you signed before"
+            problems.error("ledger/log.txt", message, "Pull, or restore the ledger from git or a backup.")
+        problems.stop_on_errors()
+        signer, new_key_file = _signer(place, key_file, name)
+        checkpoint, note = ledger.checkpoint, Note(bytes(ledger.checkpoint))
+        note.sign(signer)
+        replace(memory, bytes(checkpoint), durable=True)
+        ledger.write_file(key_name(signer.verifier), f"{signer.verifier}\n".encode())
+        ledger.write_file(note_name(checkpoint, signer.verifier), bytes(note))
+    site = Path(out) if out else place.root / "site"
+    if has_site := bool(out) or (site / MANIFEST).is_file():
+        build(out=out, workspace=place.root)
+        file = site / MANIFEST_SIGNATURES
+        note = Note(manifest_note(checkpoint.origin, (site / MANIFEST).read_bytes()))
+        if file.is_file() and file.read_bytes().startswith(note.text):
+            note = Note.parse(file.read_bytes())
+        note.sign(signer)
+        replace(file, bytes(note))
+    return SignReport(str(checkpoint), str(signer.verifier), new_key_file, site if has_site else None)
+
+
+def stamp(
+    number: str | None = None, plan: str | None = None, *, authority: str | None = None, workspace: Where = None
+) -> str:
+    """Have an authority time-stamp a locked plan or, with no study, the checkpoint. Returns the time that it states."""
+    place = Workspace(workspace)
+    url = urlsplit(authority or place.settings.timestamp_authority or "")
+    if url.scheme not in ("http", "https") or not url.hostname:
+        hint = f'Set timestamp_authority = "https://…" in {SETTINGS_FILE}, or pass --authority.'
+        raise refusal(SETTINGS_FILE, "no time-stamp authority is named", hint)
+    study, entry, message = None, None, bytes(place.ledger.checkpoint)
+    if number:
+        study = place.study(number)
+        entry = locked_plan(study, Evidence(study.timeline, study.shown), plan or "main").record.entry
+        message = place.ledger.verified(entry_path(entry), entry)
+    try:
+        reply = stamps.request_stamp(url.geturl(), message)
+    except MistakeError as mistake:
+        raise refusal(url.hostname, mistake.message, mistake.hint) from None
+    event = Stamp(sha256(reply), url.hostname, entry, None if entry else sha256(message))
+    with place.writing() as ledger:
+        ledger.append(
+            Stamp.kind, study.timeline.study if study else None, event, [reply] if entry else [reply, message]
+        )
+    return stamps.stamped_time(reply, message)
