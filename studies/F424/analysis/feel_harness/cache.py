@@ -26,7 +26,9 @@ def code_hash() -> str:
 
 
 def cached_segments(recording: Recording, starts_s: Sequence[float], sampling: Sampling, folder: Path) -> Measurements:
-    path = folder / f"{joblib.hash((recording, list(starts_s), tuple(sampling), code_hash()), 'sha1')}.npz"
+    # A worker gets long signals as memory maps, which must not change the key.
+    key = joblib.hash((recording, list(starts_s), tuple(sampling), code_hash()), "sha1", coerce_mmap=True)
+    path = folder / f"{key}.npz"
     # An entry that is absent or was cut short is measured again.
     with suppress(OSError, ValueError, EOFError, KeyError, zipfile.BadZipFile), path.open("rb") as stream:
         stored = np.load(stream)
