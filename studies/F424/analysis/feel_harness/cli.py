@@ -20,7 +20,7 @@ from .parameters import Parameters
 from .report import describe, evaluate
 from .schema import KEY_PATTERN, KEY_RULE
 
-# A worker takes up to 0.7 GB.
+# A worker takes about 0.3 GB, and the main process twice that.
 MOST_DEFAULT_JOBS = 4
 
 
@@ -51,7 +51,7 @@ def _run(arguments: argparse.Namespace) -> None:
         manifests, parameters, arguments.data, arguments.cache or arguments.data / ".cache", workers
     )
     if not arguments.quiet:
-        print(_account(datasets), flush=True)
+        print(_account(datasets), file=sys.stderr)
     result = describe(datasets, parameters) if arguments.describe else evaluate(datasets, parameters, workers)
     write_result(result, arguments.out)
     if not arguments.quiet:

@@ -65,7 +65,10 @@ class Parameters(Selection):
         Selection(datasets=("wesad",), tasks=("arousal", QUADRANTS), signals=("both",)),
         Selection(signals=("both",), models=("lda",)),
     )
-    shuffled: Selections = (Selection(signals=("both",), models=("lda",)),)
+    shuffled: Selections = (
+        Selection(datasets=("wesad",), tasks=("arousal",), signals=("both",), models=("forest",)),
+        Selection(signals=("both",), models=("lda",)),
+    )
 
     @model_validator(mode="after")
     def _window_fits(self) -> Self:
