@@ -77,34 +77,37 @@
 }
 
 #let drawing(path, alt, width) = if path == none [Evidence withdrawn.] else {
-  layout(room => {
-    let natural = measure(image(path, width: width * room.width))
-    let fit = calc.min(1, 0.72 * room.height / natural.height)
-    std.align(center, image(path, alt: alt, width: width * fit * room.width))
-  })
+  context {
+    let across = width * 156mm
+    let fit = calc.min(1, 175mm / measure(image(path, width: across)).height)
+    std.align(center, image(path, alt: alt, width: across * fit))
+  }
 }
 
-#let chart(path, number: 0, alt: "", title: [], takeaway: [], notes: (), source: []) = block(
-  width: 100%, above: 1.6em, below: 1.6em, breakable: false, stroke: (y: hairline), inset: (y: 0.9em),
+// Figures float, as in LaTeX, so that a tall one leaves no hole in the page before it.
+#let floating(..style, body) = figure(
+  placement: auto, outlined: false, numbering: none, kind: image,
+  block(width: 100%, ..style, { set std.align(left); set par(justify: false); body }),
+)
+
+#let chart(path, number: 0, alt: "", title: [], takeaway: [], notes: (), source: []) = floating(
+  stroke: (y: hairline), inset: (y: 0.9em),
   {
-    set par(justify: false)
     text(size: 9.5pt, caption-of("Figure", number, [#strong(title) #if takeaway != [] [\ #takeaway]]))
-    drawing(path, alt, 68%)
+    drawing(path, alt, 66%)
     set text(size: 8pt, fill: quiet)
     facts(notes, gap: 0.55em)
     block(above: 0.7em, source)
   },
 )
 
-#let picture(path, number: 0, alt: "", caption: [], source: []) = block(
-  width: 100%, above: 1.6em, below: 1.6em, breakable: false,
-  {
-    drawing(path, alt, 85%)
-    text(size: 9.5pt, caption-of("Figure", number, [#caption #text(size: 8pt, fill: quiet, source)]))
-  },
-)
+#let picture(path, number: 0, alt: "", caption: [], source: []) = floating({
+  drawing(path, alt, 85%)
+  text(size: 9.5pt, caption-of("Figure", number, [#caption #text(size: 8pt, fill: quiet, source)]))
+})
 
 #let apparatus(body) = {
+  place.flush()
   set text(size: 9.3pt)
   set par(justify: false, spacing: 0.9em)
   show heading.where(level: 1): set text(size: 11.5pt)
@@ -120,6 +123,8 @@
 ) = {
   set document(title: plain-title, author: authors, description: plain-summary, keywords: fields, date: date)
   set text(font: "Libertinus Serif", size: 10.7pt, lang: lang, region: region)
+  // Holding lines together can leave a footnote on the page before its mark.
+  set text(costs: (widow: 0%, orphan: 0%))
   set smartquote(enabled: false)
   set par(justify: true, leading: 0.62em, spacing: 1.05em)
   set list(indent: 0.4em, spacing: 0.8em)
@@ -154,7 +159,7 @@
     if summary != [] { block(below: 1.3em, text(size: 11.8pt, summary)) }
     if status.len() > 0 {
       block(width: 100%, stroke: (y: hairline), inset: (y: 0.8em), text(size: 9.5pt, grid(
-        columns: (1fr,) * 4, row-gutter: 0.9em, column-gutter: 0.8em,
+        columns: (1fr,) * 4, row-gutter: 1.2em, column-gutter: 0.8em,
         ..status.map(((name, words)) => [#small-label(name) \ #words]),
       )))
     }

@@ -31,6 +31,7 @@ def build(scope: Scope, kind: Literal["verdicts", "forecasts"], plan: str = "", 
         table = nodes.Table([["Quantity"], ["Forecast"], ["Outcome"]], [], ["left", "right", "right"])
         table.rows = [_forecast_row(scope, forecast, like) for forecast in forecasts]
         table.caption, plans = ["The forecasts of the plans, against the results."], [f.plan for f in forecasts]
+    table.of_plans = kind
     if len(set(plans)) > 1:
         table.header, table.align = [["Plan"], *table.header], ["left", *table.align]
         table.rows = [[[name], *row] for name, row in zip(plans, table.rows, strict=True)]

@@ -89,7 +89,8 @@ class FootnoteMark:
 
 @dataclass
 class Styled:
-    style: Literal["emphasis", "strong", "struck", "inserted", "deleted", "muted", "hash"]
+    style: Literal["emphasis", "strong", "struck", "inserted", "deleted", "muted", "hash", "online"]
+    """Words marked online are left out of a PDF whose site has no address."""
     children: "Inlines"
     kind: Literal["styled"] = "styled"
 
@@ -219,6 +220,7 @@ class Table:
     caption: Inlines = field(default_factory=list)
     id: Anchor = ""
     number: int | None = None
+    of_plans: Literal["verdicts", "forecasts"] | None = None
     kind: Literal["table"] = "table"
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from statistics import fmean, median
+from typing import Literal
 
 from findings.record import nodes
 from findings.record.document import Statement
@@ -63,10 +64,21 @@ def verdicts(dossier: Dossier) -> Section:
     said = ["A verdict is a rule of a locked plan, read off against the results by the program."]
     for run in document.runs:
         if run.void and not run.superseded:
-            repair = f"; the plan {run.repaired_by} repaired it" if run.repaired_by else ", and nothing has repaired it"
-            said.append(f"The run of {run.plan} is void, because a planted check failed{repair}.")
-    table = document.tables.get("verdicts")
-    return Section("verdicts", "Verdicts", [Paragraph([" ".join(said)]), *([table] if table else [])])
+            repair = (
+                f"; the plan “{run.repaired_by}” repaired it" if run.repaired_by else ", and nothing has repaired it"
+            )
+            said.append(f"The run of “{run.plan}” is void, because a planted check failed{repair}.")
+    return Section("verdicts", "Verdicts", _with_table(dossier, "verdicts", said))
+
+
+def _with_table(dossier: Dossier, kind: Literal["verdicts", "forecasts"], said: list[str]) -> nodes.Blocks:
+    """The sentences, and the plans' table or the way to where the body has it."""
+    words: Inlines = [" ".join(said)]
+    if table := dossier.document.tables.get(kind):
+        return [Paragraph(words), table] if said else [table]
+    placed = [table for table in find(dossier.document.body, nodes.Table) if table.of_plans == kind]
+    links: list[Inlines] = [[CrossReference(table.id, [f"Table\xa0{table.number}"])] for table in placed]
+    return [Paragraph([*words, " See ", *joined(links), "."])] if links else []
 
 
 def forecasts(dossier: Dossier) -> Section:
@@ -85,9 +97,7 @@ def forecasts(dossier: Dossier) -> Section:
     if odds:
         said.append(f"The Brier score of {counted(len(odds), 'probability', 'probabilities')} is {fmean(odds):.2f}")
         said[-1] += " (0 is perfect; always saying one half scores 0.25)."
-    table = document.tables.get("forecasts")
-    blocks: nodes.Blocks = [Paragraph([" ".join(said)])] if said else []
-    return Section("forecasts", "Forecasts against outcomes", [*blocks, *([table] if table else [])])
+    return Section("forecasts", "Forecasts against outcomes", _with_table(dossier, "forecasts", said))
 
 
 def lowers(dossier: Dossier) -> Section:
@@ -101,9 +111,9 @@ def _weaknesses(dossier: Dossier) -> Iterator[str]:
     if current and not document.plans:
         yield "No plan was locked: the analysis was not preregistered here."
     if adopted := [output.name for run in current if run.state == "adopted" for output in run.outputs]:
-        yield f"{listed(adopted)} {'were' if adopted[1:] else 'was'} adopted: made elsewhere, not by a recorded run."
+        yield f"Made elsewhere and adopted, not made by a recorded run: {listed(adopted)}."
     if late := sorted({run.plan for run in current if run.plan and not run.after_lock}):
-        yield f"The results of {listed(late)} were recorded before the plan was locked."
+        yield f"The results of {listed([f'“{plan}”' for plan in late])} were recorded before the plan was locked."
     for verdict in document.verdicts:
         if verdict.state != "passed" and verdict.role != "test":
             how = "failed" if verdict.state == "failed" else "could not be tested"
@@ -127,11 +137,13 @@ def _strengths(dossier: Dossier) -> Iterator[str]:
         if runs and all(run.after_lock and run.state != "adopted" for run in runs):
             stamp = dossier.stamps.get(plan.entry)
             witness = f", and {stamp.authority} stamped it" if stamp and stamp.time <= runs[0].started else ""
-            yield f"The plan {plan.name} was locked before its first run began{witness}."
+            yield f"The plan “{plan.name}” was locked before its first run began{witness}."
     for role, noun in (("planted", "planted check"), ("control", "control"), ("kill", "kill rule")):
         states = [verdict.state for verdict in document.verdicts if verdict.role == role]
         if set(states) == {"passed"}:
-            yield f"All {len(states)} {noun}s passed." if states[1:] else f"Its {noun} passed."
+            yield {1: f"Its {noun} passed.", 2: f"Both {noun}s passed."}.get(
+                len(states), f"All {len(states)} {noun}s passed."
+            )
     for _, again in dossier.reproductions[-1:]:
         if again.numbers_same and not (again.numbers_different or again.verdicts_different):
             yield f"Running {listed(again.plans)} again gave the same printed numbers and verdicts."

@@ -53,12 +53,13 @@ def trail(dossier: Dossier) -> Section:
 def _filing(dossier: Dossier, filing: Filing) -> Blocks:
     folder, kind = f"{dossier.number}/v{filing.version}", filing.correction_type
     what = "first filed here" if not kind else "retraction" if kind == "retraction" else f"correction of {kind}"
-    about: list[Inlines] = [[f"{moment(filing.time)}, {witness(dossier, filing.entry)}"]]
-    if dossier.version is not None:
-        about.append([Link(f"{folder}/index.html", ["Page"])])
-        if filing.pdf not in dossier.withdrawals:
-            about.append([Link(f"{folder}/{dossier.number}.pdf", ["PDF as filed"])])
-    blocks: Blocks = [Heading(3, [f"Version {filing.version}: {what}"]), Paragraph([muted(*joined(about, " · "))])]
+    links: Inlines = [" · ", Link(f"{folder}/index.html", ["Page"])]
+    if filing.pdf not in dossier.withdrawals:
+        links += [" · ", Link(f"{folder}/{dossier.number}.pdf", ["PDF as filed"])]
+    when = muted(
+        f"{moment(filing.time)}, {witness(dossier, filing.entry)}", Styled("online", links if dossier.version else [])
+    )
+    blocks: Blocks = [Heading(3, [f"Version {filing.version}: {what}"]), Paragraph([when])]
     if correction := filing.correction:
         finder: Inlines = [" ", muted(f"Found by {correction.found_by}.")] if correction.found_by else []
         blocks.append(Paragraph([correction.reason, *finder]))
@@ -111,7 +112,7 @@ def runs(dossier: Dossier) -> Section:
     for plan in document.plans:
         ran = "" if any(run.plan == plan.name for run in document.runs) else " It has not been run."
         words: Inlines = [f"Locked {moment(plan.time)}, {witness(dossier, plan.entry)}.{ran} {plan.note} "]
-        file = Link(f"{dossier.number}/plans/{plan.name}.md", ["Read the plan"])
+        file = Styled("online", [Link(f"{dossier.number}/plans/{plan.name}.md", ["Read the plan"])])
         is_here = not dossier.is_old and plan.sha256 not in dossier.withdrawals
         words += [file] if is_here else ["Evidence withdrawn."] * (plan.sha256 in dossier.withdrawals)
         plans.append(Fact(f"Plan {plan.name}", [*words, Break(), muted(hashed(plan.sha256))]))
@@ -132,7 +133,7 @@ def _run(dossier: Dossier, run: Run) -> list[Inlines]:
     if run.bracketed:
         notes.append("Run outside the program, between a recorded start and finish.")
     if run.void:
-        notes.append(f"Void, and repaired by {run.repaired_by}." if run.repaired_by else "Void.")
+        notes.append(f"Void, and repaired by “{run.repaired_by}”." if run.repaired_by else "Void.")
     if run.superseded:
         notes.append("Superseded by a later result.")
     when: Inlines = [moment(run.started), Break(), muted(witness(dossier, run.entry))]

@@ -144,6 +144,8 @@ class TypstWriter:
             case nodes.FootnoteMark():
                 return self._footnote(node.number)
             case nodes.Styled():
+                if node.style == "online":
+                    return "#" + self.content(node.children if self.settings.url else [])
                 if node.style == "hash":
                     return f"#hash({string(plain(node.children))})"
                 return f"#{_FUNCTIONS.get(node.style, node.style)}{self.content(node.children)}"

@@ -136,9 +136,7 @@ class _Verifier:
             f"{listed(counts)} of {counted(tally.versions, 'version')} were derived again from the stored results."
         )
         if was_sound and runs:
-            self.establish(
-                f"Each run follows the lock of its plan ({counted(runs, 'run')})."
-            )
+            self.establish(f"Each run follows the lock of its plan ({counted(runs, 'run')}).")
         if was_sound and not self.workspace:
             self.establish("The pages' numbers, the result files and the PDFs as filed are those in the ledger.")
             self.cannot("That the words of a page, or its current PDF, are those of the filed version.")
