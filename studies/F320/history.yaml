@@ -1,8 +1,8 @@
-# The original's past, from its published page. The wording is this project's.
-source: the page of Zain Dana Harper's F320
+# The original’s past, from its published page. The wording is this project's.
+source: the page of Zain Dana Harper’s F320
 versions:
-  - {version: 1, date: 2026-10-31, note: Entered in the original's ledger.}
-  - {version: 2, date: 2026-11-09, note: First published as a paper; the PDF's SHA-256 begins d26e7ed246f32325.}
+  - {version: 1, date: 2026-10-31, note: Entered in the original’s ledger.}
+  - {version: 2, date: 2026-11-09, note: First published as a paper; the PDF’s SHA-256 begins d26e7ed246f32325.}
   - {version: 3, date: 2026-11-14, note: The page was corrected in one place. Its PDF was not.}
 corrections:
   - date: 2026-10-31
@@ -12,12 +12,12 @@ corrections:
     now: A second plan tested larger shifts, and the paper gives both runs.
   - date: 2026-10-31
     type: wording
-    found_by: a review of the original's ledger
+    found_by: a review of the original’s ledger
     reason: The entry had graded itself, had not been blind, and could not separate condition from order.
     now: The limitations say so.
   - date: 2026-11-14
     type: scope
-    found_by: a review of the original's published pages
+    found_by: a review of the original’s published pages
     reason: The page had put the failed bar above the ceiling, and its diagram had named a wrist sensor that was not used.
     now: The bar of 0.90 is given as just below the ceiling of 0.912, and the diagram names only the chest device.
 treatments:
@@ -25,7 +25,7 @@ treatments:
     finding: F422
     as: narrowed
     scope: planted check and scoring
-    note: This later review by the original's author noted the failed planted check, the self-grading, the lack of blinding and the confound with order.
+    note: This later review by the original’s author noted the failed planted check, the self-grading, the lack of blinding and the confound with order.
 hashes:
   First preregistration: 9263e28c14233905170468307af9706b5751c407f01bbb7d15ff253c4e6760c5
   First plan: 98c0135c808b80cb0bb6bd7222184b1868739ac0f6d2cf1626b2b954c17484d6
