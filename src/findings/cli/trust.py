@@ -79,9 +79,10 @@ def stamp(study: str | None, plan: str | None, authority: str | None) -> None:
 @study_argument()
 @click.option("--plan", help="Only this plan.")
 @click.option("--record", is_flag=True, help="Add the outcome to the ledger and the page.")
+@click.option("--inputs", metavar="DIR", help="Where the data are, instead of the study's folder.")
 @click.option("--yes", is_flag=True, help="Do not ask before running a command.")
 @click.option("--dry-run", is_flag=True, help="Show the commands, and run nothing.")
-def reproduce(study: str, plan: str | None, record: bool, yes: bool, dry_run: bool) -> None:
+def reproduce(study: str, plan: str | None, record: bool, inputs: str | None, yes: bool, dry_run: bool) -> None:
     """Run a finding's recorded code again and compare.
 
     The code runs with your rights, so read a stranger's first.
@@ -94,7 +95,7 @@ def reproduce(study: str, plan: str | None, record: bool, yes: bool, dry_run: bo
         say(f"The plan {name} runs its author's code, with your rights:\n  {command}")
         return not dry_run and (yes or not output.is_terminal() or click.confirm("Run it?"))
 
-    report = findings.reproduce(study, plan=plan, record=record, confirm=confirm)
+    report = findings.reproduce(study, plan=plan, record=record, inputs=inputs, confirm=confirm)
     lines = {
         "Not run:": [f"{name}: {why}" for name, why in report.not_run.items()],
         "Missing input:": report.missing_inputs[:20],
@@ -105,12 +106,14 @@ def reproduce(study: str, plan: str | None, record: bool, yes: bool, dry_run: bo
         for line in found:
             say(line, label, "yellow")
     if report.plans:
-        numbers = f"{report.numbers_same} of {counted(report.numbers_same + len(report.numbers_different), 'number')}"
-        verdicts = (
-            f"{report.verdicts_same} of {counted(report.verdicts_same + len(report.verdicts_different), 'verdict')}"
-        )
+        numbers = _share(report.numbers_same, report.numbers_different, "number")
+        verdicts = _share(report.verdicts_same, report.verdicts_different, "verdict")
         say(f"Running {listed(report.plans)} again gave the same {numbers} and {verdicts}.{' Recorded.' * record}")
     sys.exit(not report.ok and not dry_run)
+
+
+def _share(same: int, different: list[str], noun: str) -> str:
+    return f"{same} of {counted(same + len(different), noun)}"
 
 
 @main.command()

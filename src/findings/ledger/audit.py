@@ -8,10 +8,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from findings.base.problems import FindingsError, Problems
+from findings.base.problems import Problems
 from findings.base.stored import DAMAGE_HINT
 from findings.ledger import log as logs
-from findings.ledger.entry import entry_path
+from findings.ledger.checkpoint import Checkpoint
+from findings.ledger.entry import entry_path, object_path
 from findings.ledger.merkle import Tree
 from findings.ledger.signed import Signed, signed_checkpoints
 from findings.ledger.store import Ledger
@@ -26,25 +27,24 @@ class Audit:
 
 def audit(ledger: Ledger, required: Iterable[str], problems: Problems) -> Audit:
     """Check the log, and the objects of the `required` entries."""
-    _check_order(ledger, problems)
+    check_sequence(ledger, problems)
     if ledger.log.torn:
         message = "the last line is incomplete: a write was cut off before it committed"
         problems.note(logs.SHOWN, message, "The next command that writes removes it.", len(ledger.log) + 1)
+    for digest in filter(ledger.has, ledger.withdrawn):
+        hint = "The next command that writes deletes it."
+        problems.note(f"ledger/{object_path(digest)}", "this was withdrawn, but is still here", hint)
     return Audit(_check_objects(ledger, required, problems), _check_signed(ledger, problems))
 
 
-def _check_order(ledger: Ledger, problems: Problems) -> None:
+def check_sequence(ledger: Ledger, problems: Problems) -> None:
     seen: dict[str, str | None] = {}
-    for line, digest in enumerate(ledger.log, 1):
-        try:
-            entry = ledger.entry(digest)
-        except FindingsError as error:
-            problems.extend(error.problems)
-            continue
+    for line, digest in enumerate(ledger.hashes(), 1):
+        entry = ledger.entry(digest)
         if digest in seen:
             problems.error(logs.SHOWN, "this line repeats an earlier one", DAMAGE_HINT, line)
         for earlier in entry.previous:
-            if seen.get(earlier, "absent") != entry.study and not problems.errors:
+            if earlier not in seen or seen[earlier] != entry.study:
                 message = f"this entry follows {entry_path(earlier)}, which its study does not have above it"
                 problems.error(logs.SHOWN, message, DAMAGE_HINT, line)
         if entry.study and not entry.previous and not entry.number:
@@ -72,9 +72,10 @@ def _check_signed(ledger: Ledger, problems: Problems) -> list[Signed]:
     tree, sound = Tree(), []
     for signed in signed_checkpoints(ledger, problems):
         tree.extend(ledger.log.leaves(tree.size, signed.checkpoint.size))
-        if (ledger.origin, tree.size, tree.root()) == tuple(vars(signed.checkpoint).values()):
+        if signed.checkpoint == Checkpoint(ledger.origin, tree.size, tree.root()):
             sound.append(signed)
         else:
             message = f"the log no longer starts with the {signed.checkpoint.size} lines that were signed"
-            problems.error(f"ledger/{signed.name}", message, "History was rewritten; restore ledger/log.txt.")
+            hint = "Restore ledger/log.txt. If a merge moves lines whose signature was never shared, delete this file."
+            problems.error(f"ledger/{signed.name}", message, hint)
     return sound

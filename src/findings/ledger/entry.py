@@ -6,9 +6,10 @@ from typing import Annotated, Any
 from findings.base.stored import Constrained
 
 FORMAT = 1
+HASH_PATTERN = "[0-9a-f]{64}"
 NUMBER_PATTERN = "F[1-9][0-9]{0,8}"
 
-Hash = Annotated[str, Constrained(pattern="[0-9a-f]{64}")]
+Hash = Annotated[str, Constrained(pattern=HASH_PATTERN)]
 StudyId = Annotated[str, Constrained(pattern="[0-9a-f]{32}")]
 FindingNumber = Annotated[str, Constrained(pattern=NUMBER_PATTERN)]
 Time = Annotated[str, Constrained(pattern=r"[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}Z")]

@@ -1,7 +1,7 @@
 """log.txt: one line an entry, in the format of sha256sum."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from findings.base.problems import FindingsError, Problems, refusal
 from findings.base.stored import DAMAGE_HINT
@@ -40,6 +40,10 @@ class Log:
         self.data = data[:end]
         self.torn = data[end:]
 
+    @classmethod
+    def of(cls, hashes: Iterable[str]) -> "Log":
+        return cls(b"".join(map(log_line, hashes)))
+
     def __len__(self) -> int:
         return len(self.data) // WIDTH
 
@@ -48,6 +52,9 @@ class Log:
 
     def __iter__(self) -> Iterator[str]:
         return map(self.__getitem__, range(len(self)))
+
+    def starts_with(self, hashes: Iterable[str]) -> bool:
+        return self.data.startswith(Log.of(hashes).data)
 
     def leaves(self, start: int = 0, end: int | None = None) -> Iterator[bytes]:
         """Each line, with its newline, is a leaf of the Merkle tree."""

@@ -25,8 +25,9 @@ def key_name(key: Verifier) -> str:
     return f"signed/{key.id.hex()}.vkey"
 
 
-def signed_files(ledger: Ledger, suffix: str = "") -> list[str]:
-    return sorted(f"signed/{path.name}" for path in (ledger.folder / "signed").glob(f"[!.]*{suffix}"))
+def signed_files(ledger: Ledger, suffixes: str | tuple[str, ...] = (".note", ".vkey")) -> list[str]:
+    names = (path.name for path in (ledger.folder / "signed").glob("[!.]*"))
+    return sorted(f"signed/{name}" for name in names if name.endswith(suffixes))
 
 
 def stored_keys(ledger: Ledger, problems: Problems) -> list[Verifier]:

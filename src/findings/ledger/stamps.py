@@ -1,6 +1,5 @@
 """RFC 3161 time-stamps: an authority's signed word that some bytes existed at a time."""
 
-import re
 from collections.abc import Sequence
 from datetime import UTC
 from typing import TYPE_CHECKING
@@ -63,7 +62,7 @@ def read_certificates(data: bytes) -> list["Certificate"]:
     from cryptography import x509
 
     try:
-        if re.search(b"-----BEGIN", data):
+        if b"-----BEGIN" in data:
             return x509.load_pem_x509_certificates(data)
         return [x509.load_der_x509_certificate(data)]
     except ValueError:
@@ -78,9 +77,8 @@ def chains_to(reply: bytes, message: bytes, trusted: Sequence["Certificate"]) ->
     # A reply that does not carry its signer's certificate needs it from the reader.
     for signer in [None] if response.signed_data.certificates else trusted:
         try:
-            return (
-                VerifierBuilder(tsa_certificate=signer, roots=list(trusted)).build().verify_message(response, message)
-            )
+            verifier = VerifierBuilder(tsa_certificate=signer, roots=list(trusted)).build()
+            return verifier.verify_message(response, message)
         except (VerificationError, ValueError):
             continue
     return False

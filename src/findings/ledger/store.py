@@ -1,6 +1,7 @@
 """Reading a ledger. Whatever is read is first checked against its hash."""
 
 import json
+import re
 from functools import cached_property
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from findings.base.version import __version__
 from findings.ledger import log as logs
 from findings.ledger import merkle
 from findings.ledger.checkpoint import Checkpoint
-from findings.ledger.entry import FORMAT, Details, Entry, entry_path, object_path
+from findings.ledger.entry import FORMAT, HASH_PATTERN, Details, Entry, entry_path, object_path
 from findings.ledger.index import Index
 from findings.ledger.log import Log
 
@@ -76,6 +77,10 @@ class Ledger:
             self.cache.put("ledger index", __version__, index.save(self.log))
         return index
 
+    def hashes(self) -> list[str]:
+        """Every entry in order, once the lines, the entries and the checkpoint are known to be sound."""
+        return [self.log[position] for position in range(self.index.tree.size)]
+
     @property
     def checkpoint(self) -> Checkpoint:
         """The checkpoint of the whole log, which the file lags behind after a crash."""
@@ -83,8 +88,8 @@ class Ledger:
 
     def _check_checkpoint(self, tree: merkle.Tree) -> None:
         shown, stored = "ledger/checkpoint", self._head[0]
-        if stored is None:
-            if self.log.data or self.log.torn:
+        if not stored:
+            if self.log.data or self.log.torn or (self.folder / "entries").exists():
                 raise refusal(shown, "the checkpoint is missing", DAMAGE_HINT)
             return
         if logs.has_conflict(stored):
@@ -95,10 +100,10 @@ class Ledger:
         if checkpoint.size > tree.size:
             message = f"the log has {tree.size} whole lines but ledger/checkpoint counts {checkpoint.size}"
             raise refusal(logs.SHOWN, message, DAMAGE_HINT, tree.size + 1)
-        if checkpoint.root != (tree.root() if checkpoint.size == tree.size else self.root_at(checkpoint.size)):
+        if checkpoint.root != (tree.root() if checkpoint.size == tree.size else self._root_at(checkpoint.size)):
             raise refusal(logs.SHOWN, "the lines do not give the root hash in ledger/checkpoint", DAMAGE_HINT)
 
-    def root_at(self, size: int) -> bytes:
+    def _root_at(self, size: int) -> bytes:
         return merkle.root(self.log.leaves(end=size))
 
     def holds(self, old: Checkpoint) -> bool:
@@ -149,7 +154,8 @@ class Ledger:
     def withdrawn(self) -> set[str]:
         tombstones = [self.entry(digest) for digest in self.of_kind("withdraw")]
         # A site lacks the details of an unfiled study's tombstones, as it lacks their objects.
-        return {str(self.details(entry).data.get("object")) for entry in tombstones if self.has(entry.details)}
+        named = (str(self.details(entry).data.get("object")) for entry in tombstones if self.has(entry.details))
+        return {digest for digest in named if re.fullmatch(HASH_PATTERN, digest)}
 
     def of_kind(self, kind: str) -> list[str]:
         return [self.log[position] for position in self.index.kinds.get(kind, [])]

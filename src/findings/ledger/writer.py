@@ -7,13 +7,14 @@ A crash before the line leaves files that nothing names; a crash after it leaves
 import os
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from findings.base.cache import Cache
 from findings.base.files import replace, sha256
-from findings.base.problems import refusal
+from findings.base.problems import Problems, refusal
 from findings.base.stored import to_data, to_json
+from findings.ledger.audit import check_sequence
 from findings.ledger.checkpoint import Checkpoint
 from findings.ledger.entry import FORMAT, Details, Entry, entry_path, object_path
 from findings.ledger.index import WHOLE_LEDGER
@@ -57,8 +58,7 @@ class Writer(Ledger):
 
     def delete_withdrawn(self) -> None:
         for digest in self.withdrawn:
-            if len(digest) == 64 and digest.isalnum():
-                (self.folder / object_path(digest)).unlink(missing_ok=True)
+            (self.folder / object_path(digest)).unlink(missing_ok=True)
 
     def _tips(self, study: str | None) -> list[str]:
         entries = self.of_study(study or WHOLE_LEDGER)
@@ -74,16 +74,20 @@ class Writer(Ledger):
         self.log.data += line
         for derived in ("holders", "withdrawn"):
             vars(self).pop(derived, None)
-        self.write_file("checkpoint", bytes(self.checkpoint))
+        # The entry is committed, so the command has not failed. The next writer brings the checkpoint up to date.
+        with suppress(OSError):
+            self.write_file("checkpoint", bytes(self.checkpoint))
 
     def _recover(self) -> None:
-        if self.read_file("checkpoint") is None and not self.read_file("log.txt"):
+        if not any(map(self.read_file, ("checkpoint", "log.txt"))) and not (self.folder / "entries").exists():
             self._create()
         checkpoint = bytes(self.checkpoint)
         if self.log.torn:
             os.truncate(self.folder / "log.txt", len(self.log.data))
             self._head = (checkpoint, Log(self.log.data))
         if self.read_file("checkpoint") != checkpoint:
+            check_sequence(self, problems := Problems())
+            problems.stop_on_errors()
             self.write_file("checkpoint", checkpoint)
         self.delete_withdrawn()
 

@@ -23,9 +23,8 @@ class Event(Generic[T]):
 
 def read_event(ledger: Ledger, digest: str, kind: type[T]) -> Event[T]:
     entry = ledger.entry(digest)
-    return Event(
-        digest, entry.time, from_data(kind, ledger.details(entry).data, f"ledger/{object_path(entry.details)}")
-    )
+    data = from_data(kind, ledger.details(entry).data, f"ledger/{object_path(entry.details)}")
+    return Event(digest, entry.time, data)
 
 
 def read_object(ledger: Ledger, digest: str, kind: type[T]) -> T | None:
@@ -120,6 +119,14 @@ class Timeline:
         """Versions filed on another branch that the latest one does not follow."""
         known = ancestors(self.ledger, [self.latest.hash]) if self.latest else set()
         return [number for number, version in self.versions.items() if version.hash not in known]
+
+    def replaced(self, version: Event[Version]) -> list[Event[Version]]:
+        """The versions that this one comes straight after: more than one when it settles rivals."""
+        earlier = ancestors(self.ledger, [version.hash]) - {version.hash}
+        followed = [event for event in self.versions.values() if event.hash in earlier]
+        parents = [parent for event in followed for parent in self.ledger.entry(event.hash).previous]
+        older = ancestors(self.ledger, parents)
+        return [event for event in followed if event.hash not in older]
 
     def since_filed(self) -> list[Entry]:
         """The locks, runs and adoptions that no version covers yet."""

@@ -6,8 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from findings.base.problems import Problems
-from findings.ledger import log as logs
 from findings.ledger.entry import NUMBER_PATTERN
 
 LOG = "ledger/log.txt"
@@ -29,7 +27,7 @@ class Repository:
 
     def run(self, *arguments: str) -> bytes | None:
         status, output, _ = self.git.execute(
-            ["git", "--no-optional-locks", *arguments],
+            ["git", "--no-optional-locks", "--no-replace-objects", *arguments],
             with_exceptions=False,
             with_extended_output=True,
             stdout_as_string=False,
@@ -74,34 +72,10 @@ class Repository:
         )
         return {name[8:] for name in names if re.fullmatch(f"studies/{NUMBER_PATTERN}", name)}
 
-    def check_history(self, branch: str, today: list[str], problems: Problems) -> int:
-        """Hold today's log to every one committed on the publishing branch, and count those.
+    def is_shallow(self) -> bool:
+        return self.ask("rev-parse", "--is-shallow-repository") == "true"
 
-        A branch that was merged in has its lines kept but moved, so the prefix rule follows one parent of a merge.
-        """
-        bases = [self.ask("merge-base", "HEAD", tip) for tip in self.publishing_tips(branch)] or [self.commit("HEAD")]
-        kept, seen = set(today), set[str]()
-        for base in filter(None, bases):
-            listed = self.ask("rev-list", "--full-history", "--parents", "--topo-order", base, "--", LOG)
-            parents = {line.split()[0]: line.split()[1:] for line in listed.splitlines()}
-            is_prefix = {}
-            for commit in parents:
-                hashes = logs.hashes_in(data := self.file(commit, LOG))
-                is_prefix[commit] = logs.has_conflict(data) or today[: len(hashes)] == hashes
-                if lost := len(set(hashes) - kept):
-                    _rewritten(
-                        problems, f"commit {commit[:12]} holds {lost} of its lines that today's log lacks", commit
-                    )
-                    return 0
-            step = next(iter(parents), None)
-            while step and is_prefix[step]:
-                step = next((parent for parent in parents[step] if is_prefix[parent]), next(iter(parents[step]), None))
-            if step:
-                _rewritten(problems, f"the log of commit {step[:12]} is not the start of today's", step)
-            seen |= parents.keys()
-        return len(seen)
-
-
-def _rewritten(problems: Problems, what: str, commit: str) -> None:
-    hint = f"See it with `git show {commit[:12]}:./{LOG}`. After a git merge, run `findings merge`."
-    problems.error(LOG, f"history was rewritten: {what}", hint)
+    def log_commits(self, *tips: str) -> dict[str, list[str]]:
+        """The commits that changed the log, newest first, each with its parents among them."""
+        listed = self.ask("rev-list", "--full-history", "--parents", "--topo-order", *tips, "--", LOG)
+        return {commit: parents for commit, *parents in map(str.split, listed.splitlines())}

@@ -11,7 +11,6 @@ import subprocess
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from decimal import Decimal
 from pathlib import Path
 
 from findings.base.problems import MistakeError
@@ -26,10 +25,12 @@ _INTERPRETERS = re.compile(r"python[\d.]*|Rscript|R|julia|node|snakemake|dvc|jup
 
 
 def parameters_json(plan: Plan) -> str:
-    def as_float(value: Decimal) -> float:
-        return float(value)
+    return json.dumps(plan.parameters, default=float)
 
-    return json.dumps(plan.parameters, default=as_float)
+
+def _environment() -> dict[str, str]:
+    """A plan's code, which may be a stranger's, never sees the signing key."""
+    return {name: value for name, value in os.environ.items() if name != SIGNING_KEY_VARIABLE}
 
 
 def command_words(plan: Plan, folder: Path) -> list[str]:
@@ -47,9 +48,11 @@ def tool_versions(words: list[str]) -> dict[str, str]:
     tools = {"findings": __version__, "system": f"{platform.system()} {platform.machine()}"}
     if words and _INTERPRETERS.fullmatch(name := Path(words[0]).name.removesuffix(".exe")):
         with suppress(OSError, subprocess.TimeoutExpired):
-            said = subprocess.run([words[0], "--version"], capture_output=True, text=True, timeout=20)
-            if version := re.search(r"\d+(\.\d+)+", said.stdout + said.stderr):
-                tools[name] = version[0]
+            said = subprocess.run(
+                [words[0], "--version"], input=b"", capture_output=True, env=_environment(), timeout=20
+            )
+            if version := re.search(rb"\d+(\.\d+)+", said.stdout + said.stderr):
+                tools[name] = version[0].decode()
     return tools
 
 
@@ -67,8 +70,7 @@ def _termination_as_interrupt() -> Iterator[None]:
 
 
 def execute(words: list[str], plan: Plan, folder: Path) -> int:
-    environment = {name: value for name, value in os.environ.items() if name != SIGNING_KEY_VARIABLE}
-    environment["FINDINGS_PARAMETERS"] = parameters_json(plan)
+    environment = _environment() | {"FINDINGS_PARAMETERS": parameters_json(plan)}
     with _termination_as_interrupt():
         child = subprocess.Popen(words, cwd=folder, env=environment, stdin=subprocess.DEVNULL, start_new_session=True)
         try:

@@ -4,6 +4,7 @@ New files are made in a staging folder and moved in once all are ready, so a fai
 Before the first move, a journal names them, so that a build that is cut off can be repeated.
 """
 
+import errno
 import os
 import re
 import shutil
@@ -27,6 +28,16 @@ def _listed(file: Path) -> dict[str, str]:
 
 def _lines(files: dict[str, str]) -> bytes:
     return "".join(f"{digest}  {path}\n" for path, digest in sorted(files.items())).encode()
+
+
+def _move(source: Path, target: Path) -> None:
+    try:
+        source.replace(target)
+    except OSError as error:
+        # The site's folder may be a mount, or a link to another disk.
+        if error.errno != errno.EXDEV:
+            raise
+        replace(target, source.read_bytes())
 
 
 class Folder:
@@ -72,8 +83,11 @@ class Folder:
     def add(self, files: dict[str, bytes]) -> dict[str, str]:
         hashes = {name: sha256(data) for name, data in files.items()}
         for name, digest in hashes.items():
+            if not MANIFEST_LINE.fullmatch(f"{digest}  {name}"):
+                hint = "Rename it with ASCII letters, digits, dots, - and _."
+                raise refusal(f"{self.shown}/{name}", "the site's manifest cannot list a file of this name", hint)
             if not self.keep({name: digest}):
-                self.files[name], self.staged[name] = digest, self.staging / str(len(self.staged))
+                self.files[name], self.staged[name] = digest, self.staging / sha256(name.encode())
                 self.staged[name].write_bytes(files[name])
         return hashes
 
@@ -109,7 +123,7 @@ class Folder:
         for parent in {(self.path / name).parent for name in self.staged}:
             parent.mkdir(parents=True, exist_ok=True)
         for name, staged in self.staged.items():
-            staged.replace(self.path / name)
+            _move(staged, self.path / name)
             self._hash_on_disk(name, self.files[name])
         for name in gone:
             (self.path / name).unlink(missing_ok=True)

@@ -21,6 +21,7 @@ from findings.record.document import Document, Run
 from findings.record.events import Reproduction
 from findings.record.nodes import find
 from findings.record.timeline import Timeline
+from findings.record.words import counted
 from findings.study.evidence import Evidence
 from findings.study.inputs import input_hash
 from findings.workflow.process import command_words, execute, tool_versions
@@ -29,6 +30,7 @@ from findings.workflow.rederiving import derive, evidence_of
 from findings.workflow.workspace import Where, Workspace, as_number
 
 _COPY_BELOW_BYTES = 200_000_000
+_ADOPTED = "its result was adopted, so no code is recorded for it"
 
 
 @dataclass
@@ -48,7 +50,9 @@ class ReproduceReport:
 
     @property
     def ok(self) -> bool:
-        return bool(self.plans) and not self.numbers_different and not self.verdicts_different
+        """Every plan that has recorded code ran, and nothing differs."""
+        all_ran = bool(self.plans) and set(self.not_run.values()) <= {_ADOPTED}
+        return all_ran and not self.numbers_different and not self.verdicts_different
 
 
 def reproduce(
@@ -56,10 +60,14 @@ def reproduce(
     *,
     plan: str | None = None,
     record: bool = False,
+    inputs: Where = None,
     confirm: Callable[[str, str], bool] = lambda plan, command: True,
     workspace: Where = None,
 ) -> ReproduceReport:
-    """Run the latest version's plans again in a scratch folder. `confirm` sees each command before it runs."""
+    """Run the latest version's plans again in a scratch folder.
+
+    `confirm` sees each command before it runs. Unpublished inputs come from `inputs`, or the study's folder.
+    """
     number, here = as_number(number), Path(workspace or ".")
     place = None if (here / MANIFEST).is_file() and not record else Workspace(workspace)
     root = place.root if place else here
@@ -74,7 +82,8 @@ def reproduce(
         )
     remade: dict[str, str] = {}
     with tempfile.TemporaryDirectory() as scratch:
-        rerun = _Rerun(evidence, root / "studies" / number, Path(scratch), report, place.cache if place else Cache())
+        working = Path(inputs) if inputs else root / "studies" / number
+        rerun = _Rerun(evidence, working, Path(scratch), report, place.cache if place else Cache())
         for run in evidence.runs:
             if run.outputs and not run.superseded and plan in (None, run.plan):
                 try:
@@ -86,20 +95,25 @@ def reproduce(
     if remade:
         _compare(filed, derive(timeline, version, number, evidence)[0], remade, report)
     if record and place and report.plans:
-        counts = (
-            report.numbers_same,
-            len(report.numbers_different),
-            report.verdicts_same,
-            len(report.verdicts_different),
-        )
         stored = to_json(report, 1)
-        inputs = len(report.different_inputs)
-        event = Reproduction(
-            version.hash, report.plans, report.tools, *counts, inputs, list(report.not_run), sha256(stored)
-        )
         with place.writing() as writer:
-            writer.append(Reproduction.kind, timeline.study, event, [stored])
+            writer.append(Reproduction.kind, timeline.study, _event(report, version.hash, sha256(stored)), [stored])
     return report
+
+
+def _event(report: ReproduceReport, version: str, stored_report: str) -> Reproduction:
+    return Reproduction(
+        version=version,
+        plans=report.plans,
+        tools=report.tools,
+        numbers_same=report.numbers_same,
+        numbers_different=len(report.numbers_different),
+        verdicts_same=report.verdicts_same,
+        verdicts_different=len(report.verdicts_different),
+        inputs_different=len(report.different_inputs),
+        plans_not_run=list(report.not_run),
+        report=stored_report,
+    )
 
 
 @dataclass
@@ -109,10 +123,12 @@ class _Rerun:
     scratch: Path
     report: ReproduceReport
     cache: Cache
+    written: dict[str, bytes] = field(default_factory=dict)
+    """The outputs so far, by the hash that a later plan's input would have recorded for each."""
 
     def again(self, run: Run, confirm: Callable[[str, str], bool]) -> None:
         if run.state == "adopted" or not run.plan:
-            raise MistakeError("its result was adopted, so no code is recorded for it")
+            raise MistakeError(_ADOPTED)
         plan, root = self.evidence.plans[run.plan].plan, self.scratch / run.entry[:12]
         folder = root / "studies" / self.report.number
         self._lay_out(run, root, folder)
@@ -123,11 +139,14 @@ class _Rerun:
             raise MistakeError("you chose not to run it")
         if exit_code := execute(words, plan, folder):
             raise MistakeError(f"its command exited with {exit_code}")
+        written, remade = {}, {}
         for output in run.outputs:
             if not (folder / output.path).is_file():
                 raise MistakeError(f"its command did not write {output.path}")
-            data = read_limited(folder / output.path, output.path, MAX_RESULT_BYTES)
-            self.evidence.remade[output.sha256] = cut_paths(data, output.path, output.read_as)
+            written[output.original] = data = read_limited(folder / output.path, output.path, MAX_RESULT_BYTES)
+            remade[output.sha256] = cut_paths(data, output.path, output.read_as)
+        self.written |= written
+        self.evidence.remade |= remade
         self.report.plans.append(run.plan)
         self.report.tools |= tool_versions(words)
 
@@ -136,13 +155,14 @@ class _Rerun:
         folder.mkdir(parents=True)
         for file in run.inputs:
             target, source = inside(root, folder, file.path), self.working / file.path
-            if file.sha256 in self.evidence.remade:
-                replace(target, self.evidence.remade[file.sha256])
+            if file.sha256 in self.written:
+                replace(target, self.written[file.sha256])
             elif file.stored or (ledger.has(file.sha256) and not source.is_file()):
                 replace(target, ledger.object(file.sha256))
                 target.chmod(0o755 if file.executable else 0o644)
             elif source.is_file():
-                self.report.different_inputs += [file.path] * (input_hash(source, self.cache) != file.sha256)
+                if input_hash(source, self.cache) != file.sha256:
+                    self.report.different_inputs.append(file.path)
                 target.parent.mkdir(parents=True, exist_ok=True)
                 if source.stat().st_size < _COPY_BELOW_BYTES:
                     shutil.copyfile(source, target)
@@ -152,27 +172,29 @@ class _Rerun:
                 missing.append(file.path)
         if missing:
             self.report.missing_inputs += missing
-            raise MistakeError(f"{len(missing)} of its inputs are missing")
+            raise MistakeError(f"it lacks {counted(len(missing), 'input')}")
 
 
-def _printed(document: Document, names: set[str]) -> Counter[tuple[str, str, str]]:
-    return Counter(
-        (passage.where, passage.anchor, number.text)
-        for passage in passages(document)
-        for number in find(passage.content, nodes.Number)
-        if not names.isdisjoint(number.sources)
+def _printed(document: Document, names: set[str]) -> list[tuple[str, nodes.Number]]:
+    """The numbers that rest on these results, each with its place."""
+    found = (
+        (passage.where, number) for passage in passages(document) for number in find(passage.content, nodes.Number)
     )
+    return [(where, number) for where, number in found if not names.isdisjoint(number.sources)]
 
 
 def _compare(filed: Document, derived: Checked, remade: dict[str, str], report: ReproduceReport) -> None:
     document = derived.document
-    before, after = _printed(filed, set(remade)), _printed(document, set(remade))
-    now = {fix.before: fix.after for fix in derived.scope.fixes}
-    report.numbers_same = (before & after).total()
-    report.numbers_different = [
-        f"{where}: {text}" + (f" is now {now[text]}" if text in now else " no longer holds")
-        for where, _, text in (before - after).elements()
-    ]
+    again = Counter((number.expression, number.text) for _, number in _printed(document, set(remade)))
+    typed = {(fix.before, fix.after) for fix in derived.scope.fixes}
+    for where, number in _printed(filed, set(remade)):
+        if again[number.expression, number.text]:
+            again[number.expression, number.text] -= 1
+            report.numbers_same += 1
+        else:
+            now = [after for before, after in typed if before == number.text]
+            outcome = f"is now {now[0]}" if len(now) == 1 else "no longer holds"
+            report.numbers_different.append(f"{where}: {number.text} {outcome}")
     held = {assertion.expression for assertion in find(document.prose, nodes.Assertion)}
     broken = (assertion for assertion in find(filed.prose, nodes.Assertion) if assertion.expression not in held)
     report.numbers_different += [f'"{nodes.plain(assertion.children)}" no longer holds' for assertion in broken]

@@ -1,6 +1,7 @@
 """Signing the ledger's checkpoint and the site's manifest, and time-stamping."""
 
 import os
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -13,10 +14,12 @@ from findings.ledger.checkpoint import Checkpoint
 from findings.ledger.entry import entry_path
 from findings.ledger.notes import Note, Signer
 from findings.ledger.signed import key_name, note_name
+from findings.ledger.store import Ledger
 from findings.record.events import Stamp
 from findings.study.evidence import Evidence
 from findings.workflow.building import build
-from findings.workflow.git import Repository
+from findings.workflow.git import LOG, Repository
+from findings.workflow.git_history import check_history, unmerged_lines
 from findings.workflow.locking import locked_plan
 from findings.workflow.process import SIGNING_KEY_VARIABLE
 from findings.workflow.publishing import MANIFEST, MANIFEST_SIGNATURES
@@ -73,21 +76,18 @@ def sign(*, key_file: Where = None, name: str | None = None, out: Where = None, 
     place, problems = Workspace(workspace), Problems()
     with place.writing() as ledger:
         audit(ledger, ledger.log, problems)
-        if repository := Repository.around(place.root):
-            branch = place.settings.branch
-            repository.check_history(branch, list(ledger.log), problems)
-            if repository.publishing_tips(branch) and repository.branch() not in ("", branch):
-                hint = f"Sign on {branch}, or set `branch` in {SETTINGS_FILE}."
-                problems.error(
-                    "ledger/log.txt", "a merge may yet move this branch's lines, and break a signature", hint
-                )
+        _check_lines_are_final(place, ledger, problems)
         # Kept outside the workspace too, so that deleting ledger/signed/ does not make a rewrite signable.
         memory = _config_folder(place) / "signed" / sha256(ledger.origin.encode())
         if memory.exists() and not ledger.holds(before := Checkpoint.parse(memory.read_bytes(), str(memory))):
             message = f"this log contradicts the checkpoint of {before.size} entries that you signed before"
-            problems.error("ledger/log.txt", message, "Pull, or restore the ledger from git or a backup.")
+            hint = f"Pull, or restore the ledger. Only if that signature was never shared, delete {memory}."
+            problems.error(LOG, message, hint)
         problems.stop_on_errors()
         signer, new_key_file = _signer(place, key_file, name)
+        if name and name != signer.name:
+            hint = "Leave out --name, or set FINDINGS_CONFIG to another folder to make a second key."
+            raise refusal("--name", f"you already have a key, called {signer.name}", hint)
         checkpoint, note = ledger.checkpoint, Note(bytes(ledger.checkpoint))
         note.sign(signer)
         replace(memory, bytes(checkpoint), durable=True)
@@ -96,13 +96,37 @@ def sign(*, key_file: Where = None, name: str | None = None, out: Where = None, 
     site = Path(out) if out else place.root / "site"
     if has_site := bool(out) or (site / MANIFEST).is_file():
         build(out=out, workspace=place.root)
-        file = site / MANIFEST_SIGNATURES
-        note = Note(manifest_note(checkpoint.origin, (site / MANIFEST).read_bytes()))
-        if file.is_file() and file.read_bytes().startswith(note.text):
-            note = Note.parse(file.read_bytes())
-        note.sign(signer)
-        replace(file, bytes(note))
+        _sign_manifest(site, checkpoint.origin, signer)
     return SignReport(str(checkpoint), str(signer.verifier), new_key_file, site if has_site else None)
+
+
+def _check_lines_are_final(place: Workspace, ledger: Ledger, problems: Problems) -> None:
+    if not (repository := Repository.around(place.root)):
+        return
+    branch = place.settings.branch
+    check_history(repository, branch, ledger.log, problems)
+    message = "a merge may yet move this branch's lines, and break a signature"
+    if repository.publishing_tips(branch) and repository.branch() not in ("", branch):
+        problems.error(LOG, message, f"Sign on {branch}, or set `branch` in {SETTINGS_FILE}.")
+    elif unmerged_lines(repository, branch, ledger.log):
+        problems.error(LOG, message, f"Pull {branch} first: it has lines that this log lacks.")
+
+
+def _sign_manifest(site: Path, origin: str, signer: Signer) -> None:
+    """Others' signatures on the same manifest are kept; a damaged note is replaced."""
+    file, note = site / MANIFEST_SIGNATURES, Note(manifest_note(origin, (site / MANIFEST).read_bytes()))
+    with suppress(FileNotFoundError, MistakeError):
+        if (earlier := Note.parse(file.read_bytes())).text == note.text:
+            note = earlier
+    note.sign(signer)
+    replace(file, bytes(note))
+
+
+def _host(address: str) -> str | None:
+    with suppress(ValueError):
+        if (url := urlsplit(address)).scheme in ("http", "https"):
+            return url.hostname
+    return None
 
 
 def stamp(
@@ -110,22 +134,23 @@ def stamp(
 ) -> str:
     """Have an authority time-stamp a locked plan or, with no study, the checkpoint. Returns the time that it states."""
     place = Workspace(workspace)
-    url = urlsplit(authority or place.settings.timestamp_authority or "")
-    if url.scheme not in ("http", "https") or not url.hostname:
+    address = authority or place.settings.timestamp_authority or ""
+    if not (host := _host(address)):
         hint = f'Set timestamp_authority = "https://…" in {SETTINGS_FILE}, or pass --authority.'
         raise refusal(SETTINGS_FILE, "no time-stamp authority is named", hint)
     study, entry, message = None, None, bytes(place.ledger.checkpoint)
+    if not place.ledger.log:
+        raise refusal(LOG, "the ledger has nothing to stamp yet", "Lock a plan first.")
     if number:
         study = place.study(number)
         entry = locked_plan(study, Evidence(study.timeline, study.shown), plan or "main").record.entry
         message = place.ledger.verified(entry_path(entry), entry)
     try:
-        reply = stamps.request_stamp(url.geturl(), message)
+        reply = stamps.request_stamp(address, message)
     except MistakeError as mistake:
-        raise refusal(url.hostname, mistake.message, mistake.hint) from None
-    event = Stamp(sha256(reply), url.hostname, entry, None if entry else sha256(message))
+        raise refusal(host, mistake.message, mistake.hint) from None
+    event = Stamp(sha256(reply), host, entry, None if entry else sha256(message))
     with place.writing() as ledger:
-        ledger.append(
-            Stamp.kind, study.timeline.study if study else None, event, [reply] if entry else [reply, message]
-        )
+        objects = [reply] if entry else [reply, message]
+        ledger.append(Stamp.kind, study.timeline.study if study else None, event, objects)
     return stamps.stamped_time(reply, message)

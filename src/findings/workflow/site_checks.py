@@ -4,27 +4,28 @@ import html
 import json
 import re
 from base64 import b64decode
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from findings.base.files import sha256, sha256_file
-from findings.base.problems import MistakeError, Problems, refusal
+from findings.base.problems import MistakeError, Problems
 from findings.ledger import merkle
 from findings.ledger.checkpoint import Checkpoint
+from findings.ledger.entry import NUMBER_PATTERN
 from findings.ledger.log import log_line
 from findings.ledger.notes import Note, Verifier
 from findings.ledger.signed import signers, stored_keys
 from findings.ledger.store import Ledger
 from findings.record import nodes
 from findings.record.document import Document
+from findings.record.dossier import Dossier
 from findings.record.nodes import find
 from findings.record.timeline import Timeline
 from findings.render.sources import result_files
+from findings.workflow.dossiers import Archive
 from findings.workflow.publishing import MANIFEST, MANIFEST_LINE, MANIFEST_SIGNATURES
 
-MAX_DOWNLOAD_BYTES = 2_000_000_000
-
 _ALTERED = "The site was altered after it was built; build it again, or tell its authors."
+_FINDING_FOLDER = re.compile(rf"({NUMBER_PATTERN}(?:/v[0-9]+)?)/")
 _NUMBER = re.compile(r'<span class="num \w+" data-value="([^"]*)"[^>]*>([^<]*)</span>')
 
 
@@ -72,11 +73,26 @@ def manifest_signers(folder: Path, ledger: Ledger, problems: Problems) -> list[V
     return []
 
 
-def check_finding(folder: Path, files: dict[str, str], timeline: Timeline, number: str, problems: Problems) -> None:
+def check_findings(
+    folder: Path, files: dict[str, str], timelines: dict[str, Timeline], archive: Archive, problems: Problems
+) -> None:
+    """`timelines` are those of the filed findings, by number."""
+    versions = {f"{number}/v{count}" for number, timeline in timelines.items() for count in timeline.versions}
+    for name in files:
+        if (match := _FINDING_FOLDER.match(name)) and match[1] not in timelines and match[1] not in versions:
+            problems.error(name, "the ledger records no such finding or version", _ALTERED)
+    for number, timeline in timelines.items():
+        _check_finding(folder, files, timeline, number, problems)
+        with problems.catching(f"{number}/record.json"):
+            _check_proofs(folder / number / "record.json", timeline, archive)
+
+
+def _check_finding(folder: Path, files: dict[str, str], timeline: Timeline, number: str, problems: Problems) -> None:
     """The pages and downloads against the ledger, which an altered manifest cannot hide."""
     expected, pages = {}, {}
     for count, version in timeline.versions.items():
         expected[f"{number}/v{count}/{number}.pdf"] = version.data.pdf
+        expected[f"{number}/v{count}/receipt.json"] = version.data.receipt
         pages[f"{number}/v{count}/index.html"] = document = timeline.document(version) or Document([])
     pages[f"{number}/index.html"] = document
     expected |= {f"{number}/{file}": document.results[name][0].sha256 for name, file in result_files(document).items()}
@@ -84,58 +100,37 @@ def check_finding(folder: Path, files: dict[str, str], timeline: Timeline, numbe
     for name, digest in expected.items():
         if files.get(name) != (None if digest in timeline.ledger.withdrawn else digest):
             problems.error(name, "this is not the file that the ledger records", _ALTERED)
+    withdrawals = dict.fromkeys(timeline.ledger.withdrawn, ("", ""))
     for name, shown in pages.items():
         with problems.catching(name):
-            _check_page(folder / name, shown, is_whole=not timeline.ledger.withdrawn)
-    with problems.catching(f"{number}/record.json"):
-        _check_proofs(folder / number / "record.json", timeline)
+            _check_page(folder / name, Dossier("", number, shown, withdrawals=withdrawals))
 
 
-def _check_page(file: Path, document: Document, *, is_whole: bool) -> None:
-    page = file.read_text("utf-8", "replace") if file.is_file() else ""
-    shown = {(html.unescape(text), html.unescape(value)) for value, text in _NUMBER.findall(page)}
-    paragraphs = list(find(document.body, nodes.Paragraph))
-    filed, needed = ({(n.text, n.value) for n in find(part, nodes.Number)} for part in (document.prose, paragraphs))
-    if wrong := (shown - filed) or (needed - shown if is_whole else None):
-        raise MistakeError(f"the page and the filed version differ at the number {min(wrong)[0]}", _ALTERED)
+def _check_page(file: Path, dossier: Dossier) -> None:
+    """The page shows no number that was not filed, and its paragraphs show theirs in the filed order."""
+    if not file.is_file():
+        raise MistakeError("the page is missing", _ALTERED)
+    page, document = file.read_text("utf-8", "replace"), dossier.document
+    shown = [(html.unescape(text), html.unescape(value)) for value, text in _NUMBER.findall(page)]
+    wrong = sorted(set(shown) - {(number.text, number.value) for number in find(document.prose, nodes.Number)})
+    in_maths = {id(number) for number in find(list(find(document.body, nodes.Maths)), nodes.Number)}
+    remaining = iter(shown)
+    for number in find(list(find(document.body, nodes.Paragraph)), nodes.Number):
+        is_marked = id(number) not in in_maths and not dossier.is_withdrawn(number.sources)
+        if is_marked and (number.text, number.value) not in remaining:
+            wrong.append((number.text, number.value))
+    if wrong:
+        raise MistakeError(f"the page and the filed version differ at the number {wrong[0][0]}", _ALTERED)
 
 
-def _check_proofs(file: Path, timeline: Timeline) -> None:
-    """The checkpoints that readers cite must each end with their version."""
+def _check_proofs(file: Path, timeline: Timeline, archive: Archive) -> None:
+    """The checkpoints that readers cite must be this log's, and each end with its version."""
     try:
         for filing, version in zip(json.loads(file.read_bytes())["versions"], timeline.versions.values(), strict=True):
             cited = Checkpoint.parse(filing["checkpoint"].replace(" ", "\n").encode() + b"\n", file.name)
             leaf, proof = merkle.leaf_hash(log_line(version.hash)), [b64decode(node) for node in filing["proof"]]
-            if not merkle.check_inclusion(leaf, cited.size - 1, cited.size, proof, cited.root):
+            is_proved = merkle.check_inclusion(leaf, cited.size - 1, cited.size, proof, cited.root)
+            if not is_proved or str(cited) != archive.checkpoints[version.hash][0]:
                 raise ValueError
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
         raise MistakeError("its checkpoints do not prove its versions", _ALTERED) from None
-
-
-def download_site(url: str, folder: Path, problems: Problems) -> None:
-    from http.client import HTTPException
-    from urllib.error import HTTPError
-    from urllib.request import urlopen
-
-    base = url.removesuffix("index.html").rstrip("/")
-
-    def fetch(name: str) -> None:
-        try:
-            with urlopen(f"{base}/{name}", timeout=60) as response:
-                data = response.read(MAX_DOWNLOAD_BYTES)
-        except (OSError, HTTPException, ValueError) as error:
-            if isinstance(error, HTTPError) and error.code in (403, 404) and name != MANIFEST:
-                return  # The checks that follow name each missing file.
-            raise refusal(
-                f"{base}/{name}", f"this could not be fetched: {error}", "Give the site's top address."
-            ) from None
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(data)
-
-    fetch(MANIFEST)
-    names = [*read_manifest(folder, problems), MANIFEST_SIGNATURES]
-    with ThreadPoolExecutor(8) as threads:
-        list(threads.map(fetch, names))
-    # Some hosts answer every unknown address with a page.
-    if (signatures := folder / MANIFEST_SIGNATURES).exists() and signatures.read_bytes().lstrip().startswith(b"<"):
-        signatures.unlink()

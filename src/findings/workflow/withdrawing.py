@@ -6,8 +6,10 @@ import shutil
 from findings.base.problems import refusal
 from findings.ledger.index import WHOLE_LEDGER
 from findings.ledger.store import Ledger
-from findings.record.events import Adoption, Finish, Withdrawal
-from findings.record.timeline import Timeline
+from findings.record.events import Adoption, Finish, Version, Withdrawal
+from findings.record.nodes import Image, find
+from findings.record.timeline import Event, Timeline
+from findings.render.figures import figure_file
 from findings.workflow.workspace import Where, Workspace
 
 
@@ -47,16 +49,27 @@ def _objects(ledger: Ledger, timeline: Timeline) -> dict[str, str]:
 
 def _copies(timeline: Timeline, digest: str) -> set[str]:
     """A PDF embeds results and figures; a paper's words recur in its document, its Typst and the next correction."""
-    doomed, versions = {digest}, [event.data for event in timeline.versions.values()]
-    for version, following in zip(versions, [*versions[1:], None], strict=False):
-        if digest in (version.paper, version.document):
-            doomed |= {version.paper, version.document}
-            doomed |= {correction for v in (version, following) if v and (correction := v.correction)}
-    quotes_a_correction = False
+    doomed, versions = {digest}, list(timeline.versions.values())
+    gone = [version for version in versions if digest in (version.data.paper, version.data.document)]
     for version in versions:
-        quotes_a_correction |= version.correction in doomed
-        if quotes_a_correction or version.document in doomed:
-            doomed |= {stored for name, stored in version.typst.items() if re.fullmatch(r"F\d+\.typ", name)}
-        if not doomed.isdisjoint(version.typst.values()):
-            doomed.add(version.pdf)
+        stored = version.data
+        if version in gone:
+            doomed |= {stored.paper, stored.document}
+        if stored.correction and any(other in gone for other in (version, *timeline.replaced(version))):
+            doomed.add(stored.correction)
+        doomed |= _conversions(timeline, version, digest)
+    quotes_a_correction = False
+    for stored in (version.data for version in versions):
+        quotes_a_correction |= stored.correction in doomed
+        if quotes_a_correction or stored.document in doomed:
+            doomed |= {source for name, source in stored.typst.items() if re.fullmatch(r"F\d+\.typ", name)}
+        if not doomed.isdisjoint(stored.typst.values()):
+            doomed.add(stored.pdf)
     return doomed
+
+
+def _conversions(timeline: Timeline, version: Event[Version], digest: str) -> set[str]:
+    """A figure given as a PDF is also stored as the SVG that was drawn from it."""
+    document = timeline.document(version)
+    files = {figure_file(image) for image in find(document.prose if document else [], Image) if image.sha256 == digest}
+    return {source for name, source in version.data.typst.items() if name in files}

@@ -1,0 +1,33 @@
+"""What `verify` established, and what it could not."""
+
+from dataclasses import dataclass, field
+
+from findings.base.problems import Problem, Problems
+from findings.record.words import counted
+
+
+@dataclass
+class VerifyReport:
+    established: list[str] = field(default_factory=list)
+    not_established: list[str] = field(default_factory=list)
+    checkpoint: str = ""
+    """Keep this, and give it as `since` next time."""
+    problems: list[Problem] = field(default_factory=list)
+
+    @property
+    def ok(self) -> bool:
+        return all(problem.severity != "error" for problem in self.problems)
+
+    def conclude(self, found: Problems, *claims: str) -> bool:
+        """End a step. Its claims are established only if it found no error."""
+        self.problems += found
+        if not found.errors:
+            self.established += claims
+        return not found.errors
+
+    def cannot(self, claim: str) -> None:
+        self.not_established.append(claim)
+
+
+def entries(count: int) -> str:
+    return counted(count, "entry", "entries")
