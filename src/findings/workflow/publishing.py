@@ -108,16 +108,22 @@ class Folder:
                 )
         manifest = _lines(self.files)
         if self.staged or gone or self._hash_on_disk(MANIFEST) != sha256(manifest):
-            replace(self.path / _JOURNAL, _lines(self.owned | self.files))
+            self._put(_JOURNAL, _lines(self.owned | self.files))
             self._move_in(gone)
             if self._hash_on_disk(MANIFEST) != sha256(manifest):
                 (self.path / MANIFEST_SIGNATURES).unlink(missing_ok=True)
-                replace(self.path / MANIFEST, manifest)
+                self._put(MANIFEST, manifest)
                 self._hash_on_disk(MANIFEST, sha256(manifest))
         (self.path / _JOURNAL).unlink(missing_ok=True)
         if self._changed:
             self.cache.put(f"site {self.path}", "", {name: self._seen[name] for name in (*self.files, MANIFEST)})
         return len(self.staged) + len(gone)
+
+    def _put(self, name: str, data: bytes) -> None:
+        """By way of the staging folder, so that a crash leaves no stray file in the site."""
+        self.path.mkdir(parents=True, exist_ok=True)
+        (self.staging / name).write_bytes(data)
+        _move(self.staging / name, self.path / name)
 
     def _move_in(self, gone: list[str]) -> None:
         for parent in {(self.path / name).parent for name in self.staged}:

@@ -61,7 +61,7 @@ def rederive(timeline: Timeline, count: int, number: str, tally: Tally, problems
     derived, errors = checked.document, found.errors
     differing = _differences(stored, derived)
     if is_partial := bool(errors or differing) and _rests_on_withdrawn(ledger, derived):
-        errors = [error for error in errors if error.message.startswith("the paper says")]
+        errors = [error for error in errors if _is_mismatch(error.message)]
         differing = _contradictions(stored, derived)
     for error in errors:
         problems.error(error.path, f"{name}: {error.message}", DISTRUST, error.line)
@@ -120,6 +120,11 @@ def _contradictions(stored: Document, derived: Document) -> list[str]:
         "verdicts": all(states.get((verdict.run, verdict.name)) == verdict.state for verdict in decided),
     }
     return [part for part, is_same in agrees.items() if not is_same]
+
+
+def _is_mismatch(message: str) -> bool:
+    """A number that the evidence contradicts. The value of a verdict whose result was withdrawn is only null."""
+    return message.startswith("the paper says") and not message.endswith(" is null")
 
 
 def _numbers(document: Document) -> Counter[tuple[str, str]]:

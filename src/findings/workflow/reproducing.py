@@ -192,7 +192,8 @@ def _compare(filed: Document, derived: Checked, remade: dict[str, str], report: 
             again[number.expression, number.text] -= 1
             report.numbers_same += 1
         else:
-            now = [after for before, after in typed if before == number.text]
+            generated = [text for expression, text in +again if expression == number.expression]
+            now = [after for before, after in typed if before == number.text] or generated
             outcome = f"is now {now[0]}" if len(now) == 1 else "no longer holds"
             report.numbers_different.append(f"{where}: {number.text} {outcome}")
     held = {assertion.expression for assertion in find(document.prose, nodes.Assertion)}
