@@ -14,18 +14,23 @@ if TYPE_CHECKING:
     from findings.workflow.binding import bind as bind
     from findings.workflow.building import build as build
     from findings.workflow.checking import check as check
+    from findings.workflow.editing import copy_templates as copy_templates
+    from findings.workflow.editing import write_schemas as write_schemas
+    from findings.workflow.exporting import export as export
     from findings.workflow.filing import correct as correct
     from findings.workflow.filing import diff as diff
     from findings.workflow.filing import file as file
     from findings.workflow.locking import lock as lock
     from findings.workflow.merging import merge as merge
     from findings.workflow.merging import renumber as renumber
+    from findings.workflow.notebook import run as run
     from findings.workflow.reproducing import reproduce as reproduce
     from findings.workflow.running import finish_run as finish_run
     from findings.workflow.running import run_plan as run_plan
     from findings.workflow.running import start_run as start_run
     from findings.workflow.scaffold import init as init
     from findings.workflow.scaffold import new as new
+    from findings.workflow.serving import serve as serve
     from findings.workflow.showing import show as show
     from findings.workflow.signing import sign as sign
     from findings.workflow.signing import stamp as stamp
@@ -41,12 +46,16 @@ _MODULES = {
     "workflow.binding": "bind",
     "workflow.building": "build",
     "workflow.checking": "check",
+    "workflow.editing": "copy_templates write_schemas",
+    "workflow.exporting": "export",
     "workflow.filing": "correct diff file",
     "workflow.locking": "lock",
     "workflow.merging": "merge renumber",
+    "workflow.notebook": "run",
     "workflow.reproducing": "reproduce",
     "workflow.running": "finish_run run_plan start_run",
     "workflow.scaffold": "init new",
+    "workflow.serving": "serve",
     "workflow.showing": "show",
     "workflow.signing": "sign stamp",
     "workflow.status": "log status",

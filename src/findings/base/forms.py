@@ -7,10 +7,9 @@ from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 from pydantic_core import ErrorDetails
 
-from findings.base.problems import FindingsError, Problem, refusal, suggest
-from findings.base.yaml import KeyPath, Loaded, load
+from findings.base.problems import FindingsError, Problem, suggest
+from findings.base.yaml import KeyPath, Loaded
 
-_FRONT_MATTER = re.compile(r"\A(\s*---[ \t]*\n)(.*?)^(?:---|\.\.\.)[ \t]*$\n?", re.DOTALL | re.MULTILINE)
 _EXPECTED = {
     "string_type": ("text", 'Put it in "double quotes" if it starts with [ or { or holds ": ".'),
     "list_type": ("a list", "Write it as [first, second]."),
@@ -69,13 +68,6 @@ def validate(form: type[F], loaded: Loaded) -> F:
         return form.model_validate({} if loaded.data is None else loaded.data)
     except ValidationError as error:
         raise FindingsError(*(_problem(form, loaded, details) for details in error.errors())) from None
-
-
-def front_matter(text: str, shown: str, example: str) -> tuple[Loaded, int, int]:
-    """The YAML at the top of a Markdown file, where it starts, and where the body starts."""
-    if not (match := _FRONT_MATTER.match(text)):
-        raise refusal(shown, "the file has no front matter", f"Start it with three lines: ---, {example} and ---.", 1)
-    return load(match[2], shown, match[1].count("\n") + 1), match.start(2), match.end()
 
 
 def _problem(form: type[Form], loaded: Loaded, details: ErrorDetails) -> Problem:

@@ -13,19 +13,19 @@ from findings.base.yaml import Loaded
 NAME = "findings.toml"
 
 
-def _colour(text: str) -> str:
-    if not re.fullmatch("#[0-9a-fA-F]{6}", text):
-        raise ValueError('write a colour as "#1f5c99"')
-    return text
+def _matching(pattern: str, advice: str) -> AfterValidator:
+    def check(text: str) -> str:
+        if not re.fullmatch(pattern, text):
+            raise ValueError(advice)
+        return text
+
+    return AfterValidator(check)
 
 
-def _language(text: str) -> str:
-    if not re.fullmatch("[a-z]{2,3}(-[A-Z]{2})?", text):
-        raise ValueError('write a language as "en" or "pt-BR"')
-    return text
-
-
-Colour = Annotated[str, AfterValidator(_colour)]
+Colour = Annotated[str, _matching("#[0-9a-fA-F]{6}", 'write a colour as "#1f5c99"')]
+Language = Annotated[str, _matching("[a-z]{2,3}(-[A-Z]{2})?", 'write a language as "en" or "pt-BR"')]
+Family = Annotated[str, _matching("[A-Za-z0-9 -]+", 'write a font by its family\'s name, as "Noto Serif"')]
+Picture = Annotated[str, _matching(r"(?i).+\.(svg|png|jpe?g)", "give the path of an SVG, PNG or JPEG file")]
 
 
 class Settings(Form):
@@ -37,12 +37,19 @@ class Settings(Form):
     licence: str = ""
     contact: str = ""
     """An e-mail or web address to which readers report errors."""
-    language: Annotated[str, AfterValidator(_language)] = "en"
+    language: Language = "en"
     branch: str = "main"
     """The git branch from which the site is published."""
     timestamp_authority: WebAddress | None = None
     accent: Colour = "#1f5c99"
     accent_dark: Colour = "#8dbdf0"
+    font: Family = ""
+    """For body text, on pages and in the PDF. Its files may lie in fonts/."""
+    logo: Picture = ""
+
+    @property
+    def logo_asset(self) -> str:
+        return self.logo and f"assets/logo.{self.logo.rpartition('.')[2].lower()}"
 
 
 def parse_settings(text: str) -> Settings:
@@ -50,8 +57,9 @@ def parse_settings(text: str) -> Settings:
         data = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         line = re.search(r"at line (\d+)", str(error))
+        last = text.rstrip().count("\n") + 1
         hint = 'Write each setting as key = "value", with straight quotes.'
-        raise refusal(NAME, f"this is not valid TOML: {error}", hint, int(line[1]) if line else None) from None
+        raise refusal(NAME, f"this is not valid TOML: {error}", hint, int(line[1]) if line else last) from None
     loaded = Loaded(NAME, data)
     for number, written in enumerate(text.split("\n"), 1):
         loaded.places.setdefault((written.partition("=")[0].strip(" \t[]"),), (number, 0, 0))

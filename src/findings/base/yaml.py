@@ -15,6 +15,8 @@ MAX_ALIASED_VALUES = 1_000_000
 KeyPath = tuple[str | int, ...]
 
 _QUOTE_HINT = 'Put the value in "double quotes" if it starts with [ { @ * & ! % or `, or holds ": " or " #".'
+_FRONT_MATTER = re.compile(r"\A(\s*---[ \t]*\n)(.*?)^(?:---|\.\.\.)[ \t]*$\n?", re.DOTALL | re.MULTILINE)
+_CAUSES = {r"^ *\t": "Indent with spaces, not tabs.", r"(^ *|:)\xa0": "Replace the no-break space with a plain one."}
 _INTEGER = re.compile(r"[-+]?[0-9]{1,400}")
 _DECIMAL = re.compile(r"[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]{1,4})?")
 _WORDS: dict[str, Any] = {
@@ -74,13 +76,20 @@ def load(text: str, shown: str, first_line: int = 1, *, places: bool = True) -> 
         unclosed = error.context_mark if re.search("quoted|flow|simple key", error.context or "") else None
         mark = unclosed or error.problem_mark
         line = first_line + (mark.line if mark else 0)
-        hint = "Indent with spaces, not tabs." if re.search(r"^ *\t", text, re.MULTILINE) else _QUOTE_HINT
+        hint = next((hint for sign, hint in _CAUSES.items() if re.search(sign, text, re.MULTILINE)), _QUOTE_HINT)
         raise refusal(shown, f"this is not valid YAML: {error.problem}", hint, line) from None
     except yaml.reader.ReaderError as error:
         line = first_line + text.encode().count(b"\n", 0, error.position)
         raise refusal(shown, "the text holds a control character", "Delete it.", line) from None
     builder.problems.stop_on_errors()
     return builder.loaded
+
+
+def front_matter(text: str, shown: str, example: str) -> tuple[Loaded, int, int]:
+    """The YAML at the top of a Markdown file, where it starts, and where the body starts."""
+    if not (match := _FRONT_MATTER.match(text)):
+        raise refusal(shown, "the file has no front matter", f"Start it with three lines: ---, {example} and ---.", 1)
+    return load(match[2], shown, match[1].count("\n") + 1), match.start(2), match.end()
 
 
 class _Builder:

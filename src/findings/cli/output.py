@@ -5,16 +5,19 @@ import os
 import re
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from typing import Any
 
 import click
 
 from findings.base.problems import Problem
+from findings.record.words import listed
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _QUIET_SECONDS = 0.7
+_MOST_REPEATS = 3
 
 
 def safe(text: str) -> str:
@@ -34,14 +37,22 @@ def next_step(command: str) -> None:
     say(command, "Next:", "cyan")
 
 
-def print_problems(problems: Iterable[Problem], *, as_json: bool = False) -> None:
+def print_problems(problems: Sequence[Problem], *, as_json: bool = False) -> None:
     if as_json:
         print_json({"ok": False, "problems": list(problems)})
         return
+    alike: dict[Problem, list[Problem]] = {}
     for problem in problems:
-        word = f": {problem.severity}: "
-        tinted = f": {coloured(problem.severity, 'red' if problem.severity == 'error' else 'yellow')}: "
-        click.echo(safe(str(problem)).replace(word, tinted, 1), err=True)
+        alike.setdefault(replace(problem, line=None), []).append(problem)
+    # One missing result would otherwise bury every other problem under its own hundred lines.
+    crowded = {group[0]: group[1:] for group in alike.values() if len(group) > _MOST_REPEATS}
+    for problem in problems:
+        if problem in crowded or len(alike[replace(problem, line=None)]) <= _MOST_REPEATS:
+            word = f": {problem.severity}: "
+            tinted = f": {coloured(problem.severity, 'red' if problem.severity == 'error' else 'yellow')}: "
+            click.echo(safe(str(problem)).replace(word, tinted, 1), err=True)
+        if problem in crowded:
+            click.echo(f"  The same on lines {listed([str(other.line) for other in crowded[problem]])}.", err=True)
 
 
 def print_annotations(problems: Iterable[Problem]) -> None:

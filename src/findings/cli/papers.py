@@ -13,8 +13,10 @@ from findings.cli.output import coloured, finish, json_option, next_step, safe, 
 from findings.record.words import CORRECTION_TYPES, CorrectionType, counted
 
 if TYPE_CHECKING:
+    from findings.base.problems import Problem
     from findings.paper.binding import Proposal
     from findings.record.changes import Change
+    from findings.workflow.exporting import Format
 
 
 class _CheckCommand(click.Command):
@@ -167,3 +169,41 @@ def build(drafts: bool, out: str | None) -> None:
     index = os.path.relpath(report.folder / "index.html")
     say(f"Built {built}; {counted(report.files_changed, 'file')} changed. Open {index}")
     finish(report.problems)
+
+
+@main.command()
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 takes any free one.")
+def serve(port: int) -> None:
+    """Preview the working papers, and reload on each save.
+
+    \b
+    findings serve --port 8080
+    """
+
+    def built(problems: list["Problem"]) -> None:
+        output.print_problems(problems)
+        say(f"Built, with {counted(sum(problem.severity == 'error' for problem in problems), 'error')}.")
+
+    findings.serve(port, on_start=lambda url: say(f"Open {url} and save a paper; Ctrl-C stops."), on_build=built)
+
+
+@main.command()
+@study_argument()
+@click.option(
+    "--to",
+    "formats",
+    type=click.Choice(["latex", "docx", "macros", "crate"]),
+    multiple=True,
+    help="Only this; may repeat.",
+)
+@click.option("--out", metavar="DIR", help="Where to write, instead of exports/F1/.")
+def export(study: str, formats: tuple["Format", ...], out: str | None) -> None:
+    """Write a paper as LaTeX, Word, LaTeX macros and an RO-Crate.
+
+    LaTeX and Word need pandoc. The crate holds the filed version.
+
+    \b
+    findings export F1 --to docx
+    """
+    for file in findings.export(study, formats, out=out):
+        say(os.path.relpath(file), "Wrote")

@@ -1,6 +1,7 @@
 """Commands that make a workspace or a study, and say where things stand."""
 
 import os
+from pathlib import Path
 
 import click
 
@@ -20,7 +21,7 @@ def init(folder: str, example: bool, github: bool) -> None:
     findings init lab --example
     """
     root = findings.init(folder, example=example, github=github)
-    say(f"The workspace is ready in {os.path.relpath(root)}. Its title and authors go in findings.toml.")
+    say(f"Made a workspace. Its title and authors go in {Path(folder, 'findings.toml')}.")
     command = (
         f"findings file {findings.status(workspace=root).studies[-1].number}" if example else 'findings new "Its title"'
     )
@@ -92,3 +93,29 @@ def log(study: str | None, last: int, as_json: bool) -> None:
     if last and len(lines) == last:
         click.echo(f"These are the last {last}; -n 0 lists all.", err=True)
     return None
+
+
+@main.command()
+@click.argument("names", nargs=-1)
+def templates(names: tuple[str, ...]) -> None:
+    """Copy built-in templates out for editing.
+
+    Keep only those that you change, so that the rest follow upgrades.
+
+    \b
+    findings templates style.typ assets/site.css
+    """
+    for name, is_new in findings.copy_templates(names).items():
+        say(f"{'Copied' if is_new else 'Kept your'} templates/{name}")
+
+
+@main.command()
+@click.option("--out", metavar="DIR", help="Where to write, instead of .findings/schemas/.")
+def schemas(out: str | None) -> None:
+    """Write JSON Schemas for editors.
+
+    \b
+    findings schemas
+    """
+    for file in findings.write_schemas(out):
+        say(os.path.relpath(file))

@@ -2,7 +2,7 @@
 
 import json
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import combinations
@@ -32,9 +32,9 @@ class Candidate:
 
 
 class Candidates:
-    def __init__(self, roots: dict[str, Any]) -> None:
+    def __init__(self, roots: dict[str, Any], others: Iterable[Candidate] = ()) -> None:
         found = (candidate for name, data in roots.items() for candidate in _walk(data, (name,), f"{name}\0"))
-        self.all = sorted(found, key=lambda candidate: candidate.value)
+        self.all = sorted([*found, *others], key=lambda candidate: candidate.value)
         self.values = [candidate.value for candidate in self.all]
 
     def near(self, printed: Printed, units: int) -> list[Candidate]:
@@ -102,11 +102,12 @@ def _cells(rows: list[dict[str, Any]], keys: tuple[str, ...], table: str) -> Ite
             guards |= (
                 {f"{json.dumps(own[0])} in r"} if own else {f"{json.dumps(name)} not in r" for name in foreign[:1]}
             )
+        hidden = {*columns, *(name for name in names if is_position(name, [row[name] for row in alike]))}
         for row in alike:
             tests = [*sorted(guards), *(f"r{step(name)} == {_literal(row[name])}" for name in columns)]
             template = f"one(r\0 for r in {table}{' if ' if tests else ''}{' and '.join(tests)})"
             words = (*keys, *(spell(row[name]) for name in columns))
-            yield from _walk({name: cell for name, cell in row.items() if name not in columns}, words, template)
+            yield from _walk({name: cell for name, cell in row.items() if name not in hidden}, words, template)
 
 
 def _literal(cell: Any) -> str:
@@ -118,7 +119,7 @@ def key_columns(rows: list[dict[str, Any]]) -> tuple[str, ...] | None:
     if len(rows) == 1:
         return ()
     cells = {name: [row[name] for row in rows] for name in rows[0]}
-    cells = {name: column for name, column in cells.items() if not _is_position(name, column)}
+    cells = {name: column for name, column in cells.items() if not is_position(name, column)}
     texts = [name for name, column in cells.items() if all(isinstance(cell, str) for cell in column)]
     wholes = [name for name, column in cells.items() if all(type(cell) in (int, bool) for cell in column)]
     short = [
@@ -132,6 +133,6 @@ def key_columns(rows: list[dict[str, Any]]) -> tuple[str, ...] | None:
     return None
 
 
-def _is_position(name: str, column: list[Any]) -> bool:
+def is_position(name: str, column: list[Any]) -> bool:
     """An unnamed column that numbers the rows, as R and pandas write one, is their position under another name."""
     return (name.startswith(("column", "Unnamed")) or name in ("X", "index")) and all(str(c).isdigit() for c in column)

@@ -62,9 +62,7 @@ class _Evaluation:
             return self.roots[node.id]
         if node.id in CONSTANTS:
             return Value(CONSTANTS[node.id])
-        hint = (
-            suggest(node.id, [*variables, *self.roots]) or "Record a result first: `findings run` or `findings adopt`."
-        )
+        hint = suggest(node.id, [*variables, *self.roots], "If it is a result, record it: `findings run` or `adopt`.")
         raise MistakeError(f"no recorded result, locked plan or value is called {node.id}", hint)
 
     def constant(self, node: ast.Constant, _: Variables) -> Value:

@@ -59,7 +59,7 @@ _DIGITS = rf"""
 """
 _IN_DIGITS = re.compile(_AFFIXES.format(_DIGITS), re.VERBOSE)
 _ANY_WORD = "|".join(name.replace("-", r"[-\ ]") for name in sorted(_WORDS, key=len, reverse=True))
-_IN_WORDS = re.compile(_AFFIXES.format(rf"\b(?P<digits>(?i:{_ANY_WORD}))\b"), re.VERBOSE)
+_IN_WORDS = re.compile(_AFFIXES.format(rf"\b(?P<digits>(?ai:{_ANY_WORD}))\b"), re.VERBOSE)
 _JOINS_A_RANGE = re.compile(r"\s?(?:[-–—±]|to|and)\s?")
 
 
@@ -124,7 +124,7 @@ class Printed:
             power = magnitude.adjusted() if magnitude else 0
             decimals = len(self.digits.partition(".")[2]) if not self.size else self.figures - 1
             digits, exponent = f"{magnitude.scaleb(-power, _EXACT):.{decimals}f}", self._restyle_exponent(power)
-        elif self.in_words and magnitude < len(_NAMES):
+        elif self.in_words and 0 <= size < len(_NAMES):
             digits = _NAMES[int(magnitude)].capitalize() if self.digits[0].isupper() else _NAMES[int(magnitude)]
         else:
             separator = re.search(r"[^\w.-]", self.digits)

@@ -3,13 +3,17 @@
 import math
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import lru_cache
 from itertools import groupby
 
 from findings.evidence.candidates import Candidate, Candidates
+from findings.evidence.values import step
 from findings.paper.scope import Unbound
 from findings.paper.source import Edit, apply_edits
+from findings.record.document import Document
 
 _SAME = {
     "first": "1", "second": "2", "third": "3", "n": "count", "number": "count", "size": "count", "total": "count",
@@ -18,10 +22,12 @@ _SAME = {
     "pval": "p", "pvalue": "p", "coef": "estimate", "coefficient": "estimate", "b": "estimate", "β": "estimate",
     "slope": "estimate", "t": "statistic", "z": "statistic", "r": "rho", "correlation": "rho", "acc": "accuracy",
     "difference": "gap", "diff": "gap", "participants": "people", "subjects": "people", "s": "seconds",
+    "must": "bar", "least": "bar", "threshold": "bar", "unseen": "held", "took": "seconds", "percent": "share",
 }  # fmt: skip
 _SILENT = {"a", "an", "the", "of", "by", "and", "in", "to", "for", "value", "out", "at", "on", "is", "was"}
 _NEAR_WORDS = 7
 _CHANCE_REACH = 50
+_CROWDED = 5
 _SURE_FIGURES = 3
 
 
@@ -32,6 +38,15 @@ class Proposal:
     """Best first."""
     is_sure: bool
     """Only one value matches, to three figures or more, and not as chance would easily have it."""
+
+
+def bars(document: Document) -> Iterator[Candidate]:
+    """The fixed bars of the plans' rules, which papers quote as often as results."""
+    for verdict in document.verdicts:
+        parts = verdict.comparisons
+        if len(parts) == 1 and parts[0].bar and parts[0].bar_sources == [verdict.plan] and not verdict.earlier:
+            keys = (verdict.plan, f"{verdict.name} {verdict.label}", "bar")
+            yield Candidate(Decimal(parts[0].bar), keys, f"{verdict.plan}.verdicts{step(verdict.name)}.bar")
 
 
 def span_edits(spans: list[tuple[Unbound, str]]) -> list[Edit]:
@@ -78,6 +93,7 @@ def _context(unbound: Unbound) -> dict[str, float]:
             for word in reversed(_words(clause)) if backwards else _words(clause):
                 weights[word] = max(weights.get(word, 0), strength / (1 + distance / _NEAR_WORDS))
                 distance += 1
+    weights |= dict.fromkeys(_words("share"), 1.0) if unbound.printed.shift == -2 else {}
     return weights | {word: 1.0 for heading in unbound.headings for word in _words(heading)}
 
 
@@ -107,7 +123,9 @@ def _rank(number: Unbound, found: list[Candidate], neighbours: list[tuple[Candid
         candidate = found[at]
         said = sum(rarity[word] * (context.get(word, 0) - 0.22) for word in words[at])
         company = sum(weight * _kinship(candidate, other) for other, weight in neighbours)
-        return said + 0.6 * company - 0.5 * candidate.is_summary - 1e-6 * at
+        # A value that is printed in full is far less likely to match by chance than one that was rounded.
+        is_exact = candidate.value == number.printed.value and not number.printed.shift
+        return said + 0.6 * company + 0.8 * is_exact - 0.5 * candidate.is_summary - 1e-6 * at
 
     return [found[at] for at in sorted(range(len(found)), key=score, reverse=True)]
 
@@ -130,4 +148,4 @@ def _is_sure(number: Unbound, candidate: Candidate, candidates: Candidates) -> b
     crowd = len(candidates.near(printed, _CHANCE_REACH)) - 1
     context = _context(number)
     is_named = any(context.get(word, 0) > 0.5 for key in candidate.keys[1:] for word in _words(key))
-    return is_named or (crowd < 2 and not candidate.is_summary)
+    return is_named or (crowd < _CROWDED and not candidate.is_summary)

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Literal, get_args
 
-from findings.base.forms import front_matter, validate
+from findings.base.forms import validate
 from findings.base.problems import MistakeError, Problems, suggest
+from findings.base.yaml import front_matter
 from findings.evidence.expressions import evaluate
 from findings.evidence.printed import in_digits
 from findings.evidence.values import Lazy, Value

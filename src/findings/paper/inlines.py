@@ -10,6 +10,7 @@ from markdown_it.token import Token
 
 from findings.base.problems import FindingsError, MistakeError
 from findings.evidence.expressions import Variables, evaluate
+from findings.evidence.printed import in_digits
 from findings.evidence.values import is_number
 from findings.paper import citations, formulas, spans, wording
 from findings.paper.markdown import parser, split_tail
@@ -147,7 +148,7 @@ class Passage:
     def _hold(self, text: str, expression: str, place: Place, in_maths: bool) -> tuple[Inlines, str, bool]:
         """The span's nodes, the text that it should have, and whether only placeholders stood in the way."""
         value = evaluate(expression, self.scope.roots, self.variables)
-        if isinstance(value.data, str) and (self.generate or value.data == text or not _DIGIT.match(text[-1:] or "0")):
+        if isinstance(value.data, str) and (self.generate or value.data == text or not in_digits(text)):
             spans.require_evidence(value, expression)
             if value.data != text and not self.generate:
                 raise MistakeError(f"the paper says {text}, but `{expression}` is {value.data}", "Say what holds.")

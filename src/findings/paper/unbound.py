@@ -50,12 +50,11 @@ _NAMES = rf"""
     | \b(?=[0-9a-f]*[a-df][0-9a-f]*\b)[0-9a-f]{{7,}}\b
 """
 _UNIT = re.compile(
-    r"(?:[nµμumckKMGT]?(?:s|m|g|l|L|Hz|B|iB|b|W|V|J|Pa|S|mol|M|bp)|x|X|k|K|h|hrs?|min|sec|d|yrs?|ft|lbs?|dB|fps|pp|px)\b"
+    r"(?:[nµμumckKMGT]?(?:s|m|g|l|L|Hz|B|iB|b|W|V|J|Pa|mol|M|bp)|[µμum]S|x|X|k|K|h|hrs?|min|sec|d|yrs?|ft|lbs?|dB|fps|pp|px)\b"
 )
 _NOT_PLURAL = {"is", "was", "has", "as", "thus", "this", "its", "across", "versus", "vs", "plus", "onwards", "shows"}
-_BEFORE_A_YEAR = re.compile(
-    r"(?:\b(?:in|since|until|during|before|after|by|the|their|his|her|our|its|a)|©|\bal\.,?) $", re.I
-)
+_BEFORE_A_YEAR = re.compile(r"(?:\b(?:in|since|until|during|before|after)|©|\bal\.,?) $", re.IGNORECASE)
+_DETERMINER = re.compile(r"\b(?:the|by|our|their|its|his|her|a) $", re.IGNORECASE)
 _MARKER = re.compile(r"(?<![\w(])\(?([1-9])\)(?= \w)")
 
 
@@ -98,5 +97,6 @@ def _is_year(printed: Printed, left: str, right: str) -> bool:
     word = following[1] if following else ""
     counts = (word.islower() and word.endswith("s") and word not in _NOT_PLURAL) or _UNIT.fullmatch(word)
     if counts or word in ("people", "children", "men", "women", "mice", "fish"):
-        return bool(_BEFORE_A_YEAR.search(left)) and not re.search(r"\b(?:the|by|our|their|its|a) $", left, re.I)
+        # "The 2020 results" are of a year; "the 2000 draws" are counted.
+        return bool(_BEFORE_A_YEAR.search(left) or (_DETERMINER.search(left) and not printed.digits.endswith("00")))
     return True

@@ -8,8 +8,8 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from findings.base.files import decode
-from findings.base.forms import Form, Several, front_matter, validate
-from findings.base.yaml import Loaded, typed
+from findings.base.forms import Form, Several, validate
+from findings.base.yaml import Loaded, front_matter, typed
 from findings.evidence.syntax import is_name
 from findings.record.reading import ReadAs
 from findings.record.words import Role

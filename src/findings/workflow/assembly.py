@@ -9,10 +9,11 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from findings.base.cache import fingerprint, installation
+from findings.base.files import inside, read_limited
 from findings.base.problems import MistakeError, refusal
 from findings.ledger.store import Ledger
 from findings.workflow.publishing import Folder
-from findings.workflow.workspace import Workspace
+from findings.workflow.workspace import SETTINGS_FILE, Workspace
 
 if TYPE_CHECKING:
     from findings.record.dossier import Dossier
@@ -38,6 +39,7 @@ class Assembly:
     workspace: Workspace
     folder: Folder
     threads: ThreadPoolExecutor
+    on_files: Callable[[Files], None]
     _pending: deque[tuple[str, str, dict[str, Any], Future[Files]]] = field(default_factory=deque)
 
     def part(
@@ -50,6 +52,7 @@ class Assembly:
         if known and is_fresh(known["extra"]) and self.folder.keep(known["files"]):
             return known["extra"]
         part = make()
+        self.on_files(part.files)
         future = self.threads.submit(part.slow)
         self._pending.append((slot, key, {"files": self.folder.add(part.files), "extra": part.extra}, future))
         self.settle(leave=4 * _THREADS)
@@ -62,8 +65,14 @@ class Assembly:
             self.workspace.cache.put(slot, key, known)
 
     def common_parts(self, numbers: list[str]) -> None:
-        theme = self.workspace.theme
-        self.part("assets", None, lambda: Part({name: theme.read(name) for name in theme.assets()}))
+        place = self.workspace
+        logo = self.part("logo's place", None, lambda: Part({}, extra=[place.settings.logo, place.settings.logo_asset]))
+        if logo[0]:
+            try:
+                self.folder.add({logo[1]: read_limited(inside(place.root, place.root, logo[0]), logo[0])})
+            except MistakeError as mistake:
+                raise refusal(SETTINGS_FILE, mistake.message, "Copy the logo into the workspace.") from None
+        self.part("assets", None, lambda: Part({name: place.theme.read(name) for name in place.theme.assets()}))
         pages = {f"{number}/index.html": self.folder.files[f"{number}/index.html"] for number in numbers}
 
         def index() -> Files:
@@ -76,10 +85,10 @@ class Assembly:
 
 
 @contextmanager
-def assembling(workspace: Workspace, folder: Folder) -> Iterator[Assembly]:
+def assembling(workspace: Workspace, folder: Folder, on_files: Callable[[Files], None]) -> Iterator[Assembly]:
     threads = ThreadPoolExecutor(_THREADS)
     try:
-        yield (assembly := Assembly(workspace, folder, threads))
+        yield (assembly := Assembly(workspace, folder, threads, on_files))
         assembly.settle()
     finally:
         threads.shutdown(cancel_futures=True)

@@ -14,7 +14,7 @@ from findings.evidence.candidates import Candidates
 from findings.evidence.expressions import evaluate
 from findings.evidence.readers import is_readable
 from findings.evidence.values import spell
-from findings.paper.binding import Proposal, propose, span_edits
+from findings.paper.binding import Proposal, bars, propose, span_edits
 from findings.paper.checker import Checked
 from findings.paper.spans import require_evidence
 from findings.workflow.checking import examine, save_edits
@@ -58,7 +58,7 @@ def _proposals(study: Study) -> tuple[Checked, list[Proposal]]:
     if not roots:
         hint = f"Record one with `findings run` or `findings adopt {study.number} NAME FILE`."
         raise refusal(study.paper, "there is no recorded result to bind to", hint)
-    return checked, propose(checked.scope.unbound, Candidates(roots))
+    return checked, propose(checked.scope.unbound, Candidates(roots, bars(checked.document)))
 
 
 def words_around(proposal: Proposal) -> str:

@@ -1,11 +1,12 @@
 """Building the site from the ledger, or a preview from the working papers."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 from findings.base.problems import Problem, Problems, refusal
 from findings.ledger.writer import exclusive
-from findings.workflow.assembly import Progress, assembling
+from findings.workflow.assembly import Files, Progress, assembling
 from findings.workflow.publishing import Folder
 from findings.workflow.workspace import Where, Workspace
 
@@ -20,9 +21,17 @@ class BuildReport:
 
 
 def build(
-    *, drafts: bool = False, out: Where = None, progress: Progress = lambda done, total: None, workspace: Where = None
+    *,
+    drafts: bool = False,
+    out: Where = None,
+    progress: Progress = lambda done, total: None,
+    on_files: Callable[[Files], None] = lambda files: None,
+    workspace: Where = None,
 ) -> BuildReport:
-    """Verify the ledger and write the site. With `drafts`, preview the working papers instead."""
+    """Verify the ledger and write the site. With `drafts`, preview the working papers instead.
+
+    `on_files` sees new pages as soon as they are made, before their PDFs are and before anything is written.
+    """
     place, problems = Workspace(workspace), Problems()
     path = Path(out).resolve() if out else place.scratch / "preview" if drafts else place.root / "site"
     shown = str(out or path.relative_to(place.root))
@@ -34,7 +43,7 @@ def build(
         # Staged files are renamed into place, which works only within one file system.
         staging = place.scratch / "staging" if path.is_relative_to(place.root) else path / ".findings-staging"
         with Folder(path, shown, staging, place.cache) as folder:
-            with assembling(place, folder) as assembly:
+            with assembling(place, folder, on_files) as assembly:
                 if drafts:
                     from findings.workflow.preview import add_drafts as add_findings
                 else:

@@ -7,9 +7,8 @@ from typing import Any
 from urllib.parse import unquote
 
 from findings.base.files import read_limited, read_text
-from findings.base.forms import front_matter
 from findings.base.problems import refusal
-from findings.base.yaml import Loaded
+from findings.base.yaml import Loaded, front_matter
 from findings.paper.front import FrontMatter
 
 _FIGURE = re.compile(r"(!\[(?:[^\[\]]|\[[^\]]*\])*\]\(<?)([^)>\s]+)")

@@ -58,7 +58,7 @@ class Attempt:
             with self.problems.catching(self.shown):
                 self.files[name] = inside(self.study.workspace.root, self.study.folder, output.path)
 
-    def start(self, words: list[str]) -> None:
+    def start(self, words: list[str], tools: dict[str, str] | None = None) -> None:
         """`words` is the command, or empty when the work is done outside."""
         place = self.study.workspace
         inputs, code = self._inputs()
@@ -69,7 +69,8 @@ class Attempt:
         old = {name: file.stat().st_mtime_ns for name, file in self.files.items() if file.is_file()}
         for file in self.files.values():
             file.parent.mkdir(parents=True, exist_ok=True)
-        self._record(Start(self.locked.record.entry, inputs, tool_versions(words), commit, clean, not words, old), code)
+        tools = tool_versions(words) | (tools or {})
+        self._record(Start(self.locked.record.entry, inputs, tools, commit, clean, not words, old), code)
 
     def _inputs(self) -> tuple[list[Input], list[bytes | str]]:
         plan, folder, root = self.locked.plan, self.study.folder, self.study.workspace.root

@@ -20,7 +20,7 @@ STARTER = Path(__file__).with_name("starter")
 _GIT_FILES = {
     # Hashes are of exact bytes, so git must not convert line ends.
     ".gitattributes": ["/ledger/** -text", "/studies/** -text", "/site/** -text"],
-    ".gitignore": ["/.findings/", "/site/"],
+    ".gitignore": ["/.findings/", "/site/", "/exports/"],
 }
 
 

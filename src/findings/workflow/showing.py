@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from itertools import islice
 
 from findings.base.problems import MistakeError, refusal
-from findings.evidence.candidates import key_columns
+from findings.evidence.candidates import is_position, key_columns
 from findings.evidence.expressions import evaluate
 from findings.evidence.readers import is_readable
 from findings.evidence.values import Value, describe, is_number, spell, step
@@ -59,9 +59,8 @@ def _table_outline(rows: list[dict[str, object]], path: str) -> Iterator[str]:
         yield f"  r{step(name)}: {', '.join(cells[:4])}{', …' * (len(cells) > 4)}"
     alike = [row for row in rows if row.keys() == rows[0].keys()]
     keys = key_columns(alike) or ()
-    if keys and (
-        column := next((name for name, cell in rows[0].items() if is_number(cell) and name not in keys), None)
-    ):
+    measures = (name for name, cell in rows[0].items() if is_number(cell) and not is_position(name, [cell]))
+    if keys and (column := next((name for name in measures if name not in keys), None)):
         tests = " and ".join(
             f"r{step(key)} == {json.dumps(rows[0][key], default=float, ensure_ascii=False)}" for key in keys
         )

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from findings.base.cache import fingerprint, installation
-from findings.base.files import decode, sha256
+from findings.base.files import decode, read_text, sha256
 from findings.base.problems import FindingsError, Problem, Problems
 from findings.ledger.store import Ledger
 from findings.paper.source import Source
@@ -93,9 +93,16 @@ def _status_of(study: Study, card: Card | None, catalogue: Catalogue) -> StudySt
 
 
 def _title(study: Study) -> str:
-    text = (study.folder / "paper.md").read_text("utf-8", "replace")
-    found = re.search(r"^title: *[>|]?-?\s*[\"']?(.*?)[\"']? *$", text, re.MULTILINE | re.IGNORECASE)
-    return re.sub(r"\[([^\[\]]*)\]\{[^}]*\}", r"\1", found[1]) if found else ""
+    from findings.base.yaml import front_matter
+
+    try:
+        front = front_matter(read_text(study.folder / "paper.md", study.paper), study.paper, "")[0].data
+    except FindingsError:
+        return "(its front matter cannot be read)"
+    title = (
+        next((value for key, value in front.items() if key.lower() == "title"), "") if isinstance(front, dict) else ""
+    )
+    return re.sub(r"\[([^\[\]]*)\]\{[^}]*\}", r"\1", " ".join(str(title).split()))
 
 
 def _progress(timeline: Timeline) -> dict[str, Any]:

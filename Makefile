@@ -1,0 +1,42 @@
+PYTHON ?= python3
+BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+export PATH := $(abspath $(BIN)):$(PATH)
+
+.PHONY: site test test-slow lint wheel bench lock
+
+site: .venv/core
+	$(BIN)/findings verify
+	$(BIN)/findings build
+
+test: .venv/all
+	$(BIN)/pytest --numprocesses auto --dist worksteal
+
+test-slow: .venv/all
+	$(BIN)/pytest -m slow
+
+lint: .venv/all
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# Installs a wheel into a clean environment outside the checkout and does the main job with it.
+wheel: .venv/core
+	$(BIN)/python tools/try_wheel.py
+
+bench: .venv/core
+	$(BIN)/python tools/bench.py
+
+lock: .venv/core
+	$(PIP) uv
+	$(BIN)/uv pip compile --quiet --universal --all-extras --python-version 3.11 --no-header --no-annotate pyproject.toml -o constraints.txt
+
+.venv/core: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(PIP) --editable .
+	touch $@
+
+.venv/all: .venv/core
+	$(PIP) --editable '.[tables,studies,dev]'
+	touch $@

@@ -1,0 +1,118 @@
+"""Bringing an existing draft."""
+
+import pytest
+from lab import SHARED, needs_shared
+
+import findings
+
+PAPER = "studies/F1/paper.md"
+COEFFICIENTS = '"","model","term","estimate","p_value"\n' + "".join(
+    f'"{at}",{row}\n'
+    for at, row in enumerate(
+        [
+            '"small","age",0.4271,0.00002',
+            '"small","dose",1.52,0.31',
+            '"full","age",0.3918,0.012',
+            '"full","dose",1.52,0.44',
+        ],
+        1,
+    )
+)
+DRAFT = """---
+title: "Age: it matters"
+author:
+  - name: A. Researcher
+date: 2026-01-01
+bibliography: refs.bib
+abstract: Age had a slope of 0.427.
+format:
+  html: {toc: true}
+---
+
+In the full model the slope of dose was 1.52 (p = 0.44), as in [@old]. For age, p < 0.001 in the small model.
+
+| Model | Age |
+|---|--:|
+| full | 0.392 |
+
+![A picture](img/plot.svg)
+"""
+
+
+@pytest.fixture
+def drafted(lab):
+    lab.write("mine/refs.bib", "@misc{old, title={Old}}")
+    lab.write("mine/img/plot.svg", '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>')
+    lab.ok("new", "--from", lab.write("mine/draft.md", DRAFT), "--result", lab.write("mine/coef.csv", COEFFICIENTS))
+    return lab
+
+
+def test_a_draft_comes_in_whole(drafted):
+    paper = drafted.read(PAPER)
+    assert paper.startswith('---\ntitle: "Age: it matters"\nauthors: ["A. Researcher"]\n# date: 2026-01-01\n')
+    assert "#   html: {toc: true}\n---\n\n## Abstract\n\nAge had a slope of 0.427." in paper
+    assert {p.message.split(" ")[-1] for p in findings.check(workspace=drafted.root).problems} == {"source"}
+
+
+def test_write_takes_only_sure_matches_and_binds_cells_by_key(drafted):
+    assert "Bound 2 numbers; 3 left." in drafted.ok("bind", "F1", "--write")
+    paper = drafted.read(PAPER)
+    assert '| [0.392]{= one(r.estimate for r in coef if r.model == "full" and r.term == "age")} |' in paper
+    assert "dose was 1.52 (p = 0.44)" in paper
+
+
+def test_the_rest_are_confirmed_in_a_file(drafted):
+    drafted.ok("bind", "F1", "--write")
+    choices = "studies/F1/bindings.yaml"
+    drafted.write(choices, drafted.read(choices).replace("bind:\n", "bind: 1\n"))
+    assert "has not been applied" in drafted.refused("bind", "F1")
+    drafted.edit(PAPER, "## Abstract", "A new first line.\n\n## Abstract")
+    assert "0 left" in drafted.ok("bind", "F1", "--apply")
+    assert '[1.52]{= one(r.estimate for r in coef if r.model == "full" and r.term == "dose")}' in drafted.read(PAPER)
+    assert not (drafted.root / choices).exists()
+    rows = COEFFICIENTS.splitlines(keepends=True)
+    drafted.ok("adopt", "F1", "coef", drafted.write("mine/coef.csv", "".join([rows[0], *rows[:0:-1]])))
+    drafted.ok("file", "F1")
+
+
+def test_a_terminal_is_asked_about_each(drafted):
+    answers = iter(["1", "", None])
+    report = findings.bind("F1", choose=lambda proposal: next(answers), workspace=drafted.root)
+    assert ([text for _, text, _ in report.bound], len(report.left), report.file) == (["0.427"], 4, None)
+
+
+@pytest.mark.parametrize(
+    "summary", ["0.427 is the slope", "It is 0.427", '"It is 0.427"', "'It''s 0.427'", ">\n  It is\n  0.427"]
+)
+def test_spans_in_front_matter_are_quoted_as_needed(drafted, summary):
+    drafted.paper("Words.", f"summary: {summary}")
+    assert "Bound 1 number" in drafted.ok("bind", "F1", "--write")
+    assert "1 number checked" in drafted.ok("check")
+
+
+def test_a_chance_match_among_crowded_values_is_not_written(lab):
+    lab.study({f"k{at}": 0.5 + at / 400 + 0.0001 for at in range(40)}, "The difference was 0.555.")
+    assert "Bound 0 numbers" in lab.ok("bind", "F1", "--write")
+
+
+def test_show_outlines_results(drafted):
+    said = drafted.ok("show", "F1")
+    assert "coef: a table of 4 rows" in said
+    assert drafted.ok("show", "F1", said.out.split("one cell: ")[1].strip()).out == "0.4271\n"
+
+
+@needs_shared
+@pytest.mark.parametrize("file", sorted((SHARED / "samples/results").glob("*")), ids=lambda file: file.name)
+def test_every_expression_that_bind_offers_for_a_real_file_gives_its_value(lab, file):
+    from findings.evidence.candidates import Candidates
+    from findings.evidence.expressions import evaluate
+    from findings.evidence.readers import read_result
+    from findings.evidence.values import Value
+
+    lab.paper("Words.")
+    lab.ok("adopt", "F1", "run", file)
+    assert "run" in lab.ok("show", "F1").out
+    data = read_result(file.read_bytes(), file.name)
+    candidates = Candidates({"run": data}).all
+    for candidate in candidates[:: len(candidates) // 40 + 1]:
+        assert evaluate(candidate.expression, {"run": Value(data)}).data == pytest.approx(candidate.value)
