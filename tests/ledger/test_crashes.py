@@ -151,31 +151,19 @@ def fail_writes(trial, failing, is_kill, step):
         trial.check(lab, said is not None and said.code == 0)
 
 
-@pytest.mark.parametrize("prepare", WRITERS)
-def test_a_kill_at_every_write(filed, failing, prepare):
-    fail_writes(Trial(filed, prepare), failing, is_kill=True, step=1)
-
-
-@pytest.mark.parametrize("prepare", WRITERS)
-def test_a_disk_that_fills_at_some_writes(filed, failing, prepare):
-    fail_writes(Trial(filed, prepare), failing, is_kill=False, step=7)
-
-
-@pytest.mark.parametrize("is_kill", [True, False])
-def test_a_fault_at_some_writes_of_a_build(filed, failing, is_kill):
-    fail_writes(Trial(filed, before_build), failing, is_kill, step=23)
-
-
-@pytest.mark.slow
+@pytest.mark.parametrize("fault", ["kill", "full disk"])
 @pytest.mark.parametrize("prepare", [*WRITERS, before_build])
-def test_a_disk_that_fills_at_every_write(filed, failing, prepare):
-    fail_writes(Trial(filed, prepare), failing, is_kill=False, step=1)
+def test_a_fault_at_some_writes(filed, failing, prepare, fault):
+    # Storing one file takes four or five steps, so an odd stride meets each of them in turn.
+    step = 31 if prepare is before_build else 3 if fault == "kill" else 7
+    fail_writes(Trial(filed, prepare), failing, fault == "kill", step)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("prepare", [before_build, before_first_build])
-def test_a_kill_at_every_write_of_a_build(filed, failing, prepare):
-    fail_writes(Trial(filed, prepare), failing, is_kill=True, step=1)
+@pytest.mark.parametrize("fault", ["kill", "full disk"])
+@pytest.mark.parametrize("prepare", [*WRITERS, before_build, before_first_build])
+def test_a_fault_at_every_write(filed, failing, prepare, fault):
+    fail_writes(Trial(filed, prepare), failing, fault == "kill", step=1)
 
 
 @posix_only

@@ -141,6 +141,13 @@ def test_withdrawing_a_result(lab):
     assert "of 1 version were derived" in correct(lab, BODY)
 
 
+def test_a_finding_whose_result_was_withdrawn_can_be_retracted(published):
+    withdraw(published, details(published, "finish")["outputs"][0]["sha256"])
+    published.ok("correct", "F1", "--type", "retraction", "--reason", "No evidence is left.")
+    published.ok("build")
+    assert "F1 version 2: its words" in published.ok("verify", "site")
+
+
 def test_withdrawing_a_plan(lab):
     lab.plan(f"{RULE}\n# {MARKER}")
     lab.run(RESULT)
@@ -160,8 +167,11 @@ def test_withdrawing_code(lab):
 
 def test_withdrawing_the_current_paper(filed):
     reword(filed, f"{MARKER} scored")
-    assert "version 2: its text was withdrawn" in withdraw(filed, details(filed, "version")["paper"])
+    paper = details(filed, "version")["paper"]
+    assert "version 2: its text was withdrawn" in withdraw(filed, paper)
     assert "of 2 versions were derived" in correct(filed, BODY + " No name.")
+    filed.ok("withdraw", paper, "--reason", "Again.")
+    assert details(filed, "version")["pdf"] not in ledger_of(filed).withdrawn
 
 
 def test_withdrawing_an_old_paper_takes_the_corrections_that_quote_it(filed):

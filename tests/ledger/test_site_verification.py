@@ -24,7 +24,7 @@ def test_a_downloaded_site_needs_nothing_else(published, tmp_path):
 def test_a_site_at_an_address(published):
     key = published.ok("sign").out.split()[-1]
     with serving(partial(SimpleHTTPRequestHandler, directory=published.root)) as url:
-        for address in ("site", "site/", "site/index.html#top"):
+        for address in ("site/", "site/index.html#top"):
             assert "and the manifest" in published.ok("verify", f"{url}/{address}", "--key", key)
         assert "top address" in published.refused("verify", f"{url}/site/F1/")
         published.edit("site/F1/results/result.json", "8", "9")

@@ -1,9 +1,10 @@
 """Branches and clones."""
 
 import os
+import shutil
 
 import pytest
-from trials import BODY, RESULT, add_study, clone, commit, git, ledger_of, lines, reword, start_git
+from trials import BODY, RESULT, add_study, clone, commit, details, git, ledger_of, lines, reword, start_git
 
 WAYS = ["merge", "merge into side", "squash", "rebase"]
 
@@ -128,6 +129,31 @@ def test_a_kill_that_failed_on_either_branch_survives_the_merge(filed):
     filed.run(RESULT)
     filed.paper(BODY, "outcome: held")
     assert "the outcome cannot be held" in filed.refused("check")
+
+
+def test_a_withdrawal_reaches_the_copies_that_another_branch_made(filed):
+    result = details(filed, "finish")["outputs"][0]["sha256"]
+
+    def copying(lab):
+        reword(lab)
+        filing("F2", "Theirs")(lab)
+
+    diverge(filed, lambda lab: lab.ok("withdraw", result, "--reason", "Consent."), copying)
+    collide(filed, "merge")
+    said = filed.ok("merge").out
+    assert filed.ok("merge").out == said
+    filed.ok("build")
+    assert [name for name in filed.files("site") if name.endswith(".pdf")] == ["F1/F1.pdf", "F2/F2.pdf"]
+    filed.ok("verify", "site")
+
+
+def test_branches_that_each_began_the_ledger(lab):
+    shutil.rmtree(lab.root / "ledger")
+    sides = diverge(lab, starting("Ours"), starting("Theirs"))
+    collide(lab, "merge")
+    lab.ok("merge")
+    conclude(lab, "merge")
+    assert_all_kept(lab, *sides)
 
 
 def test_every_command_points_a_conflict_at_merge(filed):

@@ -121,9 +121,13 @@ def relist(lab):
     lab.write(f"site/{MANIFEST}", "".join(f"{sha256(files[name])}  {name}\n" for name in sorted(files)))
 
 
+class Server(ThreadingHTTPServer):
+    request_queue_size = 32  # The default drops some of eight connections made at once, and each retry takes a second.
+
+
 @contextmanager
 def serving(handler):
-    server = ThreadingHTTPServer(("127.0.0.1", 0), handler)
+    server = Server(("127.0.0.1", 0), handler)
     threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
     try:
         yield f"http://127.0.0.1:{server.server_port}"

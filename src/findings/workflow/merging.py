@@ -20,6 +20,7 @@ from findings.ledger.writer import Writer, exclusive
 from findings.record.timeline import Timeline
 from findings.workflow.git import LOG, Repository
 from findings.workflow.scaffold import next_number, taken_numbers
+from findings.workflow.withdrawing import finish_withdrawals
 from findings.workflow.workspace import Where, Workspace, as_number
 
 
@@ -44,6 +45,7 @@ def merge(*, workspace: Where = None) -> MergeReport:
         replace(folder / "log.txt", merged.log.data, durable=True)
         replace(folder / "checkpoint", bytes(merged.checkpoint), durable=True)
     with place.writing() as ledger:
+        finish_withdrawals(place, ledger)
         return MergeReport(len(ledger.log), _left_to_settle(ledger))
 
 

@@ -4,11 +4,11 @@ import re
 import shutil
 
 from findings.base.problems import refusal
-from findings.ledger.index import WHOLE_LEDGER
 from findings.ledger.store import Ledger
+from findings.ledger.writer import Writer
 from findings.record.events import Adoption, Finish, Version, Withdrawal
 from findings.record.nodes import Image, find
-from findings.record.timeline import Event, Timeline
+from findings.record.timeline import Event, Timeline, read_event
 from findings.render.figures import figure_file
 from findings.workflow.workspace import Where, Workspace
 
@@ -20,23 +20,49 @@ def withdraw(digest: str, reason: str, *, workspace: Where = None) -> list[str]:
         hint = "Give eight or more digits of the hash, as `findings log` shows it, and a --reason."
         raise refusal("ledger/objects", "a withdrawal needs a hash and a reason", hint)
     with place.writing() as ledger:
-        timelines = [Timeline(ledger, study or None, ledger.of_study(study)) for study in ledger.index.studies]
-        held = {timeline.study or WHOLE_LEDGER: _objects(ledger, timeline) for timeline in timelines}
-        found = {stored for objects in held.values() for known, stored in objects.items() if known.startswith(prefix)}
+        held = (_objects(ledger, timeline) for timeline in _timelines(ledger))
+        found = {stored for objects in held for known, stored in objects.items() if known.startswith(prefix)}
         if len(found) != 1:
             hint = "Plans, code, results, papers, figures and PDFs can be withdrawn; entries and their details cannot."
             raise refusal("ledger/objects", f"{len(found)} stored files have a hash that starts {prefix}", hint)
-        doomed = found.union(*(_copies(timeline, min(found)) for timeline in timelines))
-        # The named object goes last, so that repeating a withdrawal that was cut off finishes it.
-        for gone in sorted(doomed, key=lambda name: (name in found, name)):
-            for timeline in timelines:
-                said = {event.data.object for event in timeline.events(Withdrawal)}
-                if gone in held[timeline.study or WHOLE_LEDGER] and gone not in said:
-                    ledger.append(Withdrawal.kind, timeline.study, Withdrawal(gone, " ".join(reason.split())))
-        ledger.delete_withdrawn()
+        doomed = _delete(ledger, found.pop(), " ".join(reason.split()))
+    _clear_scratch(place)
+    return sorted(doomed)
+
+
+def finish_withdrawals(place: Workspace, ledger: Writer) -> None:
+    """After a merge: a branch that did not know of a withdrawal may have stored copies of its own."""
+    before = len(ledger.log)
+    for tombstone in ledger.of_kind(Withdrawal.kind):
+        withdrawal = read_event(ledger, tombstone, Withdrawal).data
+        _delete(ledger, withdrawal.object, withdrawal.reason)
+    if len(ledger.log) > before:
+        _clear_scratch(place)
+
+
+def _delete(ledger: Writer, digest: str, reason: str) -> set[str]:
+    """The object and its copies, with a tombstone in each study that stored one."""
+    timelines = _timelines(ledger)
+    doomed = {digest}.union(*(_copies(timeline, digest) for timeline in timelines))
+    unsaid = [
+        (gone, timeline.study)
+        for timeline in timelines
+        for gone in (doomed & _objects(ledger, timeline).keys()) - {e.data.object for e in timeline.events(Withdrawal)}
+    ]
+    # The named object goes last, so that repeating a withdrawal that was cut off finishes it.
+    for gone, study in sorted(unsaid, key=lambda pair: (pair[0] == digest, pair[0])):
+        ledger.append(Withdrawal.kind, study, Withdrawal(gone, reason))
+    ledger.delete_withdrawn()
+    return doomed
+
+
+def _clear_scratch(place: Workspace) -> None:
     for derived in ("cache", "preview", "failed"):
         shutil.rmtree(place.scratch / derived, ignore_errors=True)
-    return sorted(doomed)
+
+
+def _timelines(ledger: Ledger) -> list[Timeline]:
+    return [Timeline(ledger, study or None, ledger.of_study(study)) for study in ledger.index.studies]
 
 
 def _objects(ledger: Ledger, timeline: Timeline) -> dict[str, str]:
@@ -49,7 +75,10 @@ def _objects(ledger: Ledger, timeline: Timeline) -> dict[str, str]:
 
 def _copies(timeline: Timeline, digest: str) -> set[str]:
     """A PDF embeds results and figures; a paper's words recur in its document, its Typst and the next correction."""
-    doomed, versions = {digest}, list(timeline.versions.values())
+    tombstones = [event.hash for event in timeline.events(Withdrawal) if event.data.object == digest]
+    doomed = {digest}
+    # A version filed after the withdrawal was made without the object.
+    versions = [v for v in timeline.versions.values() if not any(timeline.follows(v.hash, t) for t in tombstones)]
     gone = [version for version in versions if digest in (version.data.paper, version.data.document)]
     for version in versions:
         stored = version.data
@@ -70,6 +99,8 @@ def _copies(timeline: Timeline, digest: str) -> set[str]:
 
 def _conversions(timeline: Timeline, version: Event[Version], digest: str) -> set[str]:
     """A figure given as a PDF is also stored as the SVG that was drawn from it."""
+    if digest not in timeline.ledger.details(timeline.ledger.entry(version.hash)).objects:
+        return set()
     document = timeline.document(version)
     files = {figure_file(image) for image in find(document.prose if document else [], Image) if image.sha256 == digest}
     return {source for name, source in version.data.typst.items() if name in files}
