@@ -43,7 +43,10 @@ class Cells:
     def text(self, markdown: str, *path: str | int, variables: Variables | None = None) -> Inlines:
         """Text of the block. With a row's variables, its spans are filled in for that row."""
         passage = Passage(self.scope, self.yaml.region(*path), variables or {}, generate=variables is not None)
-        return passage.of_text(markdown) if markdown else []
+        words = passage.of_text(markdown) if markdown else []
+        # Words around nothing but missing values, such as "– to –", say no more than one dash.
+        is_missing_throughout = {number.text for number in nodes.find(words, nodes.Number)} == {MISSING}
+        return [MISSING] if is_missing_throughout else words
 
     def label(self, value: Value, *path: str | int) -> Inlines:
         """Words from a result stay as they are; words that the author typed are checked like prose."""

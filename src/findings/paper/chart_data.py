@@ -9,9 +9,9 @@ from findings.base.yaml import KeyPath
 from findings.evidence.expressions import Variables, evaluate
 from findings.evidence.syntax import free_names, parse
 from findings.evidence.values import Value, spell
-from findings.paper.cells import Cells, rows_of
+from findings.paper.cells import MISSING, Cells, rows_of
 from findings.paper.chart_form import Marks
-from findings.record.nodes import Inlines
+from findings.record.nodes import Inlines, plain
 
 MAX_POINTS = 20_000
 MEASURES = ("value", "x", "low", "high")
@@ -23,6 +23,9 @@ class Mark:
     words: dict[str, Inlines] = field(default_factory=dict)
     measures: dict[str, tuple[Value, str]] = field(default_factory=dict)
     """Each with its expression."""
+
+    def said(self, key: str) -> str:
+        return plain(self.words.get(key, []))
 
 
 class MarkReader:
@@ -65,7 +68,9 @@ class MarkReader:
     def _evaluate(self, data: Any) -> Value:
         if isinstance(data, dict):
             return Value({label: self._evaluate(item) for label, item in data.items()})
-        return Value([self._evaluate(item) for item in data]) if isinstance(data, list) else evaluate(data, self.roots)
+        if isinstance(data, list):
+            return Value([self._evaluate(item) for item in data])
+        return evaluate(data or "", self.roots)
 
     def _column(self, key: str, rows: list[Variables]) -> list[Value]:
         if key not in self.settings:
@@ -103,7 +108,9 @@ class MarkReader:
             if name in picked:
                 mark.measures[name] = (picked[name], str(self.settings.get(name, self.settings.get("data", [""]))[0]))
         if "note" in self.settings:
-            mark.words["note"] = self.cells.text(self.settings["note"][0], *self.settings["note"][1], variables=row)
+            markdown, note_path = self.settings["note"]
+            if (note := self.cells.text(markdown, *note_path, variables=row)) != [MISSING]:
+                mark.words["note"] = note
         return mark
 
     def _written_row(self, row: dict[str, Any], path: KeyPath) -> Mark:

@@ -1,10 +1,12 @@
 """A fenced `chart` block as its author writes it."""
 
+from collections.abc import Iterator
 from typing import Annotated, Any, Literal
 
 from pydantic import AllowInfNan, Field
 
 from findings.base.forms import Form, Several
+from findings.base.yaml import KeyPath
 from findings.record import plot
 
 Limit = Annotated[float, AllowInfNan(False)]
@@ -101,3 +103,29 @@ NOTES = {
     "planted": "Planted check",
     "ruled_out": "Ruled out",
 }
+
+_CELLS = {"data", "label", "value", "group", "by", "note", "series", "panels", "labels", "like", "axis"}
+_ROWS = _CELLS | {"low", "high", "lines", "regions"}
+_POINTS = _ROWS | {"x", "x_axis", "diagonal"}
+_DRAWN: dict[plot.Form, set[str]] = {
+    "bars": _ROWS,
+    "interval": _ROWS,
+    "band": _ROWS,
+    "dumbbell": _ROWS,
+    "line": _POINTS,
+    "scatter": _POINTS,
+    "matrix": _CELLS,
+    "rules": {"from", "plan", "like", "axis"},
+    "flow": {"steps"},
+}
+
+
+def unused_keys(form: plot.Form, written: dict[str, Any], path: KeyPath = ()) -> Iterator[KeyPath]:
+    """The keys of a chart that belong only to other forms."""
+    unused = set().union(*_DRAWN.values()) - _DRAWN[form]
+    for key, value in written.items():
+        if key in unused:
+            yield (*path, key)
+        elif key in ("panels", "series") and isinstance(value, list):
+            for at, inner in enumerate(value):
+                yield from unused_keys(form, inner or {}, (*path, key, at))

@@ -5,14 +5,25 @@ from collections import Counter
 
 from findings.base.forms import validate
 from findings.base.problems import MistakeError
+from findings.base.yaml import KeyPath
 from findings.evidence.expressions import evaluate
 from findings.evidence.functions import number
 from findings.evidence.printed import Printed, in_digits
 from findings.evidence.values import Value, spell
 from findings.paper import plan_tables
-from findings.paper.cells import Cells, is_numeric, style
+from findings.paper.cells import Cells, style
 from findings.paper.chart_data import MEASURES, Mark, MarkReader
-from findings.paper.chart_form import NOTES, AxisForm, ChartForm, LineForm, RegionForm, SeriesForm
+from findings.paper.chart_form import (
+    NOTES,
+    AxisForm,
+    ChartForm,
+    LineForm,
+    PanelForm,
+    RegionForm,
+    SeriesForm,
+    unused_keys,
+)
+from findings.paper.chart_table import DataTable, described
 from findings.paper.scope import Scope, Yaml
 from findings.paper.spans import require_evidence
 from findings.record import nodes, plot
@@ -20,7 +31,6 @@ from findings.record.nodes import Inlines, plain
 
 MAX_ROWS = 200
 MAX_SERIES = 8
-_ROWS_IN_ALT = 12
 
 Drawn = list[tuple[Inlines, list[tuple[Inlines, list[Mark]]]]]
 """Panels with their titles, each holding series with their names."""
@@ -40,6 +50,9 @@ class _Builder:
 
     def build(self) -> nodes.Chart:
         form, text = self.form, self.cells.text
+        for path in unused_keys(form.form, self.cells.yaml.loaded.data):
+            with self.scope.raising_at(self.cells.yaml.line(*path)):
+                raise MistakeError(f"a {form.form} chart does not draw `{path[-1]}`", "Delete it, or change the form.")
         title, takeaway = text(form.title, "title"), text(form.takeaway, "takeaway")
         drawing = plot.Plot(form.form, axis=self._axis(form.axis, "axis"), x_axis=self._axis(form.x_axis, "x_axis"))
         data = {"flow": self._flow, "rules": self._rules}.get(form.form, self._marks)(drawing)
@@ -50,7 +63,7 @@ class _Builder:
         notes = [nodes.Fact(label, text(getattr(form, key), key)) for key, label in NOTES.items() if getattr(form, key)]
         for claim in form.claims:
             self.scope.repeats.append((nodes.Claim(claim, []), self.cells.yaml.region("claims").read(claim)))
-        alt = plain(text(form.alt, "alt")) or _described(form.form, title, data)
+        alt = plain(text(form.alt, "alt")) or described(form.form, title, data)
         return nodes.Chart(title, takeaway, drawing, data, nodes.Facts(notes), alt, form.claims, self.labels)
 
     def _label(self, markdown: str, *path: str | int) -> str:
@@ -79,6 +92,8 @@ class _Builder:
     def _guide(self, guide: LineForm | RegionForm, *path: str | int) -> plot.Guide:
         axis, ends = self.form.x_axis if guide.axis == "x" else self.form.axis, []
         with self.scope.raising_at(self.cells.yaml.line(*path)):
+            if guide.axis == "x" and not self.has_x:
+                raise MistakeError(f"a {self.form.form} chart has only the axis of its values", "Delete `axis: x`.")
             for expression in [guide.at, *([guide.to] if isinstance(guide, RegionForm) else [])]:
                 value = evaluate(expression, self.scope.roots)
                 if value.data != 0 and not self.scope.is_given(value.data):
@@ -119,8 +134,8 @@ class _Builder:
 
     def _read_marks(self) -> Drawn:
         drawn: Drawn = []
-        panels = [(panel, ("panels", at)) for at, panel in enumerate(self.form.panels)] or [(self.form, ())]  # type: ignore[list-item]
-        for panel, path in panels:
+        panels: list[tuple[PanelForm, KeyPath]] = [(panel, ("panels", at)) for at, panel in enumerate(self.form.panels)]
+        for panel, path in panels or [(self.form, ())]:
             found = []
             owner = path if panel.series else ()
             for at, series in enumerate(panel.series or self.form.series or [SeriesForm()]):
@@ -136,17 +151,11 @@ class _Builder:
         if len(found) > (MAX_ROWS if form == "matrix" else MAX_SERIES) or len(found) < 1 + (form == "dumbbell"):
             hint = f"A chart has up to {MAX_SERIES} series, and a dumbbell at least two; `value` picks one of a row."
             raise MistakeError(f"this {form} chart has {len(found)} series", hint)
+        if len({plain(name) for name, _ in found}) < len(found):
+            raise MistakeError("two series have the same name, or none", "Give each its own `name`, or use `panels`.")
         for _, marks in found:
-            rows = Counter(_row_key(mark) for mark in marks)
-            if not self.has_x and (len(rows) > MAX_ROWS or len(rows) < len(marks)):
-                problem = (
-                    f"more than {MAX_ROWS} rows"
-                    if len(rows) > MAX_ROWS
-                    else f"two rows {rows.most_common()[0][0][1]!r}"
-                )
-                raise MistakeError(
-                    f"this chart has {problem}", "Select fewer rows, or split them with `by` or `group`."
-                )
+            if not self.has_x:
+                _check_rows(marks)
             if any(("low" in mark.measures) != ("high" in mark.measures) for mark in marks):
                 raise MistakeError("whiskers need both ends", "Give `low` and `high`.")
             if form == "band" and not any("low" in mark.measures for mark in marks):
@@ -161,39 +170,20 @@ class _Builder:
         styles["x"] = style(x_like, [mark.measures["x"][0] for mark in marks if "x" in mark.measures])
         if self.form.x_axis.percent:
             styles["x"] = in_digits("0%")[0]
-        rows: dict[object, dict[tuple[int, str], Inlines]] = {}
-        header: dict[tuple[int, str], Inlines] = {}
-        for title, found in drawn:
+        data = DataTable(drawing, has_x=self.has_x)
+        for at, (title, found) in enumerate(drawn):
             drawing.panels.append(panel := plot.Panel(plain(title), []))
             for name, series in found:
                 panel.series.append(plot.Series(plain(name), []))
-                for at, mark in enumerate(series):
+                for mark in series:
                     point, cells = self._point(mark, styles)
                     panel.series[-1].points.append(point)
-                    # Rows are shared between series, except where each point has its own x.
-                    key = (panel.title, plain(name), at) if self.has_x else (panel.title, *_row_key(mark))
-                    for column, cell in ({"panel": title, "series": name if self.has_x else []} | cells).items():
-                        shared = self.has_x or column in ("panel", "group", "label")
-                        slot = (_COLUMNS.index(column), "" if shared else plain(name))
-                        if cell:
-                            header.setdefault(slot, self._heading(column, [] if shared else name))
-                            rows.setdefault(key, {})[slot] = cell
-        order = [name for _, name in header]
-        slots = sorted(header, key=lambda slot: (order.index(slot[1]) + 1 if slot[1] else 0, slot[0]))
-        body = [[row.get(slot, []) for slot in slots] for row in rows.values()]
-        align: list[nodes.Alignment] = [
-            "right" if is_numeric(list(cells)) else "left" for cells in zip(*body, strict=True)
-        ]
-        return nodes.Table([header[slot] for slot in slots], body, align)
-
-    def _heading(self, column: str, series: Inlines) -> Inlines:
-        if column == "value":
-            return series or [plain(self.labels[0]) or "Value"]
-        word = plain(self.labels[1]) or "x" if column == "x" else "Name" if column == "label" else column.capitalize()
-        return [*series, f", {word.lower()}"] if series else [word]
+                    data.add(at, name, cells | {"panel": title})
+        return data.table()
 
     def _point(self, mark: Mark, styles: dict[str, Printed]) -> tuple[plot.Point, dict[str, Inlines]]:
-        point, cells = plot.Point(**{key: plain(words) for key, words in mark.words.items()}), dict(mark.words)  # type: ignore[arg-type]
+        point = plot.Point(mark.said("label"), group=mark.said("group"), note=mark.said("note"))
+        cells = dict(mark.words)
         for key, (value, expression) in mark.measures.items():
             setattr(point, key, self._position(value, expression, self.form.x_axis if key == "x" else self.form.axis))
             cells[key] = self.cells.number(value, expression, styles[key])
@@ -203,17 +193,10 @@ class _Builder:
         return point, cells
 
 
-_COLUMNS = ("panel", "series", "group", "label", "x", "value", "low", "high", "note")
-
-
-def _row_key(mark: Mark) -> tuple[str, str]:
-    return plain(mark.words.get("group", [])), plain(mark.words.get("label", []))
-
-
-def _described(form: str, title: Inlines, data: nodes.Table) -> str:
-    """A text alternative that says what is drawn."""
-    name = {"bars": "Bar chart", "flow": "Flow diagram"}.get(form, f"{form.capitalize()} chart")
-    rows = [", ".join(filter(None, map(plain, row))).rstrip(".") for row in data.rows[:_ROWS_IN_ALT]]
-    more = f"; and {len(data.rows) - _ROWS_IN_ALT} more rows" if data.rows[_ROWS_IN_ALT:] else ""
-    columns = ", ".join(map(plain, data.header))
-    return f"{name}{': ' if title else ''}{plain(title).rstrip('.')}. {columns}: {'; '.join(rows)}{more}."
+def _check_rows(marks: list[Mark]) -> None:
+    hint = "Select fewer rows, or split them with `by` or `group`."
+    (_, label), count = Counter((mark.said("group"), mark.said("label")) for mark in marks).most_common()[0]
+    if len(marks) > MAX_ROWS:
+        raise MistakeError(f"this chart has more than {MAX_ROWS} rows", hint)
+    if count > 1:
+        raise MistakeError(f"this chart has two rows {label!r}", hint)

@@ -46,6 +46,8 @@ def table(scope: Scope, yaml: Yaml) -> nodes.Table:
     cells = Cells(scope, yaml, form.labels)
     if bool(form.of_plans) == bool(form.rows):
         raise MistakeError("a table needs either `rows` or `from`", "Write rows: an expression, or from: verdicts.")
+    if form.of_plans and form.columns:
+        raise MistakeError(f"a table of {form.of_plans} has its own columns", "Delete `columns`.")
     if form.of_plans:
         built = plan_tables.build(scope, form.of_plans, form.plan, form.like)
         scope.placed_tables.add(f"{form.of_plans} {form.plan}".strip())
