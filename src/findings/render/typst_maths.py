@@ -8,6 +8,7 @@ import re
 import unicodedata
 from functools import lru_cache
 from html.entities import html5
+from itertools import pairwise
 from xml.etree.ElementTree import Element, fromstring
 
 from findings.base.maths import to_mathml
@@ -26,9 +27,13 @@ _BRACES = {
     "⏜": "overparen",
     "⏝": "underparen",
 }
-_LINES = "‾_\u0332\u0305"
 _FENCES = "()[]{}|‖∥⟨⟩⌊⌋⌈⌉"
+_SPACED_BY_TYPST = ("|", "‖", "∥", ",", ".", ":", "+", "−", "=", "×", "∗", "⋅")
 _PRIMES = {"′": 1, "″": 2, "‴": 3}
+_LIMITS_IN_DISPLAY = ("∑", "∏", "⋃", "⋂")
+# Straight after a call, a semicolon would only end that call.
+_NEXT_ROW = " ; "
+_TEXT_STYLES = {"b": "strong", "i": "emph", "em": "emph"}
 
 
 def string(text: str) -> str:
@@ -47,30 +52,36 @@ def _symbol(character: str) -> str:
 
 
 def _row(elements: list[Element]) -> str:
-    return " ".join(filter(None, map(_element, elements))) or '""'
+    written = [(element.tag, code) for element in elements if (code := _element(element))]
+    row = written[0][1] if written else '""'
+    for (before, _), (tag, code) in pairwise(written):
+        # Typst prints a space that stands beside text; an empty comment parts the two without one.
+        row += ("/**/" if "mtext" in (before, tag) else " ") + code
+    return row
 
 
 def _element(element: Element) -> str:
-    parts, text = (
-        list(element),
-        (element.text or "").strip("\n" + _INVISIBLE).replace("\ufe00", "").replace("\ufe01", ""),
-    )
+    parts, text = list(element), re.sub("[\n\ufe00\ufe01]", "", "".join(element.itertext()))
     match element.tag:
-        case "mi" | "mn" | "mo" | "mtext" | "ms":
+        case "mtext":
+            styles = [_TEXT_STYLES[inner.tag] for inner in element.iter() if inner.tag in _TEXT_STYLES]
+            return f"#{'('.join([*styles, 'text'])}({string(text)}{')' * (len(styles) + 1)}"
+        case "mo" if text and text in _INVISIBLE:
+            return _space(element.get("lspace", ""))
+        case "mi" | "mn" | "mo" | "ms":
             return _token(element, text) if text else ""
         case "mspace":
-            width = re.fullmatch(r"-?[\d.]+(em|pt|mm|cm|in)", element.get("width", ""))
-            return f"#h({width[0]})" if width else ""
+            return _space(element.get("width", ""))
         case "mfrac" if element.get("linethickness", "").strip("ptxem") == "0":
-            return f"mat(delim: #none, {_row(parts[:1])}; {_row(parts[1:])})"
+            return f"mat(delim: #none, {_row(parts[:1])}{_NEXT_ROW}{_row(parts[1:])})"
         case "mfrac":
-            return f"frac({_row(parts[:1])}, {_row(parts[1:])})"
+            return _in_own_style(element, f"frac({_row(parts[:1])}, {_row(parts[1:])})")
         case "msqrt":
             return f"sqrt({_row(parts)})"
         case "mroot":
             return f"root({_row(parts[1:])}, {_row(parts[:1])})"
         case "msub" | "msup" | "msubsup" | "munder" | "mover" | "munderover":
-            return _scripted(element.tag, parts)
+            return _scripted(element, parts)
         case "mmultiscripts":
             marks = [part for part in parts[1:] if part.tag != "mprescripts"]
             sides = ["bl", "tl"] if parts[1].tag == "mprescripts" else ["br", "tr", "bl", "tl"]
@@ -85,21 +96,33 @@ def _element(element: Element) -> str:
     return _group(element, parts)
 
 
+def _space(width: str) -> str:
+    return f"#h({width})" if re.fullmatch(r"-?[\d.]+(em|pt|mm|cm|in)", width) else ""
+
+
 def _token(element: Element, text: str) -> str:
-    if element.tag == "mtext":
-        return f"#text({string(text)})"
     if element.tag == "mn" and re.fullmatch(r"[0-9]+(\.[0-9]+)?", text):
         return text
-    if len(text) > 1 and any(character.isalpha() for character in text):
-        return f"{'op' if element.tag == 'mo' else 'upright'}({string(text)})"
     if text in _PRIMES:
         return " ".join(["prime"] * _PRIMES[text])
     symbols = " ".join(map(_symbol, text))
     if size := re.fullmatch(r"[\d.]+em", element.get("minsize", "")):
         return f"stretch({symbols}, size: #{size[0]})"
-    if element.get("mathvariant") == "normal":
-        return f"upright({symbols})"
-    return f'class("normal", {symbols})' if element.tag != "mo" and text in (",", ".", "/", "-") else symbols
+    if element.tag == "mo":
+        return _operator(element, text, symbols)
+    if element.get("mathvariant") == "normal" or len(text) > 1:
+        symbols = f"upright({symbols})"
+    return f'class("normal", {symbols})' if not text.isalpha() else symbols
+
+
+def _operator(element: Element, text: str, symbols: str) -> str:
+    """Typst spaces a sign by its class, which for some differs from the one that TeX gave it."""
+    if text in _FENCES and (side := {"prefix": "opening", "postfix": "closing"}.get(element.get("form", ""))):
+        return f'class("{side}", {symbols})'
+    is_tight = element.get("rspace") == "0" and (element.get("lspace") == "0" or text == ",")
+    if is_tight and element.get("stretchy") == "true" and text in _FENCES:
+        return f"mid({symbols})"
+    return f'class("normal", {symbols})' if is_tight and text in _SPACED_BY_TYPST else symbols
 
 
 def _group(element: Element, parts: list[Element]) -> str:
@@ -109,22 +132,27 @@ def _group(element: Element, parts: list[Element]) -> str:
         body = f"lr({body})"
     if colour := re.search(r"(?<![-\w])color:\s*(#[0-9a-fA-F]{6})", element.get("style", "")):
         body = f'#text(fill: rgb("{colour[1]}"), ${body}$)'
-    return f"display({body})" if element.get("displaystyle") == "true" else body
+    return _in_own_style(element, body)
 
 
-def _scripted(tag: str, parts: list[Element]) -> str:
+def _in_own_style(element: Element, body: str) -> str:
+    style = {"true": "display", "false": "inline"}.get(element.get("displaystyle", ""))
+    return f"{style}({body})" if style else body
+
+
+def _scripted(element: Element, parts: list[Element]) -> str:
+    tag = element.tag
     base, mark = _row(parts[:1]), (parts[1].text or "") if parts[1].tag == "mo" else ""
     if tag in ("mover", "munder") and mark:
         if mark in _BRACES:
             return f"{_BRACES[mark]}({base})"
-        if mark in _LINES or (mark in "¯ˉ" and parts[1].get("stretchy") == "true"):
+        if mark in ("‾", "_") or (mark in "¯ˉ" and parts[1].get("stretchy") == "true"):
             return f"{tag[1:]}line({base})"
-        is_accent = parts[1].get("stretchy") is not None or unicodedata.combining(mark[0])
-        if is_accent and (mark in _ACCENTS or unicodedata.combining(mark[0])) and tag == "mover":
+        if element.get("accent") == "true" and (mark in _ACCENTS or unicodedata.combining(mark[0])):
             return f"accent({base}, {string(_ACCENTS.get(mark, mark[0]))})"
     sides = {"msub": "b", "msup": "t", "munder": "b", "mover": "t"}.get(tag, "bt")
     placed = ", ".join(f"{side}: {_row([part])}" for side, part in zip(sides, parts[1:], strict=True))
-    keeps_own_limits = parts[0].tag == "mo" and parts[0].get("movablelimits") != "false" and parts[0].text in "∑∏⋃⋂"  # type: ignore[operator]
+    keeps_own_limits = parts[0].text in _LIMITS_IN_DISPLAY and parts[0].get("movablelimits") != "false"
     wrapper = "scripts" if tag.startswith("ms") else "" if keeps_own_limits else "limits"
     return f"attach({wrapper}({base}), {placed})" if wrapper else f"attach({base}, {placed})"
 
@@ -132,17 +160,17 @@ def _scripted(tag: str, parts: list[Element]) -> str:
 def _table(table: Element) -> str:
     styles = [cell.get("style", "") for row in table for cell in row]
     is_aligned = any("padding-right: 0" in style and "right;" in style for style in styles[:1])
-    wrap = "display({})" if table.get("displaystyle") == "true" else "{}"
-    rows = [(" & " if is_aligned else ", ").join(wrap.format(_row(list(cell))) for cell in row) for row in table]
+    rows = [[_row(list(cell)) for cell in row] for row in table]
     if is_aligned:
-        # Wrapping the cells would hide the relations from Typst's spacing.
-        return " \\ ".join(" & ".join(_row(list(cell)) for cell in row) for row in table)
+        return " \\ ".join(" & ".join(row) for row in rows)
+    wrap = "display({})" if table.get("displaystyle") == "true" else "{}"
+    cells = _NEXT_ROW.join(", ".join(map(wrap.format, row)) for row in rows if row) or '""'
     align = "left" if styles and "left" in styles[0] else "center"
-    return f"mat(delim: #none, align: #{align}, column-gap: #0.9em, {'; '.join(filter(None, rows)) or string('')})"
+    return f"mat(delim: #none, align: #{align}, column-gap: #0.9em, {cells})"
 
 
 def _enclosed(notation: str, body: str) -> str:
     if "strike" not in notation:
-        return f"#box(stroke: 0.5pt, inset: 3pt, baseline: 3pt, ${body}$)"
+        return f"#box(stroke: 0.5pt, inset: (x: 3pt), outset: (y: 3pt), ${body}$)"
     up, down = "updiagonal" in notation, "downdiagonal" in notation
     return f"cancel({body}, cross: #{str(up and down).lower()}, inverted: #{str(not up).lower()})"
