@@ -1,4 +1,4 @@
-// How a finding's PDF looks. It uses only the fonts that come with Typst.
+// How a finding's PDF looks. Unless the workspace sets a font, it uses only those that come with Typst.
 
 #let quiet = rgb("#565c64")
 #let hairline = 0.4pt + rgb("#c9c6bf")
@@ -45,64 +45,64 @@
 
 #let formula(tex, body) = math.equation(alt: tex, body.body)
 
-#let equation(number, tex, body) = block(width: 100%, {
+// An equation too wide for the page is set smaller, and keeps clear of its number.
+#let equation(number, tex, body) = block(width: 100%, layout(room => {
+  let spare = room.width - if number == "" { 0pt } else { 56pt }
+  set text(size: calc.min(1, spare / calc.max(1pt, measure(body).width)) * 1em)
   math.equation(block: true, numbering: if number != "" { _ => number }, alt: tex, body.body)
-})
+}))
 
 #let caption-of(noun, number, body) = [#text(weight: "bold")[#noun #number.] #body]
 
-// Wide tables get smaller type, then a page on its side. Long ones break, and repeat their heading row.
-#let data-table(number: none, caption: none, align: (), lengths: (), header: (), ..cells) = {
-  let across = lengths.map(length => calc.min(length, 16) + 3).sum()
-  let sideways = across > 135
-  let size = calc.max(4pt, calc.min(9pt, 9pt * if sideways { 160 } else { 100 } / across))
-  let wraps = lengths.sum() + 3 * lengths.len() > 95 and lengths.any(length => length > 22)
-  let long = cells.pos().len() > 12 * header.len()
-  let content = block(width: 100%, above: 1.5em, below: 1.5em, breakable: long or wraps, {
-    set par(justify: false)
-    if number != none { block(sticky: true, below: 0.7em, text(size: 9.5pt, caption-of("Table", number, caption))) }
-    set text(size: size, number-width: "tabular")
-    set std.align(if number == none { left } else { center })
-    table(
-      columns: lengths.map(length => if wraps and length > 22 { calc.min(length, 80) * 1fr } else { auto }),
-      align: align,
+// A wide table comes in parts, one under another. A long one breaks, and repeats its heading row.
+#let data-table(number: none, caption: [], ..parts) = block(width: 100%, above: 1.5em, below: 1.5em, {
+  set par(justify: false)
+  if number != none { block(sticky: true, below: 0.7em, text(size: 9.5pt, caption-of("Table", number, caption))) }
+  for part in parts.pos() {
+    let wraps = part.widths.len() > 0
+    let long = part.cells.len() > 12 * part.header.len()
+    set text(size: 9pt * part.scale, number-width: "tabular")
+    block(breakable: long or wraps, table(
+      columns: if wraps { part.widths } else { part.header.len() },
+      align: part.align,
       inset: (x: 0.6em, y: 0.45em),
       stroke: (x, y) => (top: if y == 0 { 0.7pt } else if y == 1 { 0.4pt } else if wraps { hairline }),
-      table.header(..header.map(strong)),
-      ..cells.pos().map(cell => table.cell(breakable: lengths.any(length => length > 600), cell)),
+      table.header(..part.header.map(strong)),
+      ..part.cells,
       table.hline(stroke: 0.7pt),
-    )
-  })
-  if sideways { page(flipped: true, content) } else { content }
-}
-
-#let drawing(path, alt, width) = if path == none [Evidence withdrawn.] else {
-  context {
-    let across = width * 156mm
-    let fit = calc.min(1, 175mm / measure(image(path, width: across)).height)
-    std.align(center, image(path, alt: alt, width: across * fit))
+    ))
   }
+})
+
+#let tallest = 185mm
+#let drawing(path, alt, width) = if path == none [Evidence withdrawn.] else {
+  align(center, image(path, alt: alt, width: width))
 }
 
-// Figures float, as in LaTeX, so that a tall one leaves no hole in the page before it.
+// Figures float, so that a tall one leaves no hole. At the foot of a page, none comes before its place or the title.
 #let floating(..style, body) = figure(
-  placement: auto, outlined: false, numbering: none, kind: image,
-  block(width: 100%, ..style, { set std.align(left); set par(justify: false); body }),
+  placement: bottom, outlined: false, numbering: none, kind: image,
+  block(width: 100%, ..style, { set align(left); set par(justify: false); body }),
 )
 
-#let chart(path, number: 0, alt: "", title: [], takeaway: [], notes: (), source: []) = floating(
-  stroke: (y: hairline), inset: (y: 0.9em),
+// `shape` is the drawing's height over its width.
+#let chart(path, number: 0, alt: "", title: [], takeaway: [], notes: (), shape: 1, source: []) = floating(
+  stroke: (top: hairline), inset: (top: 0.9em),
   {
     text(size: 9.5pt, caption-of("Figure", number, [#strong(title) #if takeaway != [] [\ #takeaway]]))
-    drawing(path, alt, 66%)
+    drawing(path, alt, calc.min(103mm, tallest / shape))
     set text(size: 8pt, fill: quiet)
     facts(notes, gap: 0.55em)
     block(above: 0.7em, source)
   },
 )
 
+// A picture keeps its own size unless the page is too small for it.
 #let picture(path, number: 0, alt: "", caption: [], source: []) = floating({
-  drawing(path, alt, 85%)
+  context {
+    let own = if path == none { (width: 1pt, height: 1pt) } else { measure(image(path)) }
+    drawing(path, alt, own.width * calc.min(1, 156mm / own.width, tallest / own.height))
+  }
   text(size: 9.5pt, caption-of("Figure", number, [#caption #text(size: 8pt, fill: quiet, source)]))
 })
 
@@ -119,10 +119,10 @@
 #let finding(
   title: [], plain-title: "", summary: [], plain-summary: "", authors: (), fields: (), site: "", number: "",
   version: "", date: none, url: "", licence: "", lang: "en", region: none, accent: blue, mark: "",
-  notices: (), status: (), credit: [], opening: (), body,
+  font: "", has-numbers: false, notices: (), status: (), credit: [], opening: (), body,
 ) = {
   set document(title: plain-title, author: authors, description: plain-summary, keywords: fields, date: date)
-  set text(font: "Libertinus Serif", size: 10.7pt, lang: lang, region: region)
+  set text(font: (font, "Libertinus Serif").filter(name => name != ""), size: 10.7pt, lang: lang, region: region)
   // Holding lines together can leave a footnote on the page before its mark.
   set text(costs: (widow: 0%, orphan: 0%))
   set smartquote(enabled: false)
@@ -145,6 +145,7 @@
   show heading.where(level: 2): set text(size: 11pt)
   show link: set text(fill: accent)
   show raw.where(block: true): it => block(width: 100%, fill: wash, inset: 0.8em, radius: 2pt, it)
+  show quote: it => block(stroke: (left: 1.5pt + hairline.paint), inset: (left: 1em, y: 0.3em), it.body)
   show footnote.entry: set text(size: 8.3pt)
 
   {
@@ -159,7 +160,7 @@
     if summary != [] { block(below: 1.3em, text(size: 11.8pt, summary)) }
     if status.len() > 0 {
       block(width: 100%, stroke: (y: hairline), inset: (y: 0.8em), text(size: 9.5pt, grid(
-        columns: (1fr,) * 4, row-gutter: 1.2em, column-gutter: 0.8em,
+        columns: (1fr,) * if status.len() == 5 { 5 } else { 4 }, row-gutter: 1.2em, column-gutter: 0.8em,
         ..status.map(((name, words)) => [#small-label(name) \ #words]),
       )))
     }
@@ -169,7 +170,7 @@
         for (name, words) in opening [#strong[#name.] #words #parbreak()]
       }))
     }
-    if status.len() > 0 {
+    if has-numbers {
       text(size: 8pt, fill: quiet)[
         Plain numbers are checked against result files, #plan[dashed ones] against the plan; #given[dotted ones] are only declared.
       ]

@@ -2,7 +2,7 @@
 "use strict";
 
 const root = document.body.dataset.root || "./";
-const sources = JSON.parse(document.getElementById("sources")?.textContent ?? "{}");
+const [sources, values] = ["sources", "values"].map((id) => JSON.parse(document.getElementById(id)?.textContent ?? "{}"));
 const fromDisk = location.protocol === "file:";
 
 function element(tag, properties = {}, ...children) {
@@ -11,9 +11,18 @@ function element(tag, properties = {}, ...children) {
   return made;
 }
 
+// The paper's own names in an expression, and the names in those: a result file has none of them.
+function namesIn(expression, found = new Set()) {
+  for (const name of expression.replace(/"[^"]*"|'[^']*'/g, "").match(/(?<![\w.])[A-Za-z_]\w*/g) ?? []) {
+    if (Object.hasOwn(values, name) && !found.has(name)) namesIn(values[name], found.add(name));
+  }
+  return found;
+}
+
 function setUpPanel() {
   const panel = element("div", { className: "panel", hidden: true, tabIndex: -1, role: "dialog" });
   document.body.append(panel);
+  for (const words of document.querySelectorAll(".needs-script")) words.hidden = false;
   let opener = null;
 
   function close(refocus) {
@@ -44,12 +53,13 @@ function setUpPanel() {
     const { value, expr, sources: names } = span.dataset;
     if (span.classList.contains("given")) return [["Declared as", expr], ["Source", "the author; nothing checks it"]];
     const known = names.split(" ").flatMap((name) => sources[name]?.facts ?? [["Source", name]]);
-    return [...(value ? [["Unrounded", value]] : []), ["Expression", expr], ...known];
+    const meanings = [...namesIn(expr)].map((name) => ["Where", `${name} = ${values[name]}`]);
+    return [...(value ? [["Unrounded", value]] : []), ["Expression", expr], ...meanings, ...known];
   }
 
   function trace(target, title, spans) {
     const rows = spans.flatMap(factsOf).map(([label, text]) => {
-      const literal = /Expression|SHA-256|entry/.test(label);
+      const literal = /Expression|Where|SHA-256|entry/.test(label);
       return element("div", {}, element("dt", {}, label), element("dd", {}, literal ? element("code", {}, text) : text));
     });
     open(target, title, element("dl", { className: "facts" }, ...rows));
@@ -129,9 +139,10 @@ function setUpRehash(box) {
   box.querySelector("button").onclick = async () => {
     list.replaceChildren();
     if (fromDisk || !crypto.subtle) return say("", "This check needs the site on a web server, over HTTPS or on localhost.");
+    const log = download(`${root}ledger/log.txt`);
     for (const source of Object.values(sources).filter((source) => source.url)) {
       try {
-        say("same", `✓ ${source.file} ${await rehash(source, (await download(`${root}ledger/log.txt`)).text())}`);
+        say("same", `✓ ${source.file} ${await rehash(source, (await log).text())}`);
       } catch (error) {
         say("different", `✗ ${source.file}: ${error.message}`);
       }

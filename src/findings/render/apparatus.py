@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from findings.base.settings import Settings
 from findings.record.document import Statement
 from findings.record.dossier import Dossier
-from findings.record.nodes import Fact, Inlines
+from findings.record.nodes import Fact, Inlines, Number, find
 from findings.render import assessment, sources, trail
 from findings.render.status import Notice, Section, notices, status
 
@@ -26,6 +26,7 @@ class Apparatus:
     opening: list[tuple[str, str, Inlines]]
     """Each statement's id, title and words."""
     sections: list[Section]
+    has_numbers: bool
 
 
 def apparatus(dossier: Dossier, settings: Settings) -> Apparatus:
@@ -43,4 +44,5 @@ def apparatus(dossier: Dossier, settings: Settings) -> Apparatus:
         credit=statements.get("credit", []),
         opening=[(key, title, statements[key]) for key, title in _OPENING.items() if key in statements],
         sections=[section for section in sections if section.blocks],
+        has_numbers=any(find(dossier.document.prose, Number)),
     )

@@ -1,5 +1,6 @@
 """How far a finding can be relied on: its claims, verdicts, forecasts, rung, and what was and was not checked."""
 
+from collections import Counter
 from collections.abc import Iterator
 from statistics import fmean, median
 from typing import Literal
@@ -27,6 +28,7 @@ _NEXT_RUNG: dict[Rung, str] = {
     "law candidate": "There is no higher rung.",
     "killed": "The claim did not survive its test.",
 }
+_NEVER_CHECKED = "No program checks that the analysis is sound, or that the words follow from the numbers."
 
 
 def bullets(items: list[Inlines], start: int | None = None) -> nodes.Blocks:
@@ -34,8 +36,9 @@ def bullets(items: list[Inlines], start: int | None = None) -> nodes.Blocks:
 
 
 def claims(dossier: Dossier) -> Section:
-    charts, facts = list(find(dossier.document.body, nodes.Chart)), []
-    for claim in dossier.document.claims:
+    made, facts = dossier.document.claims, []
+    charts = list(find(dossier.document.body, nodes.Chart)) if made else []
+    for claim in made:
         about: list[Inlines] = [[_BASES[claim.basis]]]
         if said := _numbers_of(dossier, claim):
             about.append([said])
@@ -76,7 +79,7 @@ def _with_table(dossier: Dossier, kind: Literal["verdicts", "forecasts"], said: 
     words: Inlines = [" ".join(said)]
     if table := dossier.document.tables.get(kind):
         return [Paragraph(words), table] if said else [table]
-    placed = [table for table in find(dossier.document.body, nodes.Table) if table.of_plans == kind]
+    placed = [table for table in find(dossier.document.body, nodes.Table) if table.of_plans == kind and table.number]
     links: list[Inlines] = [[CrossReference(table.id, [f"Table\xa0{table.number}"])] for table in placed]
     return [Paragraph([*words, " See ", *joined(links), "."])] if links else []
 
@@ -141,9 +144,8 @@ def _strengths(dossier: Dossier) -> Iterator[str]:
     for role, noun in (("planted", "planted check"), ("control", "control"), ("kill", "kill rule")):
         states = [verdict.state for verdict in document.verdicts if verdict.role == role]
         if set(states) == {"passed"}:
-            yield {1: f"Its {noun} passed.", 2: f"Both {noun}s passed."}.get(
-                len(states), f"All {len(states)} {noun}s passed."
-            )
+            subject = {1: f"Its {noun}", 2: f"Both {noun}s"}.get(len(states), f"All {len(states)} {noun}s")
+            yield f"{subject} passed."
     for _, again in dossier.reproductions[-1:]:
         if again.numbers_same and not (again.numbers_different or again.verdicts_different):
             yield f"Running {listed(again.plans)} again gave the same printed numbers and verdicts."
@@ -165,35 +167,27 @@ def rung(dossier: Dossier) -> Section:
 
 def checked(dossier: Dossier) -> Section:
     document = dossier.document
-    numbers = list(find(document.prose, nodes.Number))
+    everything = list(find(document.prose, object))
+    kinds = Counter(map(type, everything))
+    numbers = [node for node in everything if isinstance(node, nodes.Number)]
     lost = [number for number in numbers if dossier.is_withdrawn(number.sources)]
     origins = [number.origin for number in numbers if not dossier.is_withdrawn(number.sources)]
-    depths = [reference.depth for reference in document.references]
+    unread = sum(reference.depth not in ("read", "run") for reference in document.references)
     verified = {
         ("number matches its result file", "numbers match their result files"): origins.count("result"),
         ("number matches its locked plan", "numbers match their locked plans"): origins.count("plan"),
-        ("assertion holds", "assertions hold"): sum(1 for _ in find(document.prose, nodes.Assertion)),
+        ("assertion holds", "assertions hold"): kinds[nodes.Assertion],
         ("verdict was read off by the program", "verdicts were read off by the program"): len(document.verdicts),
     }
     unchecked = {
-        ("span or block fails the check", "spans or blocks fail the check"): len(
-            list(find(document.prose, nodes.Fault))
-        ),
+        ("span or block fails the check", "spans or blocks fail the check"): kinds[nodes.Fault],
         ("number rests on withdrawn evidence", "numbers rest on withdrawn evidence"): len(lost),
         ("number is only declared by the author", "numbers are only declared by the author"): origins.count("given"),
-        ("passage quotes numbers from elsewhere", "passages quote numbers from elsewhere"): len(
-            list(find(document.prose, nodes.Quoted))
-        ),
-        ("figure is a file, hashed but not read", "figures are files, hashed but not read"): len(
-            list(find(document.body, nodes.Image))
-        ),
-        ("reference is not recorded as read in full", "references are not recorded as read in full"): sum(
-            depth not in ("read", "run") for depth in depths
-        ),
+        ("passage quotes numbers from elsewhere", "passages quote numbers from elsewhere"): kinds[nodes.Quoted],
+        ("figure is a file, hashed but not read", "figures are files, hashed but not read"): kinds[nodes.Image],
+        ("reference is not recorded as read in full", "references are not recorded as read in full"): unread,
     }
-    caveat = ["No program checks that the analysis is sound, or that the words follow from the numbers."] * bool(
-        numbers
-    )
+    caveat = [_NEVER_CHECKED] if numbers else []
     facts = []
     for label, counts, rest, own in (
         ("Verified", verified, [], document.statements.get("verified")),

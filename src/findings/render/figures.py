@@ -36,10 +36,16 @@ def data_file(chart: nodes.Chart) -> str:
     return f"figures/figure-{chart.number}.csv"
 
 
+def rows_shown(chart: nodes.Chart) -> str:
+    """Words for how much of a chart's data a page or a PDF shows, if not all."""
+    rows = len(chart.data.rows)
+    return f"the first {ROWS_SHOWN} of {rows:,} rows" if rows > ROWS_SHOWN else ""
+
+
 def make_figures(dossier: Dossier, fetch: Fetch, fonts: Sequence[Path]) -> Figures:
     figures = Figures()
     for chart in find(dossier.document.prose, nodes.Chart):
-        if not dossier.is_withdrawn(sources_of(chart)):
+        if not (dossier.withdrawals and dossier.is_withdrawn(sources_of(chart))):
             figures.drawings[chart.id] = draw(chart.plot, fonts)
             figures.files[figure_file(chart)] = figures.drawings[chart.id].encode()
             figures.files[data_file(chart)] = as_csv(chart.data)
@@ -79,7 +85,10 @@ def as_csv(table: nodes.Table) -> bytes:
 
 
 def _csv_cell(cell: nodes.Inlines) -> str:
-    text = cell[0].value or cell[0].text if len(cell) == 1 and isinstance(cell[0], nodes.Number) else plain(cell)
+    unrounded = cell[0].value if len(cell) == 1 and isinstance(cell[0], nodes.Number) else ""
+    text = re.sub(r"[\x00-\x1f]", " ", unrounded or plain(cell))
+    if text == "–":
+        return ""
     # A spreadsheet would run text that starts like a formula.
-    is_formula = re.match(r"\s*[=+@-]|[\t\r]", text) and not re.fullmatch(r"-?[\d.]+(e[-+]?\d+)?", text)
-    return f"'{text}" if is_formula else "" if text == "–" else text
+    is_formula = re.match(r"\s*[=+@-]", text) and not re.fullmatch(r"-?[\d.]+([eE][-+]?\d+)?", text)
+    return f"'{text}" if is_formula else text

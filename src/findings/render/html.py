@@ -8,12 +8,13 @@ from findings.record import nodes
 from findings.record.dossier import Dossier
 from findings.record.nodes import Blocks, Inline, Inlines, plain
 from findings.render.charts import for_page
-from findings.render.figures import ROWS_SHOWN, Figures, data_file, figure_file, provenance
+from findings.render.figures import ROWS_SHOWN, Figures, data_file, figure_file, provenance, rows_shown
 from findings.render.sources import slug
-from findings.render.status import claim_label
+from findings.render.status import claim_mark, is_elsewhere
 
 _TAGS = {"emphasis": "em", "strong": "strong", "struck": "s", "inserted": "ins", "deleted": "del"}
-_ELSEWHERE = re.compile(r"https?://|mailto:", re.IGNORECASE)
+_TAG_OR_ENTITY = re.compile(r"<.*?>|&\w+;")
+_LONG_FORMULA = 16
 
 
 def _id(anchor: str) -> str:
@@ -50,8 +51,7 @@ class HtmlWriter:
                 source = f'<span class="quoted-source"> (unchecked, from {self.inlines(node.source)})</span>'
                 return f'<span class="quoted">{self.inlines(node.children)}</span>{source}'
             case nodes.Claim():
-                label = escape(claim_label(node.id))
-                mark = self._link("#claims", f"C{label}" if label.isdigit() else label, ' class="claim-mark"')
+                mark = self._link("#claims", [claim_mark(node.id)], ' class="claim-mark"')
                 anchor = _id("" if node.repeat else f"claim-{node.id}")
                 return f'<span class="claim"{anchor}>{self.inlines(node.children)}</span>{mark}'
             case nodes.Term():
@@ -74,13 +74,15 @@ class HtmlWriter:
                 tag, name = (_TAGS[node.style], "") if node.style in _TAGS else ("span", f' class="{node.style}"')
                 return f"<{tag}{name}>{self.inlines(node.children)}</{tag}>"
             case nodes.Link():
-                return self._link(
-                    node.url if _ELSEWHERE.match(node.url) else f"{self.root or './'}{node.url}", node.children
-                )
+                url = node.url if is_elsewhere(node.url) else f"{self.root or './'}{node.url}"
+                return self._link(url, node.children)
             case nodes.Code():
                 return f"<code>{escape(node.text)}</code>"
             case nodes.Maths():
-                return self._maths(node, display=False)
+                maths = self._maths(node, display=False)
+                # A formula cannot wrap, so one that may be wider than a phone scrolls by itself.
+                is_long = len(_TAG_OR_ENTITY.sub("", to_mathml(node.tex, display=False))) > _LONG_FORMULA
+                return f'<span class="long-formula" tabindex="0">{maths}</span>' if is_long else maths
             case nodes.Break():
                 return "<br>"
             case nodes.Badge():
@@ -161,15 +163,17 @@ class HtmlWriter:
 
     def _table(self, table: nodes.Table, rows: list[list[Inlines]]) -> str:
         def row(cells: list[Inlines], tag: str) -> str:
-            # A heading cell with no words would be announced as a nameless column.
-            named = ((tag if cell else "td", cell, side) for cell, side in zip(cells, table.align, strict=False))
-            return (
-                "<tr>" + "".join(f'<{t} class="{side}">{self.inlines(cell)}</{t}>' for t, cell, side in named) + "</tr>"
-            )
+            pairs = zip(cells, table.align, strict=False)
+            return f"<tr>{''.join(self._cell(cell, side, tag) for cell, side in pairs)}</tr>"
 
         body = "\n".join(row(cells, "td") for cells in rows)
         content = f"<table><thead>{row(table.header, 'th')}</thead><tbody>{body}</tbody></table>"
         return f'<div class="scroll" tabindex="0">{content}</div>'
+
+    def _cell(self, cell: Inlines, side: nodes.Alignment, tag: str) -> str:
+        # A heading cell with no words would be announced as a nameless column.
+        tag = tag if any(cell) else "td"
+        return f'<{tag} class="{side}">{self.inlines(cell)}</{tag}>'
 
     def _image(self, image: nodes.Image) -> str:
         alt = escape(image.alt or plain(image.caption) or f"Figure {image.number}")
@@ -185,9 +189,8 @@ class HtmlWriter:
         takeaway = f'<span class="takeaway">{self.inlines(chart.takeaway)}</span>' if chart.takeaway else ""
         parts = [self._caption("Figure", chart.number, [nodes.Styled("strong", chart.title)], takeaway)]
         if chart.id in self.figures.drawings:
-            drawing, rows = for_page(self.figures.drawings[chart.id], f"f{chart.number}"), chart.data.rows
-            shown = f"the first {ROWS_SHOWN} of {len(rows):,} rows" if rows[ROWS_SHOWN:] else "the data"
-            table = self._table(chart.data, rows[:ROWS_SHOWN])
+            drawing = for_page(self.figures.drawings[chart.id], f"f{chart.number}")
+            shown, table = rows_shown(chart) or "the data", self._table(chart.data, chart.data.rows[:ROWS_SHOWN])
             parts += [
                 f'<div class="drawing" role="img" aria-label="{escape(chart.alt)}">{drawing}</div>',
                 self.facts(chart.notes.facts),

@@ -13,6 +13,7 @@ from findings.record.dossier import Dossier
 from findings.render.charts import palette_css
 from findings.render.figures import Figures
 from findings.render.html import HtmlWriter
+from findings.render.own_fonts import font_css
 from findings.render.sources import slug
 from findings.render.theme import Theme
 
@@ -52,6 +53,13 @@ class LedgerView:
     """Each signer's key, with the size and file of the latest checkpoint that it signed."""
 
 
+@dataclass
+class _Sense:
+    term: Definition
+    users: list[tuple[str, str]]
+    """The findings that use it, with their standings."""
+
+
 class Listings:
     def __init__(self, settings: Settings, theme: Theme, findings: list[tuple[Card, str]], *, draft: bool) -> None:
         """`findings` are cards with their standings."""
@@ -72,15 +80,19 @@ class Listings:
             "standing": {standing for _, standing in self.findings},
         }
         choices = {name: sorted(words) for name, words in filters.items() if words}
-        accents = f":root{{--accent:{self.settings.accent}}}"
-        accents += f"@media screen and (prefers-color-scheme:dark){{:root{{--accent:{self.settings.accent_dark}}}}}"
         pages = {
             "index.html": self._render("index.html", findings=self.findings[::-1], filters=choices),
             "glossary.html": self._render("glossary.html", terms=self._glossary()),
             "search.html": self._render("search.html", searchable=bool(cards)),
-            "assets/colours.css": f"{accents}\n{palette_css()}\n".encode(),
+            "assets/settings.css": self._settings_css().encode(),
         }
         return pages if self.draft else pages | self._for_machines(cards)
+
+    def _settings_css(self) -> str:
+        site = self.settings
+        light = f":root{{--accent:{site.accent}}}\n"
+        dark = f"@media screen and (prefers-color-scheme:dark){{:root{{--accent:{site.accent_dark}}}}}\n"
+        return light + dark + font_css(site.font, self.theme.own_fonts) + palette_css()
 
     def _for_machines(self, cards: list[Card]) -> dict[str, bytes]:
         releases = sorted(
@@ -96,29 +108,27 @@ class Listings:
 
     def _glossary(self) -> list[dict[str, Any]]:
         """Each term with its senses: a study may define a word in its own way."""
-        senses: dict[str, list[tuple[Definition, list[tuple[str, str]]]]] = {}
+        terms: dict[str, list[_Sense]] = {}
         for card, standing in self.findings:
             for term in card.terms:
-                known = senses.setdefault(slug(term.name), [])
-                if not (users := next((users for sense, users in known if sense == term), None)):
-                    known.append((term, users := []))
-                users.append((card.number, standing))
+                senses = terms.setdefault(slug(term.name), [])
+                if not (sense := next((sense for sense in senses if sense.term == term), None)):
+                    senses.append(sense := _Sense(term, []))
+                sense.users.append((card.number, standing))
         writer = HtmlWriter(Dossier("", "", Document([])), Figures(), "")
+
+        def shown(sense: _Sense) -> tuple[object, ...]:
+            term = sense.term
+            return (
+                term.field,
+                Markup(writer.inlines(term.definition)),
+                Markup(writer.inlines(term.excludes)),
+                sense.users,
+            )
+
         return [
-            {
-                "id": f"term-{key}",
-                "name": known[0][0].name,
-                "senses": [
-                    (
-                        sense.field,
-                        Markup(writer.inlines(sense.definition)),
-                        Markup(writer.inlines(sense.excludes)),
-                        users,
-                    )
-                    for sense, users in known
-                ],
-            }
-            for key, known in sorted(senses.items())
+            {"id": f"term-{key}", "name": senses[0].term.name, "senses": list(map(shown, senses))}
+            for key, senses in sorted(terms.items())
         ]
 
     def ledger_index(self, view: LedgerView) -> bytes:

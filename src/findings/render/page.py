@@ -27,7 +27,7 @@ def finding_page(dossier: Dossier, figures: Figures, settings: Settings, theme: 
     def html(inlines: nodes.Inlines) -> Markup:
         return Markup(writer.inlines(inlines))
 
-    has_pdf = not archived or (dossier.filing and dossier.filing.pdf not in dossier.withdrawals)
+    is_withdrawn = archived and dossier.filing and dossier.filing.pdf in dossier.withdrawals
     return theme.render(
         "finding.html",
         site=settings,
@@ -41,7 +41,9 @@ def finding_page(dossier: Dossier, figures: Figures, settings: Settings, theme: 
         plain_title=plain(document.title),
         plain_summary=plain(document.summary),
         url=page_url(dossier, settings, versioned=archived),
-        has_pdf=has_pdf,
+        # A draft's errors may be ones that stop its PDF.
+        has_pdf=not (is_withdrawn or dossier.problems),
+        has_numbers=parts.has_numbers,
         authors=parts.authors,
         fields=document.fields,
         title=html(document.title),
@@ -55,6 +57,7 @@ def finding_page(dossier: Dossier, figures: Figures, settings: Settings, theme: 
         footnotes=[Markup(writer.blocks(footnote)) for footnote in document.footnotes],
         sections=[(section.id, section.title, Markup(writer.blocks(section.blocks))) for section in parts.sections],
         bibtex=bibtex(dossier, settings),
+        values=document.values,
         sources=_sources(dossier, root),
         linked_data=_linked_data(dossier, settings, parts.authors, archived=archived),
     )
@@ -76,13 +79,8 @@ def _sources(dossier: Dossier, root: str) -> dict[str, dict[str, Any]]:
         plan_facts = found[run.plan]["facts"][:1] if run.plan in found else [("Plan", "none")]
         found[name] = {"facts": [*facts.items(), *plan_facts]}
         if output.sha256 not in dossier.withdrawals:
-            entry = run.entry if dossier.filing else None
-            found[name] |= {
-                "file": output.path,
-                "url": root + result_url(dossier, output),
-                "entry": entry,
-                "name": name,
-            }
+            url = root + result_url(dossier, output)
+            found[name] |= {"name": name, "file": output.path, "url": url, "entry": run.entry}
     for number, pin in document.pins.items():
         for output in pin.outputs:
             facts = {"Finding": number, "File": output.path, "SHA-256": output.sha256, "Version’s entry": pin.version}

@@ -16,6 +16,7 @@ from findings.base.version import __version__
 from findings.record.dossier import Dossier
 from findings.render.figures import Fetch, Figures
 from findings.render.sources import result_files
+from findings.render.svg_safety import require_inert
 from findings.render.typst import STYLE_FILE, TypstWriter
 from findings.render.typst_maths import string
 
@@ -23,6 +24,9 @@ MAX_ATTACHED_BYTES = 10_000_000
 FONT_HINT = "Put a .ttf or .otf font that has it (Noto has most scripts) in a fonts/ folder beside findings.toml."
 
 _STANDARD = "a-3a"
+_PUBLISHED_FONTS = "../assets/fonts"
+# PDF/A needs a date.
+_PROBE = "#set document(date: datetime(year: 2000, month: 1, day: 1))\n"
 
 
 def typst_sources(
@@ -43,7 +47,6 @@ def typeset(dossier: Dossier, sources: dict[str, bytes], fonts: Sequence[Path]) 
     main = f"{dossier.number}.typ"
     timestamp = int(datetime.fromisoformat(dossier.filing.time).timestamp()) if dossier.filing else 0
     pdf = _compile(sources, main, fonts, pdf_standards=[_STANDARD], timestamp=timestamp)
-    options = f"--ignore-system-fonts {'--font-path fonts ' * bool(fonts)}--pdf-standard {_STANDARD}"
     receipt = {
         "finding": dossier.number,
         "version": dossier.version,
@@ -52,9 +55,23 @@ def typeset(dossier: Dossier, sources: dict[str, bytes], fonts: Sequence[Path]) 
         "imports": {name: sha256(data) for name, data in sorted(sources.items()) if name != main},
         "fonts": {font.name: sha256_file(font) for font in fonts},
         "tools": {"findings": __version__, "typst": _typst_version()},
-        "command": f"typst compile {options} --creation-timestamp {timestamp} {main}",
+        **_commands(dossier.number, timestamp, has_fonts=bool(fonts)),
     }
     return pdf, json.dumps(receipt, indent=1).encode() + b"\n"
+
+
+def _commands(number: str, timestamp: int, *, has_fonts: bool) -> dict[str, str]:
+    """Builds of one version of Typst compress differently, so the same bytes need the same package."""
+    arguments = f"'{number}.typ', '{number}.pdf', ignore_system_fonts=True, pdf_standards=['{_STANDARD}']"
+    flags = f"--ignore-system-fonts --pdf-standard {_STANDARD}"
+    if has_fonts:
+        arguments += f", font_paths=['{_PUBLISHED_FONTS}']"
+        flags += f" --font-path {_PUBLISHED_FONTS}"
+    return {
+        "install": f"pip install typst=={_package_version()}",
+        "command": f'python -c "import typst; typst.compile({arguments}, timestamp={timestamp})"',
+        "same_pages": f"typst compile {flags} --creation-timestamp {timestamp} {number}.typ",
+    }
 
 
 @cache
@@ -62,6 +79,13 @@ def _fonts(files: tuple[Path, ...]) -> Any:
     import typst
 
     return typst.Fonts(include_system_fonts=False, font_paths=sorted({file.parent for file in files}))
+
+
+@cache
+def _package_version() -> str:
+    import typst
+
+    return str(vars(typst)["__version__"])
 
 
 @cache
@@ -94,35 +118,33 @@ def _compile(sources: dict[str, bytes], main: str, fonts: Sequence[Path], **opti
 
 def pdf_to_svg(data: bytes, name: str) -> bytes:
     """A PDF figure's first page, in a form that both a page and a PDF/A file can hold."""
-    return _draw_alone(data, name, format="svg")
+    return _draw_alone(data, name, (), format="svg")
 
 
-def check_image(data: bytes, name: str) -> None:
-    if name.lower().endswith(".pdf"):
+def check_image(data: bytes, name: str, fonts: Sequence[Path] = ()) -> None:
+    if name.lower().endswith(".svg"):
+        require_inert(data, name)
+    elif name.lower().endswith(".pdf"):
         data, name = pdf_to_svg(data, name), f"{name}.svg"
-    _draw_alone(data, name, pdf_standards=[_STANDARD])
+    _draw_alone(data, name, fonts, pdf_standards=[_STANDARD])
 
 
-def _draw_alone(data: bytes, name: str, **options: Any) -> bytes:
+def _draw_alone(data: bytes, name: str, fonts: Sequence[Path], **options: Any) -> bytes:
     file = f"figure{Path(name).suffix.lower()}"
     source = f'{_PROBE}#set page(width: auto, height: auto, margin: 0pt)\n#image("{file}", alt: "figure")'
     try:
-        return _compile({"main.typ": source.encode(), file: data}, "main.typ", (), **options)
+        return _compile({"main.typ": source.encode(), file: data}, "main.typ", fonts, **options)
     except MistakeError as mistake:
         reason = mistake.message.partition(": ")[2]
         raise MistakeError(f"{name} cannot be drawn: {reason}", "Export it again as PNG, JPEG, SVG or PDF.") from None
 
 
-_PROBE = "#set document(date: datetime(year: 2000, month: 1, day: 1))\n"
-
-
 def missing_glyphs(characters: Iterable[str], fonts: Sequence[Path]) -> list[str]:
     """The first few characters that no font of the PDF has."""
     group = sorted(characters)
+    source = f"{_PROBE}#{string(' '.join(group))}"
     try:
-        _compile(
-            {"main.typ": f"{_PROBE}#{string(' '.join(group))}".encode()}, "main.typ", fonts, pdf_standards=[_STANDARD]
-        )
+        _compile({"main.typ": source.encode()}, "main.typ", fonts, pdf_standards=[_STANDARD])
     except MistakeError:
         if len(group) == 1:
             return group

@@ -3,6 +3,7 @@
 import re
 from datetime import datetime
 from pathlib import PurePosixPath
+from urllib.parse import quote
 
 from findings.base.settings import Settings
 from findings.record import nodes
@@ -25,7 +26,7 @@ from findings.record.nodes import (
 )
 from findings.record.words import Depth, counted, listed
 from findings.render.assessment import bullets
-from findings.render.status import Section, hashed, joined, muted
+from findings.render.status import Section, hashed, is_elsewhere, joined, muted
 
 _DEPTHS: dict[Depth, str] = {
     "run": "Run or used here",
@@ -85,8 +86,6 @@ def _reference(reference: Reference, used: list[Inlines]) -> Inlines:
     lead = " ".join(filter(None, [authors, work.year and f"({work.year})"]))
     words: Inlines = [f"{_sentence(lead)}{_sentence(work.title)}", Styled("emphasis", [_sentence(work.venue)])]
     if work.doi:
-        from urllib.parse import quote
-
         words.append(Link(f"https://doi.org/{quote(work.doi)}", [f"doi:{work.doi}"]))
     elif work.url:
         words.append(Link(work.url, [work.url]))
@@ -96,7 +95,9 @@ def _reference(reference: Reference, used: list[Inlines]) -> Inlines:
 
 
 def _sentence(text: str) -> str:
-    return text and f"{text} " if text.endswith((".", "?", "!")) or not text else f"{text}. "
+    if not text:
+        return ""
+    return f"{text} " if text.endswith((".", "?", "!")) else f"{text}. "
 
 
 def terms(dossier: Dossier) -> Section:
@@ -113,20 +114,16 @@ def reproduce(dossier: Dossier) -> Section:
     for data in document.datasets:
         name: Inlines = [Link(data.url, data.name)] if data.url else data.name
         facts.append(Fact("Data", [*name, *([". ", data.licence] if data.licence else [])]))
-    facts += [_result(dossier, output, run) for output, run in document.results.values()]
+    facts += [_result(dossier, output) for output, _ in document.results.values()]
     for number, pin in document.pins.items():
         facts.append(
-            Fact("Quotes", [nodes.FindingLink(pin.study, number), ", as filed in entry ", hashed(pin.version)])
+            Fact("Quotes", [nodes.FindingLink(pin.study, number), ", as filed in entry ", hashed(pin.version[:16])])
         )
     current = [run for run in document.runs if run.state == "finished" and not run.superseded]
     facts += [fact for run in current for fact in _how_it_ran(document, run)]
     if current:
-        facts.append(
-            Fact(
-                "Run it again",
-                [Code(f"findings reproduce {dossier.number}"), " in the workspace or in a copy of the site"],
-            )
-        )
+        command = Code(f"findings reproduce {dossier.number}")
+        facts.append(Fact("Run it again", [command, " in the workspace or in a copy of the site"]))
     for time, again in dossier.reproductions:
         numbers = f"{again.numbers_same} of {again.numbers_same + again.numbers_different} numbers"
         verdicts = f"{again.verdicts_same} of {again.verdicts_same + again.verdicts_different} verdicts"
@@ -145,7 +142,7 @@ def reproduce(dossier: Dossier) -> Section:
     return Section("reproduce", "Reproduce", [*([Facts(facts)] if facts else []), *steps])
 
 
-def _result(dossier: Dossier, output: Output, run: Run) -> Fact:
+def _result(dossier: Dossier, output: Output) -> Fact:
     is_gone = output.sha256 in dossier.withdrawals
     words: Inlines = [
         f"{output.path}: evidence withdrawn" if is_gone else Link(result_url(dossier, output), [output.path])
@@ -201,7 +198,7 @@ def bibtex(dossier: Dossier, settings: Settings) -> str:
 def report(dossier: Dossier, settings: Settings) -> Section:
     contact = settings.contact
     url = f"mailto:{contact}" if re.fullmatch(r"[^\s@:/]+@\S+", contact) else contact
-    address: Inlines = [Link(url, [contact]) if re.match("https?://|mailto:", url) else contact]
+    address: Inlines = [Link(url, [contact]) if is_elsewhere(url) else contact]
     words: Inlines = ["Tell ", *address] if contact else ["Tell the authors"]
     words.append(f". Name {dossier.number}, the claim or number, and your source. A correction joins the trail, dated.")
     return Section("report", "Report an error", [Paragraph(words)] if dossier.version else [])

@@ -40,6 +40,15 @@ def claim_label(claim: str) -> str:
     return match[1] if (match := re.fullmatch(r"c(\d+)", claim)) else claim
 
 
+def claim_mark(claim: str) -> str:
+    return f"C{label}" if (label := claim_label(claim)).isdigit() else label
+
+
+def is_elsewhere(url: str) -> bool:
+    """Any other address is a path from the top of the site."""
+    return url.lower().startswith(("http://", "https://", "mailto:"))
+
+
 def joined(parts: list[Inlines], separator: Inline = ", ") -> Inlines:
     return [node for part in parts for node in (separator, *part)][1:]
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from findings.base.cache import fingerprint
 from findings.base.files import decode, inside, sha256
 from findings.base.problems import MistakeError, refusal
+from findings.render.own_fonts import OwnFont, own_fonts
 
 if TYPE_CHECKING:
     from jinja2.sandbox import SandboxedEnvironment
@@ -32,13 +33,15 @@ class Theme:
                         paths[name] = path if folder == BUILT_IN else inside(self.root, folder, name)
                     except MistakeError as mistake:
                         raise refusal(f"templates/{name}", mistake.message, "Copy the file in.") from None
-        return paths
+        return paths | {font.asset: font.path for font in self.own_fonts}
 
     @cached_property
+    def own_fonts(self) -> list[OwnFont]:
+        return own_fonts(self.root)
+
+    @property
     def fonts(self) -> list[Path]:
-        return sorted(
-            path for path in (self.root / "fonts").glob("*") if path.suffix.lower() in (".ttf", ".otf", ".ttc")
-        )
+        return [font.path for font in self.own_fonts]
 
     @cached_property
     def hashes(self) -> dict[str, str]:
@@ -46,16 +49,15 @@ class Theme:
 
     @cached_property
     def fingerprint(self) -> str:
-        return fingerprint(self.hashes, [(font.name, sha256(font.read_bytes())) for font in self.fonts])
+        return fingerprint(self.hashes)
 
     def assets(self) -> list[str]:
         """The files that a site carries as they are."""
         names = [name for name in self.paths if name.startswith("assets/")]
         for name in names:
             if not re.fullmatch(r"(\w[\w.-]*/)*\w[\w.-]*", name, re.ASCII):
-                raise refusal(
-                    f"templates/{name}", "a site cannot carry this name", "Use letters, digits, _, - and dots."
-                )
+                hint = "Use letters, digits, _, - and dots."
+                raise refusal(f"templates/{name}", "a site cannot carry this name", hint)
         return names
 
     def read(self, name: str) -> bytes:

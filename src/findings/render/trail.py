@@ -125,7 +125,7 @@ def runs(dossier: Dossier) -> Section:
 
 
 def _run(dossier: Dossier, run: Run) -> list[Inlines]:
-    notes = [f"Gave {listed([output.name for output in run.outputs])}."] if run.outputs else []
+    notes = [f"Gave {listed([output.name for output in run.outputs])}."] if run.outputs else ["Gave no result."]
     if run.state == "adopted" and run.plan:
         notes.append(f"Adopted {'after' if run.after_lock else 'before'} the plan was locked.")
     if run.reported_date:
@@ -149,13 +149,11 @@ def cited_by(dossier: Dossier) -> Section:
         how: Inlines = [" finds this one ", Badge(mention.standing)] if mention.standing else [" cites this one"]
         scope = f" in part: {mention.scope}" if mention.scope and mention.standing else ""
         when = muted(mention.date + ("" if mention.study else ", as reported"))
-        items.append([*name, *how, f"{scope}. {mention.note} ", when])
+        note: Inlines = [Styled("emphasis", [mention.note])] if mention.study else [mention.note]
+        items.append([*name, *how, f"{scope}. ", *note, " ", when])
     for treatment in dossier.document.treats:
-        words: Inlines = [
-            "This finding finds ",
-            FindingLink(treatment.study, treatment.number),
-            f" {treatment.standing}",
-        ]
+        other = FindingLink(treatment.study, treatment.number)
+        words: Inlines = [other, f" is treated here as {treatment.standing}"]
         items.append([*words, *([" in part: ", *treatment.scope] if treatment.scope else []), "."])
     return Section(
         "cited-by", "Related findings" if dossier.document.treats else "Cited by later findings", bullets(items)

@@ -8,18 +8,19 @@ from findings.record import nodes
 from findings.record.dossier import Dossier
 from findings.record.nodes import Blocks, Inline, Inlines, find, plain
 from findings.render.apparatus import apparatus
-from findings.render.figures import ROWS_SHOWN, Figures, figure_file, provenance
+from findings.render.figures import ROWS_SHOWN, Figures, figure_file, provenance, rows_shown
 from findings.render.sources import page_url
-from findings.render.status import Section, claim_label
+from findings.render.status import Section, claim_mark, is_elsewhere
+from findings.render.table_layout import Part, lay_out
 from findings.render.typst_maths import string, to_typst
 
 STYLE_FILE = "style.typ"
 
 _SPECIAL = re.compile(r"""[\\#*_`$<>@\[\]~/"'=+-]|\.(?=\.)|^\s*\d+\.""")
 _FUNCTIONS = {"emphasis": "emph", "strong": "strong", "struck": "strike"}
-_ELSEWHERE = re.compile(r"https?://|mailto:", re.IGNORECASE)
 _MEDIA_TYPES = mimetypes.MimeTypes(filenames=())
-_LONG_WORD = re.compile(r"\S{24,}")
+_LONG_WORD = re.compile(r"[^\s\x00-\x1f\x7f-\x9f]{24,}")
+_SIZE = re.compile(r'width="(\d+)" height="(\d+)"')
 
 
 def _text(text: str) -> str:
@@ -43,6 +44,8 @@ class TypstWriter:
         self.noted: set[int] = set()
         self.allows_notes = False
         self.anchors: set[str] = set()
+        corrections = (filing.correction for filing in dossier.filings if filing.correction)
+        self.corrected = {change.anchor for correction in corrections for change in correction.changes}
 
     def source(self, attachments: dict[str, str]) -> str:
         """`attachments` gives the description of each file to embed."""
@@ -82,7 +85,9 @@ class TypstWriter:
             "lang": string(language),
             "region": string(region) if region else "none",
             "accent": f"rgb({string(self.settings.accent)})",
+            "font": string(self.settings.font),
             "mark": string(mark),
+            "has-numbers": str(parts.has_numbers).lower(),
             "notices": _array(
                 [f"({string(notice.kind)}, {self.content(notice.children)})" for notice in parts.notices]
             ),
@@ -96,10 +101,9 @@ class TypstWriter:
         blocks: Blocks = []
         for chart in find(self.document.body, nodes.Chart):
             if chart.id in self.figures.drawings:
-                rows = chart.data.rows
-                shown = f" (the first {ROWS_SHOWN} of {len(rows):,} rows)" if rows[ROWS_SHOWN:] else ""
-                blocks.append(nodes.Heading(3, [nodes.CrossReference(chart.id, [f"Figure {chart.number}"]), shown]))
-                blocks.append(nodes.Table(chart.data.header, rows[:ROWS_SHOWN], chart.data.align))
+                name = nodes.CrossReference(chart.id, [f"Figure {chart.number}"])
+                blocks.append(nodes.Heading(3, [name, f" ({shown})" if (shown := rows_shown(chart)) else ""]))
+                blocks.append(nodes.Table(chart.data.header, chart.data.rows[:ROWS_SHOWN], chart.data.align))
         return Section("chart-data", "Data behind the figures", blocks)
 
     def content(self, inlines: Inlines) -> str:
@@ -123,10 +127,8 @@ class TypstWriter:
             case nodes.Quoted():
                 return f"#aside({self.content(node.children)}, [unchecked, from {self.inlines(node.source)}])"
             case nodes.Claim():
-                label, anchor = claim_label(node.id), "" if node.repeat else self._anchor(f"claim-{node.id}")
-                return (
-                    f"{anchor}#claim({string(f'C{label}' if label.isdigit() else label)}){self.content(node.children)}"
-                )
+                anchor = "" if node.repeat else self._anchor(f"claim-{node.id}")
+                return f"{anchor}#claim({string(claim_mark(node.id))}){self.content(node.children)}"
             case nodes.Term():
                 term = self.undefined.pop(node.name, None) if self.allows_notes else None
                 note = f"#footnote[#emph({string(term.name)}): {self.inlines(term.definition)}]" if term else ""
@@ -151,7 +153,7 @@ class TypstWriter:
                 return f"#{_FUNCTIONS.get(node.style, node.style)}{self.content(node.children)}"
             case nodes.Link():
                 site = self.settings.url and f"{self.settings.url.rstrip('/')}/{node.url}"
-                url = node.url if _ELSEWHERE.match(node.url) else site
+                url = node.url if is_elsewhere(node.url) else site
                 return f"#{f'link({string(url)})' if url else ''}{self.content(node.children)}"
             case nodes.Code():
                 return f"#code({string(node.text)})"
@@ -192,7 +194,8 @@ class TypstWriter:
                 self.allows_notes = True
                 text = self.inlines(block.children)
                 self.allows_notes = False
-                return f"{self._anchor(block.id)};{text}" if block.id.startswith("ref-") else text
+                is_target = block.id.startswith("ref-") or block.id in self.corrected
+                return f"{anchor};{text}" if is_target and (anchor := self._anchor(block.id)) else text
             case nodes.Heading():
                 return f"#heading(level: {block.level - 1})[{self.inlines(block.children)}]{self._label(block.id)}"
             case nodes.List():
@@ -221,15 +224,20 @@ class TypstWriter:
         return _array([f"({string(fact.label)}, {self.content(fact.children)})" for fact in facts])
 
     def _table(self, table: nodes.Table) -> str:
-        rows = "".join(f"  {', '.join(map(self.content, row))},\n" for row in table.rows)
-        # Typst gives spare width only to columns that ask for it: those whose text is long enough to wrap.
-        columns = zip(table.header, *table.rows, strict=False)
-        lengths = [max(len(plain(cell)) * (1 if at else 0.5) for at, cell in enumerate(cells)) for cells in columns]
-        caption = f"caption: {self.content(table.caption)}, " if table.number else ""
-        layout = f"number: {table.number or 'none'}, {caption}align: {_array(list(table.align))}"
-        layout += f", lengths: {_array([f'{length:.0f}' for length in lengths])}"
-        header = _array([self.content(cell) for cell in table.header])
-        return f"#data-table({layout}, header: {header},\n{rows}){self._label(table.id)}"
+        caption = self.content(table.caption)
+        parts = "".join(self._table_part(table, part) for part in lay_out(table))
+        return f"#data-table(number: {table.number or 'none'}, caption: {caption},\n{parts}){self._label(table.id)}"
+
+    def _table_part(self, table: nodes.Table, part: Part) -> str:
+        def cells(row: list[Inlines]) -> str:
+            return "".join(f"{self.content(row[column])}, " for column in part.columns)
+
+        widths = _array([f"{width:.1%}" for width in part.widths])
+        align = _array([table.align[column] for column in part.columns])
+        header, rows = cells(table.header), "".join(f"    {cells(row)}\n" for row in table.rows)
+        return (
+            f"  (scale: {part.scale:.2f}, widths: {widths}, align: {align}, header: ({header}), cells: (\n{rows})),\n"
+        )
 
     def _figure(self, figure: nodes.Chart | nodes.Image) -> str:
         file, source = figure_file(figure), self.content(provenance(self.dossier, figure))
@@ -239,6 +247,8 @@ class TypstWriter:
             name, alt = "chart", figure.alt
             rest = f"title: {self.content(figure.title)}, takeaway: {self.content(figure.takeaway)}"
             rest += f", notes: {self._facts(figure.notes.facts)}"
+            if size := _SIZE.search(self.figures.drawings.get(figure.id, "")):
+                rest += f", shape: {size[2]} / {size[1]}"
         path = string(file) if file in self.figures.files else "none"
         described = f"alt: {string(alt or f'Figure {figure.number}')}"
         return (
