@@ -18,6 +18,7 @@ from findings.workflow.workspace import SETTINGS_FILE, Where, Workspace
 
 _WATCHED = ("studies", "templates", "fonts", "ledger")
 _WAIT_SECONDS = 20
+_FAILURE = '<!doctype html><meta charset="utf-8"><title>Error</title><pre>{}</pre>'
 # Each page asks whether it is still the newest, and the answer is held back until it is not.
 _RELOAD = """<script>(async () => {{ for (;;) try {{
   if (await (await fetch("/.edition?{edition}")).text() !== "{edition}") return location.reload();
@@ -63,7 +64,7 @@ class _Preview:
         edition, file, is_page = self.edition, self.folder / name, name.endswith(".html")
         data = self.early.get(name)
         if is_page and self.failure:
-            data = f'<!doctype html><meta charset="utf-8"><title>Error</title><pre>{html.escape(self.failure)}</pre>'.encode()
+            data = _FAILURE.format(html.escape(self.failure)).encode()
         elif data is None and "\0" not in name and file.resolve().is_relative_to(self.folder.resolve()):
             with suppress(OSError):
                 data = file.read_bytes()
