@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from collections.abc import Iterator
 from pathlib import Path
 
 from findings.base.problems import MistakeError, refusal
@@ -67,3 +68,14 @@ def inside(root: Path, folder: Path, relative: str) -> Path:
     if "\0" in relative or not (folder / relative).resolve().is_relative_to(root.resolve()):
         raise MistakeError(f"{relative} lies outside the workspace", "Copy the file into the study's folder.")
     return folder / relative
+
+
+def files_under(folder: Path, listed: str) -> Iterator[str]:
+    """The file that `listed` names, or those in that folder but for dotfiles and __pycache__."""
+    if (folder / listed).is_file():
+        yield listed
+    for parent, folders, files in os.walk(folder / listed):
+        folders[:] = sorted(name for name in folders if not name.startswith(".") and name != "__pycache__")
+        for name in sorted(files):
+            if not name.startswith(".") and (file := Path(parent, name)).is_file():
+                yield (Path(listed) / file.relative_to(folder / listed)).as_posix()

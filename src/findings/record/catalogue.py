@@ -116,9 +116,9 @@ class Catalogue:
         index = self.ledger.index
         versions = set(index.kinds.get("version", []))
         filed = [study for study in index.numbers if not versions.isdisjoint(index.studies[study])]
-        return {study: self._card(study) for study in sorted(filed, key=lambda study: int(index.numbers[study][1:]))}
+        return {study: self.card(study) for study in sorted(filed, key=lambda study: int(index.numbers[study][1:]))}
 
-    def _card(self, study: str) -> Card:
+    def card(self, study: str) -> Card:
         key = fingerprint(installation(), self.ledger.of_study(study))
         data = self.ledger.cache.remember(
             f"card {study}", key, lambda: to_data(filed_card(Timeline(self.ledger, study)))

@@ -151,8 +151,8 @@ class PandocWriter:
         layout = [[_node(f"Align{side.capitalize()}"), width] for side, width in zip(table.align, widths, strict=True)]
         caption = [_node("Plain", self._caption("Table", table.number, table.caption))] if table.number else []
         body = [[_NO_ATTRIBUTES, 0, [], [row(cells) for cells in table.rows]]]
-        head, foot = [_NO_ATTRIBUTES, [row(table.header)]], [_NO_ATTRIBUTES, []]
-        return _node("Table", _NO_ATTRIBUTES, [None, caption], layout, head, body, foot)
+        head = [_NO_ATTRIBUTES, [row(table.header)]]
+        return _node("Table", _NO_ATTRIBUTES, [None, caption], layout, head, body, [_NO_ATTRIBUTES, []])
 
     def _figure(self, figure: nodes.Chart | nodes.Image) -> list[Json]:
         if isinstance(figure, nodes.Image):

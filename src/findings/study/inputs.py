@@ -1,12 +1,11 @@
 """The files that a run reads."""
 
 import json
-import os
 from collections.abc import Iterator
 from pathlib import Path
 
 from findings.base.cache import Cache
-from findings.base.files import sha256
+from findings.base.files import files_under, sha256
 from findings.base.problems import MistakeError
 from findings.study.plan import Plan
 
@@ -15,20 +14,10 @@ def input_files(folder: Path, plan: Plan) -> Iterator[str]:
     """Each file that exists under the plan's inputs and code, as a path from the study's folder."""
     seen = {output.path for output in plan.outputs.values()}
     for listed in (*plan.inputs, *plan.code):
-        for path in _files_under(folder, listed):
+        for path in files_under(folder, listed):
             if path not in seen:
                 seen.add(path)
                 yield path
-
-
-def _files_under(folder: Path, listed: str) -> Iterator[str]:
-    if (folder / listed).is_file():
-        yield listed
-    for parent, folders, files in os.walk(folder / listed):
-        folders[:] = sorted(name for name in folders if not name.startswith(".") and name != "__pycache__")
-        for name in sorted(files):
-            if not name.startswith(".") and (file := Path(parent, name)).is_file():
-                yield (Path(listed) / file.relative_to(folder / listed)).as_posix()
 
 
 def is_code(path: str, plan: Plan) -> bool:

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from findings.base.cache import fingerprint, installation
+from findings.base.cache import fingerprint
 from findings.base.files import inside, read_limited
 from findings.base.problems import MistakeError, refusal
 from findings.ledger.store import Ledger
@@ -47,7 +47,7 @@ class Assembly:
     ) -> Any:
         """Put a part in the site, and return its `extra`."""
         place, slot = self.workspace, f"part {self.folder.path} {name}"
-        key = fingerprint(installation(), place.theme.fingerprint, place.settings_text, made_from)
+        key = fingerprint(place.fingerprint, made_from)
         known = place.cache.get(slot, key)
         if known and is_fresh(known["extra"]) and self.folder.keep(known["files"]):
             return known["extra"]

@@ -17,7 +17,7 @@ from findings.evidence.values import spell
 from findings.paper.binding import Proposal, bars, propose, span_edits
 from findings.paper.checker import Checked
 from findings.paper.spans import require_evidence
-from findings.workflow.checking import examine, save_edits
+from findings.workflow.examining import examine, save_edits
 from findings.workflow.workspace import Study, Where, Workspace
 
 BINDINGS_FILE = "bindings.yaml"

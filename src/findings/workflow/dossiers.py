@@ -88,8 +88,10 @@ class Archive:
         dossier.histories = histories(timeline.until(dossier.filings[-1].entry) if is_filed else timeline)
         if is_filed:
             dossier.unfiled = Counter(e.kind for e in timeline.since_filed() if e.kind in ("lock", "start", "adopt"))
-        dossier.said_of = self.catalogue.said_of(study)
-        dossier.neighbours = self.neighbours(describe(document, study, number))
+        card = describe(document, study, number)
+        # Nothing can cite a study that was never filed, so such a one need not read the other findings.
+        if timeline.versions or card.mentions:
+            dossier.said_of, dossier.neighbours = self.catalogue.said_of(study), self.neighbours(card)
         dossier.stamps = {entry: self.stamps[entry] for entry in timeline.hashes if entry in self.stamps}
         dossier.reproductions = [(event.time, event.data) for event in timeline.events(Reproduction)]
         quoted = {output.sha256 for pin in document.pins.values() for output in pin.outputs}

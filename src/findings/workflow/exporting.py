@@ -22,9 +22,9 @@ from findings.record.nodes import find, plain
 from findings.render import pandoc
 from findings.render.apparatus import apparatus
 from findings.render.figures import figure_file, make_figures
-from findings.render.pdf import _draw_alone
-from findings.workflow.checking import Examined, examine
+from findings.render.pdf import draw_alone
 from findings.workflow.dossiers import Archive
+from findings.workflow.examining import Examined, examine
 from findings.workflow.workspace import Study, Where, Workspace
 
 Format = Literal["latex", "docx", "macros", "crate"]
@@ -65,7 +65,7 @@ def _write(folder: Path, files: dict[str, bytes]) -> None:
 
 
 def _documents(examined: Examined, checked: Checked, targets: list[pandoc.Target]) -> dict[str, bytes]:
-    study, document, files = examined.study, checked.document, {}
+    study, document, files = examined.study, checked.document, dict[str, bytes]()
     filed = study.timeline.document(study.timeline.latest) if study.timeline.latest else None
     version = max(study.timeline.versions) if filed and not compare(filed, document) else None
     dossier = Archive(study.ledger).dossier(study.timeline, study.number, document, version)
@@ -78,7 +78,7 @@ def _documents(examined: Examined, checked: Checked, targets: list[pandoc.Target
             if (name := figure_file(figure)) in figures:
                 names[figure.id] = name.replace(".svg", f".{kind}")
                 pictures[names[figure.id]] = (
-                    _draw_alone(figures[name], name, fonts, format=kind, ppi=300)
+                    draw_alone(figures[name], name, fonts, format=kind, ppi=300)
                     if name.endswith(".svg")
                     else figures[name]
                 )
@@ -95,7 +95,7 @@ def _named_values(checked: Checked) -> Iterator[tuple[list[str], Value]]:
     for name in checked.document.values:
         whole = checked.scope.roots[name]
         for value in leaves(whole, _MOST_MACROS) if isinstance(whole.data, dict | list) else [whole]:
-            keys, part = [], value
+            keys, part = list[str](), value
             while part is not whole and part.parent is not None:
                 keys, part = [spell(part.key), *keys], part.parent
             yield [name, *keys], value

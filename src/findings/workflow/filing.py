@@ -15,8 +15,8 @@ from findings.record.words import CORRECTION_TYPES, CorrectionType
 from findings.render.figures import make_figures
 from findings.render.pdf import typeset, typst_sources
 from findings.render.typst import STYLE_FILE
-from findings.workflow.checking import Examined, examine
 from findings.workflow.dossiers import Archive
+from findings.workflow.examining import Examined, examine
 from findings.workflow.quoting import outdated_quotes
 from findings.workflow.workspace import Study, Where, Workspace
 
@@ -69,7 +69,7 @@ def correct(
         report = _record(
             examined, checked, Correction(type, " ".join(reason.split()), " ".join(found_by.split()), changes)
         )
-        report.notes += [note for about, note in outdated_quotes(Archive(ledger).catalogue) if study.number in about]
+        report.notes += [note for about, note in outdated_quotes(ledger) if study.number in about]
         return report
 
 

@@ -153,13 +153,12 @@ def _check_figure(study: Study, data: bytes, path: str) -> None:
     def is_drawable() -> bool:
         from findings.render.pdf import check_image
 
-        check_image(data, path)
+        check_image(data, path, study.workspace.theme.fonts)
         return True
 
-    # Opened by itself, an SVG file would run its scripts as a page of the site.
-    if path.lower().endswith(".svg") and (b"<script" in data or b"javascript:" in data or b" onload=" in data):
-        raise MistakeError(f"{path} holds a script", "Export it as a plain SVG.")
-    study.workspace.cache.remember(f"figure {study.number} {path}", sha256(data), is_drawable)
+    study.workspace.cache.remember(
+        f"figure {study.number} {path}", sha256(data) + study.workspace.fingerprint, is_drawable
+    )
 
 
 class StoredLibrary:

@@ -9,7 +9,7 @@ from findings.evidence.candidates import is_position, key_columns
 from findings.evidence.expressions import evaluate
 from findings.evidence.readers import is_readable
 from findings.evidence.values import Value, describe, is_number, spell, step
-from findings.workflow.checking import examine
+from findings.workflow.examining import examine
 from findings.workflow.workspace import Where, Workspace
 
 _OUTLINE_ITEMS = 30

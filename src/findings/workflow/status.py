@@ -68,7 +68,7 @@ def status(*, workspace: Where = None) -> StatusReport:
         with problems.catching():
             study = Study(place, number, ledger)
             studies.append(_status_of(study, cards.get(number), catalogue))
-    problems.extend(note for _, note in outdated_quotes(catalogue))
+    problems.extend(note for _, note in outdated_quotes(ledger))
     published = place.root / "site" / "ledger" / "log.txt"
     is_built = published.is_file() and published.read_bytes() == ledger.log.data
     waiting = next((study.next_command for study in studies if study.next_command), "")

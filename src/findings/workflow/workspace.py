@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from findings.base.cache import Cache
+from findings.base.cache import Cache, fingerprint, installation
 from findings.base.files import read_text
 from findings.base.problems import refusal, suggest
 from findings.ledger.entry import NUMBER_PATTERN
@@ -49,6 +49,11 @@ class Workspace:
         from findings.base.settings import parse_settings
 
         return parse_settings(self.settings_text)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Of what every result of the program depends on: its own code, the settings and the templates."""
+        return fingerprint(installation(), self.theme.fingerprint, self.settings_text)
 
     @cached_property
     def ledger(self) -> Ledger:
