@@ -94,3 +94,7 @@ void:
   field: research method
   definition: Said of a run that failed a planted check. Its instrument is in doubt, so it counts neither way.
   excludes: A null result from an instrument that works.
+macro F1:
+  field: model evaluation
+  definition: The F1 score of each class, which balances its precision and recall, averaged with every class counting the same.
+  excludes: The F1 of one class alone, and an average weighted by the sizes of the classes.

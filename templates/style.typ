@@ -107,7 +107,8 @@
 })
 
 #let apparatus(body) = {
-  place.flush()
+  // A figure that is still afloat would otherwise land among the closing sections.
+  context if query(figure).len() > 0 { pagebreak(weak: true) }
   set text(size: 9.3pt)
   set par(justify: false, spacing: 0.9em)
   show heading.where(level: 1): set text(size: 11.5pt)

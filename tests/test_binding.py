@@ -76,9 +76,35 @@ def test_the_rest_are_confirmed_in_a_file(drafted):
 
 
 def test_a_terminal_is_asked_about_each(drafted):
-    answers = iter(["1", "", None])
-    report = findings.bind("F1", choose=lambda proposal: next(answers), workspace=drafted.root)
+    answers, complaints = iter(["99", "abc", "len(coef)", "1", "", None]), []
+
+    def choose(proposal, complaint):
+        complaints.append(complaint)
+        return next(answers)
+
+    report = findings.bind("F1", choose=choose, workspace=drafted.root)
     assert ([text for _, text, _ in report.bound], len(report.left), report.file) == (["0.427"], 4, None)
+    assert [complaint[:18] for complaint in complaints[1:4]] == [
+        "there is no candid",
+        "no recorded result",
+        "the paper says 0.4",
+    ]
+
+
+@pytest.mark.parametrize("front", ["", "given: {9 m: height}", "given:\n    9 m: height\nsummary: Words."])
+def test_constants_and_other_peoples_numbers_are_answers_too(drafted, front):
+    drafted.paper("A window of 60 s, and 12% elsewhere.", front)
+    answers = iter(["given window length", "from @old"])
+    findings.bind("F1", choose=lambda *_: next(answers), workspace=drafted.root)
+    assert '"60 s": "window length"' in drafted.read(PAPER)
+    assert "[12%]{from @old}" in drafted.read(PAPER)
+    drafted.ok("check", "--strict")
+
+
+def test_a_dropped_sign_and_rs_p_column_are_offered(lab):
+    lab.study({"t": -3.767, "weight": 3.769, "Pr(>|t|)": 0.0005}, "We found t = 3.77, p < .001.")
+    left = findings.bind("F1", write=True, workspace=lab.root).left
+    assert [proposal.candidates[0].expression for proposal in left] == ["abs(run.t)", 'run["Pr(>|t|)"]']
 
 
 @pytest.mark.parametrize(

@@ -43,9 +43,17 @@ def check(lab):
         ("It rose from [0.97]{= run.auc} to [0.91]{= run.ceiling}.", "", ['"rose from" does not fit']),
         ("[0.45]{= run.rho}", "", ["The sign is wrong."]),
         ("r = -[0.97]{= run.auc}", "", ["minus sign is outside"]),
+        ("*p* > [0.0004]{= run.p}", "", ["the sign before 0.0004 is outside the span"]),
+        ("$p < [0.0004]{= run.p}$", "", ["outside the span"]),
+        ("[0.90]{= run.bar} > [0.912]{= run.ceiling}", "", ["0.90 > 0.912 is false"]),
+        ("::: {.callout-note}\nText.\n:::", "", ["mean nothing here"]),
+        ("{{< include _methods.qmd >}}", "", ["mean nothing here"]),
+        ("```{r setup}\nsecret()\n```", "", ["does not run here"]),
+        ("It was `r round(x, 2)`.", "", ["does not run here"]),
         ("[30]{= run.share}%", "", ["as a percentage"]),
         ("[30%]{= run.percent}", "", ["already a percentage"]),
         ("[0.96]{= run.auc}", "", ["cut off instead of rounded"]),
+        ("[0.7]{= run.sd + 0.018}", "", ["It was rounded twice."]),
         ("[0.912]{= run.auc}", "", ["run.ceiling has that value."]),
         ("[3,800]{= sum(run.groups)}", "", ['write "about 3,800"']),
         ("[0.97]{= run.acu}", "", ["run has no 'acu'", "Did you mean auc?"]),
@@ -135,6 +143,8 @@ def test_a_typed_value_cannot_be_plotted_or_tabled(check, block):
         "The 95% CI, a 95% confidence interval, the 89% credible interval and a 95 percent bootstrap interval.",
         "The 1st, 22nd and 97.5th; type 2 diabetes; a phase 3 trial; commit 9263e28c; `x = 0.5`; twelve people.",
         "We (1) measured, (2) fitted and (3) checked, with $x^2 + 3$.",
+        "In 1973--74 and 2010--2015, pp. 3--5; *R*^2^, CO~2~ and m^-1^; a 2 × 2 design; a 7-point Likert scale.",
+        r"Note. \* *p* < .05, \*\*\* *p* < .001. In 2019, they moved. Smith, 2019 argued so.",
         "## 2.1 Methods\n\n1. First\n2. Second\n\n```\nlr = 0.01\n```\n\n<!-- 0.93 is private -->",
         "[6.5 percent]{from an unpublished run} and [1,200 people]{from Table 2 of a 2019 report}.",
     ],
@@ -151,7 +161,7 @@ def test_ordinary_papers_raise_no_false_alarm(check, text):
         ("Figure 2, 45 people", "45"), ("AUC 0.96", "0.96"), ("the model 0.93", "0.93"), ("and 95% agreed", "95%"),
         ("p<.05", "<.05"), ("most (12) agreed", "12"), ("In May 45 people came", "45"), ("70M weights", "70M"),
         ("a ratio of 3:1", "3"), ("costs $5", "$5"), ("Table 0.5", "0.5"), ("a Model 95% right", "95%"), ("1e-5", "1e-5"),
-        ("over 160 s", "160"), ("60 samples", "60"), ("60.5 s", "60.5"),
+        ("over 160 s", "160"), ("Of these, 1987 completed it", "1987"), ("Total: 1999.", "1999"), ("3--5 runs", "5"), ("60 samples", "60"), ("60.5 s", "60.5"),
     ],
 )  # fmt: skip
 def test_measurements_are_not_taken_for_names(check, text, number):
@@ -187,6 +197,9 @@ def test_right_numbers_pass_without_a_note(check, body):
         ("[1.000]{= run.random} less [0.966]{= run.auc} is [0.033]{= run.gap}.", "does not come to 0.033"),
         ("[All three scores are low.]{claim c1}", 'says "All", and no assertion'),
         ("[0.90]{= run.bar} above the ceiling of [0.912]{= run.ceiling}", "does not fit"),
+        ("We had $N = 45$.", "45 in this formula"),
+        ("[.30]{= run.share}% of them", "under one percent"),
+        ("BF > [12]{= run.mean}", "outside the span"),
         ("It gave $p = 0.03$.", "0.03 in this formula is not checked"),
     ],
 )
@@ -306,3 +319,17 @@ def test_findings_that_quote_a_corrected_one_are_named(lab):
     lab.ok("verify")
     lab.ok("correct", "F1", "--type", "retraction", "--reason", "Worse.")
     assert "which was retracted" in lab.ok("status")
+
+
+def test_a_declared_level_does_not_vouch_for_a_p_value(check):
+    given = 'given: {"0.05": the level}'
+    assert check("The threshold was p < 0.05.", given, "--strict").code == 0
+    assert "only declared" in check("The effect was significant, *p* < 0.05.", given)
+
+
+def test_superscripts_and_subscripts_reach_the_page(lab):
+    lab.paper("*R*^2^ and CO~2~, not ~~struck~~.")
+    lab.ok("build", "--drafts")
+    assert "<em>R</em><sup>2</sup> and CO<sub>2</sub>, not <s>struck</s>." in lab.read(
+        ".findings/preview/F1/index.html"
+    )

@@ -52,7 +52,25 @@ SHAPES = [
     *(f"(@ {sign} @)" for sign in ["+", "-", "*", "/", "//", "%", "**", "<", "==", "!=", "in", "and", "or"]),
     *(
         f"{name}(@)"
-        for name in ["abs", "min", "max", "sum", "len", "mean", "median", "stdev", "all", "any", "sorted", "round", "float", "sqrt", "exp", "log", "one"]
+        for name in [
+            "abs",
+            "min",
+            "max",
+            "sum",
+            "len",
+            "mean",
+            "median",
+            "stdev",
+            "all",
+            "any",
+            "sorted",
+            "round",
+            "float",
+            "sqrt",
+            "exp",
+            "log",
+            "one",
+        ]
     ),
     *("round(@, @)", "log(@, @)", "min(@, @)", "zip(@, @)", "sorted(@, reverse=@)", "-@", "(not @)", "(@ is None)"),
     *("(@)[@]", "(@)[@:@]", "(@)[::@]", "(@)[@:, @]", "(@).x", "(@).items()", "(@).values()", "[@, @]", "{@: @}"),

@@ -234,6 +234,9 @@ def test_start_and_finish_bracket_work_done_elsewhere(lab):
     assert json.loads(lab.ok("run", "F1", "main", "--start").out) == {"seed": 7}
     assert "findings run F1 main --finish" in lab.ok("status")
     assert "was not written after" in lab.refused("run", "F1", "main", "--finish")
+    assert "still open" in lab.refused("run", "F1", "main", "--start")
+    lab.write("studies/F1/results/run.json", '{"d": 1, "x')
+    assert "The run stays open" in lab.refused("run", "F1", "main", "--finish")
     lab.write("studies/F1/results/run.json", {"d": 1, "x": 1})
     assert "passed     effect" in lab.ok("run", "F1", "main", "--finish")
     lab.refused("run", "F1", "main", "--finish")

@@ -37,9 +37,7 @@ SPAN = re.compile(r"\[([\d.]+)\]\{= R\.(\w+)\}")
 Step = Callable[[], object]
 
 
-def timed(label: str, command: list[str], folder: Path, before: SPAN = re.compile(r"\[([\d.]+)\]\{= R\.(\w+)\}")
-
-Step = lambda: None, runs: int = 5) -> float:
+def timed(label: str, command: list[str], folder: Path, before: Step = lambda: None, runs: int = 5) -> float:
     seconds, peak = [], 0
     for _ in range(runs):
         before()
@@ -57,9 +55,9 @@ Step = lambda: None, runs: int = 5) -> float:
     return statistics.median(seconds)
 
 
-def compare(ours: float, label: str, command: list[str], folder: Path, before: SPAN = re.compile(r"\[([\d.]+)\]\{= R\.(\w+)\}")
-
-Step = lambda: None, runs: int = 5) -> None:
+def compare(
+    ours: float, label: str, command: list[str], folder: Path, before: Step = lambda: None, runs: int = 5
+) -> None:
     if shutil.which(command[0]):
         print(f"{'':<62}{timed(label, command, folder, before, runs) / ours:9.2f} times ours\n")
 
@@ -93,9 +91,17 @@ def claims_for_repro(ours: Path, folder: Path) -> Path:
         data = (study / "results/results.json").read_bytes()
         replace(folder / f"{study.name}.json", data)
         digest = {"algorithm": "sha256", "value": sha256(data)}
-        artifacts.append({"id": study.name, "path": f"{study.name}.json", "media_type": "application/json", "digest": digest})
+        artifacts.append(
+            {"id": study.name, "path": f"{study.name}.json", "media_type": "application/json", "digest": digest}
+        )
         for printed, key in SPAN.findall((study / "paper.md").read_text()):
-            evidence = {"kind": "metric", "artifact": study.name, "name": key, "reported": printed, "pointer": f"/{key}"}
+            evidence = {
+                "kind": "metric",
+                "artifact": study.name,
+                "name": key,
+                "reported": printed,
+                "pointer": f"/{key}",
+            }
             claims.append({"id": f"{study.name}-{key}", "text": printed, "evidence": [evidence]})
     manifest = {"schema_version": "repro/1", "project": "bench", "artifacts": artifacts, "claims": claims}
     (folder / "repro.yaml").write_text(yaml.safe_dump(manifest))
@@ -132,7 +138,9 @@ def peers(root: Path) -> None:
 
 
 def serve(folder: Path) -> None:
-    server = subprocess.Popen([*FINDINGS, "serve", "--port", "0"], cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
+    server = subprocess.Popen(
+        [*FINDINGS, "serve", "--port", "0"], cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+    )
     try:
         url, seconds = next(line for line in server.stdout or () if line.startswith("Open")).split()[1], []
         for _ in range(7):
@@ -187,7 +195,12 @@ def ledger(root: Path) -> None:
         timed(f"{entries} more entries, first status", [*FINDINGS, "status"], folder, runs=1)
         numbers, plan = iter(range(1, 11)), folder / "studies/F1/plans"
         plan.mkdir()
-        for label, words in (("lock", ["lock", "F1", ""]), ("file", ["file", ""]), ("status", ["status"]), ("log", ["log"])):
+        for label, words in (
+            ("lock", ["lock", "F1", ""]),
+            ("file", ["file", ""]),
+            ("status", ["status"]),
+            ("log", ["log"]),
+        ):
             command = [*FINDINGS, *words]
 
             def prepare(label: str = label, command: list[str] = command, numbers=numbers, plan: Path = plan) -> None:
@@ -218,7 +231,9 @@ def inputs(root: Path) -> None:
         study(f"{megabytes} MB of JSON", f"{megabytes}.json", values, "R.x[-1]")
     for rows in (10_000, 100_000):
         lines = (f"r{row}," + ",".join(f"{chance.random():.6f}" for _ in range(9)) for row in range(rows))
-        study(f"{rows} rows of CSV", f"{rows}.csv", "name,a,b,c,d,e,f,g,h,i\n" + "\n".join(lines), "mean(r.a for r in R)")
+        study(
+            f"{rows} rows of CSV", f"{rows}.csv", "name,a,b,c,d,e,f,g,h,i\n" + "\n".join(lines), "mean(r.a for r in R)"
+        )
 
     number = findings.new("An input", workspace=folder)
     with (folder / "studies" / number / "data.bin").open("wb") as data:
@@ -227,7 +242,9 @@ def inputs(root: Path) -> None:
     (folder / "studies" / number / "plans/main.md").write_text(plan)
     findings.lock(number, "main", workspace=folder)
     timed("a 5 GB input, run", [*FINDINGS, "run", number, "main"], folder, lambda: time.sleep(2), 1)
-    timed("a 5 GB input, check", [*FINDINGS, "check", number], folder, editing(folder / "studies" / number / "paper.md"))
+    timed(
+        "a 5 GB input, check", [*FINDINGS, "check", number], folder, editing(folder / "studies" / number / "paper.md")
+    )
 
     one = corpus(root, "findings", 1)
     timed("one paper, cold preview", DRAFTS, one, removing(one, ".findings"))

@@ -26,7 +26,8 @@ def lock(study: str, plan: str) -> None:
     report = findings.lock(study, plan)
     say(f"{'Already locked' if report.was_locked else 'Locked'}: {report.plan}, SHA-256 {report.sha256}")
     finish(report.notes)
-    next_step(f"findings run {study} {report.plan}")
+    elsewhere = f' --start, or in Python `with findings.run("{study}", "{report.plan}")`'
+    next_step(f"findings run {study} {report.plan}{'' if report.has_command else elsewhere}")
 
 
 def _brief(spelled: str | None) -> str:

@@ -59,15 +59,22 @@ def check(
     say(f"{papers}: {counted(sum(report.numbers.values()), 'number')} checked, no errors.", "Passed.")
 
 
-def _ask(proposal: "Proposal") -> str | None:
+def _ask(proposal: "Proposal", complaint: str) -> str | None:
     from findings.evidence.values import spell
     from findings.workflow.binding import SHOWN_CANDIDATES, words_around
 
-    say(f"\nLine {proposal.unbound.place.line}: {words_around(proposal)}")
-    for at, candidate in enumerate(proposal.candidates[:SHOWN_CANDIDATES], 1):
-        say(f"{candidate.expression} = {spell(candidate.value)}", f"  {at}", "cyan")
+    if complaint:
+        say(complaint, "No:", "red")
+    else:
+        say(f"\nLine {proposal.unbound.place.line}: {words_around(proposal)}")
+        for at, candidate in enumerate(proposal.candidates[:SHOWN_CANDIDATES], 1):
+            say(f"{candidate.expression} = {spell(candidate.value)}", f"  {at}", "cyan")
     choices = "A number, an expression" if proposal.candidates else "No result has this value. An expression"
-    answer: str = click.prompt(f"{choices}, Enter to skip or q to stop", default="", show_default=False).strip()
+    try:
+        prompt = f"{choices}, given MEANING, from SOURCE, Enter to skip or q to stop"
+        answer: str = click.prompt(prompt, default="", show_default=False).strip()
+    except click.Abort:
+        return None
     return None if answer == "q" else answer
 
 
@@ -84,8 +91,8 @@ def bind(study: str, write: bool, apply: bool) -> None:
     findings bind F1 --write
     """
     report = findings.bind(study, write=write, apply=apply, choose=_ask if output.is_terminal() and not apply else None)
-    for line, text, expression in report.bound:
-        say(f"line {line}: [{text}]{{= {expression}}}")
+    for line, text, tail in report.bound:
+        say(f"line {line}: {text} {tail}")
     for proposal in report.left if report.file else ():
         found = f"perhaps {proposal.candidates[0].expression}" if proposal.candidates else "no result has this value"
         say(f"line {proposal.unbound.place.line}: {proposal.unbound.printed.text}: {found}")

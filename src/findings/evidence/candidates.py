@@ -1,10 +1,12 @@
 """Every number in a study's results, with the expression that names it. Table cells go by key, never by position."""
 
 import json
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import lru_cache
 from itertools import combinations
 from statistics import fmean
 from typing import Any
@@ -30,6 +32,9 @@ class Candidate:
     def expression(self) -> str:
         return self.template.replace("\0", self.step)
 
+    def unsigned(self) -> "Candidate":
+        return replace(self, value=-self.value, template=f"abs({self.template})", is_summary=True)
+
 
 class Candidates:
     def __init__(self, roots: dict[str, Any], others: Iterable[Candidate] = ()) -> None:
@@ -48,15 +53,20 @@ class Candidates:
         ]
 
     def matching(self, printed: Printed) -> list[Candidate]:
-        pool = self.all if printed.relation else self.near(printed, 1)
         if printed.relation:
             # Any small number is below a bound, so only p values are offered for one.
-            pool = [
-                c
-                for c in pool
-                if c.keys[-1].lower().replace(".", "_").split("_")[0] in ("p", "q", "pval", "pvalue", "pr")
-            ]
+            pool = [candidate for candidate in self.all if is_p_value(candidate.keys[-1])]
+        else:
+            pool = self.near(printed, 1)
+        if printed.size > 0 and not printed.relation and not printed.sign:
+            # Authors drop the sign of a t statistic, or of a fall.
+            pool = pool + [candidate.unsigned() for candidate in self.near(replace(printed, size=-printed.size), 1)]
         return [candidate for candidate in pool if printed.matches(candidate.value)][:_MOST_CANDIDATES]
+
+
+@lru_cache(maxsize=4096)
+def is_p_value(key: object) -> bool:
+    return bool(re.search(r"(?i)^(?:[pq]|p_?adj|pr\W.*)$|^p[._ ]|[._ ]p$|p[._ -]?val", str(key)))
 
 
 def _is_finite(data: Any) -> bool:

@@ -20,6 +20,9 @@ def likely_cause(printed: Printed, value: Value) -> str:
         return "That is the value as a percentage: put the % inside the brackets."
     if printed.rounded(size, decimal.ROUND_DOWN) == printed.size:
         return "The digits were cut off instead of rounded."
+    finer = replace(printed, size=printed.size * Decimal("1.0")).rounded(size).scaleb(printed.shift)
+    if printed.rounded(finer) == printed.size:
+        return "It was rounded twice."
     if printed.figures >= 2 and (other := _other_key(printed, value)):
         return f"{other} has that value."
     if not printed.hedged and printed.digits.endswith("0") and "." not in printed.digits:
@@ -36,5 +39,6 @@ def _other_key(printed: Printed, value: Value) -> str:
         for leaf in leaves(holder, 20_000):
             if is_number(leaf.data) and printed.matches(leaf.data) and leaf.path:
                 return leaf.path
-        holder = holder.parent
+        # Two figures match something far away by chance.
+        holder = holder.parent if printed.figures > 2 else None
     return ""

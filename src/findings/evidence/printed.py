@@ -49,9 +49,9 @@ _AFFIXES = rf"""
     (?P<scale>\s(?:hundred|thousand|million|billion|trillion)\b|[kKMB]\b)?
     (?P<percent>\s?%|\s(?:per\s?cent|percentage\spoints?|pp)\b)?
 """
-_POWER = rf"10(?:\^\{{?[-−+]?\d{{1,4}}\}}?|[⁻⁺]?[{_SUPERSCRIPTS[:10]}]{{1,4}})"
+_POWER = rf"10(?:\^\{{?[-−+]?\d{{1,4}}[}}^]?|[⁻⁺]?[{_SUPERSCRIPTS[:10]}]{{1,4}})"
 _DIGITS = rf"""
-    (?P<sign>(?<![\w%)\]])(?<![\d%]\ )[-−–+]|(?<=[\d%]\ )[-−+])?(?P<currency>[$€£])?
+    (?P<sign>(?<![\w%)\]-])(?<![\d%]\ )[-−–+]|(?<=[\d%]\ )[-−+])?(?P<currency>[$€£])?
     (?<![\w.])
     (?:(?P<power>{_POWER})
       |(?P<digits>(?:[1-9]\d{{0,2}}(?:[,\u202f\u2009\xa0]\d{{3}})+(?!\d)|\d+)(?:\.\d+)?|\.\d+)
@@ -59,7 +59,7 @@ _DIGITS = rf"""
 """
 _IN_DIGITS = re.compile(_AFFIXES.format(_DIGITS), re.VERBOSE)
 _ANY_WORD = "|".join(name.replace("-", r"[-\ ]") for name in sorted(_WORDS, key=len, reverse=True))
-_IN_WORDS = re.compile(_AFFIXES.format(rf"\b(?P<digits>(?ai:{_ANY_WORD}))\b"), re.VERBOSE)
+_IN_WORDS = "(?x)" + _AFFIXES.format(rf"\b(?P<digits>(?ai:{_ANY_WORD}))\b")
 _JOINS_A_RANGE = re.compile(r"\s?(?:[-–—±]|to|and)\s?")
 
 
@@ -149,7 +149,7 @@ def in_digits(text: str) -> list[Printed]:
 
 def numbers_in(text: str, *, hedged: bool = False) -> list[Printed]:
     """The numbers in a span's text; number words count only where there are no digits."""
-    found = in_digits(text) or list(_share_units(text, [_printed(match) for match in _IN_WORDS.finditer(text)]))
+    found = in_digits(text) or list(_share_units(text, [_printed(match) for match in re.finditer(_IN_WORDS, text)]))
     return [replace(printed, hedged=True) for printed in found] if hedged else found
 
 

@@ -1,5 +1,6 @@
 """Proposing a source for each typed number, by its value and by the words around it."""
 
+import json
 import math
 import re
 from collections import Counter
@@ -11,8 +12,9 @@ from itertools import groupby
 
 from findings.evidence.candidates import Candidate, Candidates
 from findings.evidence.values import step
+from findings.paper.checker import read_front_matter
 from findings.paper.scope import Unbound
-from findings.paper.source import Edit, apply_edits
+from findings.paper.source import Edit, Source, apply_edits
 from findings.record.document import Document
 
 _SAME = {
@@ -27,7 +29,7 @@ _SAME = {
 _SILENT = {"a", "an", "the", "of", "by", "and", "in", "to", "for", "value", "out", "at", "on", "is", "was"}
 _NEAR_WORDS = 7
 _CHANCE_REACH = 50
-_CROWDED = 5
+_CROWDED = 3
 _SURE_FIGURES = 3
 
 
@@ -50,7 +52,7 @@ def bars(document: Document) -> Iterator[Candidate]:
 
 
 def span_edits(spans: list[tuple[Unbound, str]]) -> list[Edit]:
-    """Wrap each number in a span with its expression, quoted as the YAML or the table around it needs."""
+    """Wrap each number in a span with its tail (`= run.auc`), quoted as the YAML or the table around it needs."""
     edits: list[Edit] = []
     for _, group in groupby(spans, lambda span: id(span[0].place.region)):
         own = list(group)
@@ -61,8 +63,8 @@ def span_edits(spans: list[tuple[Unbound, str]]) -> list[Edit]:
             opening, {"|": "\\|"} if own[0][0].headings else {}
         )
         made = [
-            Edit(*number.place.span, f"[{number.printed.text}]{{= {expression.translate(str.maketrans(escapes))}}}")
-            for number, expression in own
+            Edit(*number.place.span, f"[{number.printed.text}]{{{tail.translate(str.maketrans(escapes))}}}")
+            for number, tail in own
         ]
         is_bare = region.in_yaml and opening not in "\"'|>"
         in_braces = re.search(r"[\[{]", text[text.rfind("\n", 0, region.start) : region.start])
@@ -149,3 +151,25 @@ def _is_sure(number: Unbound, candidate: Candidate, candidates: Candidates) -> b
     context = _context(number)
     is_named = any(context.get(word, 0) > 0.5 for key in candidate.keys[1:] for word in _words(key))
     return is_named or (crowd < _CROWDED and not candidate.is_summary)
+
+
+def given_edit(source: Source, declared: list[tuple[Unbound, str]]) -> Edit:
+    """Add numbers to `given`, each with the word after it, so that it stands for no other use of that number."""
+    front, yaml, _ = read_front_matter(source)
+    given = dict(front.given)
+    for number, meaning in declared:
+        unit = re.match(r"[ -]?[^\W\d]+\b", number.after)
+        given[number.printed.text.removeprefix(number.printed.before) + (unit[0] if unit else "")] = meaning
+    lines = "".join(
+        f"  {json.dumps(key, ensure_ascii=False)}: {json.dumps(given[key], ensure_ascii=False)}\n"
+        for key in given
+        if key not in front.given
+    )
+    if not front.given:
+        end = source.text.rindex("\n", 0, yaml.end - 1) + 1
+        return Edit(end, end, f"given:\n{lines}")
+    start = yaml.region("given").start
+    if source.text[start] == "{":
+        return Edit(start + 1, start + 1, "".join(f"{line.strip()}, " for line in lines.splitlines()))
+    indent = source.text[source.text.rindex("\n", 0, start) + 1 : start]
+    return Edit(start, start, "".join(f"{line.strip()}\n{indent}" for line in lines.splitlines()))

@@ -93,6 +93,9 @@ class Body:
                 return [nodes.Divider()]
             case "fence" if (kind := token.info.strip("{}. \t").lower()) in ("chart", "table"):
                 return [self._generated(kind, token)]
+            case "fence" if re.match(r"\{(r|python|julia|ojs)\b", token.info):
+                hint = "Move it to analysis/ and adopt its results; to show it as text, drop the braces."
+                raise MistakeError("a code chunk does not run here, and would be published as it is", hint)
         return [nodes.Listing(token.content.rstrip("\n"), self._paragraph_id())]
 
     def _paragraph_id(self) -> str:
@@ -101,6 +104,9 @@ class Body:
 
     def _paragraph(self, inline: Token) -> Blocks:
         children = inline.children or []
+        if re.search(r"^:::|\{\{<", re.sub("`.*?`", "", inline.content), re.MULTILINE):
+            hint = "Delete the ::: lines and keep their text (> sets it apart); paste in what is included."
+            self.scope.error(self._line(inline), "Quarto's ::: blocks and {{< shortcodes >}} mean nothing here", hint)
         following = self.tokens[self.position : self.position + 1]
         if _CAPTION.match(inline.content) and following and following[0].type == "table_open":
             self.position += 1

@@ -179,7 +179,7 @@ def _check_status(scope: Scope, front: FrontMatter, yaml: Yaml, document: Docume
         tabled = {id(span) for span in find(document.tables, nodes.Number)}
         used = {source for span in spans if id(span) not in tabled for source in span.sources}  # type: ignore[attr-defined]
         if reasons := list(reasons_not_held(scope.verdicts, used)):
-            hint = "Make it failed, mixed, null or inconclusive, and say under `bound` what is ruled out."
+            hint = "Give another outcome and a `bound`, or run a new plan that `answers` or `repairs` the old one."
             scope.error(yaml.line("outcome"), f"the outcome cannot be held: {listed(reasons)}", hint)
     elif front.outcome not in (None, "pending") and not front.bound:
         scope.error(

@@ -23,7 +23,7 @@ def cite(passage: "Passage", written: str, place: Place, *, bracketed: bool) -> 
     scope = passage.scope
     if not bracketed:
         if inner := _within_ledger(scope, written, place):
-            passage.said += "it"
+            passage.said += f"@{written}"
             return [inner]
         passage.said += (names := _surnames(_work(scope, written)))
         return [f"{names}\xa0", nodes.Citation([written])]

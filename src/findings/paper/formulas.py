@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 _SYMBOLS = {r"\%": "%", "{,}": ",", r"\times": "×", r"\pm": "±", r"\leq": "≤", r"\geq": "≥", r"\approx": "≈"}
 _ALSO_READ = {r"\le": "≤", r"\ge": "≥", r"\cdot": "·", r"\,": "\u2009"}
-_REPORTS_A_RESULT = re.compile(r"[^=<>]{1,30}(?:[=<>]|\\approx|\\[lg]eq?)\s*-?\d*\.\d+\s*")
+_REPORTS_A_RESULT = re.compile(r"[^=<>]{1,30}(?:[=<>]|\\approx|\\[lg]eq?)\s*-?\d*\.\d+\s*|\s*[nN]\s*=\s*\d+\s*")
 
 
 def from_tex(tex: str) -> str:

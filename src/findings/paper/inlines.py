@@ -16,7 +16,7 @@ from findings.paper import citations, formulas, spans, wording
 from findings.paper.markdown import parser, split_tail
 from findings.paper.scope import Fix, Scope, Unbound
 from findings.paper.source import Place, Region
-from findings.paper.typography import STYLES, link_addresses, smarten
+from findings.paper.typography import STYLES, link_addresses, script, smarten
 from findings.paper.unbound import measurements
 from findings.record import nodes
 from findings.record.nodes import Inlines, find, plain
@@ -84,9 +84,10 @@ class Passage:
             place, done = self.region.read(printed.text), printed.end
             if (meaning := self.scope.given_as(text, printed)) is not None:
                 inlines.append(nodes.Number(printed.text, "given", meaning))
+                wording.review_given(self.scope, place, printed, self.said)
             else:
                 self.scope.unbound.append(Unbound(place, printed, self.said, "", self.headings, self.scope.section))
-                hint = f"Write [{printed.text}]{{= path}} (`findings bind` finds it), or list it under `given`."
+                hint = f"Write [{printed.text}]{{= path}} (`findings bind` may find it), or list it under `given`."
                 inlines.append(
                     self.scope.fault(place, MistakeError(f"{printed.text} has no source", hint), [printed.text])
                 )
@@ -109,8 +110,12 @@ class Passage:
             self.said += " "
             return [nodes.Break()]
         place = self.region.read(token.content or token.meta.get("label", ""))
+        if token.type == "script":
+            return [script(token)]
         if token.type == "code_inline":
             self.said += "code"
+            if re.match(r"(r|\{r\}|\{python\}) \S", token.content):
+                self.scope.error(place, "inline code does not run here", "Type the number, as [0.966]{= run.auc}.")
             return [nodes.Code(token.content)]
         if token.type == "footnote_ref":
             return [self._footnote_mark(token.meta["label"], place)]

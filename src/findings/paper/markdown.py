@@ -16,6 +16,7 @@ _INLINE_MATHS = re.compile(_MATHS, re.DOTALL)
 _BRACKETS = re.compile(r"\\.|(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)|[\[\]]", re.DOTALL)
 _IN_TAIL = re.compile(r"""(?<!\w)(?:"[^"\n]*"|'[^'\n]*')|[{}]""")
 _TAIL_KIND = re.compile(r"\{\s*([=?]|\w+\b)")
+_SCRIPT = re.compile(r"(?<=[^\s~(])([~^])([-−+]?[^\W_]{1,12}[-+]?)\1(?!~)")
 _MAX_TAIL = 5_000
 CITATION_KEY = r"[\w](?:\w|[:.#$%&+?<>~/-](?=\w))*"
 _MENTION = re.compile(rf"@({CITATION_KEY})")
@@ -98,6 +99,17 @@ def _mention(state: StateInline, silent: bool) -> bool:
     return True
 
 
+def _script(state: StateInline, silent: bool) -> bool:
+    """Pandoc's R^2^ and CO~2~."""
+    if state.src[state.pos] not in "^~" or not (match := _SCRIPT.match(state.src, state.pos, state.posMax)):
+        return False
+    if not silent:
+        token = state.push("script", "", 0)
+        token.markup, token.content = match[1], match[2]
+    state.pos = match.end()
+    return True
+
+
 def _maths(state: StateInline, silent: bool) -> bool:
     if state.src[state.pos] != "$" or not (match := _INLINE_MATHS.match(state.src, state.pos, state.posMax)):
         return False
@@ -131,6 +143,7 @@ def parser() -> MarkdownIt:
     markdown.enable(["table", "strikethrough"]).disable("text_join")
     markdown.use(footnote_plugin, inline=False, move_to_end=False, always_match_refs=True)
     markdown.inline.ruler.before("link", "bracketed", _bracketed)
+    markdown.inline.ruler.before("strikethrough", "script", _script)
     markdown.inline.ruler.before("link", "mention", _mention)
     markdown.inline.ruler.before("link", "maths", _maths)
     markdown.block.ruler.before("fence", "equation", _equation, {"alt": ["paragraph", "blockquote", "list"]})

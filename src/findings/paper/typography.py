@@ -27,6 +27,10 @@ def smarten(text: str, before: str = "") -> str:
     return _TYPED.sub(typeset, text)
 
 
+def script(token: Token) -> nodes.Styled:
+    return nodes.Styled("raised" if token.markup == "^" else "lowered", [token.content])
+
+
 def link_addresses(text: str) -> nodes.Inlines:
     parts = _ADDRESS.split(text) if "://" in text else [text]
     return [nodes.Link(part, [part]) if at % 2 else part for at, part in enumerate(parts)]
@@ -51,6 +55,8 @@ def _leaf(token: Token, before: str) -> nodes.Inlines:
     if token.type == "maths":
         to_mathml(token.content, display=False)
         return [nodes.Maths(token.content)]
+    if token.type == "script":
+        return [script(token)]
     if token.type == "code_inline":
         return [nodes.Code(token.content)]
     text = token.content or token.meta.get("text", "")

@@ -32,21 +32,23 @@ _NAMES = rf"""
     | \b(?:\d{{4}}-){{3}}\d{{3}}[\dX]\b | \b(?:ISBN|ISSN|PMID|arXiv|RRID)[\w-]*:?\s?\d[\d.X-]+(?:v\d+)?
     | \b\d{{4}}-\d\d-\d\d(?:[T\ ]\d\d:\d\d(?::\d\d)?Z?)? | \b{_YEAR}[/.]\d\d?[/.]\d\d?\b
     | \b\d\d?([/.])\d\d?\1{_YEAR}\b | \b\d\d?/\d\d?/\d\d\b(?!/)
-    | {_DAY}(?:(?:\s?[-–]\s?|\ to\ |\ and\ ){_DAY})?\ (?:of\ )?{_MONTH}(?:,?\ {_YEAR}\b)?
-    | \b{_MONTH}(?:\ {_DAY}(?:[-–]{_DAY})?)?(?:,?\ {_YEAR}\b)?
-    | \b{_YEAR}(?:s\b|[a-h]\b|[-–/](?:{_YEAR}|\d\d)\b(?!\s?%|[.,]\d|\ (?:ms|s|Hz|nm|m|g)\b))
+    | {_DAY}(?:(?:\s?[-–]{{1,2}}\s?|\ to\ |\ and\ ){_DAY})?\ (?:of\ )?{_MONTH}(?:,?\ {_YEAR}\b)?
+    | \b{_MONTH}(?:\ {_DAY}(?:[-–]{{1,2}}{_DAY})?)?(?:,?\ {_YEAR}\b)?
+    | \b{_YEAR}(?:s\b|[a-h]\b|[-–/]{{1,2}}(?:{_YEAR}|\d\d)\b(?!\s?%|[.,]\d|\ (?:ms|s|Hz|nm|m|g)\b))
     | \b(?:[01]?\d|2[0-3]):[0-5]\d(?::[0-5]\d)?(?=\ ?(?:UTC|GMT|[A-Z]{{1,3}}T\b|[ap]\.?m))
     | \b(?:at|from|until|to|and)\ (?:[01]\d|2[0-3]):[0-5]\d\b | \b(?:1[0-2]|[1-9])\ ?[ap]\.?m\b
     | \b\d+(?:st|nd|rd|th)\b | \b\d+\.\d+th\b
     | \b(?:v|[Vv]ersions?\ |[Rr]elease\ )\d+(?:\.\w+)* | \b\d+(?:\.\d+){{2,}}\b
     | \b(?:{_SOFTWARE})\ [1-9]\d*(?:\.\d+)*\b(?!\s?%)
-    | \b(?i:(?:{_PARTS_OF_A_TEXT})s\.?|pp\.)\ ?{_PART}(?:(?:,\ |,?\ and\ |\ to\ |\s?[-–]\s?){_PART})*
-    | (?:\b(?i:(?:{_PARTS_OF_A_TEXT})\.?\ |(?:p|vol|no)\.\ ?)|§\ ?){_PART}(?:[-–]{_PART})?
-    | \b(?:{_NUMBERED_THINGS})s\ {_WHOLE}(?:(?:,\ |,?\ and\ |\ to\ |[-–]){_WHOLE})*
+    | \b(?i:(?:{_PARTS_OF_A_TEXT})s\.?|pp\.)\ ?{_PART}(?:(?:,\ |,?\ and\ |\ to\ |\s?[-–]{{1,2}}\s?){_PART})*
+    | (?:\b(?i:(?:{_PARTS_OF_A_TEXT})\.?\ |(?:p|vol|no)\.\ ?)|§\ ?){_PART}(?:[-–]{{1,2}}{_PART})?
+    | \b(?:{_NUMBERED_THINGS})s\ {_WHOLE}(?:(?:,\ |,?\ and\ |\ to\ |[-–]{{1,2}}){_WHOLE})*
     | \b(?:{_NUMBERED_THINGS}|(?i:type|phase|stage))\ {_WHOLE}
-    | \b\d+\(\d+\)[:,]\ ?\d+(?:[-–]\d+)? | (?<!\w)\#\d+ | \[\d{{1,3}}\]
+    | \b\d+\(\d+\)[:,]\ ?\d+(?:[-–]{{1,2}}\d+)? | (?<!\w)\#\d+ | \[\d{{1,3}}\]
     | \b(?:50|68|80|89|9[0459]|99\.9)(?:\ ?%|\ per\ ?cent)[\ -]
       (?:\w+\ )?(?:CIs?|CrIs?|HDIs?|HPDI?|PIs?|UIs?|confidence|credible|intervals?)\b
+    | \b\d(?:\ ?[×x]\ ?\d)+\ (?:[\w-]+\ ){{0,2}}(?:design|ANOVA|factorial|table)\b | \b\d\d?-point\ (?:Likert|scale)
+    | [*†]\ ?[pP]\ ?<\ ?0?\.(?:10?|05|01|001)\b
     | \b(?=[0-9a-f]*[a-df][0-9a-f]*\b)[0-9a-f]{{7,}}\b
 """
 _UNIT = re.compile(
@@ -91,12 +93,17 @@ def _is_year(printed: Printed, left: str, right: str) -> bool:
     """2000 is a year unless it is counting something."""
     if printed.relation or printed.sign or printed.currency or printed.after or printed.exponent:
         return False
-    if not re.fullmatch(_YEAR, printed.digits) or re.search(r"(?:[=≈]|\b(?:was|were|totall?ing|mean of)) ?$", left):
+    if not re.fullmatch(_YEAR, printed.digits) or re.search(
+        r"(?:[=≈]|\b(?:was|were|totall?ing|mean of|(?:[Tt]otal|[Nn]|[Cc]ount|[Ss]ize):)) ?$", left
+    ):
         return False
     following = re.match(r"[ -]?([^\W\d]+)", right)
     word = following[1] if following else ""
     counts = (word.islower() and word.endswith("s") and word not in _NOT_PLURAL) or _UNIT.fullmatch(word)
-    if counts or word in ("people", "children", "men", "women", "mice", "fish"):
+    is_subject = re.search(r"(?:^|\b[a-z]+, |\b(?:and|only|which|whom) )$", left) and re.fullmatch(
+        r"[a-z]+ed|were|had", word
+    )
+    if counts or is_subject or word in ("people", "children", "men", "women", "mice", "fish"):
         # "The 2020 results" are of a year; "the 2000 draws" are counted.
         return bool(_BEFORE_A_YEAR.search(left) or (_DETERMINER.search(left) and not printed.digits.endswith("00")))
     return True

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from itertools import combinations, pairwise
 
+from findings.evidence.candidates import is_p_value
 from findings.evidence.functions import compare
 from findings.evidence.printed import Printed
 from findings.evidence.values import Value, spell
@@ -27,7 +28,8 @@ _TREND = re.compile(
 )
 _SWEEPING = re.compile(r"\b(all|every|only|above|below)\b", re.IGNORECASE)
 _P_VALUE = re.compile(r"\b[pq](?:[ -]values?)?(?: of| was| is)? ?=? ?$", re.IGNORECASE)
-_P_KEY = re.compile(r"(?:^|[._\"])(?:p|q|pval|p_?value|p\.value)\"?\]?$", re.IGNORECASE)
+_SIGN_BEFORE = re.compile(r"(?:(?P<p>\b[pq])\s*)?(?:[<>≤≥]=?|\\[lg]eq?)\s*$", re.IGNORECASE)
+_SETS_A_LEVEL = re.compile(r"threshold|level|alpha|α|criteri|consider|cut-?off|set at|[*†]", re.IGNORECASE)
 _MOST_PARTS = 12
 
 
@@ -49,8 +51,11 @@ def review(scope: Scope, text: str, numbers: list[Said]) -> None:
     for said in exact:
         if said.printed.value != said.value.data:
             _rounding(scope, text, said)
-    for first, second in pairwise(exact):
-        _comparison(scope, text, first, second)
+    for first, second in pairwise([None, *exact]):
+        assert second
+        _signs_around(scope, text, first, second)
+        if first:
+            _comparison(scope, text, first, second)
     if len(exact) <= _MOST_PARTS:
         for whole in exact:
             if re.search("gap|diff|total|sum|[-+]", whole.expression):
@@ -63,9 +68,32 @@ def review_claim(scope: Scope, place: Place, unasserted: str) -> None:
         scope.note(place, f'this claim says "{word[0]}", and no assertion checks it', hint)
 
 
+def review_given(scope: Scope, place: Place, printed: Printed, before: str) -> None:
+    if printed.relation and _P_VALUE.search(before[-20:]) and not _SETS_A_LEVEL.search(before[-50:]):
+        hint = f"If it reports a result, write [{printed.text}]{{= path}}."
+        scope.note(place, f"p {printed.text} is only declared under `given`, so nothing checks it", hint)
+
+
+def _signs_around(scope: Scope, text: str, earlier: Said | None, said: Said) -> None:
+    """A < or a % beside a span changes what it says, and is not checked with it."""
+    if text[said.end : said.end + 1] == "%" and not said.printed.shift and 0 < abs(said.value.data) < 1:
+        hint = "If the value is a share, put the % inside the brackets."
+        scope.note(said.place, f"this reads as {said.printed.text}%, under one percent", hint)
+    sign = _SIGN_BEFORE.search(text[max(0, said.start - 12) : said.start])
+    if not sign or said.asserted or scope.origin(said.value) == "plan":
+        return
+    if earlier and (between := text[earlier.end : said.start].strip()) in ("<", ">"):
+        if not compare(between, earlier.value, said.value):
+            scope.error(said.place, f"{earlier.printed.text} {between} {said.printed.text} is false", "Mend the sign.")
+        return
+    message = f"the sign before {said.printed.text} is outside the span, which checks that the value equals it"
+    report = scope.error if sign["p"] and is_p_value(said.value.key) else scope.note
+    report(said.place, message, "Write = before it, or move the sign inside the brackets.")
+
+
 def _rounding(scope: Scope, text: str, said: Said) -> None:
     shown, value = said.printed.value, said.value.data
-    is_p = _P_VALUE.search(text[max(0, said.start - 20) : said.start]) or _P_KEY.search(said.expression)
+    is_p = _P_VALUE.search(text[max(0, said.start - 20) : said.start]) or is_p_value(said.value.key)
     if not shown:
         hint = "A p value is never zero: write an inequality such as < 0.001." if is_p else "Show more digits."
         scope.note(said.place, f"{spell(value)} prints as {said.printed.text}", hint)

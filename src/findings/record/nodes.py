@@ -1,8 +1,8 @@
 """The tree of a checked paper. Plain text is a plain string."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field, is_dataclass
-from typing import Annotated, Literal, TypeVar
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal, TypeVar
 
 from findings.base.stored import Constrained
 from findings.ledger.entry import Hash
@@ -89,7 +89,9 @@ class FootnoteMark:
 
 @dataclass
 class Styled:
-    style: Literal["emphasis", "strong", "struck", "inserted", "deleted", "muted", "hash", "online"]
+    style: Literal[
+        "emphasis", "strong", "struck", "raised", "lowered", "inserted", "deleted", "muted", "hash", "online"
+    ]
     """Words marked online are left out of a PDF whose site has no address."""
     children: "Inlines"
     kind: Literal["styled"] = "styled"
@@ -272,23 +274,26 @@ Block = Annotated[
 Blocks = list[Block]
 
 N = TypeVar("N")
+_LEAVES = {str, Number, Plot, int, bool, type(None)}
 
 
 def find(tree: object, kind: type[N]) -> Iterator[N]:
     """Every node of a kind, in reading order."""
-    pending = [tree]
-    while pending:
-        node = pending.pop()
-        if isinstance(node, kind):
-            yield node
-        if isinstance(node, str):
-            continue
-        if isinstance(node, list):
-            pending.extend(reversed(node))
-        elif isinstance(node, dict):
-            pending.extend(reversed(node.values()))
-        elif is_dataclass(node) and not isinstance(node, Number | Plot):
-            pending.extend(reversed(vars(node).values()))
+    found: list[N] = []
+
+    def visit(children: Iterable[Any]) -> None:
+        for node in children:
+            if (own := type(node)) is kind:
+                found.append(node)
+            if own is list:
+                visit(node)
+            elif own is dict:
+                visit(node.values())
+            elif own not in _LEAVES and hasattr(node, "__dict__"):
+                visit(vars(node).values())
+
+    visit([tree])
+    return iter(found)
 
 
 def plain(inlines: Inlines) -> str:

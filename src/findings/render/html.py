@@ -12,7 +12,15 @@ from findings.render.figures import ROWS_SHOWN, Figures, data_file, figure_file,
 from findings.render.sources import slug
 from findings.render.status import claim_mark, is_elsewhere
 
-_TAGS = {"emphasis": "em", "strong": "strong", "struck": "s", "inserted": "ins", "deleted": "del"}
+_TAGS = {
+    "emphasis": "em",
+    "strong": "strong",
+    "struck": "s",
+    "raised": "sup",
+    "lowered": "sub",
+    "inserted": "ins",
+    "deleted": "del",
+}
 _TAG_OR_ENTITY = re.compile(r"<.*?>|&\w+;")
 _LONG_FORMULA = 16
 

@@ -8,7 +8,7 @@ from markupsafe import Markup
 from findings.base.settings import Settings
 from findings.base.stored import to_data
 from findings.record import nodes
-from findings.record.document import tally
+from findings.record.document import Verdict, tally
 from findings.record.dossier import Dossier
 from findings.record.nodes import find, plain
 from findings.render.apparatus import apparatus
@@ -110,6 +110,9 @@ def _linked_data(dossier: Dossier, settings: Settings, authors: list[str], *, ar
 
 
 def finding_record(dossier: Dossier) -> bytes:
+    def is_gone(verdict: Verdict) -> bool:
+        return any(dossier.is_withdrawn(part.value_sources + part.bar_sources) for part in verdict.comparisons)
+
     document = dossier.document
     record = {
         "finding": dossier.number,
@@ -122,7 +125,13 @@ def finding_record(dossier: Dossier) -> bytes:
         "tally": tally(document.verdicts),
         "claims": [{"id": claim.id, "text": plain(claim.children), "basis": claim.basis} for claim in document.claims],
         "numbers": [vars(n) for n in find(document.prose, nodes.Number) if not dossier.is_withdrawn(n.sources)],
-        **{key: list(map(to_data, getattr(document, key))) for key in ("plans", "runs", "verdicts", "forecasts")},
+        **{key: list(map(to_data, getattr(document, key))) for key in ("plans", "runs")},
+        "verdicts": [
+            to_data(verdict) | ({"comparisons": []} if is_gone(verdict) else {}) for verdict in document.verdicts
+        ],
+        "forecasts": [
+            to_data(forecast) for forecast in document.forecasts if not dossier.is_withdrawn(forecast.sources)
+        ],
         "versions": [to_data(filing) for filing in dossier.filings],
         "mentions": [vars(mention) for mention in dossier.mentions],
     }

@@ -12,15 +12,20 @@ from findings.record import nodes
 from findings.record.dossier import Dossier
 from findings.record.nodes import Blocks, Inline, Inlines, plain
 from findings.render.apparatus import Apparatus
-from findings.render.figures import provenance
 
 Json = Any
 Target = Literal["latex", "docx"]
 
 _NO_ATTRIBUTES: Json = ["", [], []]
-_STYLES = {"emphasis": "Emph", "strong": "Strong", "struck": "Strikeout"}
+_STYLES = {
+    "emphasis": "Emph",
+    "strong": "Strong",
+    "struck": "Strikeout",
+    "raised": "Superscript",
+    "lowered": "Subscript",
+}
 _LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺", "0123456789-+")
-_KEPT_SECTIONS = ("verdicts", "forecasts", "references")
+_KEPT_SECTIONS = ("verdicts", "forecasts")
 
 
 def _node(kind: str, *content: Json) -> Json:
@@ -60,6 +65,11 @@ class PandocWriter:
         for section in parts.sections:
             if section.id == "references" and self.is_latex:
                 blocks += self._bibliography(section.blocks)
+            elif section.id == "references":
+                entries: list[Blocks] = [
+                    [nodes.Paragraph(_before_break(p.children))] for p in nodes.find(section.blocks, nodes.Paragraph)
+                ]
+                blocks += self.blocks([nodes.Heading(2, [section.title], section.id), nodes.List(entries, 1)])
             elif section.id in _KEPT_SECTIONS:
                 blocks += self.blocks([nodes.Heading(2, [section.title], section.id), *section.blocks])
         return {"pandoc-api-version": [1, 22], "meta": meta, "blocks": blocks}
@@ -146,7 +156,8 @@ class PandocWriter:
         columns = zip(table.header, *table.rows, strict=True)
         lengths = [min(60, max(len(plain(cell)) for cell in cells)) + 3 for cells in columns]
         widths = [
-            _node("ColWidth", n / sum(lengths)) if sum(lengths) > 75 else _node("ColWidthDefault") for n in lengths
+            _node("ColWidth", n / sum(lengths)) if sum(lengths) > 75 or not self.is_latex else _node("ColWidthDefault")
+            for n in lengths
         ]
         layout = [[_node(f"Align{side.capitalize()}"), width] for side, width in zip(table.align, widths, strict=True)]
         caption = [_node("Plain", self._caption("Table", table.number, table.caption))] if table.number else []
@@ -160,7 +171,7 @@ class PandocWriter:
         else:
             words = [nodes.Styled("strong", figure.title), ". " * bool(figure.title), *figure.takeaway]
             words += [node for fact in figure.notes.facts for node in (f" {fact.label}: ", *fact.children)]
-        caption = self._caption("Figure", figure.number, [*words, " (", *provenance(self.dossier, figure), ")"])
+        caption = self._caption("Figure", figure.number, words)
         if figure.id not in self.pictures:
             return [_node("Para", [*caption, *_words(" Evidence withdrawn.")])]
         picture = _node("Image", ["", [], [["width", "11cm"]]], [], [self.pictures[figure.id], ""])

@@ -118,7 +118,7 @@ def _compile(sources: dict[str, bytes], main: str, fonts: Sequence[Path], **opti
 
 def pdf_to_svg(data: bytes, name: str) -> bytes:
     """A PDF figure's first page, in a form that both a page and a PDF/A file can hold."""
-    return _draw_alone(data, name, (), format="svg")
+    return draw_alone(data, name, (), format="svg")
 
 
 def check_image(data: bytes, name: str, fonts: Sequence[Path] = ()) -> None:
@@ -126,10 +126,10 @@ def check_image(data: bytes, name: str, fonts: Sequence[Path] = ()) -> None:
         require_inert(data, name)
     elif name.lower().endswith(".pdf"):
         data, name = pdf_to_svg(data, name), f"{name}.svg"
-    _draw_alone(data, name, fonts, pdf_standards=[_STANDARD])
+    draw_alone(data, name, fonts, pdf_standards=[_STANDARD])
 
 
-def _draw_alone(data: bytes, name: str, fonts: Sequence[Path], **options: Any) -> bytes:
+def draw_alone(data: bytes, name: str, fonts: Sequence[Path], **options: Any) -> bytes:
     file = f"figure{Path(name).suffix.lower()}"
     source = f'{_PROBE}#set page(width: auto, height: auto, margin: 0pt)\n#image("{file}", alt: "figure")'
     try:

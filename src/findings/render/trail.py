@@ -121,11 +121,11 @@ def runs(dossier: Dossier) -> Section:
     if document.runs:
         rows = [_run(dossier, run) for run in document.runs]
         blocks.append(Table([["Recorded"], ["Plan"], ["State"], ["Notes"]], rows, ["left"] * 4))
-    return Section("runs", "Plans and runs" if plans else "Results", blocks)
+    return Section("runs", "Plans and runs" if plans else "Recorded results", blocks)
 
 
 def _run(dossier: Dossier, run: Run) -> list[Inlines]:
-    notes = [f"Gave {listed([output.name for output in run.outputs])}."] if run.outputs else ["Gave no result."]
+    notes = [f"Result: {listed([output.name for output in run.outputs])}."] if run.outputs else ["Gave no result."]
     if run.state == "adopted" and run.plan:
         notes.append(f"Adopted {'after' if run.after_lock else 'before'} the plan was locked.")
     if run.reported_date:

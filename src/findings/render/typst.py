@@ -17,7 +17,7 @@ from findings.render.typst_maths import string, to_typst
 STYLE_FILE = "style.typ"
 
 _SPECIAL = re.compile(r"""[\\#*_`$<>@\[\]~/"'=+-]|\.(?=\.)|^\s*\d+\.""")
-_FUNCTIONS = {"emphasis": "emph", "strong": "strong", "struck": "strike"}
+_FUNCTIONS = {"emphasis": "emph", "strong": "strong", "struck": "strike", "raised": "super", "lowered": "sub"}
 _MEDIA_TYPES = mimetypes.MimeTypes(filenames=())
 _LONG_WORD = re.compile(r"[^\s\x00-\x1f\x7f-\x9f]{24,}")
 _SIZE = re.compile(r'width="(\d+)" height="(\d+)"')
@@ -142,7 +142,7 @@ class TypstWriter:
                 if not (other := self.dossier.neighbours.get(node.study)):
                     return f"#[{node.number}]"
                 link = nodes.Link(f"{other.number}/index.html", [other.number])
-                return "#" + self.content([link, "\xa0", nodes.Badge(other.standing)])
+                return "#" + self.content([link, "\xa0(", nodes.Badge(other.standing), ")"])
             case nodes.FootnoteMark():
                 return self._footnote(node.number)
             case nodes.Styled():

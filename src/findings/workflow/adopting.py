@@ -87,6 +87,8 @@ def adopt(
     with place.writing() as ledger:
         study = place.study(number, ledger)
         evidence = Evidence(study.timeline, study.shown)
+        if output.sha256 in ledger.withdrawn:
+            raise refusal(shown, "these bytes were withdrawn", "Remove what had to go from the file first.")
         if not is_inside:
             output.path = _free_path(study, evidence, output)
         is_repeat = [

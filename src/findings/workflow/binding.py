@@ -1,6 +1,7 @@
 """Binding a paper's typed numbers to its results."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -14,16 +15,17 @@ from findings.evidence.candidates import Candidates
 from findings.evidence.expressions import evaluate
 from findings.evidence.readers import is_readable
 from findings.evidence.values import spell
-from findings.paper.binding import Proposal, bars, propose, span_edits
+from findings.paper.binding import Proposal, bars, given_edit, propose, span_edits
 from findings.paper.checker import Checked
-from findings.paper.spans import require_evidence
+from findings.paper.spans import hold
 from findings.workflow.examining import examine, save_edits
 from findings.workflow.workspace import Study, Where, Workspace
 
 BINDINGS_FILE = "bindings.yaml"
 SHOWN_CANDIDATES = 5
 _HEADER = """\
-# For each number, set `bind` to the number of the right candidate or to your own expression.
+# For each number, set `bind` to the number of the right candidate or to your own expression,
+# to `given window length` for a design constant, or to `from @key` for someone else's number.
 # Leave it empty to skip. Then run `findings bind {number} --apply`.
 """
 
@@ -31,7 +33,7 @@ _HEADER = """\
 @dataclass
 class BindReport:
     bound: list[tuple[int, str, str]]
-    """The line, the number and its expression."""
+    """The line, the number, and what it was bound to: `= run.auc`, `from @key` or `given its meaning`."""
     left: list[Proposal]
     file: Path | None
     """Where the rest were written, to be confirmed."""
@@ -82,36 +84,65 @@ def bind(
     *,
     write: bool = False,
     apply: bool = False,
-    choose: Callable[[Proposal], str | None] | None = None,
+    choose: Callable[[Proposal, str], str | None] | None = None,
     workspace: Where = None,
 ) -> BindReport:
     """Propose bindings for typed numbers.
 
-    `write` applies the sure ones, `apply` those confirmed in bindings.yaml, and `choose` is asked about the rest:
-    it answers with an expression, a candidate's number, "" to skip, or None to stop.
+    `write` applies the sure ones, `apply` those confirmed in bindings.yaml, and `choose` is asked about the rest, with
+    what was wrong with its last answer. It answers as `bind:` does in that file, or with None to stop.
     """
     study = Workspace(workspace).study(number)
     (checked, proposals), file = _proposals(study), study.folder / BINDINGS_FILE
     chosen = _confirmed(study, checked, proposals, apply=apply) if apply or file.exists() else {}
     for proposal in proposals:
         if write and proposal.is_sure:
-            chosen.setdefault(id(proposal), proposal.candidates[0].expression)
-    for proposal in proposals if choose else ():
-        if choose and id(proposal) not in chosen:
-            if (answer := choose(proposal)) is None:
-                break
-            offered = {str(at): candidate.expression for at, candidate in enumerate(proposal.candidates, 1)}
-            chosen |= {id(proposal): offered.get(answer, answer)} if answer else {}
-    spans = [(p.unbound, chosen[id(p)]) for p in proposals if id(p) in chosen and p.unbound.place.replaced("")]
-    bound = [(typed.place.line, typed.printed.text, expression) for typed, expression in spans]
-    if spans:
-        save_edits(study, checked.scope.source, span_edits(spans))
+            chosen.setdefault(id(proposal), f"= {proposal.candidates[0].expression}")
+    if choose:
+        chosen |= _asked(checked, [proposal for proposal in proposals if id(proposal) not in chosen], choose)
+    picked = [(p.unbound, chosen[id(p)]) for p in proposals if id(p) in chosen and p.unbound.place.replaced("")]
+    bound = [(typed.place.line, typed.printed.text, tail) for typed, tail in picked]
+    if picked:
+        declared = [(typed, tail.removeprefix("given ")) for typed, tail in picked if tail.startswith("given ")]
+        edits = span_edits([(typed, tail) for typed, tail in picked if not tail.startswith("given ")])
+        save_edits(
+            study, checked.scope.source, edits + ([given_edit(checked.scope.source, declared)] if declared else [])
+        )
         proposals = _proposals(study)[1]
     if proposals and not choose:
         replace(file, _as_yaml(study.number, proposals).encode())
     else:
         file.unlink(missing_ok=True)
     return BindReport(bound, proposals, file if file.exists() else None)
+
+
+def _tail(checked: Checked, proposal: Proposal, answer: str, offered: dict[str, str]) -> str:
+    """What an answer puts after the number, provided that the number then passes."""
+    if re.match(r"(given|from) \S", answer):
+        return answer
+    if answer.isdigit() and answer not in offered:
+        raise MistakeError(f"there is no candidate {answer}", "Give an expression, `given MEANING` or `from SOURCE`.")
+    value = evaluate(expression := offered.get(answer, answer), checked.scope.roots)
+    if mistake := hold(checked.scope, proposal.unbound.printed, value, expression, generate=False).mistake:
+        raise mistake
+    return f"= {expression}"
+
+
+def _asked(
+    checked: Checked, proposals: list[Proposal], choose: Callable[[Proposal, str], str | None]
+) -> dict[int, str]:
+    chosen = {}
+    for proposal in proposals:
+        offered, complaint = {str(at): found.expression for at, found in enumerate(proposal.candidates, 1)}, ""
+        while answer := choose(proposal, complaint):
+            try:
+                chosen[id(proposal)] = _tail(checked, proposal, answer, offered)
+                break
+            except MistakeError as mistake:
+                complaint = f"{mistake.message}. {mistake.hint}"
+        if answer is None:
+            break
+    return chosen
 
 
 def _confirmed(study: Study, checked: Checked, proposals: list[Proposal], *, apply: bool) -> dict[int, str]:
@@ -124,9 +155,7 @@ def _confirmed(study: Study, checked: Checked, proposals: list[Proposal], *, app
             if choice.bind:
                 if not (proposal := keyed.get((choice.words, choice.occurrence))):
                     raise MistakeError(f"the paper no longer has {choice.number} in these words", "Clear this choice.")
-                value = evaluate(expression := choice.candidates.get(choice.bind, choice.bind), checked.scope.roots)
-                require_evidence(value, expression)
-                chosen[id(proposal)] = expression
+                chosen[id(proposal)] = _tail(checked, proposal, choice.bind, choice.candidates)
     problems.stop_on_errors()
     return chosen
 

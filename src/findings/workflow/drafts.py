@@ -12,6 +12,9 @@ from findings.base.yaml import Loaded, front_matter
 from findings.paper.front import FrontMatter
 
 _FIGURE = re.compile(r"(!\[(?:[^\[\]]|\[[^\]]*\])*\]\(<?)([^)>\s]+)")
+_EMPTY_REFERENCES = re.compile(
+    r"^#+ (References|Bibliography)\b.*\s*(:::+ *\{#refs\}\s*:::+\s*)?(?=\Z|^#)", re.MULTILINE
+)
 _RENAMED = {
     "author": "authors",
     "keywords": "fields",
@@ -33,6 +36,7 @@ def bring_draft(path: Path, title: str) -> dict[str, bytes]:
         raise refusal(shown, "the draft has no title", 'Give one: findings new "Its title" --from …', 1)
     if isinstance(abstract := keys.get("abstract"), str):
         body = f"## Abstract\n\n{abstract.strip()}\n\n{body}"
+    body = _EMPTY_REFERENCES.sub("", body)
     named = keys.get("bibliography", "references.bib")
     bibliographies = [path.parent / str(name) for name in (named if isinstance(named, list) else [named])]
     if found := [read_text(file, str(file)) for file in bibliographies if file.suffix == ".bib" and file.is_file()]:

@@ -157,7 +157,7 @@ def _check_figure(study: Study, data: bytes, path: str) -> None:
         return True
 
     study.workspace.cache.remember(
-        f"figure {study.number} {path}", sha256(data) + study.workspace.fingerprint, is_drawable
+        f"figure {sha256(data)} {Path(path).suffix}", study.workspace.fingerprint, is_drawable
     )
 
 

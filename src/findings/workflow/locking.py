@@ -20,6 +20,7 @@ class LockReport:
     sha256: str
     was_locked: bool
     notes: list[Problem]
+    has_command: bool
 
 
 def plan_name(study: Study, typed: str) -> str:
@@ -55,13 +56,15 @@ def lock(number: str, plan: str, *, workspace: Where = None) -> LockReport:
         study = place.study(number, ledger)
         name, evidence = plan_name(study, plan), Evidence(study.timeline, study.shown)
         if name in evidence.plans:
-            return LockReport(name, locked_plan(study, evidence, name).record.sha256, True, [])
+            locked = locked_plan(study, evidence, name)
+            return LockReport(name, locked.record.sha256, True, [], bool(locked.plan.command))
         shown = f"{study.shown}/plans/{name}.md"
         data = read_limited(place.root / shown, shown)
-        problems = review_plan(name, *parse_plan(data, shown), evidence)
+        parsed, loaded = parse_plan(data, shown)
+        problems = review_plan(name, parsed, loaded, evidence)
         if len(Path.home().parts) > 1 and (at := data.find(f"{Path.home().as_posix()}/".encode())) >= 0:
             message = "a plan is published as it is, and this one names your home folder"
             problems.error(shown, message, "Use a path from the study's folder.", data.count(b"\n", 0, at) + 1)
         problems.stop_on_errors()
         study.record(Lock(name, sha256(data)), [data])
-    return LockReport(name, sha256(data), False, list(problems))
+    return LockReport(name, sha256(data), False, list(problems), bool(parsed.command))

@@ -109,6 +109,8 @@ def _plain(value: Any) -> Any:
         return _mapping(zip(value._fields, value, strict=True))
     if isinstance(value, list | tuple | range):
         return [_plain(item) for item in value]
+    if type(value).__name__ in ("Interval", "Period", "Timedelta"):
+        return str(value)
     if isinstance(value, date):
         return value.isoformat()
     if isinstance(value, Decimal):
@@ -121,8 +123,11 @@ def _plain(value: Any) -> Any:
 def _mapping(pairs: Any) -> dict[str, Any]:
     mapping: dict[str, Any] = {}
     for key, item in pairs:
-        name = "_".join(map(str, key)) if isinstance(key, tuple) else str(_plain(key))
+        name = "_".join(map(str, key)) if isinstance(key, tuple) else str(key)
         if name in mapping:
             raise ValueError(f"it has the key {name} twice")
-        mapping[name] = _plain(item)
+        try:
+            mapping[name] = _plain(item)
+        except TypeError as error:
+            raise TypeError(f"under {name!r}, {error}") from None
     return mapping

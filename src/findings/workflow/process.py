@@ -35,7 +35,7 @@ def _environment() -> dict[str, str]:
 
 def command_words(plan: Plan, folder: Path) -> list[str]:
     if not plan.command:
-        raise MistakeError("this plan has no command", "Bracket the work with `findings run --start` and `--finish`.")
+        raise MistakeError("this plan has no command", "Use `with findings.run(…)` in Python, or --start and --finish.")
     program, *arguments = shlex.split(plan.command)
     if not (found := shutil.which(folder / program if "/" in program else program)):
         raise MistakeError(

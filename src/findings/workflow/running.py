@@ -13,7 +13,7 @@ from typing import Literal
 from findings.base.files import inside, read_limited, sha256
 from findings.base.problems import FindingsError, MistakeError, Problem, Problems, refusal
 from findings.evidence.cleaning import cut_paths
-from findings.evidence.readers import MAX_RESULT_BYTES, is_readable
+from findings.evidence.readers import MAX_RESULT_BYTES, is_readable, read_result
 from findings.record.document import Run, Verdict
 from findings.record.events import Finish, Input, Output, Start
 from findings.record.timeline import read_event
@@ -28,6 +28,8 @@ from findings.workflow.workspace import Study, Where, Workspace
 MAX_CODE_BYTES = 50_000_000
 # A file server's clock, or a coarse file system, can date a new file a little before the start.
 _CLOCK_SLACK_SECONDS = 120
+_STILL_OPEN = "The run stays open: finish it once the work has written this file, or end it with --failed."
+_FORCE_WRITING = "Paths start from the study's folder. If a pipeline tool skipped it, delete the file and run again."
 
 
 @dataclass
@@ -107,13 +109,16 @@ class Attempt:
         self.entry = self.entry or digest
         return digest
 
+    def open_run(self) -> Run | None:
+        """The plan's latest run, if it is bracketed and has no end."""
+        started = [run for run in self.evidence.runs if run.plan == self.locked.record.name][-1:]
+        return next((run for run in started if run.state == "unfinished" and run.bracketed), None)
+
     def resume(self) -> None:
-        """Take up the latest bracketed run that has no end."""
-        started = [run for run in self.evidence.runs if run.plan == self.locked.record.name]
-        if not started or started[-1].state != "unfinished" or not started[-1].bracketed:
+        if not (run := self.open_run()):
             hint = f"Begin with `findings run {self.study.number} {self.locked.record.name} --start`."
             raise refusal(self.shown, "no run of this plan is waiting for its end", hint)
-        self.entry = started[-1].entry
+        self.entry = run.entry
 
     def finish(self, collected: tuple[list[Output], list[bytes | str]]) -> RunReport:
         outputs, stored = collected
@@ -135,7 +140,7 @@ class Attempt:
             with problems.catching(shown):
                 stat = file.stat() if file.is_file() else None
                 if not stat or stat.st_mtime_ns == start.data.old_outputs.get(name) or stat.st_mtime < earliest:
-                    hint = "Have the work write this file each time; paths start from the study's folder."
+                    hint = _STILL_OPEN if start.data.bracketed else _FORCE_WRITING
                     raise MistakeError(f"the output {name} was not written after the run started", hint)
                 data = read_limited(file, shown, MAX_RESULT_BYTES)
                 blobs.append(copy := cut_paths(data, shown, declared.read_as))
@@ -191,6 +196,8 @@ def run_plan(number: str, plan: str, *, workspace: Where = None) -> RunReport:
 def start_run(number: str, plan: str, *, workspace: Where = None) -> str:
     """Record that work on a plan begins elsewhere, and return the plan's parameters as JSON."""
     attempt = Attempt(number, plan, workspace)
+    if attempt.open_run():
+        raise refusal(attempt.shown, "a run of this plan is still open", "End it with --finish or --failed first.")
     attempt.start([])
     return parameters_json(attempt.locked.plan)
 
@@ -202,4 +209,14 @@ def finish_run(number: str, plan: str, *, failed: bool = False, workspace: Where
     if failed:
         attempt.abandon("failed")
         return None
-    return attempt.finish(attempt.collect())
+    outputs, stored = attempt.collect()
+    # A job may still be writing, and a run that has ended cannot be given its output again.
+    for output, data in zip(outputs, stored, strict=True):
+        if is_readable(output.path) and isinstance(data, bytes):
+            try:
+                read_result(data, f"{attempt.study.shown}/{output.path}", output.read_as)
+            except FindingsError as error:
+                raise FindingsError(
+                    *error.problems, Problem(attempt.shown, None, "the run was not ended", _STILL_OPEN, "note")
+                ) from None
+    return attempt.finish((outputs, stored))

@@ -84,8 +84,14 @@ def _status_of(study: Study, card: Card | None, catalogue: Catalogue) -> StudySt
     if card:
         filed = f"version {card.releases[-1].version}, {catalogue.standing(card.study)}"
         if not command and (progress["rivals"] or has_unfiled_edits(study.workspace, card)):
-            state = "rival versions to settle" if progress["rivals"] else "unfiled edits"
-            command = f'findings correct {number} --type wording --reason "…"'
+            state = (
+                "rival versions to settle"
+                if progress["rivals"]
+                else "unfiled evidence"
+                if card.has_unfiled_entries
+                else "unfiled edits"
+            )
+            command = f'findings correct {number} --type TYPE --reason "…"'
         return StudyStatus(number, card.title, f"{filed}; {state}" if command else filed, command)
     return StudyStatus(
         number, _title(study), state or "not filed", command or f"findings check {number}, then findings file {number}"
@@ -125,8 +131,13 @@ def _next_in_plans(study: Study, progress: dict[str, Any]) -> tuple[str, str]:
         if state == "open":
             return f"a run of {plan} is under way", f"findings run {study.number} {plan} --finish"
         if state != "finished":
-            said = f"{plan} is locked" if state == "locked" else f"the run of {plan} is {state}"
-            return said, f"findings run {study.number} {plan}"
+            said = f"{plan} is locked" if state == "locked" else f"the last run of {plan} did not finish"
+            file = study.folder / "plans" / f"{plan}.md"
+            has_command = file.is_file() and re.search(rb"(?im)^command *:", file.read_bytes())
+            return (
+                said,
+                f"findings run {study.number} {plan}{'' if has_command else ' --start, or findings.run() in Python'}",
+            )
     for file in sorted(study.folder.glob("plans/*.md")):
         if file.stem not in progress["plans"] and (progress["plans"] or not progress["has_results"]):
             return f"{file.stem} is not locked", f"findings lock {study.number} {file.stem}"
