@@ -22,9 +22,9 @@ import yaml
 
 import findings
 from findings.base.files import replace, sha256
-from findings.ledger import writer
-from findings.record.events import Adoption
-from findings.record.timeline import Timeline
+from findings.base.stored import to_json
+from findings.ledger.entry import Details, Entry, entry_path, object_path
+from findings.ledger.log import log_line
 from findings.workflow.workspace import Workspace
 
 CORPUS = Path(os.environ.get("CORPUS", Path(__file__).parents[2] / "shared/peers/corpus.py"))
@@ -34,6 +34,15 @@ DRAFTS = [*FINDINGS, "build", "--drafts"]
 
 SPAN = re.compile(r"\[([\d.]+)\]\{= R\.(\w+)\}")
 
+# A child starts with its parent's peak memory, so each command is started from a small process.
+STOPWATCH = """
+import resource, subprocess, sys, time
+began = time.perf_counter()
+code = subprocess.call(sys.argv[1:], stdout=subprocess.DEVNULL)
+print(time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+sys.exit(code)
+"""
+
 Step = Callable[[], object]
 
 
@@ -42,15 +51,11 @@ def timed(label: str, command: list[str], folder: Path, before: Step = lambda: N
     for _ in range(runs):
         before()
         time.sleep(0.05)
-        began = time.perf_counter()
-        with tempfile.TemporaryFile() as said:
-            child = subprocess.Popen(command, cwd=folder, stdout=said, stderr=said)
-            _, status, usage = os.wait4(child.pid, 0)
-            seconds.append(time.perf_counter() - began)
-            peak = max(peak, usage.ru_maxrss)
-            if status:
-                said.seek(0)
-                raise SystemExit(f"{label} failed:\n{said.read()[-1500:].decode(errors='replace')}")
+        done = subprocess.run([sys.executable, "-c", STOPWATCH, *command], cwd=folder, capture_output=True, text=True)
+        if done.returncode:
+            raise SystemExit(f"{label} failed:\n{done.stderr[-1500:]}")
+        seconds.append(float(done.stdout.split()[0]))
+        peak = max(peak, int(done.stdout.split()[1]))
     print(f"{label:<62}{statistics.median(seconds):9.3f} s{peak / 1024:7.0f} MB", flush=True)
     return statistics.median(seconds)
 
@@ -176,23 +181,30 @@ def scale(root: Path) -> None:
 
 
 def pad_ledger(folder: Path, entries: int) -> None:
-    """Add studies of a hundred entries each. Syncing is left out here, since it is not what is timed."""
-    place, sync = Workspace(folder), writer.os.fsync
-    adoption = Timeline(place.ledger, place.ledger.study_numbered("F1")).events(Adoption)[0].data
-    writer.os.fsync = lambda _: None
-    with place.writing() as ledger:
-        for number in range(1000, 1000 + entries // 100):
-            ledger.append("number", study := os.urandom(16).hex(), number=f"F{number}")
-            for _ in range(99):
-                ledger.append(Adoption.kind, study, adoption, [adoption.output.sha256])
-    writer.os.fsync = sync
+    """Add studies of a hundred adoptions each, written in bulk since that is not what is timed."""
+    real = Workspace(folder).ledger
+    model = real.entry(real.log[1])
+    details, lines = real.details(model), []
+    for at in range(entries):
+        if at % 100 == 0:
+            entry = Entry(model.format, "number", model.time, os.urandom(16).hex(), [], "", f"F{1000 + at // 100}")
+        else:
+            entry = Entry(model.format, model.kind, model.time, entry.study, [lines[-1][:64].decode()], "")
+        salted = to_json(Details(os.urandom(16).hex(), details.objects, details.data), 1)
+        entry.details = sha256(salted)
+        replace(real.folder / object_path(entry.details), salted)
+        replace(real.folder / entry_path(sha256(data := to_json(entry, 1))), data)
+        lines.append(log_line(sha256(data)))
+    replace(real.folder / "log.txt", real.log.data + b"".join(lines))
+    findings.init(folder)  # Any write brings the checkpoint up to date.
 
 
 def ledger(root: Path) -> None:
     for entries in (0, 100_000):
         folder = corpus(root, "findings")
         pad_ledger(folder, entries)
-        timed(f"{entries} more entries, first status", [*FINDINGS, "status"], folder, runs=1)
+        cold = removing(folder, ".findings")
+        timed(f"{entries} more entries, status with no cache", [*FINDINGS, "status"], folder, cold, 1)
         numbers, plan = iter(range(1, 11)), folder / "studies/F1/plans"
         plan.mkdir()
         for label, words in (

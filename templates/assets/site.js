@@ -169,6 +169,8 @@ async function setUpSearch(form) {
   if (fromDisk) return;
   const [input, output, list] = [form.elements.q, form.querySelector("output"), document.getElementById("found")];
   const pagefind = await import(new URL(`${root}pagefind/pagefind.js`, location.href));
+  const others = form.dataset.indexes.split(" ").slice(1);
+  await Promise.all(others.map((name) => pagefind.mergeIndex(new URL(`${root}${name}/`, location.href).pathname)));
   output.value = "";
   input.oninput = async () => {
     const query = input.value;

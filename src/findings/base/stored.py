@@ -1,5 +1,6 @@
 """Dataclasses to and from the JSON that the product stores."""
 
+from dataclasses import asdict
 from typing import Any, TypeVar
 
 from findings.base.problems import refusal
@@ -24,8 +25,8 @@ def to_json(value: object, indent: int | None = None) -> bytes:
     return bytes(_adapter(type(value)).dump_json(value, indent=indent)) + b"\n"
 
 
-def to_data(value: object) -> Any:
-    return _adapter(type(value)).dump_python(value, mode="json")
+def to_data(value: Any) -> dict[str, Any]:
+    return asdict(value)
 
 
 def from_json(kind: type[T], data: bytes, shown: str) -> T:

@@ -14,6 +14,7 @@ from findings.render.charts import palette_css
 from findings.render.figures import Figures
 from findings.render.html import HtmlWriter
 from findings.render.own_fonts import font_css
+from findings.render.search import index_batches
 from findings.render.sources import slug
 from findings.render.theme import Theme
 
@@ -83,7 +84,7 @@ class Listings:
         pages = {
             "index.html": self._render("index.html", findings=self.findings[::-1], filters=choices),
             "glossary.html": self._render("glossary.html", terms=self._glossary()),
-            "search.html": self._render("search.html", searchable=bool(cards)),
+            "search.html": self._render("search.html", indexes=list(index_batches([card.number for card in cards]))),
             "assets/settings.css": self._settings_css().encode(),
         }
         return pages if self.draft else pages | self._for_machines(cards)

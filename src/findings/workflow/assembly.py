@@ -6,12 +6,14 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from findings.base.cache import fingerprint
 from findings.base.files import inside, read_limited
 from findings.base.problems import MistakeError, refusal
 from findings.ledger.store import Ledger
+from findings.render.search import index_batches, search_index
 from findings.workflow.publishing import Folder
 from findings.workflow.workspace import SETTINGS_FILE, Workspace
 
@@ -27,9 +29,9 @@ _THREADS = min(os.cpu_count() or 1, 8)
 
 @dataclass
 class Part:
-    files: Files
+    files: Callable[[], Files] = dict
     slow: Callable[[], Files] = dict
-    """Work outside Python, which goes on in a thread while the next part is made."""
+    """Work outside Python, which goes on in a thread while the other files are made."""
     extra: Any = None
     """Anything in JSON, remembered with the part."""
 
@@ -52,9 +54,9 @@ class Assembly:
         if known and is_fresh(known["extra"]) and self.folder.keep(known["files"]):
             return known["extra"]
         part = make()
-        self.on_files(part.files)
         future = self.threads.submit(part.slow)
-        self._pending.append((slot, key, {"files": self.folder.add(part.files), "extra": part.extra}, future))
+        self.on_files(files := part.files())
+        self._pending.append((slot, key, {"files": self.folder.add(files), "extra": part.extra}, future))
         self.settle(leave=4 * _THREADS)
         return part.extra
 
@@ -66,22 +68,19 @@ class Assembly:
 
     def common_parts(self, numbers: list[str]) -> None:
         place = self.workspace
-        logo = self.part("logo's place", None, lambda: Part({}, extra=[place.settings.logo, place.settings.logo_asset]))
+        logo = self.part("logo's place", None, lambda: Part(extra=[place.settings.logo, place.settings.logo_asset]))
         if logo[0]:
             try:
                 self.folder.add({logo[1]: read_limited(inside(place.root, place.root, logo[0]), logo[0])})
             except MistakeError as mistake:
                 raise refusal(SETTINGS_FILE, mistake.message, "Copy the logo into the workspace.") from None
-        self.part("assets", None, lambda: Part({name: place.theme.read(name) for name in place.theme.assets()}))
-        pages = {f"{number}/index.html": self.folder.files[f"{number}/index.html"] for number in numbers}
+        self.part("assets", None, lambda: Part(lambda: {name: place.theme.read(name) for name in place.theme.assets()}))
+        for name, batch in index_batches(numbers).items():
+            pages = {f"{number}/index.html": self.folder.files[f"{number}/index.html"] for number in batch}
+            self.part(name, pages, partial(Part, slow=partial(self._search_index, name, list(pages))))
 
-        def index() -> Files:
-            from findings.render.search import search_index
-
-            return search_index((name, self.folder.read(name)) for name in pages)
-
-        if pages:
-            self.part("search", pages, lambda: Part({}, index))
+    def _search_index(self, name: str, pages: list[str]) -> Files:
+        return search_index(name, ((page, self.folder.read(page)) for page in pages))
 
 
 @contextmanager
@@ -103,11 +102,14 @@ def current_part(workspace: Workspace, ledger: Ledger, dossier: "Dossier", fetch
 
     theme, document, number = workspace.theme, dossier.document, dossier.number
     sources = typst_sources(dossier, figures, workspace.settings, theme.read(STYLE_FILE), fetch)
-    stored = {file: document.results[name][0].sha256 for name, file in result_files(document).items()}
-    stored |= {f"plans/{plan.name}.md": plan.sha256 for plan in document.plans}
-    files = {file: ledger.object(digest) for file, digest in stored.items() if digest not in ledger.withdrawn}
-    files |= figures.files | sources | {"record.json": finding_record(dossier)}
-    files["index.html"] = finding_page(dossier, figures, workspace.settings, theme, archived=False)
+
+    def pages() -> Files:
+        stored = {file: document.results[name][0].sha256 for name, file in result_files(document).items()}
+        stored |= {f"plans/{plan.name}.md": plan.sha256 for plan in document.plans}
+        files = {file: ledger.object(digest) for file, digest in stored.items() if digest not in ledger.withdrawn}
+        files |= figures.files | sources | {"record.json": finding_record(dossier)}
+        files["index.html"] = finding_page(dossier, figures, workspace.settings, theme, archived=False)
+        return {f"{number}/{name}": data for name, data in files.items()}
 
     def pdf() -> Files:
         try:
@@ -118,4 +120,4 @@ def current_part(workspace: Workspace, ledger: Ledger, dossier: "Dossier", fetch
             raise refusal(f"studies/{number}/paper.md", mistake.message, mistake.hint) from None
         return {f"{number}/{number}.pdf": made, f"{number}/receipt.json": receipt}
 
-    return Part({f"{number}/{name}": data for name, data in files.items()}, pdf)
+    return Part(pages, pdf)

@@ -7,6 +7,7 @@ from functools import cached_property
 from findings.ledger.checkpoint import Checkpoint
 from findings.ledger.entry import entry_path
 from findings.ledger.merkle import Tree
+from findings.ledger.stamps import stamped_time
 from findings.ledger.store import Ledger, WithdrawnError
 from findings.record.catalogue import Card, Catalogue, describe, histories
 from findings.record.changes import Correction
@@ -40,8 +41,6 @@ class Archive:
     @cached_property
     def stamps(self) -> dict[str, Stamped]:
         """For each entry that a time-stamp covers, the earliest."""
-        from findings.ledger.stamps import stamped_time
-
         found: dict[str, Stamped] = {}
         for event in readable_stamps(self.ledger):
             try:

@@ -52,4 +52,4 @@ def _listings(place: Workspace, cards: list[Any]) -> Part:
     from findings.render.listings import Listings
 
     findings = [(from_data(Card, card, ".findings"), "draft") for card in cards]
-    return Part(Listings(place.settings, place.theme, findings, draft=True).pages())
+    return Part(Listings(place.settings, place.theme, findings, draft=True).pages)

@@ -40,7 +40,7 @@ def add_findings(assembly: Assembly, problems: Problems, progress: Progress) -> 
             problems.note(f"studies/{card.number}/paper.md", message, f"See them with `findings diff {card.number}`.")
     findings = [(card, archive.catalogue.standing(card.study)) for card in cards]
     listings = Listings(place.settings, place.theme, findings, draft=False)
-    assembly.part("listings", findings, lambda: Part(listings.pages()))
+    assembly.part("listings", findings, lambda: Part(listings.pages))
     _add_ledger_files(assembly, ledger, audited)
     _add_ledger_pages(assembly, archive, audited, listings)
     return [card.number for card in cards]
@@ -62,8 +62,7 @@ def _finding(place: Workspace, archive: Archive, card: Card) -> Part:
         own["index.html"] = finding_page(dossier, figures, place.settings, place.theme, archived=True)
         files |= {f"{card.number}/v{count}/{name}": data for name, data in (own | figures.files).items()}
     part = current_part(place, ledger, dossier, ledger.object, figures)
-    part.files |= files
-    return part
+    return Part(lambda: part.files() | files, part.slow)
 
 
 def _add_ledger_files(assembly: Assembly, ledger: Ledger, audited: Audit) -> None:
@@ -99,8 +98,8 @@ def _add_ledger_pages(assembly: Assembly, archive: Archive, audited: Audit, list
             view.unfiled.append(Unfiled(number, own[0].time, kinds["lock"], kinds["start"], kinds["adopt"]))
     latest = {str(key): signed for signed in audited.signed for key in signed.signers}
     view.signatures = [(key, signed.checkpoint.size, signed.name) for key, signed in latest.items()]
-    assembly.part("ledger", (view, standings), lambda: Part({"ledger/index.html": listings.ledger_index(view)}))
+    assembly.part("ledger", (view, standings), lambda: Part(lambda: {"ledger/index.html": listings.ledger_index(view)}))
 
 
 def _entries(listings: Listings, page: int, rows: list[Row]) -> Part:
-    return Part({f"ledger/page-{page}.html": listings.ledger_page(rows)})
+    return Part(lambda: {f"ledger/page-{page}.html": listings.ledger_page(rows)})
