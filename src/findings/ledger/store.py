@@ -29,6 +29,7 @@ class Ledger:
         self.folder = folder
         self.cache = cache or Cache()
         self._entries: dict[str, Entry] = {}
+        self._details: dict[str, Details] = {}
 
     @classmethod
     def proposed(cls, folder: Path, origin: str, log: Log) -> "Ledger":
@@ -139,8 +140,10 @@ class Ledger:
         return self._entries[digest]
 
     def details(self, entry: Entry) -> Details:
-        name = object_path(entry.details)
-        return from_json(Details, self.verified(name, entry.details), f"ledger/{name}")
+        if entry.details not in self._details:
+            name = object_path(entry.details)
+            self._details[entry.details] = from_json(Details, self.verified(name, entry.details), f"ledger/{name}")
+        return self._details[entry.details]
 
     def has(self, digest: str) -> bool:
         return (self.folder / object_path(digest)).is_file()

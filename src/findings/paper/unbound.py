@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
 
 from findings.evidence.printed import Printed, in_digits
 
@@ -60,25 +59,31 @@ _DETERMINER = re.compile(r"\b(?:the|by|our|their|its|his|her|a) $", re.IGNORECAS
 _MARKER = re.compile(r"(?<![\w(])\(?([1-9])\)(?= \w)")
 
 
-@cache
-def _names() -> re.Pattern[str]:
-    return re.compile(_NAMES, re.VERBOSE)
-
-
 def measurements(text: str, before: str) -> Iterator[Printed]:
     """The numbers in `text` that are not names, dates or labels. `before` is what the passage has said so far."""
     whole, shift = (before[-60:] + text).replace("\xa0", " "), len(before[-60:])
-    named = bytearray(len(whole))
-    markers = list(_MARKER.finditer(whole))
-    in_order = [marker[1] for marker in markers] == [str(count) for count in range(1, len(markers) + 1)]
-    listed = markers if in_order and (len(markers) > 1 or whole.startswith("(1)")) else []
-    for match in (*_names().finditer(whole), *listed):
-        named[match.start() : match.end()] = b"\1" * len(match[0])
+    named = None
     for printed in in_digits(text):
         first_digit = shift + printed.start + len(printed.before + printed.sign + printed.currency)
-        left, right = whole[max(0, first_digit - 60) : first_digit], whole[shift + printed.end :][:40]
-        if not named[first_digit] and not _is_identifier(printed, left, right) and not _is_year(printed, left, right):
-            yield printed
+        left, right = (
+            whole[max(0, first_digit - 60) : first_digit],
+            whole[shift + printed.end : shift + printed.end + 40],
+        )
+        if not _is_identifier(printed, left, right) and not _is_year(printed, left, right):
+            named = named or _named(whole)
+            if not named[first_digit]:
+                yield printed
+
+
+def _named(text: str) -> bytearray:
+    """A flag for each character that is part of a name, a date, a label or a list's marker."""
+    markers = list(_MARKER.finditer(text))
+    in_order = [marker[1] for marker in markers] == [str(count) for count in range(1, len(markers) + 1)]
+    listed = markers if in_order and (len(markers) > 1 or text.startswith("(1)")) else []
+    named = bytearray(len(text))
+    for match in (*re.finditer(_NAMES, text, re.VERBOSE), *listed):
+        named[match.start() : match.end()] = b"\1" * len(match[0])
+    return named
 
 
 def _is_identifier(printed: Printed, left: str, right: str) -> bool:

@@ -5,13 +5,16 @@ from pathlib import Path
 
 from findings.base.problems import refusal
 
-_PAGES_AN_INDEX = 40
+_SMALLEST_BATCH = 5
+_MOST_INDEXES = 32
 
 
 def index_batches(numbers: list[str]) -> dict[str, list[str]]:
     """The findings in each index, by its folder. There are several, so that a correction remakes only one."""
-    starts = range(0, len(numbers), _PAGES_AN_INDEX)
-    return {f"pagefind{at or ''}": numbers[start : start + _PAGES_AN_INDEX] for at, start in enumerate(starts)}
+    size = _SMALLEST_BATCH
+    while size * _MOST_INDEXES < len(numbers):
+        size *= 2
+    return {f"pagefind{start // size or ''}": numbers[start : start + size] for start in range(0, len(numbers), size)}
 
 
 def search_index(name: str, pages: Iterable[tuple[str, bytes]]) -> dict[str, bytes]:
@@ -32,4 +35,6 @@ def search_index(name: str, pages: Iterable[tuple[str, bytes]]) -> dict[str, byt
         # The site has a search page of its own, so Pagefind's ready-made ones are left out.
         files = (path for path in sorted((folder / "pagefind").rglob("*")) if path.is_file())
         wanted = (path for path in files if "-ui" not in path.name and "highlight" not in path.name)
+        # The first index brings the code that reads them all.
+        wanted = (path for path in wanted if name == "pagefind" or path.suffix not in (".js", ".pagefind"))
         return {f"{name}/{path.relative_to(folder / 'pagefind').as_posix()}": path.read_bytes() for path in wanted}
