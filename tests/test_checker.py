@@ -63,6 +63,8 @@ def check(lab):
         ("[0.99]{= 0.99}", "", ["reads no result and no plan"]),
         ("[surely]{? 1 < 2}", "", ["reads no result and no plan"]),
         ("[0.99]{= mine}", "values: {mine: 0.99}", ["reads no result and no plan"]),
+        ("[0.001]{= '0.001' if run.p < 0.05 else 'ns'}", "", ["reads no result"]),
+        ("Words. <!-- private", "", ["never closed"]),
         ("[S3]{= run.best}", "", ["is S2"]),
         ("[0.19]{= run.range}", "", ["has 1 number, but `run.range` gives 2"]),
         ("[0.97] {= run.auc}", "", ["not well formed"]),
@@ -161,7 +163,8 @@ def test_ordinary_papers_raise_no_false_alarm(check, text):
         ("Figure 2, 45 people", "45"), ("AUC 0.96", "0.96"), ("the model 0.93", "0.93"), ("and 95% agreed", "95%"),
         ("p<.05", "<.05"), ("most (12) agreed", "12"), ("In May 45 people came", "45"), ("70M weights", "70M"),
         ("a ratio of 3:1", "3"), ("costs $5", "$5"), ("Table 0.5", "0.5"), ("a Model 95% right", "95%"), ("1e-5", "1e-5"),
-        ("over 160 s", "160"), ("Of these, 1987 completed it", "1987"), ("Total: 1999.", "1999"), ("3--5 runs", "5"), ("60 samples", "60"), ("60.5 s", "60.5"),
+        ("over 160 s", "160"), ("by 12mmHg", "12"), ("300kcal", "300"), ("5IU", "5"), ("In Figures 1 and 2, 45 improved", "45"),
+        ("Models 2 and 3, 87 improved", "87"), ("Of these, 1987 completed it", "1987"), ("Total: 1999.", "1999"), ("3--5 runs", "5"), ("60 samples", "60"), ("60.5 s", "60.5"),
     ],
 )  # fmt: skip
 def test_measurements_are_not_taken_for_names(check, text, number):
@@ -333,3 +336,8 @@ def test_superscripts_and_subscripts_reach_the_page(lab):
     assert "<em>R</em><sup>2</sup> and CO<sub>2</sub>, not <s>struck</s>." in lab.read(
         ".findings/preview/F1/index.html"
     )
+
+
+def test_a_bound_in_a_cell_does_not_vanish_from_a_chart(lab):
+    lab.study({"a": {"x": 0.2, "y": "<0.001"}, "b": {"x": 0.3, "y": 0.4}}, "```chart\nform: bars\ndata: run\n```")
+    assert "not a number" in lab.refused("check")

@@ -23,7 +23,7 @@ PATHS = {
     "/data/lr=0.1/out": "out",
     "~/study/a.csv": "a.csv",
     "file:///home/jane/a.csv": "a.csv",
-    "file:///C:/Users/jane/a.csv": "a.csv",
+    "file:///C:/Users/jane/b.csv": "a.csv",
     "sqlite:////home/jane/runs.db": "runs.db",
     r"C:\Users\Jane Doe\OneDrive - Uni\new\table.csv": "table.csv",
     r"D:\temp\new": "new",
@@ -102,7 +102,7 @@ def test_a_workbook_loses_its_paths_folder_and_author():
     book = openpyxl.Workbook()
     book.active.append(["n", "v"])
     book.active.append([0.1, r"C:\Users\jane\R&D work\a.csv"])
-    book.active["B2"].hyperlink = "file:///C:/Users/jane/a.csv"
+    book.active["B2"].hyperlink = "file:///C:/Users/jane/b.csv"
     book.properties.creator = book.properties.lastModifiedBy = "jane"
     book.save(saved := BytesIO())
     folder = rb'<x15ac:absPath xmlns:x15ac="x" url="C:\Users\jane\"/></workbook>'

@@ -101,6 +101,8 @@ def test_a_typed_number_has_no_source_however_it_is_wrapped(expression):
         ("sum(sum(a.i * b.i for b in big) for a in big)", "steps"),
         ("+".join(["1"] * 500), "nested deeper"),
         ("1 + " * 2000 + "1", "longer than"),
+        ("run.text != 1.5", "is compared with"),
+        ("run.ok == 'true'", "is compared with"),
         ("run.a ^ 2", "not a power"),
         ("run.a = 2", "not an expression"),
         ("run.a and run.b", "not true or false"),

@@ -253,3 +253,80 @@ def test_a_paper_reads_the_plans_own_numbers(lab):
     lab.ok("build")
     origins = [number["origin"] for number in json.loads(lab.read("site/F1/record.json"))["numbers"]]
     assert origins[:3] == ["plan", "plan", "result"]
+
+
+def test_a_rule_decided_by_its_first_part_needs_no_second(lab):
+    lab.plan("verdicts: {effect: {role: kill, rule: run.converged and run.fit.p < 0.05}}")
+    assert "failed     effect" in lab.run({"converged": False})
+    lab.run({"converged": True, "fit": {"p": 0.01}})
+    assert "failed in an earlier run" in held(lab)
+
+
+def test_a_second_plan_for_the_same_output_does_not_hide_the_firsts_kill(lab):
+    for name, yaml in (("main", KILL), ("softer", "verdicts: {some: run.x > 0}")):
+        lab.plan(yaml, name)
+        lab.ok("lock", "F1", name)
+    lab.ok("adopt", "F1", "run", lab.write("r.json", {"d": -1, "x": 1}))
+    assert "the kill rules of main have no finished run" in held(lab)
+
+
+def test_the_passes_of_a_void_run_outvote_nothing(lab):
+    lab.plan(PLANTED)
+    lab.run({"planted": 0, "d": 1, "x": 1})
+    lab.plan("verdicts: {only: other.x > 0}", "second", output="other")
+    lab.run({"x": 0}, "second")
+    assert "1 verdicts failed and 0 passed" in held(lab)
+
+
+def test_an_answer_does_not_cover_a_kill_that_fails_after_it(lab):
+    lab.plan(KILL)
+    lab.run({"d": -1, "x": 1})
+    lab.plan("answers: main\nverdicts: {effect: {role: kill, rule: again.d > 0}}", "larger", output="again")
+    lab.run({"d": 1}, "larger")
+    assert held(lab).code == 0
+    lab.run({"d": -2, "x": 1})
+    assert "main.effect failed" in held(lab)
+
+
+def test_outputs_adopted_one_at_a_time_are_read_as_a_set(lab):
+    lab.plan("  b: results/b.json\nverdicts: {effect: {role: kill, rule: run.x > b.x}}")
+    lab.ok("lock", "F1", "main")
+    for name, x in (("run", 2), ("b", 1), ("b", 10), ("run", 20)):
+        lab.ok("adopt", "F1", name, lab.write(f"{name}.json", {"x": x}))
+    assert held(lab).code == 0
+    for x in (5, 30):
+        lab.ok("adopt", "F1", "run", lab.write("run.json", {"x": x}))
+    assert "failed in an earlier run" in held(lab)
+
+
+def test_an_adoption_is_read_as_its_plan_says_without_being_told_the_plan(lab):
+    lab.plan("  rows: {path: results/rows.csv, header: 0}\nverdicts: {three: len(rows) == 3}")
+    lab.ok("lock", "F1", "main")
+    assert "passed     three" in lab.ok("adopt", "F1", "rows", lab.write("rows.csv", "a,b\nc,d\ne,f\n"))
+
+
+def test_data_behind_a_linked_folder_are_hashed(lab):
+    lab.plan("")
+    lab.edit(PLAN, "[analysis/]", "[analysis/, data/]")
+    raw = lab.write("elsewhere/raw.csv", "1")
+    (data := lab.root / "studies/F1/data").mkdir()
+    (data / "raw").symlink_to(raw.parent)
+    (data / "loop").symlink_to(data)
+    lab.run({"d": 1})
+    raw.write_text("2")
+    assert "stale: data/raw/raw.csv changed" in lab.refused("check")
+
+
+def test_ending_bracketed_work_as_failed_puts_the_earlier_result_back(lab):
+    lab.plan(KILL)
+    lab.run({"d": 1, "x": 1})
+    before = lab.files("studies/F1/results")
+    lab.ok("run", "F1", "main", "--start")
+    lab.write("studies/F1/results/run.json", "{")
+    lab.ok("run", "F1", "main", "--failed")
+    assert (lab.files("studies/F1/results"), lab.read(".findings/failed/F1/run/run.json")) == (before, "{")
+
+
+def test_cutting_paths_does_not_make_two_of_them_equal(lab):
+    lab.plan("verdicts: {apart: run.train != run.test}")
+    assert "passed     apart" in lab.run({"train": "/data/a/x.csv", "test": "/data/b/x.csv"})

@@ -118,6 +118,8 @@ def test_a_finding_can_be_retracted_even_when_it_no_longer_passes(lab):
     lab.ok("correct", "F1", "--type", "retraction", "--reason", "The labels had leaked.")
     lab.ok("build")
     assert "The labels had leaked." in lab.read("site/F1/index.html")
+    assert "not yet filed: 1 result adopted" in lab.read("site/F1/index.html")
+    assert b'{"auc": 0.5}' not in lab.files("site").values()
     lab.ok("verify", "site")
     lab.refused("correct", "F1", "--type", "retraction", "--reason", "Again.")
 
@@ -218,6 +220,7 @@ treatments: [{date: 2021-01-01, finding: F9, as: questioned}]
         (["new", "No file", "--result", "nowhere.csv"], "no such file"),
         (["correct", "F1", "--type", "number", "--reason", " "], "needs a type and a reason"),
         (["build", "--out", "ledger/x"], "among the workspace's own files"),
+        (["build", "--drafts", "--out", "site/preview"], "would be published"),
         (["show", "F1", "run.men"], "Did you mean mean?"),
     ],
 )

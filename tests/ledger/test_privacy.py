@@ -136,7 +136,7 @@ def test_withdrawing_a_result(lab):
     said = withdraw(lab, details(lab, "finish")["outputs"][0]["sha256"])
     assert "rests on withdrawn evidence" in said
     assert "withdrawn" in lab.refused("check")
-    assert "cannot be stored again" in lab.refused("adopt", "F1", "again", "results/run.json")
+    assert "were withdrawn" in lab.refused("adopt", "F1", "again", "results/run.json")
     lab.run(RESULT)
     assert "of 1 version were derived" in correct(lab, BODY)
 

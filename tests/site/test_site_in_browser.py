@@ -6,6 +6,7 @@ import re
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from browsing import serving
+from lab import Lab
 from playwright.sync_api import expect
 from samples import HOSTILE
 
@@ -207,3 +208,13 @@ def test_a_cancelled_or_boxed_term_is_drawn_so(visit, served):
     page = visit(f"{served}/{SITE}/F5/index.html")
     expect(page.locator("menclose[notation=box]")).to_have_css("border-top-style", "solid")
     expect(page.locator(".menclose-updiagonalstrike")).to_have_css("background-image", re.compile("gradient"))
+
+
+def test_search_spans_all_of_its_indexes(visit, served, labs):
+    lab = Lab.make(labs / "many")
+    for number in range(1, 8):
+        lab.paper("About herons.", number=f"F{number}")
+        lab.ok("file", f"F{number}")
+    lab.ok("build")
+    assert (lab.site / "pagefind1").is_dir()
+    expect(visit(f"{served}/many/site/search.html?q=heron").locator("#found h2")).to_have_count(7)

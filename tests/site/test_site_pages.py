@@ -90,7 +90,7 @@ def test_links_between_findings_show_their_standing(showcase):
 
 def test_failed_and_superseded_runs_are_listed(showcase):
     for text in (page(showcase, "F5").text, pdf_text(showcase.site / "F5/F5.pdf")):
-        assert "finishedGaverunandplot.Supersededbyalaterresult." in squeezed(text)
+        assert "finishedResult:runandplot.Supersededbyalaterresult." in squeezed(text)
         assert "failedGavenoresult." in squeezed(text)
 
 

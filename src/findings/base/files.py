@@ -7,6 +7,7 @@ from pathlib import Path
 
 from findings.base.problems import MistakeError, refusal
 
+SETTINGS_FILE = "findings.toml"
 MAX_TEXT_BYTES = 20_000_000
 
 
@@ -74,8 +75,19 @@ def files_under(folder: Path, listed: str) -> Iterator[str]:
     """The file that `listed` names, or those in that folder but for dotfiles and __pycache__."""
     if (folder / listed).is_file():
         yield listed
-    for parent, folders, files in os.walk(folder / listed):
+    visited = set()
+    for parent, folders, files in os.walk(folder / listed, followlinks=True):
+        if (real := os.path.realpath(parent)) in visited:
+            folders.clear()
+            continue
+        visited.add(real)
         folders[:] = sorted(name for name in folders if not name.startswith(".") and name != "__pycache__")
         for name in sorted(files):
             if not name.startswith(".") and (file := Path(parent, name)).is_file():
                 yield (Path(listed) / file.relative_to(folder / listed)).as_posix()
+
+
+def home_line(data: bytes) -> int | None:
+    """The first line that names the user's home folder, which nothing published should."""
+    at = data.find(f"{Path.home().as_posix()}/".encode()) if len(Path.home().parts) > 1 else -1
+    return None if at < 0 else data.count(b"\n", 0, at) + 1

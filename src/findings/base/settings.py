@@ -6,11 +6,10 @@ from typing import Annotated
 
 from pydantic import AfterValidator
 
+from findings.base.files import SETTINGS_FILE
 from findings.base.forms import Form, Several, WebAddress, validate
 from findings.base.problems import refusal
 from findings.base.yaml import Loaded
-
-NAME = "findings.toml"
 
 
 def _matching(pattern: str, advice: str) -> AfterValidator:
@@ -59,8 +58,8 @@ def parse_settings(text: str) -> Settings:
         line = re.search(r"at line (\d+)", str(error))
         last = text.rstrip().count("\n") + 1
         hint = 'Write each setting as key = "value", with straight quotes.'
-        raise refusal(NAME, f"this is not valid TOML: {error}", hint, int(line[1]) if line else last) from None
-    loaded = Loaded(NAME, data)
+        raise refusal(SETTINGS_FILE, f"this is not valid TOML: {error}", hint, int(line[1]) if line else last) from None
+    loaded = Loaded(SETTINGS_FILE, data)
     for number, written in enumerate(text.split("\n"), 1):
         loaded.places.setdefault((written.partition("=")[0].strip(" \t[]"),), (number, 0, 0))
     return validate(Settings, loaded)

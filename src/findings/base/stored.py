@@ -1,5 +1,6 @@
 """Dataclasses to and from the JSON that the product stores."""
 
+from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any, TypeVar
 
@@ -30,19 +31,18 @@ def to_data(value: Any) -> dict[str, Any]:
 
 
 def from_json(kind: type[T], data: bytes, shown: str) -> T:
-    try:
-        value: T = _adapter(kind).validate_json(data)
-    except ValueError:
-        raise refusal(shown, f"this is not a well-formed {kind.__name__.lower()}", DAMAGE_HINT) from None
-    return value
+    return _validated(kind, _adapter(kind).validate_json, data, shown)
 
 
 def from_data(kind: type[T], data: Any, shown: str) -> T:
+    return _validated(kind, _adapter(kind).validate_python, data, shown)
+
+
+def _validated(kind: type[T], validate: Callable[[Any], T], data: Any, shown: str) -> T:
     try:
-        value: T = _adapter(kind).validate_python(data)
+        return validate(data)
     except ValueError:
         raise refusal(shown, f"this is not a well-formed {kind.__name__.lower()}", DAMAGE_HINT) from None
-    return value
 
 
 class Constrained:

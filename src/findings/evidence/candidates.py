@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import lru_cache
 from itertools import combinations
-from statistics import fmean
 from typing import Any
 
 from findings.evidence.printed import Printed
@@ -87,7 +86,7 @@ def _walk(data: Any, keys: tuple[str, ...], template: str) -> Iterator[Candidate
         else:
             items = list(enumerate(data))
             if len(data) > 2 and all(map(_is_finite, data)):
-                for name, size in (("min", min(data)), ("max", max(data)), ("mean", Decimal(repr(fmean(data))))):
+                for name, size in (("min", min(data)), ("max", max(data)), ("mean", Decimal(sum(data)) / len(data))):
                     yield Candidate(size, (*keys, name), f"{name}({whole})", is_summary=True)
     for key, item in items:
         named = (*keys, key) if isinstance(key, str) else keys

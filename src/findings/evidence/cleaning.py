@@ -51,10 +51,12 @@ _SIGNS = (
 
 def cut_paths(data: bytes, shown: str, read_as: ReadAs = ReadAs()) -> bytes:  # noqa: B008 (ReadAs is frozen)
     """The file with each absolute path cut to its last name; the same bytes if it has none."""
-    cleaned = _clean(data, shown, _Cutter(numbered=False))
-    if cleaned == data or not is_readable(shown) or _reads(cleaned, shown, read_as) or not _reads(data, shown, read_as):
+    cleaned = _clean(data, shown, cutter := _Cutter(numbered=False))
+    if cleaned == data or not is_readable(shown):
         return cleaned
-    # Paths that were keys or column names have come to share a name.
+    if (not cutter.has_clash and _reads(cleaned, shown, read_as)) or not _reads(data, shown, read_as):
+        return cleaned
+    # Values that differed must still differ, and keys must stay distinct.
     cleaned = _clean(data, shown, _Cutter(numbered=True))
     if not _reads(cleaned, shown, read_as):
         raise refusal(shown, "the file would not read once its absolute paths were cut", "Write relative paths in it.")
@@ -128,6 +130,9 @@ def _string_around(data: bytes, place: int) -> tuple[int, int]:
 class _Cutter:
     def __init__(self, numbered: bool) -> None:
         self._numbers: dict[str, int] | None = {} if numbered else None
+        self._first_path: dict[str, str] = {}
+        self.has_clash = False
+        """Whether two different paths were cut to one name."""
         self._home = Path.home().as_posix()
         self._own_folders = tuple(f"{folder}/" for folder in (self._home, Path.cwd().as_posix()) if folder != "/")
 
@@ -198,6 +203,7 @@ class _Cutter:
 
     def _short(self, path: str, name: str) -> str:
         short = "~" if path == self._home or _HOME.fullmatch(path) else name
+        self.has_clash |= self._first_path.setdefault(short, path) != path
         if self._numbers is None:
             return short
         return f"path{self._numbers.setdefault(path, len(self._numbers) + 1)}-{short}"

@@ -2,6 +2,7 @@
 
 import ast
 import decimal
+import re
 from collections.abc import Callable, Iterator, Mapping
 from decimal import Decimal
 from typing import Any
@@ -141,7 +142,8 @@ class _Evaluation:
             return Value(None, test.sources)
         chosen = self.value(node.body if held else node.orelse, variables)
         # Words may be chosen by a result; a typed number stays a typed number.
-        return Value(chosen.data, chosen.sources | test.sources) if isinstance(chosen.data, str | bool) else chosen
+        is_word = type(chosen.data) is bool or (isinstance(chosen.data, str) and not re.search(r"\d", chosen.data))
+        return Value(chosen.data, chosen.sources | test.sources) if is_word else chosen
 
     def once(self, node: ast.Call | Comprehension, variables: Variables) -> Value:
         """Work that no loop variable affects is done once, which keeps `x == max(…)` in a filter linear."""

@@ -3,6 +3,7 @@
 import ast
 import decimal
 import operator
+import re
 from collections.abc import Callable, Mapping
 from decimal import Decimal
 from typing import Any
@@ -13,6 +14,8 @@ from findings.evidence.values import Value, describe, is_missing, is_number
 MAX_EXPONENT = 9_999
 # Forty digits hold any double, any sum of them that a paper could print, and every 128-bit integer.
 ARITHMETIC = decimal.Context(prec=40, Emax=MAX_EXPONENT, Emin=-MAX_EXPONENT, traps=[decimal.Overflow])
+
+_SPELLS_A_VALUE = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?|true|false", re.IGNORECASE)
 
 Number = int | Decimal
 
@@ -97,6 +100,10 @@ def compare(relation: str, left: Value, right: Value) -> bool | None:
     if isinstance(a, list | Mapping) or isinstance(b, list | Mapping):
         hint = "Compare their items: all(x == y for x, y in zip(a, b))."
         raise MistakeError("lists and mappings cannot be compared whole", hint)
+    text, other = (a, b) if isinstance(a, str) else (b, a)
+    if isinstance(text, str) and not isinstance(other, str) and _SPELLS_A_VALUE.fullmatch(text.strip()):
+        hint = "Text never equals a number or a truth value: use float(), or add or drop the quotes."
+        raise MistakeError(f"{describe(text)} is compared with {describe(other)}", hint)
     return bool(a == b) == (relation == "==")
 
 

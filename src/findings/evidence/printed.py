@@ -96,7 +96,7 @@ class Printed:
     @property
     def figures(self) -> int:
         shown = "".join(map(str, self.size.as_tuple().digits))
-        return len(shown.rstrip("0") or "0") if self.hedged and "." not in self.digits else len(shown)
+        return max(len(shown.rstrip("0")), min(len(shown), 2)) if self.hedged and "." not in self.digits else len(shown)
 
     def rounded(self, value: Number, rounding: str = decimal.ROUND_HALF_UP) -> Decimal:
         """The value in this number's units, to this number's precision."""

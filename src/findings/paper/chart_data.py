@@ -1,5 +1,6 @@
 """The marks of a chart, from mappings, parallel lists or lists of records."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -91,7 +92,9 @@ class MarkReader:
         value = picked.get("value", row["row"])
         if isinstance(value.data, list | Mapping):
             for key, item in value.items():
-                if key not in picked and not isinstance(item.data, str):
+                # Text is a row's name, unless it stands for a number, as "<0.001" does; that must not vanish.
+                is_name = isinstance(item.data, str) and not re.fullmatch(r"[<>≤≥~ ]*[-−+]?[\d.,]+.{0,4}", item.data)
+                if key not in picked and not is_name:
                     yield Value(key if isinstance(key, str) else key + 1, value.sources or item.sources), item
         else:
             yield picked.get("by"), value

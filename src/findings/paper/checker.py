@@ -77,6 +77,9 @@ def check_paper(source: Source, verdicts: Verdicts, library: Library, problems: 
     scope = Scope(source, library, verdicts, roots, problems, front.given)
     for match in _CONTROL.finditer(source.text):
         scope.error(source.line_at(match.start()), f"there is a control character, U+{ord(match[0]):04X}", "Delete it.")
+    for offset in source.unclosed:
+        line = source.written.count("\n", 0, offset) + 1
+        scope.error(line, "this comment is never closed, so it would be published", "End it with -->.")
     _check_declarations(scope, front, yaml)
     document = _front_to_document(scope, front, yaml)
     document.body = Body(scope, body_start).blocks()

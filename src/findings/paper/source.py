@@ -25,8 +25,9 @@ class Source:
     def __init__(self, written: str, shown: str) -> None:
         self.written = written
         self.shown = shown
-        found = _CODE_OR_COMMENT.finditer(written) if "<!--" in written else []
+        found = list(_CODE_OR_COMMENT.finditer(written)) if "<!--" in written else []
         comments = [match for match in found if (match["comment"] or "").endswith("-->")]
+        self.unclosed = [match.start() for match in found if match["comment"] and not match[0].endswith("-->")]
         self._cuts = [Edit(*match.span(), "\n" * match[0].count("\n")) for match in comments]
         self.text = apply_edits(written, self._cuts)
 

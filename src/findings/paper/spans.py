@@ -21,10 +21,8 @@ _HEDGED = re.compile(HEDGE + r"\Z")
 
 @dataclass
 class Bound:
-    """One printed number of a span, and its value."""
+    """One printed number of a span, held to its value."""
 
-    printed: Printed
-    value: Value
     expression: str
     text: str
     """What it should print: its own text, unless that is wrong or is generated."""
@@ -61,7 +59,7 @@ def pair_up(text: str, value: Value, expression: str, before: str) -> list[tuple
 
 def hold(scope: Scope, printed: Printed, value: Value, expression: str, *, generate: bool) -> Bound:
     require_evidence(value, expression)
-    bound, name = Bound(printed, value, expression, printed.text), value.path or f"`{expression}`"
+    bound, name = Bound(expression, printed.text), value.path or f"`{expression}`"
     if generate and is_missing(value.data):
         bound.text = "–"
     elif not is_number(value.data):

@@ -27,32 +27,42 @@ _SOFTWARE = (
     "|RFC|ISO|IEC|IEEE|Apache|GPL|BY|SA|NC|ND|CC0|Horizon"
 )
 _NAMES = rf"""
+    # addresses, and identifiers of works and people
       (?:https?://|www\.|doi:\s?)\S+ | \b10\.\d{{4,9}}/\S+ | [\w.+-]{{1,64}}@[\w-]+\.[\w.-]+
     | \b(?:\d{{4}}-){{3}}\d{{3}}[\dX]\b | \b(?:ISBN|ISSN|PMID|arXiv|RRID)[\w-]*:?\s?\d[\d.X-]+(?:v\d+)?
+    # dates, decades and spans of years
     | \b\d{{4}}-\d\d-\d\d(?:[T\ ]\d\d:\d\d(?::\d\d)?Z?)? | \b{_YEAR}[/.]\d\d?[/.]\d\d?\b
     | \b\d\d?([/.])\d\d?\1{_YEAR}\b | \b\d\d?/\d\d?/\d\d\b(?!/)
     | {_DAY}(?:(?:\s?[-–]{{1,2}}\s?|\ to\ |\ and\ ){_DAY})?\ (?:of\ )?{_MONTH}(?:,?\ {_YEAR}\b)?
     | \b{_MONTH}(?:\ {_DAY}(?:[-–]{{1,2}}{_DAY})?)?(?:,?\ {_YEAR}\b)?
     | \b{_YEAR}(?:s\b|[a-h]\b|[-–/]{{1,2}}(?:{_YEAR}|\d\d)\b(?!\s?%|[.,]\d|\ (?:ms|s|Hz|nm|m|g)\b))
+    # times of day
     | \b(?:[01]?\d|2[0-3]):[0-5]\d(?::[0-5]\d)?(?=\ ?(?:UTC|GMT|[A-Z]{{1,3}}T\b|[ap]\.?m))
     | \b(?:at|from|until|to|and)\ (?:[01]\d|2[0-3]):[0-5]\d\b | \b(?:1[0-2]|[1-9])\ ?[ap]\.?m\b
+    # ordinals
     | \b\d+(?:st|nd|rd|th)\b | \b\d+\.\d+th\b
+    # versions
     | \b(?:v|[Vv]ersions?\ |[Rr]elease\ )\d+(?:\.\w+)* | \b\d+(?:\.\d+){{2,}}\b
     | \b(?:{_SOFTWARE})\ [1-9]\d*(?:\.\d+)*\b(?!\s?%)
-    | \b(?i:(?:{_PARTS_OF_A_TEXT})s\.?|pp\.)\ ?{_PART}(?:(?:,\ |,?\ and\ |\ to\ |\s?[-–]{{1,2}}\s?){_PART})*
+    # labels, pages and numbered citations
+    | \b(?i:(?:{_PARTS_OF_A_TEXT})s\.?|pp\.)\ ?{_PART}(?:,\ {_PART})*(?:(?:,?\ and\ |\ to\ |\s?[-–]{{1,2}}\s?){_PART})?
     | (?:\b(?i:(?:{_PARTS_OF_A_TEXT})\.?\ |(?:p|vol|no)\.\ ?)|§\ ?){_PART}(?:[-–]{{1,2}}{_PART})?
-    | \b(?:{_NUMBERED_THINGS})s\ {_WHOLE}(?:(?:,\ |,?\ and\ |\ to\ |[-–]{{1,2}}){_WHOLE})*
+    | \b(?:{_NUMBERED_THINGS})s\ {_WHOLE}(?:,\ {_WHOLE})*(?:(?:,?\ and\ |\ to\ |[-–]{{1,2}}){_WHOLE})?
     | \b(?:{_NUMBERED_THINGS}|(?i:type|phase|stage))\ {_WHOLE}
     | \b\d+\(\d+\)[:,]\ ?\d+(?:[-–]{{1,2}}\d+)? | (?<!\w)\#\d+ | \[\d{{1,3}}\]
+    # the level of an interval, a design, a scale, a legend of stars
     | \b(?:50|68|80|89|9[0459]|99\.9)(?:\ ?%|\ per\ ?cent)[\ -]
       (?:\w+\ )?(?:CIs?|CrIs?|HDIs?|HPDI?|PIs?|UIs?|confidence|credible|intervals?)\b
     | \b\d(?:\ ?[×x]\ ?\d)+\ (?:[\w-]+\ ){{0,2}}(?:design|ANOVA|factorial|table)\b | \b\d\d?-point\ (?:Likert|scale)
     | [*†]\ ?[pP]\ ?<\ ?0?\.(?:10?|05|01|001)\b
+    # hashes
     | \b(?=[0-9a-f]*[a-df][0-9a-f]*\b)[0-9a-f]{{7,}}\b
 """
 _UNIT = re.compile(
-    r"(?:[nµμumckKMGT]?(?:s|m|g|l|L|Hz|B|iB|b|W|V|J|Pa|mol|M|bp)|[µμum]S|x|X|k|K|h|hrs?|min|sec|d|yrs?|ft|lbs?|dB|fps|pp|px)\b"
+    r"(?:[nµμumckKMGT]?(?:s|m|g|l|L|Hz|B|iB|b|W|V|J|Pa|mol|M|bp)|[µμum]S|x|X|k|K|h|hrs?|min|sec|d|yrs?|ft|lbs?|dB|fps|pp|px|IU|AU|C|F)\b"
 )
+# As in 3D, 16S, 1a, 5-HT and 5HT2A. Other letters after digits are taken for a unit.
+_REST_OF_A_NAME = re.compile(r"(?:[A-Z]{1,3}|[a-f])\b|-[A-Z]|_|[A-Za-z]+\d[A-Za-z]")
 _NOT_PLURAL = {"is", "was", "has", "as", "thus", "this", "its", "across", "versus", "vs", "plus", "onwards", "shows"}
 _BEFORE_A_YEAR = re.compile(r"(?:\b(?:in|since|until|during|before|after)|©|\bal\.,?) $", re.IGNORECASE)
 _DETERMINER = re.compile(r"\b(?:the|by|our|their|its|his|her|a) $", re.IGNORECASE)
@@ -91,7 +101,7 @@ def _is_identifier(printed: Printed, left: str, right: str) -> bool:
         return False
     if re.search(r"[^\W\d_][\w.]*[-‑]$|[^\W\d_]\w*[\d_][-‑/]$", left) and not printed.digits.startswith(("0.", ".")):
         return not re.search(r"(?:\d[a-z]*|\bto|\bof|\bin)-$", left) or bool(re.search(r"[A-Z]\S*$", left))
-    return printed.digits.isdigit() and bool(re.match(r"[^\W\d]|-[A-Z]", right)) and not _UNIT.match(right)
+    return printed.digits.isdigit() and bool(_REST_OF_A_NAME.match(right)) and not _UNIT.match(right)
 
 
 def _is_year(printed: Printed, left: str, right: str) -> bool:

@@ -99,7 +99,7 @@ def filed_card(timeline: Timeline) -> Card:
         card.releases.append(Release(number, version.hash, version.time, said))
         card.corrections += bool(kind)
         card.retracted |= kind == "retraction"
-    for _, history in histories(timeline.until(timeline.latest.hash)):
+    for _, history in histories(timeline.filed):
         card.reported += reported_mentions(history)
         card.corrections += len(history.corrections)
         card.retracted |= any(correction.type == "retraction" for correction in history.corrections)

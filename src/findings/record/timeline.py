@@ -45,9 +45,15 @@ def ancestors(ledger: Ledger, tips: list[str]) -> set[str]:
     return found
 
 
+def filed_entries(ledger: Ledger, versions: list[str]) -> set[str]:
+    """These versions and the entries that they rest on. A retraction of an old text leaves later work unfiled."""
+    footings = [read_event(ledger, digest, Version).data.evidence or digest for digest in versions]
+    return ancestors(ledger, footings) | set(versions)
+
+
 def public_entries(ledger: Ledger) -> list[str]:
     """The entries whose objects a site carries: what a filed version rests on, and what was said of it since."""
-    public = ancestors(ledger, ledger.of_kind("version"))
+    public = filed_entries(ledger, ledger.of_kind("version"))
     filed = {ledger.entry(digest).study for digest in public}
     for kind in ("stamp", "reproduction", "withdraw"):
         public.update(digest for digest in ledger.of_kind(kind) if ledger.entry(digest).study in filed | {None})
@@ -128,9 +134,15 @@ class Timeline:
         older = ancestors(self.ledger, parents)
         return [event for event in followed if event.hash not in older]
 
+    @cached_property
+    def filed(self) -> "Timeline":
+        """The study as far as its versions cover it."""
+        covered = filed_entries(self.ledger, [version.hash for version in self.versions.values()])
+        return Timeline(self.ledger, self.study, [digest for digest in self.hashes if digest in covered])
+
     def since_filed(self) -> list[Entry]:
         """The locks, runs and adoptions that no version covers yet."""
-        covered = ancestors(self.ledger, [version.hash for version in self.versions.values()])
+        covered = set(self.filed.hashes)
         entries = (self.ledger.entry(digest) for digest in self.hashes if digest not in covered)
         return [entry for entry in entries if entry.kind in ("lock", "start", "finish", "adopt", "history")]
 

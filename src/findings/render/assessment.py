@@ -141,14 +141,16 @@ def _strengths(dossier: Dossier) -> Iterator[str]:
             stamp = dossier.stamps.get(plan.entry)
             witness = f", and {stamp.authority} stamped it" if stamp and stamp.time <= runs[0].started else ""
             yield f"The plan “{plan.name}” was locked before its first run began{witness}."
+    void = {run.entry for run in document.runs if run.void and not run.repaired_by}
     for role, noun in (("planted", "planted check"), ("control", "control"), ("kill", "kill rule")):
         states = [verdict.state for verdict in document.verdicts if verdict.role == role]
-        if set(states) == {"passed"}:
+        if set(states) == {"passed"} and not any(v.run in void for v in document.verdicts if v.role == role):
             subject = {1: f"Its {noun}", 2: f"Both {noun}s"}.get(len(states), f"All {len(states)} {noun}s")
             yield f"{subject} passed."
-    for _, again in dossier.reproductions[-1:]:
+    own = [again for _, again in dossier.reproductions if dossier.filing and again.version == dossier.filing.entry]
+    for again in own[-1:]:
         if again.numbers_same and not (again.numbers_different or again.verdicts_different):
-            yield f"Running {listed(again.plans)} again gave the same printed numbers and verdicts."
+            yield f"Running {listed([f'“{plan}”' for plan in again.plans])} again gave the same numbers and verdicts."
 
 
 def rung(dossier: Dossier) -> Section:

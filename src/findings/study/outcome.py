@@ -7,12 +7,10 @@ from findings.study.verdicts import Verdicts
 
 def reasons_not_held(verdicts: Verdicts, used: set[str]) -> Iterator[str]:
     """`used` names the results that the paper reads."""
-    open_verdicts = [verdict for verdict in verdicts.counted if not verdict.answered_by]
     void = {reading.run.entry for reading in verdicts.readings if not reading.stands}
+    open_verdicts = [verdict for verdict in verdicts.counted if not verdict.answered_by and verdict.run not in void]
     for verdict in open_verdicts:
         name, when = f"{verdict.plan}.{verdict.name}", " in an earlier run" if verdict.earlier else ""
-        if verdict.run in void:
-            continue
         if verdict.role == "kill" and verdict.state == "failed":
             yield f"the kill rule {name} failed{when}"
         elif verdict.role in ("kill", "planted") and verdict.state == "untestable":
@@ -28,9 +26,10 @@ def reasons_not_held(verdicts: Verdicts, used: set[str]) -> Iterator[str]:
     begun = {run.plan for run in verdicts.evidence.runs}
     for name, locked in verdicts.evidence.plans.items():
         has_kill = any(rule.role == "kill" for rule in locked.plan.verdicts.values())
-        if name in verdicts.answered:
+        has_results = not verdicts.evidence.results.keys().isdisjoint(locked.plan.outputs)
+        if name in verdicts.answered and name not in verdicts.latest:
             continue
-        if locked.withdrawn:
+        if locked.withdrawn and name not in verdicts.answered:
             yield f"the plan {name} was withdrawn"
-        elif has_kill and name not in verdicts.latest and (name in begun or not verdicts.latest):
+        elif has_kill and name not in verdicts.latest and (name in begun or has_results or not verdicts.latest):
             yield f"the kill rules of {name} have no finished run"

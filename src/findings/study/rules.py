@@ -36,7 +36,10 @@ def read_rule(rule: Rule, plan: str, outputs: Collection[str], roots: Roots) -> 
     held = truth(evaluate(rule.rule, roots))
     comparisons = []
     for value_node, relation, bar_node in sides(parse(rule.rule), outputs):
-        value, bar = evaluate(value_node, roots), evaluate(bar_node, roots)
+        try:
+            value, bar = evaluate(value_node, roots), evaluate(bar_node, roots)
+        except MistakeError:
+            continue  # The rule was decided before it came to this part.
         if all(is_number(side.data) or is_missing(side.data) for side in (value, bar)):
             comparisons.append(
                 Comparison(

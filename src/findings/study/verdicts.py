@@ -2,12 +2,14 @@
 
 - A plan's verdicts are those of its latest run.
 - A failed planted verdict voids that run, until a plan that `repairs` it passes its own planted verdicts.
-- A kill that failed in any run that stands still counts, until a plan that `answers` it passes its own kills.
+- A kill that failed in any run that stands still counts, until a later run of a plan that `answers` it
+  passes its own kills.
 """
 
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property, partial
+from pathlib import PurePosixPath
 from typing import Any
 
 from findings.base.problems import FindingsError, MistakeError, Problem
@@ -46,31 +48,46 @@ class Verdicts:
         self.evidence = evidence
         self.readings = self._read_all()
         self.latest = {reading.plan: reading for reading in self.readings}
-        self.answered: dict[str, str] = {}
+        self.answered: dict[str, Reading] = {}
+        """For each plan that another answers, the reading that does."""
         for name, reading in self.latest.items():
             for earlier in self.readings:
                 repaired = earlier.plan in evidence.plans[name].plan.repairs and earlier.run.void
-                if repaired and reading.states("planted") == {"passed"}:
+                if repaired and reading.states("planted") == {"passed"} and self._precedes(earlier, reading):
                     earlier.run.repaired_by = name
         for name, reading in self.latest.items():
             if reading.stands and reading.states("kill") == {"passed"}:
-                self.answered |= dict.fromkeys(evidence.plans[name].plan.answers, name)
+                self.answered |= dict.fromkeys(evidence.plans[name].plan.answers, reading)
+
+    def _precedes(self, earlier: Reading, later: Reading) -> bool:
+        order = self.evidence.timeline.order
+        return order[earlier.run.entry] < order[later.run.entry]
 
     def _read_all(self) -> list[Reading]:
         readings: list[Reading] = []
         results: dict[str, Output] = {}
-        for run in self.evidence.runs:
+        runs = [run for run in self.evidence.runs if run.outputs]
+        renewed: dict[str | None, set[str]] = {}
+        for at, run in enumerate(runs):
             results = results | {output.name: output for output in run.outputs}
-            locked = self.evidence.plans.get(run.plan or "")
-            # Results are adopted one at a time, so a plan is read once all that its rules name have come.
-            if locked and run.outputs and _needed(locked) <= results.keys():
+            if not (locked := self.evidence.plans.get(run.plan or "")):
+                continue
+            # Results are adopted one at a time, so a plan is read once all that its rules name have come,
+            # and not while the next adoption goes on to renew another of them.
+            (fresh := renewed.setdefault(run.plan, set())).update(output.name for output in run.outputs)
+            following = next((other for other in runs[at + 1 :] if other.plan == run.plan), None)
+            goes_on = (
+                following and following.state == "adopted" and following.outputs[0].name in _needed(locked) - fresh
+            )
+            if _needed(locked) <= results.keys() and not goes_on:
                 readings.append(self._read(locked, run, results))
+                fresh.clear()
         return readings
 
     def _read(self, locked: Locked, run: Run, results: dict[str, Output]) -> Reading:
         name = locked.record.name
         makers: dict[str, Any] = self.evidence.makers(results)
-        makers[locked.file[6:-3]] = makers[name]
+        makers[PurePosixPath(locked.file).stem] = makers[name]
         reading = Reading(name, run, Lazy(makers))
         for key, rule in locked.plan.verdicts.items():
             verdict = Verdict(name, key, rule.label, rule.role, rule.rule, "untestable", run.entry, [])
@@ -108,7 +125,8 @@ class Verdicts:
                 survives = against and reading.stands and (verdict.state == "failed" or reading.withdrawn)
                 if is_latest or survives:
                     verdict.earlier = not is_latest
-                    verdict.answered_by = self.answered.get(verdict.plan) if against else None
+                    answer = self.answered.get(verdict.plan) if against else None
+                    verdict.answered_by = answer.plan if answer and self._precedes(reading, answer) else None
                     counted.append(verdict)
         return counted
 

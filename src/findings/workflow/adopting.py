@@ -78,7 +78,9 @@ def adopt(
     except ValueError as error:
         raise refusal(shown, f"--date is not valid: {error}", "Give the day on which the result was made.") from None
     plan = plan and plan_name(study, plan)
-    declared = _plan_of(study, evidence, plan, name).outputs[name] if plan else None
+    naming = [locked.plan for locked in evidence.plans.values() if name in locked.plan.outputs]
+    reader = _plan_of(study, evidence, plan, name) if plan else next(reversed(naming), None)
+    declared = reader.outputs[name] if reader else None
     if declared and read_as in (None, ReadAs()):
         read_as = declared.read_as
     is_inside = source.resolve().is_relative_to(study.folder.resolve())

@@ -10,12 +10,12 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from findings.base.cache import fingerprint
-from findings.base.files import inside, read_limited
+from findings.base.files import SETTINGS_FILE, inside, read_limited
 from findings.base.problems import MistakeError, refusal
 from findings.ledger.store import Ledger
 from findings.render.search import index_batches, search_index
 from findings.workflow.publishing import Folder
-from findings.workflow.workspace import SETTINGS_FILE, Workspace
+from findings.workflow.workspace import Workspace
 
 if TYPE_CHECKING:
     from findings.record.dossier import Dossier

@@ -37,8 +37,8 @@ def build(
     shown = str(out or path.relative_to(place.root))
     if any(path.is_relative_to(place.root / own) for own in ("ledger", "studies", "templates")):
         raise refusal(shown, "the site cannot be written among the workspace's own files", "Choose another --out.")
-    if drafts and path == place.root / "site":
-        raise refusal(shown, "drafts would replace the published site", "Leave out --out, or choose another folder.")
+    if drafts and (path.resolve().is_relative_to((place.root / "site").resolve()) or (path / "ledger").exists()):
+        raise refusal(shown, "drafts would be published with this site", "Leave out --out, or choose another folder.")
     with exclusive(place.scratch / "build.lock"):
         # Staged files are renamed into place, which works only within one file system.
         staging = place.scratch / "staging" if path.is_relative_to(place.root) else path / ".findings-staging"

@@ -67,7 +67,7 @@ def _outcome(study: Study) -> dict[str, Any]:
         document = examined.checked.document
         numbers = sum(number.origin != "given" for number in find(document.prose, Number))
         for name, pin in document.pins.items():
-            if Catalogue(study.ledger).card(pin.study).retracted:
+            if not study.timeline.latest and Catalogue(study.ledger).card(pin.study).retracted:
                 examined.problems.note(
                     study.paper, f"this paper quotes numbers of {name}, which is retracted", "Say so."
                 )

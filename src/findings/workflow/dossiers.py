@@ -84,7 +84,7 @@ class Archive:
                 Filing(count, event.time, event.hash, stored.pdf, stored.correction_type, correction, *proof)
             )
         is_filed = version in timeline.versions
-        dossier.histories = histories(timeline.until(dossier.filings[-1].entry) if is_filed else timeline)
+        dossier.histories = histories(timeline.filed if is_filed else timeline)
         if is_filed:
             dossier.unfiled = Counter(e.kind for e in timeline.since_filed() if e.kind in ("lock", "start", "adopt"))
         card = describe(document, study, number)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from findings.base.files import read_limited, sha256
+from findings.base.files import home_line, read_limited, sha256
 from findings.base.problems import Problem, Problems, refusal, suggest
 from findings.evidence.syntax import is_name
 from findings.record.events import Lock
@@ -62,9 +62,9 @@ def lock(number: str, plan: str, *, workspace: Where = None) -> LockReport:
         data = read_limited(place.root / shown, shown)
         parsed, loaded = parse_plan(data, shown)
         problems = review_plan(name, parsed, loaded, evidence)
-        if len(Path.home().parts) > 1 and (at := data.find(f"{Path.home().as_posix()}/".encode())) >= 0:
+        if line := home_line(data):
             message = "a plan is published as it is, and this one names your home folder"
-            problems.error(shown, message, "Use a path from the study's folder.", data.count(b"\n", 0, at) + 1)
+            problems.error(shown, message, "Use a path from the study's folder.", line)
         problems.stop_on_errors()
         study.record(Lock(name, sha256(data)), [data])
     return LockReport(name, sha256(data), False, list(problems), bool(parsed.command))

@@ -10,7 +10,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
-from findings.base.files import inside, read_limited, sha256
+from findings.base.files import home_line, inside, read_limited, replace, sha256
 from findings.base.problems import FindingsError, MistakeError, Problem, Problems, refusal
 from findings.evidence.cleaning import cut_paths
 from findings.evidence.readers import MAX_RESULT_BYTES, is_readable, read_result
@@ -92,7 +92,7 @@ class Attempt:
                 code += [data := code_bytes(file)] if stored else []
                 digest = sha256(data) if stored else input_hash(file, self.study.workspace.cache)
                 inputs.append(Input(path, digest, stored, stored and os.name == "posix" and os.access(file, os.X_OK)))
-                if stored and len(Path.home().parts) > 1 and f"{Path.home().as_posix()}/".encode() in data:
+                if stored and home_line(data):
                     hint = "Code is published as it is once its study is filed. Use a path from the study's folder."
                     raise MistakeError("this code names your home folder", hint)
         return inputs, code
@@ -151,6 +151,27 @@ class Attempt:
     def abandon(self, state: Literal["failed", "interrupted"], exit_code: int | None = None) -> None:
         self._record(Finish(self.entry, state, exit_code), [])
 
+    def set_aside(self, name: str) -> None:
+        if (file := self.files[name]).is_file():
+            (aside := self.study.workspace.scratch / "failed" / self.study.number / name).mkdir(
+                parents=True, exist_ok=True
+            )
+            shutil.move(file, aside / file.name)
+
+    def restore_recorded(self) -> None:
+        """Put back each output that the work changed, as the ledger has it."""
+        before = read_event(self.study.ledger, self.entry, Start).data.old_outputs
+        for name, file in self.files.items():
+            if file.is_file() and file.stat().st_mtime_ns != before.get(name):
+                self.set_aside(name)
+                recorded = self.evidence.results.get(name)
+                if (
+                    recorded
+                    and recorded.path == self.locked.plan.outputs[name].path
+                    and self.study.ledger.has(recorded.sha256)
+                ):
+                    replace(file, self.study.ledger.object(recorded.sha256))
+
     @contextmanager
     def guarding_results(self) -> Iterator[None]:
         """If the block raises, record that, set aside what it wrote, and put the earlier results back."""
@@ -163,9 +184,7 @@ class Attempt:
                 yield
             except BaseException as error:
                 for name, file in self.files.items():
-                    if file.is_file():
-                        (aside := scratch / "failed" / self.study.number / name).mkdir(parents=True, exist_ok=True)
-                        shutil.move(file, aside / file.name)
+                    self.set_aside(name)
                     if Path(backups, name).exists():
                         shutil.move(Path(backups, name), file)
                 interrupted = isinstance(error, KeyboardInterrupt)
@@ -207,6 +226,7 @@ def finish_run(number: str, plan: str, *, failed: bool = False, workspace: Where
     attempt = Attempt(number, plan, workspace)
     attempt.resume()
     if failed:
+        attempt.restore_recorded()
         attempt.abandon("failed")
         return None
     outputs, stored = attempt.collect()

@@ -6,14 +6,14 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
-from findings.base.files import replace
+from findings.base.files import SETTINGS_FILE, replace
 from findings.base.problems import refusal
 from findings.ledger.entry import NUMBER_PATTERN
 from findings.ledger.store import Ledger
 from findings.record.events import AdoptedHistory
 from findings.record.timeline import read_event
 from findings.workflow.git import Repository
-from findings.workflow.workspace import SETTINGS_FILE, Where, Workspace, as_number
+from findings.workflow.workspace import Where, Workspace, as_number
 
 STARTER = Path(__file__).with_name("starter")
 

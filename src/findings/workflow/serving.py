@@ -11,10 +11,11 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
+from findings.base.files import SETTINGS_FILE
 from findings.base.problems import FindingsError, Problem, refusal
 from findings.workflow.assembly import Files
 from findings.workflow.building import build
-from findings.workflow.workspace import SETTINGS_FILE, Where, Workspace
+from findings.workflow.workspace import Where, Workspace
 
 _WATCHED = ("studies", "templates", "fonts", "ledger")
 _WAIT_SECONDS = 20

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from findings.base.files import read_text, replace, sha256
+from findings.base.files import SETTINGS_FILE, read_text, replace, sha256
 from findings.base.problems import MistakeError, Problems, refusal
 from findings.ledger import stamps
 from findings.ledger.audit import audit
@@ -24,7 +24,7 @@ from findings.workflow.locking import locked_plan
 from findings.workflow.process import SIGNING_KEY_VARIABLE
 from findings.workflow.publishing import MANIFEST, MANIFEST_SIGNATURES
 from findings.workflow.site_checks import manifest_note
-from findings.workflow.workspace import SETTINGS_FILE, Where, Workspace
+from findings.workflow.workspace import Where, Workspace
 
 
 @dataclass

@@ -84,13 +84,8 @@ def _status_of(study: Study, card: Card | None, catalogue: Catalogue) -> StudySt
     if card:
         filed = f"version {card.releases[-1].version}, {catalogue.standing(card.study)}"
         if not command and (progress["rivals"] or has_unfiled_edits(study.workspace, card)):
-            state = (
-                "rival versions to settle"
-                if progress["rivals"]
-                else "unfiled evidence"
-                if card.has_unfiled_entries
-                else "unfiled edits"
-            )
+            state = "unfiled evidence" if card.has_unfiled_entries else "unfiled edits"
+            state = "rival versions to settle" if progress["rivals"] else state
             command = f'findings correct {number} --type TYPE --reason "…"'
         return StudyStatus(number, card.title, f"{filed}; {state}" if command else filed, command)
     return StudyStatus(

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from findings.base.cache import Cache
+from findings.base.files import SETTINGS_FILE
 from findings.base.problems import FindingsError, Problems, refusal
 from findings.ledger.audit import audit
 from findings.ledger.signed import Signed
@@ -22,7 +23,7 @@ from findings.workflow.publishing import MANIFEST
 from findings.workflow.record_checks import check_records
 from findings.workflow.rederiving import Tally, rederive
 from findings.workflow.verify_report import VerifyReport, entries
-from findings.workflow.workspace import SETTINGS_FILE, Where, Workspace
+from findings.workflow.workspace import Where, Workspace
 
 
 def verify(

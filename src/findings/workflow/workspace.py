@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from findings.base.cache import Cache, fingerprint, installation
-from findings.base.files import read_text
+from findings.base.files import SETTINGS_FILE, read_text
 from findings.base.problems import refusal, suggest
 from findings.ledger.entry import NUMBER_PATTERN
 from findings.ledger.store import Ledger
@@ -18,8 +18,6 @@ from findings.render.theme import Theme
 
 if TYPE_CHECKING:
     from findings.base.settings import Settings
-
-SETTINGS_FILE = "findings.toml"
 
 Where = str | os.PathLike[str] | None
 """A folder in the workspace; the current folder if None."""
