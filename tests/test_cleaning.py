@@ -23,7 +23,7 @@ PATHS = {
     "/data/lr=0.1/out": "out",
     "~/study/a.csv": "a.csv",
     "file:///home/jane/a.csv": "a.csv",
-    "file:///C:/Users/jane/b.csv": "a.csv",
+    "file:///C:/Users/jane/a.csv": "a.csv",
     "sqlite:////home/jane/runs.db": "runs.db",
     r"C:\Users\Jane Doe\OneDrive - Uni\new\table.csv": "table.csv",
     r"D:\temp\new": "new",

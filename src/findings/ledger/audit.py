@@ -5,10 +5,12 @@
 - Every required object gives its hash, or a tombstone names it.
 """
 
+import os
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
-from findings.base.problems import Problems
+from findings.base.problems import FindingsError, Problems
 from findings.base.stored import DAMAGE_HINT
 from findings.ledger import log as logs
 from findings.ledger.checkpoint import Checkpoint
@@ -54,17 +56,23 @@ def check_sequence(ledger: Ledger, problems: Problems) -> None:
 
 def _check_objects(ledger: Ledger, required: Iterable[str], problems: Problems) -> dict[str, list[str]]:
     brought: dict[str, list[str]] = {}
-    checked = set(ledger.withdrawn)
     for digest in required:
-        with problems.catching():
+        try:
             entry = ledger.entry(digest)
             objects = ledger.details(entry).objects
             brought[digest] = [entry.details, *(name for name in objects if name not in ledger.withdrawn)]
-            for name in objects:
-                if name not in checked:
-                    checked.add(name)
-                    with problems.catching():
-                        ledger.object(name)
+        except FindingsError as error:
+            problems.extend(error.problems)
+
+    def check(names: list[str]) -> None:
+        for name in names:
+            with problems.catching():
+                ledger.object(name)
+
+    # Reading and hashing leave Python free, so large objects are checked on every core.
+    names, threads = list({name for own in brought.values() for name in own[1:]}), min(os.cpu_count() or 1, 8)
+    with ThreadPoolExecutor(threads) as pool:
+        list(pool.map(check, (names[share::threads] for share in range(threads))))
     return brought
 
 

@@ -92,9 +92,16 @@ class Timeline:
                     heapq.heappush(ready, (entries[follower].time, follower))
         return order
 
+    @cached_property
+    def _by_kind(self) -> dict[str, list[str]]:
+        grouped: dict[str, list[str]] = {}
+        for digest in self.order:
+            grouped.setdefault(self.ledger.entry(digest).kind, []).append(digest)
+        return grouped
+
     def events(self, kind: type[T]) -> list[Event[T]]:
         if kind not in self._events:
-            hashes = [digest for digest in self.order if self.ledger.entry(digest).kind == vars(kind)["kind"]]
+            hashes = self._by_kind.get(vars(kind)["kind"], [])
             self._events[kind] = [read_event(self.ledger, digest, kind) for digest in hashes]
         return self._events[kind]
 

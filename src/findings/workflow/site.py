@@ -13,7 +13,7 @@ from findings.record.timeline import Timeline, public_entries
 from findings.render.listings import ENTRIES_A_PAGE, LedgerView, Listings, Row, Unfiled
 from findings.workflow.assembly import Assembly, Part, Progress, current_part
 from findings.workflow.dossiers import Archive
-from findings.workflow.status import has_unfiled_edits
+from findings.workflow.status import Edits
 from findings.workflow.workspace import Workspace
 
 _LATEST_ENTRIES = 30
@@ -28,14 +28,14 @@ def add_findings(assembly: Assembly, problems: Problems, progress: Progress) -> 
             ledger.study_numbered(number)
     problems.stop_on_errors()
     archive = Archive(ledger, with_checkpoints=True)
-    cards = list(archive.catalogue.cards.values())
+    cards, edits = list(archive.catalogue.cards.values()), Edits(place)
     for done, card in enumerate(cards):
         progress(done, len(cards))
         entries = ledger.of_study(card.study)
         around = (archive.catalogue.said_of(card.study), archive.neighbours(card), ledger.of_kind("withdraw"))
         dated = [(archive.stamps.get(entry), archive.checkpoints.get(entry)) for entry in entries]
         assembly.part(card.number, (entries, around, dated), partial(_finding, place, archive, card))
-        if has_unfiled_edits(place, card):
+        if edits.are_unfiled(card):
             message = f"{card.number} has unfiled edits; the site shows version {card.releases[-1].version}"
             problems.note(f"studies/{card.number}/paper.md", message, f"See them with `findings diff {card.number}`.")
     findings = [(card, archive.catalogue.standing(card.study)) for card in cards]

@@ -1,5 +1,6 @@
 """Where each study stands, and what the ledger holds."""
 
+import posixpath
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -33,41 +34,48 @@ class StatusReport:
     problems: list[Problem]
 
 
-def _working_hash(place: Workspace, number: str, path: str) -> str:
-    file = place.root / "studies" / number / path
-    data = file.read_bytes() if file.is_file() else b""
-    if path.endswith((".md", ".yaml", ".bib")):
-        text = decode(data, f"studies/{number}/{path}")
-        data = (Source(text, path).text if path == "paper.md" else text).encode()
-    return sha256(data)
+class Edits:
+    """Tells which filed findings have working files that would change what is published."""
 
+    def __init__(self, place: Workspace) -> None:
+        self.place = place
+        self._hashes: dict[str, str] = {}
 
-def has_unfiled_edits(place: Workspace, card: Card) -> bool:
-    if not (place.root / "studies" / card.number / "paper.md").is_file():
-        return False
-    try:
-        hashes = {path: _working_hash(place, card.number, path) for path in card.watched}
-        changed = [path for path in hashes if hashes[path] != card.watched[path]]
-        if card.has_unfiled_entries or not changed:
-            return card.has_unfiled_entries
-        # An edit may change nothing that is published: a comment, or a term that only other studies use.
-        from findings.workflow.filing import diff
+    def _working_hash(self, number: str, path: str) -> str:
+        shown = posixpath.normpath(f"studies/{number}/{path}")
+        if shown not in self._hashes:
+            file = self.place.root / shown
+            data = file.read_bytes() if file.is_file() else b""
+            if data and path.endswith((".md", ".yaml", ".bib")):
+                text = decode(data, shown)
+                data = (Source(text, path).text if path == "paper.md" else text).encode()
+            self._hashes[shown] = sha256(data)
+        return self._hashes[shown]
 
-        key = fingerprint(installation(), hashes, card.releases[-1].entry)
-        return place.cache.remember(f"edits {card.study}", key, lambda: any(diff(card.number, workspace=place.root)))
-    except FindingsError:
-        return True
+    def are_unfiled(self, card: Card) -> bool:
+        try:
+            hashes = {path: self._working_hash(card.number, path) for path in card.watched}
+            has_no_paper = hashes.get("paper.md") == sha256(b"")
+            if has_no_paper or card.has_unfiled_entries or hashes == card.watched:
+                return card.has_unfiled_entries and not has_no_paper
+            # An edit may change nothing that is published: a comment, or a term that only other studies use.
+            from findings.workflow.filing import diff
+
+            key, root = fingerprint(installation(), hashes, card.releases[-1].entry), self.place.root
+            return self.place.cache.remember(f"edits {card.study}", key, lambda: any(diff(card.number, workspace=root)))
+        except FindingsError:
+            return True
 
 
 def status(*, workspace: Where = None) -> StatusReport:
     place, problems, studies = Workspace(workspace), Problems(), []
     ledger, catalogue = place.ledger, Catalogue(place.ledger)
     cards = {card.number: card for card in catalogue.cards.values()}
-    folders = set(place.numbers())
+    folders, edits = set(place.numbers()), Edits(place)
     for number in by_number([*(folders | cards.keys())]):
         with problems.catching():
             study = Study(place, number, ledger)
-            studies.append(_status_of(study, cards.get(number), catalogue))
+            studies.append(_status_of(study, cards.get(number), catalogue, edits))
     problems.extend(note for _, note in outdated_quotes(ledger))
     published = place.root / "site" / "ledger" / "log.txt"
     is_built = published.is_file() and published.read_bytes() == ledger.log.data
@@ -76,14 +84,14 @@ def status(*, workspace: Where = None) -> StatusReport:
     return StatusReport(studies, command, list(problems))
 
 
-def _status_of(study: Study, card: Card | None, catalogue: Catalogue) -> StudyStatus:
+def _status_of(study: Study, card: Card | None, catalogue: Catalogue, edits: Edits) -> StudyStatus:
     number = study.number
     key = fingerprint(installation(), study.timeline.hashes)
     progress = study.workspace.cache.remember(f"progress {number}", key, lambda: _progress(study.timeline))
     state, command = _next_in_plans(study, progress)
     if card:
         filed = f"version {card.releases[-1].version}, {catalogue.standing(card.study)}"
-        if not command and (progress["rivals"] or has_unfiled_edits(study.workspace, card)):
+        if not command and (progress["rivals"] or edits.are_unfiled(card)):
             state = "unfiled evidence" if card.has_unfiled_entries else "unfiled edits"
             state = "rival versions to settle" if progress["rivals"] else state
             command = f'findings correct {number} --type TYPE --reason "…"'
