@@ -97,6 +97,19 @@ def test_a_broken_entry_matters_only_when_cited(entry, expected):
         bibliography.work("bad")
 
 
+@pytest.mark.parametrize(
+    "title",
+    [
+        r"CO$_2$ per m$^{-3}$",
+        r"CO${}_{2}$ per m\textsuperscript{-3}",
+        r"CO\textsubscript{2} per m<sup>-3</sup>",
+        "CO<sub>2</sub> per m⁻³",
+    ],
+)
+def test_raised_and_lowered_digits_keep_their_place(title):
+    assert work(f"title = {{{title}}}").title == "CO₂ per m⁻³"
+
+
 def test_plain_entries_need_no_latex_decoder():
     script = """
 import sys

@@ -19,6 +19,11 @@ _USED_FIELDS = frozenset(
 _ORGANISATION = re.compile(r" (?:Consortium|Collaboration|Team|Group|Network|Committee|Organi[sz]ation)$")
 # A line that starts with % is a comment to biber and to most authors, but not to the parser.
 _COMMENT = re.compile(r"^[ \t]*%(?=[ \t%]*+(?:@|[\w-]+ *=|[^{}\n]*$|\}[ \t]*$)).*", re.MULTILINE)
+_SCRIPTS = [
+    re.compile(r"(?P<mark>\$(?:\{\})?[_^])\{?(?P<digits>[0-9+-]+)\}?\$"),
+    re.compile(r"(?P<mark>\\textsu(?:b|per)script)\{(?P<digits>[0-9+-]+)\}"),
+    re.compile(r"<(?P<mark>su[bp])>(?P<digits>[0-9+-]+)</(?P=mark)>"),
+]
 _ARXIV_ID = re.compile(r"(?:arxiv:)?([0-9]{4}\.[0-9]{4,5}(?:v[0-9]+)?|[a-z.-]+/[0-9]{7}(?:v[0-9]+)?)", re.IGNORECASE)
 
 
@@ -217,7 +222,14 @@ def _initials(given: str, run_together: bool) -> str:
     return " ".join(initials)
 
 
+def _script(found: re.Match[str]) -> str:
+    is_lowered = "_" in found["mark"] or "sub" in found["mark"]
+    return found["digits"].translate(str.maketrans("0123456789+-", "₀₁₂₃₄₅₆₇₈₉₊₋" if is_lowered else "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻"))
+
+
 def _text(latex: str) -> str:
+    for spelling in _SCRIPTS:
+        latex = spelling.sub(_script, latex)
     if "&" in latex or "<" in latex:  # reference managers pass on the publisher's HTML
         latex = re.sub(r"</?(?:i|b|em|sub|sup|scp)>", "", re.sub(r"\\?&amp;", "&", latex))
     if "\\" in latex or latex.count("$") > 1:
