@@ -154,8 +154,7 @@ def _resolve(scope: Scope, document: Document) -> None:
         scope.error(line, f"nothing refers to the footnote [^{label}]", f"Put [^{label}] in the text, or delete it.")
     for repeat, place in scope.repeats:
         if claim := scope.claims.get(repeat.id):
-            words: Inlines = [node for node in claim.children if not isinstance(node, nodes.FootnoteMark)]
-            repeat.children, repeat.basis = deepcopy(words), claim.basis
+            repeat.children, repeat.basis = deepcopy(claim.sentence), claim.basis
         else:
             hint = suggest(repeat.id, scope.claims, f"Write [its sentence]{{claim {repeat.id}}} once.")
             scope.error(place, f"the claim {repeat.id} is never worded", hint)

@@ -168,6 +168,15 @@ class Document:
         return [claim for claim in find(self.prose, Claim) if not claim.repeat]
 
     @property
+    def reference_numbers(self) -> dict[str, int]:
+        return {reference.work.key: at for at, reference in enumerate(self.references, 1)}
+
+    @property
+    def plan_files(self) -> dict[str, str]:
+        """Each plan's hash, by the path at which it is published."""
+        return {f"plans/{plan.name}.md": plan.sha256 for plan in self.plans}
+
+    @property
     def results(self) -> dict[str, tuple[Output, Run]]:
         """What each name means: its latest finished run."""
         return {output.name: (output, run) for run in self.runs for output in run.outputs}

@@ -52,6 +52,11 @@ class Claim:
     repeat: bool = False
     kind: Literal["claim"] = "claim"
 
+    @property
+    def sentence(self) -> "Inlines":
+        """The claim as it is said again elsewhere, which leaves its footnotes behind."""
+        return [node for node in self.children if not isinstance(node, FootnoteMark)]
+
 
 @dataclass
 class Term:

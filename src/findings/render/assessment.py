@@ -45,8 +45,7 @@ def claims(dossier: Dossier) -> Section:
         if drawn := [chart for chart in charts if claim.id in chart.claims]:
             about.append(joined([[CrossReference(chart.id, [f"Figure\xa0{chart.number}"])] for chart in drawn]))
         about.append([CrossReference(f"claim-{claim.id}", ["In the text"])])
-        words = [node for node in claim.children if not isinstance(node, nodes.FootnoteMark)]
-        facts.append(Fact(f"Claim {claim_label(claim.id)}", [*words, Break(), muted(*joined(about, " · "))]))
+        facts.append(Fact(f"Claim {claim_label(claim.id)}", [*claim.sentence, Break(), muted(*joined(about, " · "))]))
     return Section("claims", "Claims", [Facts(facts)] if facts else [])
 
 

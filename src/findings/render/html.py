@@ -39,7 +39,7 @@ class HtmlWriter:
         self.dossier = dossier
         self.figures = figures
         self.root = root
-        self.cited = {reference.work.key: at for at, reference in enumerate(dossier.document.references, 1)}
+        self.cited = dossier.document.reference_numbers
         self.undefined = {term.name: term for term in dossier.document.terms}
         self.marked: set[int] = set()
         self.in_link = False

@@ -46,7 +46,7 @@ class PandocWriter:
         self.dossier = dossier
         self.pictures = pictures
         self.is_latex = target == "latex"
-        self.cited = {reference.work.key: at for at, reference in enumerate(dossier.document.references, 1)}
+        self.cited = dossier.document.reference_numbers
         self.open_notes: set[int] = set()
 
     def document(self, parts: Apparatus) -> Json:

@@ -39,7 +39,7 @@ class TypstWriter:
         self.figures = figures
         self.settings = settings
         self.parts = apparatus(dossier, settings)
-        self.cited = {reference.work.key: at for at, reference in enumerate(document.references, 1)}
+        self.cited = document.reference_numbers
         self.undefined = {term.name: term for term in document.terms}
         self.noted: set[int] = set()
         self.allows_notes = False

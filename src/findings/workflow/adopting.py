@@ -12,7 +12,6 @@ from findings.base.forms import Form, WebAddress, validate
 from findings.base.problems import Problems, refusal, suggest
 from findings.base.stored import to_json
 from findings.base.yaml import load
-from findings.evidence.cleaning import cut_paths
 from findings.evidence.readers import MAX_RESULT_BYTES, is_readable, read_result
 from findings.evidence.syntax import is_name
 from findings.record import history as reported
@@ -23,7 +22,7 @@ from findings.study.evidence import Evidence
 from findings.study.plan import Plan, parse_plan
 from findings.study.verdicts import Verdicts
 from findings.workflow.locking import locked_plan, plan_name
-from findings.workflow.running import RunReport, report_run
+from findings.workflow.running import RunReport, kept_output, report_run
 from findings.workflow.workspace import Study, Where, Workspace
 
 _DATE_SPELLINGS = ("%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y")
@@ -52,8 +51,7 @@ def read_output(name: str, file: Path, path: str, shown: str, read_as: ReadAs | 
     data, read_as = read_limited(file, shown, MAX_RESULT_BYTES), read_as or ReadAs()
     if is_readable(shown):
         read_result(data, shown, read_as)
-    stored = cut_paths(data, shown, read_as)
-    return Output(name, path, sha256(stored), sha256(data), len(stored), read_as), stored
+    return kept_output(name, data, path, shown, read_as)
 
 
 def adopt(

@@ -105,7 +105,7 @@ def current_part(workspace: Workspace, ledger: Ledger, dossier: "Dossier", fetch
 
     def pages() -> Files:
         stored = {file: document.results[name][0].sha256 for name, file in result_files(document).items()}
-        stored |= {f"plans/{plan.name}.md": plan.sha256 for plan in document.plans}
+        stored |= document.plan_files
         files = {file: ledger.object(digest) for file, digest in stored.items() if digest not in ledger.withdrawn}
         files |= figures.files | sources | {"record.json": finding_record(dossier)}
         files["index.html"] = finding_page(dossier, figures, workspace.settings, theme, archived=False)

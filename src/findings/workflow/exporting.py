@@ -125,7 +125,7 @@ def _crate(study: Study) -> bytes:
     dossier = Archive(ledger, with_checkpoints=True).dossier(timeline, study.number, document, max(timeline.versions))
     stored = {"paper.md": version.data.paper, "document.json": version.data.document}
     stored |= {f"{study.number}.pdf": version.data.pdf, "receipt.json": version.data.receipt}
-    stored |= {f"plans/{plan.name}.md": plan.sha256 for plan in document.plans}
+    stored |= document.plan_files
     stored |= {image.path: image.sha256 for image in find(document.prose, nodes.Image)}
     for output, run in document.results.values():
         stored |= {file.path: file.sha256 for file in run.inputs if file.stored} | {output.path: output.sha256}

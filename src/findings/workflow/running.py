@@ -16,6 +16,7 @@ from findings.evidence.cleaning import cut_paths
 from findings.evidence.readers import MAX_RESULT_BYTES, is_readable, read_result
 from findings.record.document import Run, Verdict
 from findings.record.events import Finish, Input, Output, Start
+from findings.record.reading import ReadAs
 from findings.record.timeline import read_event
 from findings.study.evidence import Evidence, Locked
 from findings.study.inputs import code_bytes, input_files, input_hash, is_code
@@ -38,6 +39,12 @@ class RunReport:
     verdicts: list[Verdict]
     problems: list[Problem]
     """Rules that could not be read off, and outputs that could not be read. The run is recorded all the same."""
+
+
+def kept_output(name: str, data: bytes, path: str, shown: str, read_as: ReadAs) -> tuple[Output, bytes]:
+    """A result's record, and the copy to store with its paths cut."""
+    stored = cut_paths(data, shown, read_as)
+    return Output(name, path, sha256(stored), sha256(data), len(stored), read_as), stored
 
 
 def report_run(verdicts: Verdicts, entry: str, problems: Problems) -> RunReport:
@@ -143,8 +150,9 @@ class Attempt:
                     hint = _STILL_OPEN if start.data.bracketed else _FORCE_WRITING
                     raise MistakeError(f"the output {name} was not written after the run started", hint)
                 data = read_limited(file, shown, MAX_RESULT_BYTES)
-                blobs.append(copy := cut_paths(data, shown, declared.read_as))
-                outputs.append(Output(name, declared.path, sha256(copy), sha256(data), len(copy), declared.read_as))
+                output, copy = kept_output(name, data, declared.path, shown, declared.read_as)
+                outputs.append(output)
+                blobs.append(copy)
         problems.stop_on_errors()
         return outputs, list(blobs)
 
