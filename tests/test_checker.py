@@ -341,3 +341,15 @@ def test_superscripts_and_subscripts_reach_the_page(lab):
 def test_a_bound_in_a_cell_does_not_vanish_from_a_chart(lab):
     lab.study({"a": {"x": 0.2, "y": "<0.001"}, "b": {"x": 0.3, "y": 0.4}}, "```chart\nform: bars\ndata: run\n```")
     assert "not a number" in lab.refused("check")
+
+
+def test_the_page_counts_what_was_and_was_not_checked(check, lab):
+    body = (
+        "It scored [0.966]{= run.auc} with a gap of [0.033]{= run.gap}, [above the bar]{? run.auc > run.bar}, "
+        "in windows of 60 s. Others report [0.91]{from an unpublished run}."
+    )
+    assert check(body, 'given: {"60 s": window length}').code == 0
+    lab.ok("build", "--drafts")
+    page = lab.read(".findings/preview/F1/index.html")
+    assert "2 numbers match their result files. 1 assertion holds." in page
+    assert "1 number is only declared by the author. 1 passage quotes numbers from elsewhere. No program" in page

@@ -283,7 +283,7 @@ _LEAVES = {str, Number, Plot, int, bool, type(None)}
 
 
 def find(tree: object, kind: type[N]) -> Iterator[N]:
-    """Every node of a kind, in reading order."""
+    """Every node of exactly this class, in reading order."""
     found: list[N] = []
 
     def visit(children: Iterable[Any]) -> None:

@@ -1,6 +1,5 @@
 """How far a finding can be relied on: its claims, verdicts, forecasts, rung, and what was and was not checked."""
 
-from collections import Counter
 from collections.abc import Iterator
 from statistics import fmean, median
 from typing import Literal
@@ -168,9 +167,9 @@ def rung(dossier: Dossier) -> Section:
 
 def checked(dossier: Dossier) -> Section:
     document = dossier.document
-    everything = list(find(document.prose, object))
-    kinds = Counter(map(type, everything))
-    numbers = [node for node in everything if isinstance(node, nodes.Number)]
+    counted_kinds = (nodes.Assertion, nodes.Fault, nodes.Quoted, nodes.Image)
+    kinds = {kind: sum(1 for _ in find(document.prose, kind)) for kind in counted_kinds}
+    numbers = list(find(document.prose, nodes.Number))
     lost = [number for number in numbers if dossier.is_withdrawn(number.sources)]
     origins = [number.origin for number in numbers if not dossier.is_withdrawn(number.sources)]
     unread = sum(reference.depth not in ("read", "run") for reference in document.references)
