@@ -10,7 +10,7 @@ import pytest
 from click.testing import CliRunner
 
 from findings.cli import main
-from findings.workflow.scaffold import STARTER
+from findings.workflow.authoring.scaffold import STARTER
 
 REPOSITORY = Path(__file__).parents[1]
 SHARED = REPOSITORY.parent / "shared"

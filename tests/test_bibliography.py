@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from findings.base.problems import FindingsError
-from findings.paper.bibliography import Bibliography
-from findings.record.reference import Work
+from findings.document.bibliography import Bibliography
+from findings.record.work import Work
 
 SAMPLES = Path(__file__).parents[2] / "shared/samples/bib"
 
@@ -113,7 +113,7 @@ def test_raised_and_lowered_digits_keep_their_place(title):
 def test_plain_entries_need_no_latex_decoder():
     script = """
 import sys
-from findings.paper.bibliography import Bibliography
+from findings.document.bibliography import Bibliography
 assert "bibtexparser" not in sys.modules
 Bibliography("@book{k, title={{A} b}, author={C, D}, pages={1--2}}", "r.bib").work("k")
 assert sys.modules[Bibliography.__module__]._decoder.cache_info().misses == 0

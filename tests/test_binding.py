@@ -130,10 +130,10 @@ def test_show_outlines_results(drafted):
 @needs_shared
 @pytest.mark.parametrize("file", sorted((SHARED / "samples/results").glob("*")), ids=lambda file: file.name)
 def test_every_expression_that_bind_offers_for_a_real_file_gives_its_value(lab, file):
-    from findings.evidence.candidates import Candidates
     from findings.evidence.expressions import evaluate
     from findings.evidence.readers import read_result
     from findings.evidence.values import Value
+    from findings.matching.candidates import Candidates
 
     lab.paper("Words.")
     lab.ok("adopt", "F1", "run", file)

@@ -15,15 +15,15 @@ from findings.base.problems import FindingsError, MistakeError, Problems
 from findings.base.stored import from_json, to_json
 from findings.evidence.expressions import evaluate
 from findings.evidence.printed import numbers_in, print_like
+from findings.manuscript.names import measurements
 from findings.paper.checker import check_paper
 from findings.paper.source import Source
-from findings.paper.unbound import measurements
 from findings.record.document import Document
 from findings.study.evidence import Evidence
 from findings.study.verdicts import Verdicts
-from findings.workflow.library import WorkingLibrary
-from findings.workflow.scaffold import STARTER
-from findings.workflow.workspace import Workspace
+from findings.workflow.authoring.library import WorkingLibrary
+from findings.workflow.authoring.scaffold import STARTER
+from findings.workspace.folder import Workspace
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", 1))
 SEED = int(os.environ.get("FUZZ_SEED", 0))

@@ -10,7 +10,7 @@ import pytest
 from lab import COMMAND, SHARED, needs_shared
 from pypdf import PdfReader
 
-from findings.workflow.scaffold import STARTER
+from findings.workflow.authoring.scaffold import STARTER
 
 PAPER = "studies/F1/paper.md"
 

@@ -25,7 +25,7 @@ from findings.base.files import replace, sha256
 from findings.base.stored import to_json
 from findings.ledger.entry import Details, Entry, entry_path, object_path
 from findings.ledger.log import log_line
-from findings.workflow.workspace import Workspace
+from findings.workspace.folder import Workspace
 
 CORPUS = Path(os.environ.get("CORPUS", Path(__file__).parents[2] / "shared/peers/corpus.py"))
 SIZES = [int(size) for size in os.environ.get("SIZES", "10 100 1000").split()]

@@ -9,58 +9,63 @@ if TYPE_CHECKING:
     from findings.base.problems import FindingsError as FindingsError
     from findings.base.problems import Problem as Problem
     from findings.record.reading import ReadAs as ReadAs
-    from findings.workflow.adopting import adopt as adopt
-    from findings.workflow.adopting import adopt_history as adopt_history
-    from findings.workflow.binding import bind as bind
-    from findings.workflow.building import build as build
-    from findings.workflow.checking import check as check
-    from findings.workflow.editing import copy_templates as copy_templates
-    from findings.workflow.editing import write_schemas as write_schemas
-    from findings.workflow.exporting import export as export
-    from findings.workflow.filing import correct as correct
-    from findings.workflow.filing import diff as diff
-    from findings.workflow.filing import file as file
-    from findings.workflow.locking import lock as lock
-    from findings.workflow.merging import merge as merge
-    from findings.workflow.merging import renumber as renumber
-    from findings.workflow.notebook import run as run
-    from findings.workflow.reproducing import reproduce as reproduce
-    from findings.workflow.running import finish_run as finish_run
-    from findings.workflow.running import run_plan as run_plan
-    from findings.workflow.running import start_run as start_run
-    from findings.workflow.scaffold import init as init
-    from findings.workflow.scaffold import new as new
-    from findings.workflow.serving import serve as serve
-    from findings.workflow.showing import show as show
-    from findings.workflow.signing import sign as sign
-    from findings.workflow.signing import stamp as stamp
-    from findings.workflow.status import log as log
+    from findings.server.preview import serve as serve
+    from findings.workflow.authoring.binding import bind as bind
+    from findings.workflow.authoring.checking import check as check
+    from findings.workflow.authoring.scaffold import init as init
+    from findings.workflow.authoring.scaffold import new as new
+    from findings.workflow.authoring.schemas import write_schemas as write_schemas
+    from findings.workflow.authoring.showing import show as show
+    from findings.workflow.authoring.templates import copy_templates as copy_templates
+    from findings.workflow.filing.merging import merge as merge
+    from findings.workflow.filing.renumbering import renumber as renumber
+    from findings.workflow.filing.versions import correct as correct
+    from findings.workflow.filing.versions import diff as diff
+    from findings.workflow.filing.versions import file as file
+    from findings.workflow.filing.withdrawing import withdraw as withdraw
+    from findings.workflow.log import log as log
+    from findings.workflow.publish.building import build as build
+    from findings.workflow.publish.exporting import export as export
+    from findings.workflow.publish.signing import sign as sign
+    from findings.workflow.publish.stamping import stamp as stamp
+    from findings.workflow.runs.adopting import adopt as adopt
+    from findings.workflow.runs.history import adopt_history as adopt_history
+    from findings.workflow.runs.locking import lock as lock
+    from findings.workflow.runs.notebook import run as run
+    from findings.workflow.runs.running import finish_run as finish_run
+    from findings.workflow.runs.running import run_plan as run_plan
+    from findings.workflow.runs.running import start_run as start_run
     from findings.workflow.status import status as status
-    from findings.workflow.verifying import verify as verify
-    from findings.workflow.withdrawing import withdraw as withdraw
+    from findings.workflow.verify.reproducing import reproduce as reproduce
+    from findings.workflow.verify.verifying import verify as verify
 
 _MODULES = {
     "base.problems": "FindingsError Problem",
     "record.reading": "ReadAs",
-    "workflow.adopting": "adopt adopt_history",
-    "workflow.binding": "bind",
-    "workflow.building": "build",
-    "workflow.checking": "check",
-    "workflow.editing": "copy_templates write_schemas",
-    "workflow.exporting": "export",
-    "workflow.filing": "correct diff file",
-    "workflow.locking": "lock",
-    "workflow.merging": "merge renumber",
-    "workflow.notebook": "run",
-    "workflow.reproducing": "reproduce",
-    "workflow.running": "finish_run run_plan start_run",
-    "workflow.scaffold": "init new",
-    "workflow.serving": "serve",
-    "workflow.showing": "show",
-    "workflow.signing": "sign stamp",
-    "workflow.status": "log status",
-    "workflow.verifying": "verify",
-    "workflow.withdrawing": "withdraw",
+    "server.preview": "serve",
+    "workflow.authoring.binding": "bind",
+    "workflow.authoring.checking": "check",
+    "workflow.authoring.scaffold": "init new",
+    "workflow.authoring.schemas": "write_schemas",
+    "workflow.authoring.showing": "show",
+    "workflow.authoring.templates": "copy_templates",
+    "workflow.filing.merging": "merge",
+    "workflow.filing.renumbering": "renumber",
+    "workflow.filing.versions": "correct diff file",
+    "workflow.filing.withdrawing": "withdraw",
+    "workflow.log": "log",
+    "workflow.publish.building": "build",
+    "workflow.publish.exporting": "export",
+    "workflow.publish.signing": "sign",
+    "workflow.publish.stamping": "stamp",
+    "workflow.runs.adopting": "adopt",
+    "workflow.runs.history": "adopt_history",
+    "workflow.runs.locking": "lock",
+    "workflow.runs.notebook": "run",
+    "workflow.runs.running": "finish_run run_plan start_run",
+    "workflow.status": "status",
+    "workflow.verify.reproducing": "reproduce",
+    "workflow.verify.verifying": "verify",
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names.split()}
 

@@ -7,7 +7,7 @@ import pytest
 from trials import lines
 
 import findings
-from findings.workflow.publishing import MANIFEST, MANIFEST_SIGNATURES
+from findings.workspace.manifest import MANIFEST, MANIFEST_SIGNATURES
 
 
 @contextmanager

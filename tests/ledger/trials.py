@@ -14,7 +14,7 @@ from findings.ledger.checkpoint import Checkpoint
 from findings.ledger.entry import entry_path, object_path
 from findings.ledger.log import Log
 from findings.ledger.store import Ledger
-from findings.workflow.publishing import MANIFEST, MANIFEST_SIGNATURES
+from findings.workspace.manifest import MANIFEST, MANIFEST_SIGNATURES
 
 RULE = "verdicts:\n  high:\n    role: kill\n    rule: run.score >= 0.5"
 RESULT = {"score": 0.75, "n": 12}

@@ -12,7 +12,7 @@ from pypdf import PdfReader
 from samples import block, png
 
 from findings.render.pdf import missing_glyphs
-from findings.workflow.examining import _UNUSUAL
+from findings.workflow.authoring.examining import _UNUSUAL
 
 
 def add_font(lab, characters, name="Test Blocks[wght].ttf"):

@@ -1,1 +1,1 @@
-"""Problems and their locations, files, settings and YAML."""
+"""Problems and their places, files and the snapshot that reads them, settings and YAML."""

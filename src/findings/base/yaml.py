@@ -68,7 +68,7 @@ def typed(data: Any) -> Any:
 
 def load(text: str, shown: str, first_line: int = 1, *, places: bool = True) -> Loaded:
     """Read one YAML document whose text starts at `first_line` of its file."""
-    builder = _Builder(text, Loaded(shown), first_line, places)
+    builder = _Loader(text, Loaded(shown), first_line, places)
     try:
         builder.read_document()
     except yaml.MarkedYAMLError as error:
@@ -92,7 +92,7 @@ def front_matter(text: str, shown: str, example: str) -> tuple[Loaded, int, int]
     return load(match[2], shown, match[1].count("\n") + 1), match.start(2), match.end()
 
 
-class _Builder:
+class _Loader:
     def __init__(self, text: str, loaded: Loaded, first_line: int, places: bool) -> None:
         self.text = text
         self.loaded = loaded

@@ -9,7 +9,7 @@ from findings.cli.app import main
 from findings.cli.output import finish, next_step, say, study_argument
 
 if TYPE_CHECKING:
-    from findings.workflow.running import RunReport
+    from findings.workflow.runs.running import RunReport
 
 _COLOURS = {"passed": "green", "failed": "red", "untestable": "yellow"}
 

@@ -89,7 +89,7 @@ def json_option(command: Callable[..., Any]) -> Callable[..., Any]:
 
 def _studies(ctx: click.Context, _: click.Parameter, typed: str) -> list[str]:
     from findings.base.problems import FindingsError
-    from findings.workflow.workspace import Workspace
+    from findings.workspace.folder import Workspace
 
     try:
         return [number for number in Workspace(ctx.find_root().params["folder"]).numbers() if number.startswith(typed)]

@@ -14,9 +14,9 @@ from findings.record.words import CORRECTION_TYPES, CorrectionType, counted
 
 if TYPE_CHECKING:
     from findings.base.problems import Problem
-    from findings.paper.binding import Proposal
-    from findings.record.changes import Change
-    from findings.workflow.exporting import Format
+    from findings.matching.ranking import Proposal
+    from findings.record.correction import Change
+    from findings.workflow.publish.exporting import Format
 
 
 class _CheckCommand(click.Command):
@@ -61,7 +61,7 @@ def check(
 
 def _ask(proposal: "Proposal", complaint: str) -> str | None:
     from findings.evidence.values import spell
-    from findings.workflow.binding import SHOWN_CANDIDATES, words_around
+    from findings.workflow.authoring.binding import SHOWN_CANDIDATES, words_around
 
     if complaint:
         say(complaint, "No:", "red")
@@ -118,7 +118,7 @@ def file(study: str) -> None:
 
 
 def _print_changes(changes: list["Change"]) -> None:
-    from findings.record.changes import word_changes
+    from findings.archive.changes import word_changes
 
     marks = {"same": ("", "", "reset"), "deleted": ("[-", "-]", "red"), "inserted": ("{+", "+}", "green")}
     for change in changes:

@@ -2,8 +2,10 @@
 
 import json
 import keyword
+import re
 from collections.abc import Callable, Iterator, Mapping
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any
 
 from findings.base.problems import MistakeError, suggest
@@ -143,3 +145,8 @@ def spell(data: Any) -> str:
     if data is None or isinstance(data, bool):
         return json.dumps(data)
     return str(data).replace("E", "e") if isinstance(data, Decimal) else str(data)
+
+
+@lru_cache(maxsize=4096)
+def is_p_value(key: object) -> bool:
+    return bool(re.search(r"(?i)^(?:[pq]|p_?adj|pr\W.*)$|^p[._ ]|[._ ]p$|p[._ -]?val", str(key)))

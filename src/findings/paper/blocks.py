@@ -9,9 +9,9 @@ from markdown_it.token import Token
 
 from findings.base.problems import FindingsError, MistakeError
 from findings.base.yaml import load
+from findings.manuscript.markdown.syntax import MAX_NESTING, parser
 from findings.paper.formulas import formula
 from findings.paper.inlines import Passage
-from findings.paper.markdown import MAX_NESTING, parser
 from findings.paper.scope import Scope, Yaml
 from findings.paper.source import Region
 from findings.record import nodes
@@ -214,11 +214,11 @@ class Body:
         label = self._numbered("fig" if kind == "chart" else "tbl", str(anchor), line)
         block: nodes.Chart | nodes.Table
         if kind == "chart":
-            from findings.paper.charts import chart
+            from findings.document.charts import chart
 
             block = chart(self.scope, yaml)
         else:
-            from findings.paper.tables import table
+            from findings.document.tables import table
 
             block = table(self.scope, yaml)
         block.id, block.number = label

@@ -9,13 +9,13 @@ from typing import Literal, get_args
 from findings.base.forms import validate
 from findings.base.problems import MistakeError, Problems, suggest
 from findings.base.yaml import front_matter
+from findings.document import plan_tables
+from findings.document.front import FrontMatter
 from findings.evidence.expressions import evaluate
 from findings.evidence.printed import in_digits
 from findings.evidence.values import Lazy, Value
 from findings.ledger.entry import NUMBER_PATTERN
-from findings.paper import plan_tables
 from findings.paper.blocks import Body
-from findings.paper.front import FrontMatter
 from findings.paper.inlines import Passage
 from findings.paper.scope import Library, Scope, Yaml
 from findings.paper.source import Source

@@ -4,13 +4,13 @@ import re
 from typing import TYPE_CHECKING
 
 from findings.base.problems import MistakeError
+from findings.document.typography import smarten
 from findings.ledger.entry import NUMBER_PATTERN
-from findings.paper.markdown import CITATION_KEY
+from findings.manuscript.markdown.syntax import CITATION_KEY
 from findings.paper.scope import Scope
 from findings.paper.source import Place
-from findings.paper.typography import smarten
 from findings.record import nodes
-from findings.record.reference import Work
+from findings.record.work import Work
 
 if TYPE_CHECKING:
     from findings.paper.inlines import Passage

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from findings.base.maths import to_mathml
 from findings.base.problems import FindingsError, MistakeError
 from findings.evidence.printed import in_digits
-from findings.paper.markdown import brackets, split_tail
+from findings.manuscript.markdown.syntax import brackets, split_tail
 from findings.record import nodes
 
 if TYPE_CHECKING:

@@ -9,15 +9,15 @@ from markdown_it.common.utils import unescapeAll
 from markdown_it.token import Token
 
 from findings.base.problems import FindingsError, MistakeError
+from findings.document.typography import STYLES, link_addresses, script, smarten
 from findings.evidence.expressions import Variables, evaluate
 from findings.evidence.printed import in_digits
 from findings.evidence.values import is_number
+from findings.manuscript.markdown.syntax import parser, split_tail
+from findings.manuscript.names import measurements
 from findings.paper import citations, formulas, spans, wording
-from findings.paper.markdown import parser, split_tail
 from findings.paper.scope import Fix, Scope, Unbound
 from findings.paper.source import Place, Region
-from findings.paper.typography import STYLES, link_addresses, script, smarten
-from findings.paper.unbound import measurements
 from findings.record import nodes
 from findings.record.nodes import Inlines, find, plain
 from findings.record.words import BASES

@@ -15,7 +15,7 @@ from findings.ledger.store import WithdrawnError
 from findings.paper.source import Edit, Place, Region, Source
 from findings.record import nodes
 from findings.record.document import Definition, Pin
-from findings.record.reference import Work
+from findings.record.work import Work
 from findings.study.verdicts import Verdicts
 
 

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from decimal import Decimal
 from itertools import combinations, pairwise
 
-from findings.evidence.candidates import is_p_value
 from findings.evidence.functions import compare
 from findings.evidence.printed import Printed
-from findings.evidence.values import Value, spell
+from findings.evidence.values import Value, is_p_value, spell
 from findings.paper.scope import Scope
 from findings.paper.source import Place
 

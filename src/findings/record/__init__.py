@@ -1,1 +1,1 @@
-"""What the ledger holds about a study: checked documents, versions, corrections, standing."""
+"""The schemas of what the ledger stores. They are the format: add only fields with defaults."""

@@ -1,14 +1,13 @@
 """A checked document: all that a page and its PDF are drawn from."""
 
-from collections import Counter
 from dataclasses import dataclass, field
 from typing import Literal
 
 from findings.ledger.entry import Hash, StudyId, Time
 from findings.record.events import Day, Input, Name, Output
 from findings.record.nodes import Blocks, Claim, Inlines, Table, find
-from findings.record.reference import Work
 from findings.record.words import Depth, Outcome, Role, Rung, RunState, Standing, Tier, VerdictState
+from findings.record.work import Work
 
 Statement = Literal[
     "credit", "meaning", "bound", "objection", "would_change", "tier_reason", "rival", "cost", "verified", "not_checked"
@@ -180,8 +179,3 @@ class Document:
     def results(self) -> dict[str, tuple[Output, Run]]:
         """What each name means: its latest finished run."""
         return {output.name: (output, run) for run in self.runs for output in run.outputs}
-
-
-def tally(verdicts: list[Verdict]) -> str:
-    counts = Counter(verdict.state for verdict in verdicts)
-    return ", ".join(f"{counts[state]} {state}" for state in ("passed", "failed", "untestable") if counts[state])

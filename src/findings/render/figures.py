@@ -7,11 +7,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
+from findings.archive.dossier import Dossier
 from findings.record import nodes
-from findings.record.dossier import Dossier
 from findings.record.nodes import find, plain
 from findings.render.charts import draw
-from findings.render.status import claim_label, hashed, joined
+from findings.render.sections.status import claim_label, hashed, joined
 
 ROWS_SHOWN = 200
 """Of a chart's data; its CSV file has them all."""

@@ -6,17 +6,17 @@ from typing import Any
 
 from markupsafe import Markup
 
+from findings.archive.catalogue import Card
+from findings.archive.dossier import Dossier
 from findings.base.settings import Settings
-from findings.record.catalogue import Card
 from findings.record.document import Definition, Document
-from findings.record.dossier import Dossier
 from findings.render.charts import palette_css
 from findings.render.figures import Figures
-from findings.render.html import HtmlWriter
 from findings.render.own_fonts import font_css
 from findings.render.search import index_batches
-from findings.render.sources import slug
+from findings.render.sections.sources import slug
 from findings.render.theme import Theme
+from findings.render.writers.html import HtmlWriter
 
 ENTRIES_A_PAGE = 500
 _FEED_ITEMS = 100
@@ -24,7 +24,7 @@ _NOT_IN_XML = re.compile(b"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 
 
 @dataclass
-class Row:
+class EntryRow:
     """One entry, as far as it is public."""
 
     line: int
@@ -48,7 +48,7 @@ class Unfiled:
 class LedgerView:
     checkpoint: str
     size: int
-    latest: list[Row]
+    latest: list[EntryRow]
     unfiled: list[Unfiled] = field(default_factory=list)
     signatures: list[tuple[str, int, str]] = field(default_factory=list)
     """Each signer's key, with the size and file of the latest checkpoint that it signed."""
@@ -136,7 +136,7 @@ class Listings:
         pages = range(1, -(-view.size // ENTRIES_A_PAGE) + 1)
         return self._render("ledger.html", "../", ledger=view, pages=pages, each=ENTRIES_A_PAGE, filed=self.standings())
 
-    def ledger_page(self, rows: list[Row]) -> bytes:
+    def ledger_page(self, rows: list[EntryRow]) -> bytes:
         return self._render("entries.html", "../", rows=rows, filed=self.standings())
 
     def standings(self) -> dict[str, str]:

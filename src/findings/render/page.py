@@ -5,18 +5,19 @@ from typing import Any
 
 from markupsafe import Markup
 
+from findings.archive.catalogue import tally
+from findings.archive.dossier import Dossier
 from findings.base.settings import Settings
 from findings.base.stored import to_data
 from findings.record import nodes
-from findings.record.document import Verdict, tally
-from findings.record.dossier import Dossier
+from findings.record.document import Verdict
 from findings.record.nodes import find, plain
-from findings.render.apparatus import apparatus
 from findings.render.figures import Figures
-from findings.render.html import HtmlWriter
-from findings.render.sources import bibtex, page_url, result_url
-from findings.render.status import moment
+from findings.render.sections.apparatus import apparatus
+from findings.render.sections.sources import bibtex, page_url, result_url
+from findings.render.sections.status import moment
 from findings.render.theme import Theme
+from findings.render.writers.html import HtmlWriter
 
 
 def finding_page(dossier: Dossier, figures: Figures, settings: Settings, theme: Theme, *, archived: bool) -> bytes:

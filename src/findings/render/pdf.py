@@ -9,16 +9,16 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from findings.archive.dossier import Dossier
 from findings.base.files import sha256, sha256_file
 from findings.base.problems import MistakeError
 from findings.base.settings import Settings
 from findings.base.version import __version__
-from findings.record.dossier import Dossier
 from findings.render.figures import Fetch, Figures
-from findings.render.sources import result_files
+from findings.render.sections.sources import result_files
 from findings.render.svg_safety import require_inert
-from findings.render.typst import STYLE_FILE, TypstWriter
-from findings.render.typst_maths import string
+from findings.render.writers.typst import STYLE_FILE, TypstWriter
+from findings.render.writers.typst_maths import string
 
 MAX_ATTACHED_BYTES = 10_000_000
 FONT_HINT = "Put a .ttf or .otf font that has it (Noto has most scripts) in a fonts/ folder beside findings.toml."

@@ -8,8 +8,8 @@ from findings.evidence.values import Value
 from findings.ledger.store import WithdrawnError
 from findings.record.document import LockedPlan, Run
 from findings.record.events import Adoption, Finish, Lock, Output, Start
-from findings.record.timeline import Event, Timeline
 from findings.study.plan import Plan, parse_plan
+from findings.study.timeline import Event, Timeline
 
 
 @dataclass

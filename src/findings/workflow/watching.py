@@ -7,7 +7,7 @@ from typing import Any
 from findings.base.cache import fingerprint
 from findings.base.files import files_under
 from findings.ledger.store import Ledger
-from findings.workflow.workspace import Study
+from findings.workspace.folder import Study
 
 _CLOCK_TICK_NS = 20_000_000
 

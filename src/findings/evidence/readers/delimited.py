@@ -14,7 +14,7 @@ from findings.base.problems import FindingsError, refusal
 from findings.evidence.readers import suffix_of
 from findings.evidence.readers.cells import setting
 from findings.evidence.readers.limits import MAX_RESULT_BYTES, check_size
-from findings.evidence.readers.table import Row, Table, is_comment
+from findings.evidence.readers.table import Row, TableRows, is_comment
 from findings.evidence.readers.values import quoted
 from findings.record.reading import ReadAs
 
@@ -39,7 +39,7 @@ def read_delimited(data: bytes, shown: str, read_as: ReadAs) -> list[dict[str, A
     check_size(cells=text.count(separator) + text.count("\n"))
     # Unquoted decimal commas also make rows longer than their header, so with commas R's quotes must be there too.
     row_names = separator != "," or text.startswith('"')
-    return Table(list(_rows(text, separator, shown)), shown, read_as, separator, row_names).records()
+    return TableRows(list(_rows(text, separator, shown)), shown, read_as, separator, row_names).records()
 
 
 def _rows(text: str, separator: str, shown: str) -> Iterator[Row]:

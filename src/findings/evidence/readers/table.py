@@ -37,7 +37,7 @@ def is_comment(row: Row) -> bool:
 
 
 @dataclass
-class Table:
+class TableRows:
     rows: list[Row]
     """Without the empty ones."""
     shown: str

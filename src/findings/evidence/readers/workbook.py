@@ -14,7 +14,7 @@ from findings.base.problems import refusal, suggest
 from findings.evidence.readers.archive import opened_archive
 from findings.evidence.readers.cells import setting
 from findings.evidence.readers.limits import check_size
-from findings.evidence.readers.table import Row, Table
+from findings.evidence.readers.table import Row, TableRows
 from findings.evidence.readers.values import plain, quoted
 from findings.record.reading import ReadAs
 
@@ -35,7 +35,7 @@ def read_workbook(data: bytes, shown: str, read_as: ReadAs) -> list[dict[str, An
                 doubtful |= {cell.coordinate for cell in cells if _may_lack_its_value(cell, never_calculated)}
         if doubtful:
             _refuse_formulas(data, shown, sheet.title, doubtful)
-    return Table(rows, shown, read_as).records()
+    return TableRows(rows, shown, read_as).records()
 
 
 def _choose_sheet(book: Any, shown: str, wanted: str | None) -> Any:

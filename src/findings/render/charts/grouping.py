@@ -9,7 +9,7 @@ from findings.render.charts.canvas import Canvas
 from findings.render.charts.lettering import HEADING, TITLE
 
 
-class Entry(NamedTuple):
+class SeriesPoint(NamedTuple):
     series: int
     point: Point
 
@@ -17,7 +17,7 @@ class Entry(NamedTuple):
 @dataclass
 class Row:
     label: str
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[SeriesPoint] = field(default_factory=list)
 
 
 def grouped_rows(panel: Panel) -> dict[str, list[Row]]:
@@ -28,7 +28,7 @@ def grouped_rows(panel: Panel) -> dict[str, list[Row]]:
         for point in series.points:
             repeat = repeats[point.group, point.label] = repeats.get((point.group, point.label), 0) + 1
             row = groups.setdefault(point.group, {}).setdefault((point.label, repeat), Row(point.label))
-            row.entries.append(Entry(number, point))
+            row.entries.append(SeriesPoint(number, point))
     return {group: list(rows.values()) for group, rows in groups.items()}
 
 

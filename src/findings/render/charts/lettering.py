@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from findings.render.charts.palette import Colour
-from findings.render.charts.typeface import EM, Run, shape, tidy
+from findings.render.charts.typeface import EM, Shaped, shape, tidy
 
 _PIECES = re.compile(r"[^ ]+?(?: |(?<=\w[-_/])(?=\w)|$)| ")
 
@@ -37,7 +37,7 @@ SMALL = Style(13, Colour.MUTED)
 class Block:
     """Lines of text that are ready to place."""
 
-    lines: tuple[Run, ...]
+    lines: tuple[Shaped, ...]
     style: Style
 
     @property

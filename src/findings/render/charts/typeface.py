@@ -27,7 +27,7 @@ _COMMANDS = {
 
 
 @dataclass(frozen=True)
-class Run:
+class Shaped:
     """One shaped line, in thousandths of the type size: each glyph's SVG path and place."""
 
     glyphs: tuple[tuple[str, int, int], ...]
@@ -35,7 +35,7 @@ class Run:
 
 
 @lru_cache(maxsize=20_000)
-def shape(text: str, bold: bool, fonts: tuple[Path, ...]) -> Run:
+def shape(text: str, bold: bool, fonts: tuple[Path, ...]) -> Shaped:
     glyphs, width = [], 0.0
     # A fixed language keeps the locale from choosing glyphs.
     for item in _face(bold, fonts)._layout(tidy(text), LoadFlags.NO_HINTING, language="en"):
@@ -43,7 +43,7 @@ def shape(text: str, bold: bool, fonts: tuple[Path, ...]) -> Run:
         width = max(width, item.x + advance)
         if path:
             glyphs.append((path, round(item.x), -round(item.y)))
-    return Run(tuple(glyphs), width)
+    return Shaped(tuple(glyphs), width)
 
 
 def tidy(text: str) -> str:

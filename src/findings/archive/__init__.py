@@ -1,0 +1,1 @@
+"""Filed findings as readers meet them: their changes, their standing, and all that a page shows."""

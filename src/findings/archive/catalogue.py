@@ -1,0 +1,161 @@
+"""The filed findings side by side: what each says of the others, and so where each stands."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from findings.base.cache import fingerprint, installation
+from findings.base.stored import from_data, to_data
+from findings.ledger.store import Ledger
+from findings.record import nodes
+from findings.record.correction import Correction
+from findings.record.document import Definition, Document, Verdict
+from findings.record.events import AdoptedHistory
+from findings.record.history import History
+from findings.record.nodes import find, plain
+from findings.record.words import (
+    STANDINGS_WORST_FIRST,
+    Outcome,
+    Standing,
+    Tier,
+)
+from findings.study.timeline import Timeline, read_object
+
+UNCHALLENGED = "unchallenged"
+
+
+@dataclass
+class Remark:
+    """What a finding says of another: it treats it, or only cites it."""
+
+    study: str | None
+    """The other finding; None for one that is known only from adopted history."""
+    number: str
+    standing: Standing | None = None
+    scope: str = ""
+    date: str = ""
+    note: str = ""
+
+
+@dataclass
+class Release:
+    version: int
+    entry: str
+    time: str
+    correction: str
+    """Its type and reason, or nothing for a first version."""
+
+
+@dataclass
+class Card:
+    """What other pages need to know of a finding."""
+
+    study: str
+    number: str
+    title: str
+    summary: str = ""
+    fields: list[str] = field(default_factory=list)
+    tier: Tier | None = None
+    outcome: Outcome | None = None
+    verdicts: str = ""
+    terms: list[Definition] = field(default_factory=list)
+    mentions: list[Remark] = field(default_factory=list)
+    quotes: dict[str, str] = field(default_factory=dict)
+    """For each study whose numbers it quotes, the version's entry."""
+    releases: list[Release] = field(default_factory=list)
+    reported: list[Remark] = field(default_factory=list)
+    corrections: int = 0
+    retracted: bool = False
+    watched: dict[str, str] = field(default_factory=dict)
+    has_unfiled_entries: bool = False
+
+
+def describe(document: Document, study: str, number: str) -> Card:
+    card = Card(study, number, plain(document.title), plain(document.summary), document.fields, document.tier)
+    card.outcome, card.verdicts, card.terms = document.outcome, tally(document.verdicts), document.terms
+    card.quotes = {pin.study: pin.version for pin in document.pins.values()}
+    card.mentions = [Remark(t.study, t.number, t.standing, plain(t.scope)) for t in document.treats]
+    cited = {link.study: link.number for link in find(document.prose, nodes.FindingLink)}
+    cited |= {pin.study: name for name, pin in document.pins.items()}
+    treated = {treatment.study for treatment in document.treats}
+    card.mentions += [Remark(other, name) for other, name in cited.items() if other not in {*treated, study}]
+    return card
+
+
+def histories(timeline: Timeline) -> list[tuple[str, History]]:
+    """Each adopted history, with the time it was recorded."""
+    events = timeline.events(AdoptedHistory)
+    return [(e.time, history) for e in events if (history := read_object(timeline.ledger, e.data.history, History))]
+
+
+def reported_mentions(history: History) -> list[Remark]:
+    return [Remark(None, t.finding, t.standing, t.scope, t.date, t.note) for t in history.treatments]
+
+
+def filed_card(timeline: Timeline) -> Card:
+    assert timeline.study
+    assert timeline.latest
+    document = timeline.document(timeline.latest) or Document(["Evidence withdrawn"])
+    card = describe(document, timeline.study, timeline.ledger.index.numbers[timeline.study])
+    card.watched, card.has_unfiled_entries = timeline.latest.data.watched, bool(timeline.since_filed())
+    for number, version in timeline.versions.items():
+        kind, stored = version.data.correction_type, version.data.correction
+        correction = read_object(timeline.ledger, stored, Correction) if stored else None
+        said = f"{kind}: {correction.reason}" if correction else kind or ""
+        card.releases.append(Release(number, version.hash, version.time, said))
+        card.corrections += bool(kind)
+        card.retracted |= kind == "retraction"
+    for _, history in histories(timeline.filed):
+        card.reported += reported_mentions(history)
+        card.corrections += len(history.corrections)
+        card.retracted |= any(correction.type == "retraction" for correction in history.corrections)
+    return card
+
+
+class Catalogue:
+    def __init__(self, ledger: Ledger) -> None:
+        self.ledger = ledger
+
+    @cached_property
+    def cards(self) -> dict[str, Card]:
+        """By study, in the order of their numbers."""
+        index = self.ledger.index
+        versions = set(index.kinds.get("version", []))
+        filed = [study for study in index.numbers if not versions.isdisjoint(index.studies[study])]
+        return {study: self.card(study) for study in sorted(filed, key=lambda study: int(index.numbers[study][1:]))}
+
+    def card(self, study: str) -> Card:
+        key = fingerprint(installation(), self.ledger.of_study(study))
+        data = self.ledger.cache.remember(
+            f"card {study}", key, lambda: to_data(filed_card(Timeline(self.ledger, study)))
+        )
+        return from_data(Card, data, ".findings")
+
+    @cached_property
+    def _incoming(self) -> dict[str | None, list[Remark]]:
+        incoming: dict[str | None, list[Remark]] = {}
+        for card in self.cards.values():
+            for mention in card.mentions:
+                # A retracted finding no longer speaks for or against another.
+                standing = None if card.retracted else mention.standing
+                said = Remark(card.study, card.number, standing, mention.scope, card.releases[-1].time[:10], card.title)
+                incoming.setdefault(mention.study, []).append(said)
+        return incoming
+
+    def said_of(self, study: str) -> list[Remark]:
+        """By findings in this ledger."""
+        return self._incoming.get(study, [])
+
+    def standing(self, study: str) -> str:
+        card = self.cards[study]
+        return standing(card.retracted, [*card.reported, *self.said_of(study)])
+
+
+def standing(retracted: bool, mentions: list[Remark]) -> str:
+    given = {mention.standing for mention in mentions} | ({"retracted"} if retracted else set())
+    return next((word for word in STANDINGS_WORST_FIRST if word in given), UNCHALLENGED)
+
+
+def tally(verdicts: list[Verdict]) -> str:
+    counts = Counter(verdict.state for verdict in verdicts)
+    return ", ".join(f"{counts[state]} {state}" for state in ("passed", "failed", "untestable") if counts[state])

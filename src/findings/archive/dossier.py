@@ -1,0 +1,104 @@
+"""One version of a finding with all that the ledger says around it: what its page and PDF show."""
+
+from dataclasses import dataclass, field
+
+from findings.archive.catalogue import Remark, reported_mentions, standing
+from findings.record.correction import Correction
+from findings.record.document import Document
+from findings.record.events import Reproduction
+from findings.record.history import History
+from findings.record.words import CorrectionType
+
+
+@dataclass
+class Filing:
+    version: int
+    time: str
+    entry: str = ""
+    """Empty while the version's own PDF is being made."""
+    pdf: str = ""
+    correction_type: CorrectionType | None = None
+    correction: Correction | None = None
+    """None for a first version, or once withdrawn."""
+    checkpoint: str = ""
+    """Of the log up to and including this version."""
+    proof: list[str] = field(default_factory=list)
+    """That the version's line is the last leaf under that checkpoint."""
+
+
+@dataclass
+class Neighbour:
+    number: str
+    title: str
+    standing: str
+
+
+@dataclass
+class Stamped:
+    time: str
+    authority: str
+
+
+@dataclass
+class Dossier:
+    study: str
+    number: str
+    document: Document
+    version: int | None = None
+    """None for a draft."""
+    filings: list[Filing] = field(default_factory=list)
+    rivals: list[int] = field(default_factory=list)
+    histories: list[tuple[str, History]] = field(default_factory=list)
+    said_of: list[Remark] = field(default_factory=list)
+    neighbours: dict[str, Neighbour] = field(default_factory=dict)
+    stamps: dict[str, Stamped] = field(default_factory=dict)
+    reproductions: list[tuple[str, Reproduction]] = field(default_factory=list)
+    withdrawals: dict[str, tuple[str, str]] = field(default_factory=dict)
+    """For each withdrawn object, when and why."""
+    unfiled: dict[str, int] = field(default_factory=dict)
+    """How many entries of each kind no version covers yet."""
+    problems: list[str] = field(default_factory=list)
+
+    @property
+    def filing(self) -> Filing | None:
+        return next((filing for filing in self.filings if filing.version == self.version), None)
+
+    @property
+    def is_old(self) -> bool:
+        return self.version is not None and self.version != self.filings[-1].version
+
+    @property
+    def corrections(self) -> list[tuple[str, CorrectionType, str]]:
+        """The day, type and reason of each, adopted ones included, oldest first."""
+        reported = [(c.date, c.type, c.reason) for _, history in self.histories for c in history.corrections]
+        return sorted(reported) + [
+            (filing.time[:10], filing.correction_type, filing.correction.reason if filing.correction else "")
+            for filing in self.filings
+            if filing.correction_type
+        ]
+
+    @property
+    def retraction(self) -> tuple[str, str] | None:
+        return next(((day, reason) for day, kind, reason in self.corrections if kind == "retraction"), None)
+
+    @property
+    def mentions(self) -> list[Remark]:
+        return [mention for _, history in self.histories for mention in reported_mentions(history)] + self.said_of
+
+    @property
+    def standing(self) -> str:
+        return standing(self.retraction is not None, self.mentions)
+
+    def is_withdrawn(self, sources: list[str]) -> bool:
+        """Whether any of these results or plans was withdrawn."""
+        return bool(self.withdrawals) and any(self.source_hash(name) in self.withdrawals for name in sources)
+
+    def source_hash(self, name: str) -> str | None:
+        document = self.document
+        finding, _, own = name.rpartition(".")
+        if finding:
+            outputs = document.pins[finding].outputs if finding in document.pins else []
+            return next((output.sha256 for output in outputs if output.name == own), None)
+        if name in (results := document.results):
+            return results[name][0].sha256
+        return next((plan.sha256 for plan in document.plans if plan.name == name), None)

@@ -1,0 +1,1 @@
+"""A native paper as one checked document, with its charts, generated tables and references."""

@@ -1,0 +1,257 @@
+"""BibTeX and biblatex entries as plain text, decoded only when they are cited."""
+
+import re
+from collections import defaultdict
+from functools import cache
+from typing import Any
+from unicodedata import normalize
+from urllib.parse import unquote
+
+from findings.base.problems import MistakeError, refusal, suggest
+from findings.record.work import Work
+
+_MAX_FIELD_CHARACTERS = 500_000  # room for a consortium of thousands of authors
+_MAX_STRING_DEPTH = 20
+_CONTAINERS = ("journal", "journaltitle", "booktitle", "school", "institution", "publisher", "organization")
+_USED_FIELDS = frozenset(
+    (*_CONTAINERS, "title", "subtitle", "author", "editor", "year", "date", "volume", "number", "issue", "pages")
+) | {"doi", "url", "howpublished", "eprint", "eprinttype", "archiveprefix", "arxivid", "crossref"}
+_ORGANISATION = re.compile(r" (?:Consortium|Collaboration|Team|Group|Network|Committee|Organi[sz]ation)$")
+# A line that starts with % is a comment to biber and to most authors, but not to the parser.
+_COMMENT = re.compile(r"^[ \t]*%(?=[ \t%]*+(?:@|[\w-]+ *=|[^{}\n]*$|\}[ \t]*$)).*", re.MULTILINE)
+_SCRIPTS = [
+    re.compile(r"(?P<mark>\$(?:\{\})?[_^])\{?(?P<digits>[0-9+-]+)\}?\$"),
+    re.compile(r"(?P<mark>\\textsu(?:b|per)script)\{(?P<digits>[0-9+-]+)\}"),
+    re.compile(r"<(?P<mark>su[bp])>(?P<digits>[0-9+-]+)</(?P=mark)>"),
+]
+_ARXIV_ID = re.compile(r"(?:arxiv:)?([0-9]{4}\.[0-9]{4,5}(?:v[0-9]+)?|[a-z.-]+/[0-9]{7}(?:v[0-9]+)?)", re.IGNORECASE)
+
+
+class Bibliography:
+    def __init__(self, text: str, shown: str) -> None:
+        import logging
+
+        from bibtexparser import model
+        from bibtexparser.entrypoint import parse_string
+
+        logging.getLogger("bibtexparser").setLevel(logging.ERROR)  # a broken entry is reported when it is cited
+        self._shown = shown
+        self._blocks: dict[str, list[Any]] = defaultdict(list)
+        self._strings: dict[str, str] = {}
+        self._expanded: dict[str, str] = {}
+        for found in parse_string(_COMMENT.sub("", text), parse_stack=[]).blocks:
+            block: Any = found
+            while getattr(block, "ignore_error_block", None) is not None:
+                block = block.ignore_error_block
+            if isinstance(block, model.String):
+                self._strings[block.key.lower()] = block.value
+            elif isinstance(block, model.Entry):
+                self._blocks[block.key].append(block)
+            elif isinstance(block, model.ParsingFailedBlock) and (
+                key := re.match(r"@(?!string|comment|preamble)\w+\s*[{(]\s*([^\s,{}=]+)", block.raw or "", re.I)
+            ):
+                self._blocks[key[1]].append(block)
+
+    def keys(self) -> list[str]:
+        return list(self._blocks)
+
+    def work(self, key: str) -> Work:
+        if key not in self._blocks:
+            raise refusal(self._shown, f"there is no entry {key}", suggest(key, self._blocks))
+        first, *others = self._blocks[key]
+        work = self._decode(key, first)
+        for other in others:
+            if self._decode(key, other) != work:
+                message = f"{key} is defined differently here and on line {first.start_line + 1}"
+                raise refusal(self._shown, message, "Remove one, or give it another key.", other.start_line + 1)
+        return work
+
+    def _decode(self, key: str, block: Any) -> Work:
+        try:
+            fields = self._fields(block)
+            if parents := self._blocks.get(fields.get("crossref", "")):
+                parent = self._fields(parents[0])
+                fields = {"booktitle": parent.pop("title", "")} | parent | {"doi": "", "url": ""} | fields
+            return _work(key, fields)
+        except MistakeError as mistake:
+            raise refusal(
+                self._shown, f"the entry {key} {mistake.message}", mistake.hint, block.start_line + 1
+            ) from None
+
+    def _fields(self, block: Any) -> dict[str, str]:
+        if not hasattr(block, "fields"):
+            raise MistakeError("cannot be read", "Look for an unclosed brace or quote, or a missing comma.")
+        fields: dict[str, str] = {}
+        for field in block.fields:
+            name = field.key.lower()
+            if not re.fullmatch(r"[^\s,]+", name):
+                raise MistakeError(f"has stray text in {name[:40]!r}", "Write each field as name = {value},")
+            if name in _USED_FIELDS:
+                value = " ".join(self._expand(field.value, name).split())
+                if value and fields.setdefault(name, value) != value:
+                    raise MistakeError(f"has two different {name} fields", "Remove one.")
+        return fields
+
+    def _expand(self, value: str, field: str, within: tuple[str, ...] = ()) -> str:
+        """Join the parts of `"text" # name # {text}`; the parser resolves only a name that stands alone."""
+        text = ""
+        for part in _parts(value, field):
+            name = part.lower()
+            if part.startswith(("{", '"')):
+                text += part[1:-1]
+            elif name in self._strings and name not in within and len(within) < _MAX_STRING_DEPTH:
+                if name not in self._expanded:
+                    self._expanded[name] = self._expand(self._strings[name], field, (*within, name))
+                text += self._expanded[name]
+            elif not part[:1].isalpha():
+                text += part
+            else:
+                raise MistakeError(f"has the undefined name {part[:40]} in its {field}", "Add its @string, or braces.")
+            if len(text) > _MAX_FIELD_CHARACTERS:
+                raise MistakeError(f"has more than {_MAX_FIELD_CHARACTERS:,} characters in its {field}", "Shorten it.")
+        return text
+
+
+def _parts(value: str, field: str) -> list[str]:
+    parts, start, depth, in_quotes = [], 0, 0, False
+    for mark in re.finditer(r'\\.|[{}"#=]', value):
+        depth += {"{": 1, "}": -1}.get(mark[0], 0)
+        if depth == 0 and mark[0] == '"':
+            in_quotes = not in_quotes
+        elif depth == 0 and not in_quotes and mark[0] == "=":
+            raise MistakeError(f"has no comma after its {field}", "Add the comma.")
+        elif depth == 0 and not in_quotes and mark[0] == "#":
+            parts.append(value[start : mark.start()].strip())
+            start = mark.end()
+    return [*parts, value[start:].strip()]
+
+
+def _work(key: str, fields: dict[str, str]) -> Work:
+    authors, and_others = _people(fields.get("author") or fields.get("editor", ""))
+    if "author" not in fields:
+        authors = [f"{name} (ed.)" if "," in name else name for name in authors]
+    title = ": ".join(_text(fields[name]) for name in ("title", "subtitle") if name in fields)
+    if not title and not authors:
+        raise MistakeError("has neither a title nor an author", "Add them.")
+    year = _text(fields.get("year") or fields.get("date", ""))
+    year = dated[0] if (dated := re.match(r"[0-9]{4}(?=[-/])", year)) else year
+    url = _url(fields.get("url", "")) or _url(fields.get("howpublished", ""))
+    doi = _doi(fields.get("doi", ""))
+    if re.match(r"https?://(?:dx\.)?doi\.org/", url) and _doi(url).lower() == (doi or _doi(url)).lower():
+        doi, url = doi or _doi(url), "" if _doi(url) else url
+    arxiv = _arxiv_id(fields)
+    if arxiv and not url and not doi:
+        url = f"https://arxiv.org/abs/{arxiv}"
+    return Work(key, title, authors, and_others, year, _venue(fields, arxiv), doi, url)
+
+
+def _venue(fields: dict[str, str], arxiv: str) -> str:
+    container = next((_text(fields[name]) for name in _CONTAINERS if name in fields), "")
+    if not container and not re.search(r"\\url|\\href|://", fields.get("howpublished", "")):
+        container = _text(fields.get("howpublished", ""))
+    if arxiv and container.lower() in ("", "arxiv"):
+        container = f"arXiv:{arxiv}"
+    volume, number = _text(fields.get("volume", "")), _text(fields.get("number") or fields.get("issue", ""))
+    issue = f"{volume}({number})" if volume and number else volume or (number and f"no. {number}")
+    pages = re.sub(r"\s*[-–—]+\s*", "–", _text(fields.get("pages", "")))
+    if not container and not issue:
+        return ""  # Zotero keeps a PDF's page count in `pages`
+    return ", ".join(filter(None, (container.rstrip(",;"), issue, pages.rstrip("."))))
+
+
+def _arxiv_id(fields: dict[str, str]) -> str:
+    archive = fields.get("archiveprefix") or fields.get("eprinttype") or "arxiv"
+    stated = _ARXIV_ID.fullmatch(fields.get("eprint") or fields.get("arxivid", ""))
+    if stated and "arxiv" in archive.lower():
+        return stated[1]
+    in_journal = re.search(f"(?=arxiv:){_ARXIV_ID.pattern}", fields.get("journal", ""), re.IGNORECASE)
+    return in_journal[1] if in_journal else ""
+
+
+def _verbatim(value: str) -> str:
+    """A link with its TeX escapes undone. Decoding it as text would lose its ~, % and --."""
+    value = re.sub(r"\\textasciitilde\b\s*|\$\\sim\$", "~", value).replace(r"\textunderscore", "_")
+    return re.sub(r"\\(?:url|href)\b|\\(?=[_%&#~$])|[{}]", "", value)
+
+
+def _url(value: str) -> str:
+    """The first web address in a field. Mendeley joins several with a space or an escaped line end."""
+    command = re.search(r"\\(?:url|href)\{((?:[^{}]|\{[^{}]*\})*)\}", value)
+    first = re.split(r"(?:[,;]? |%0A)(?=\w+://)", _verbatim(command[1] if command else value))[0].strip("<> ")
+    return first.replace(" ", "%20") if re.fullmatch(r'(?i)https?://[^<>"]+', first) else ""
+
+
+def _doi(value: str) -> str:
+    doi = re.search(r"10\.[0-9]{4,9}/\S+", unquote(_verbatim(value)))
+    return doi[0] if doi else ""
+
+
+def _people(value: str) -> tuple[list[str], bool]:
+    from bibtexparser.middlewares.names import split_multiple_persons_names
+
+    names = split_multiple_persons_names(value)
+    listed = [name for name in names if name.strip("{}").lower() not in ("others", "et al.", "et al")]
+    return list(filter(None, map(_person, listed))), len(listed) < len(names)
+
+
+def _person(name: str) -> str:
+    from bibtexparser.middlewares.names import InvalidNameError, parse_single_name_into_parts
+
+    if "," not in name and _ORGANISATION.search(name):
+        return _text(name)
+    name = re.sub(r"^([^\s,]*[a-z][^\s,.]*) ((?:[A-Z]\.?){1,2})$", r"\1, \2", name)  # PubMed's "Smith JA"
+    try:
+        parts = parse_single_name_into_parts(name.rstrip(", "))
+    except InvalidNameError as error:
+        hint = "Put `and` between names, and braces around the name of an organisation."
+        raise MistakeError(f"has a name that cannot be read: {name[:60]!r}", hint) from error
+    family = _text(" ".join(parts.von + parts.last))
+    initials = _initials(_text(" ".join(parts.first)), run_together=not family.isupper())
+    return ", ".join(filter(None, (family, initials, _text(" ".join(parts.jr)))))
+
+
+def _initials(given: str, run_together: bool) -> str:
+    initials = []
+    for word in re.findall(r"(?:[^\s.]|\.(?=-))+", given):
+        if run_together and word.isalpha() and word.isupper() and len(word) <= 4:  # Google Scholar's "Austin, MP"
+            initials += [f"{letter}." for letter in word]
+        elif word.islower() and word.isalpha() and len(word) > 1 and initials:  # a particle: "Ludwig van"
+            initials.append(word)
+        elif letters := re.findall(r"(?:^|[-‐])\W*([^\W\d])", word):
+            initials.append("-".join(f"{letter.upper()}." for letter in letters))
+    return " ".join(initials)
+
+
+def _script(found: re.Match[str]) -> str:
+    is_lowered = "_" in found["mark"] or "sub" in found["mark"]
+    return found["digits"].translate(str.maketrans("0123456789+-", "₀₁₂₃₄₅₆₇₈₉₊₋" if is_lowered else "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻"))
+
+
+def _text(latex: str) -> str:
+    for spelling in _SCRIPTS:
+        latex = spelling.sub(_script, latex)
+    if "&" in latex or "<" in latex:  # reference managers pass on the publisher's HTML
+        latex = re.sub(r"</?(?:i|b|em|sub|sup|scp)>", "", re.sub(r"\\?&amp;", "&", latex))
+    if "\\" in latex or latex.count("$") > 1:
+        # Authors mean a bare % or & as itself, where TeX would drop it or the rest of the line.
+        try:
+            text = _decoder().latex_to_text(re.sub(r"(?<!\\)([%&#])", r"\\\1", latex))
+        except Exception as error:  # pylatexenc fails in many ways on a command that lacks its arguments
+            raise MistakeError(f"has LaTeX that cannot be read: {latex[:60]!r}", "Write it as plain text.") from error
+    else:
+        text = latex
+        for typed, meant in (("---", "—"), ("--", "–"), ("``", "“"), ("''", "”"), ("~", " "), ("{", ""), ("}", "")):
+            text = text.replace(typed, meant)
+    return " ".join(normalize("NFC", text).split())
+
+
+@cache
+def _decoder() -> Any:
+    from pylatexenc.latex2text import LatexNodes2Text, MacroTextSpec, get_default_latex_context_db
+
+    context = get_default_latex_context_db()
+    words = {"LaTeX": "LaTeX", "TeX": "TeX", "BibTeX": "BibTeX", "textless": "<", "textgreater": ">", "today": ""}
+    macros = [MacroTextSpec(name, text) for name, text in words.items()]
+    macros += [MacroTextSpec(name, discard=False) for name in ("texttt", "textsf", "mbox", "textsuperscript", "url")]
+    context.add_context_category("bibliography", macros=macros, prepend=True)
+    return LatexNodes2Text(context)

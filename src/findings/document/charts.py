@@ -1,0 +1,202 @@
+"""A fenced `chart` block to a plot, its data table and its checked text."""
+
+import math
+from collections import Counter
+
+from findings.base.forms import validate
+from findings.base.problems import MistakeError
+from findings.base.yaml import KeyPath
+from findings.document import plan_tables
+from findings.document.cells import Cells, style
+from findings.document.chart_data import MEASURES, Mark, MarkReader
+from findings.document.chart_form import (
+    NOTES,
+    AxisForm,
+    ChartForm,
+    LineForm,
+    PanelForm,
+    RegionForm,
+    SeriesForm,
+    unused_keys,
+)
+from findings.document.chart_table import DataTable, described
+from findings.evidence.expressions import evaluate
+from findings.evidence.functions import number
+from findings.evidence.printed import Printed, in_digits
+from findings.evidence.values import Value, spell
+from findings.paper.scope import Scope, Yaml
+from findings.paper.spans import require_evidence
+from findings.record import nodes, plot
+from findings.record.nodes import Inlines, plain
+
+MAX_ROWS = 200
+MAX_SERIES = 8
+
+Drawn = list[tuple[Inlines, list[tuple[Inlines, list[Mark]]]]]
+"""Panels with their titles, each holding series with their names."""
+
+
+def chart(scope: Scope, yaml: Yaml) -> nodes.Chart:
+    return _ChartBuilder(validate(ChartForm, yaml.loaded), scope, yaml).build()
+
+
+class _ChartBuilder:
+    def __init__(self, form: ChartForm, scope: Scope, yaml: Yaml) -> None:
+        self.form = form
+        self.scope = scope
+        self.cells = Cells(scope, yaml, form.labels)
+        self.labels: list[Inlines] = []
+        self.has_x = form.form in ("line", "scatter")
+
+    def build(self) -> nodes.Chart:
+        form, text = self.form, self.cells.text
+        for path in unused_keys(form.form, self.cells.yaml.loaded.data):
+            with self.scope.raising_at(self.cells.yaml.line(*path)):
+                raise MistakeError(f"a {form.form} chart does not draw `{path[-1]}`", "Delete it, or change the form.")
+        title, takeaway = text(form.title, "title"), text(form.takeaway, "takeaway")
+        drawing = plot.Plot(form.form, axis=self._axis(form.axis, "axis"), x_axis=self._axis(form.x_axis, "x_axis"))
+        data = {"flow": self._flow, "rules": self._rules}.get(form.form, self._marks)(drawing)
+        drawing.guides = [self._guide(line, "lines", at) for at, line in enumerate(form.lines)]
+        drawing.guides += [self._guide(region, "regions", at) for at, region in enumerate(form.regions)]
+        if form.diagonal not in (None, "false"):
+            drawing.diagonal = "" if form.diagonal == "true" else self._label(form.diagonal or "", "diagonal")
+        notes = [nodes.Fact(label, text(getattr(form, key), key)) for key, label in NOTES.items() if getattr(form, key)]
+        for claim in form.claims:
+            self.scope.repeats.append((nodes.Claim(claim, []), self.cells.yaml.region("claims").read(claim)))
+        alt = plain(text(form.alt, "alt")) or described(form.form, title, data)
+        return nodes.Chart(title, takeaway, drawing, data, nodes.Facts(notes), alt, form.claims, self.labels)
+
+    def _label(self, markdown: str, *path: str | int) -> str:
+        self.labels.append(self.cells.text(markdown, *path))
+        return plain(self.labels[-1])
+
+    def _axis(self, axis: AxisForm, key: str) -> plot.Axis:
+        with self.scope.raising_at(self.cells.yaml.line(key)):
+            ends = [end for end in (axis.min, axis.max) if end is not None]
+            if ends != sorted(set(ends)) or (axis.log and any(end <= 0 for end in ends)):
+                raise MistakeError("this axis has no room", "Keep min below max, and both above zero on a log axis.")
+        return plot.Axis(self._label(axis.label, key, "label"), axis.min, axis.max, axis.log, axis.percent)
+
+    def _position(self, value: Value, expression: str, axis: AxisForm) -> float | None:
+        if (size := number(value)) is None:
+            return None
+        position, name = float(size) if -1e300 < size < 1e300 else math.inf, value.path or expression
+        if not math.isfinite(position) or (axis.log and position <= 0):
+            raise MistakeError(f"{name} is {spell(size)}, which this axis cannot show", "Filter it out, and say so.")
+        if (axis.min is not None and position < axis.min) or (axis.max is not None and position > axis.max):
+            raise MistakeError(
+                f"{name} is {spell(size)}, outside the axis", "Widen the axis, so that nothing is hidden."
+            )
+        return position
+
+    def _guide(self, guide: LineForm | RegionForm, *path: str | int) -> plot.Guide:
+        axis, ends = self.form.x_axis if guide.axis == "x" else self.form.axis, []
+        with self.scope.raising_at(self.cells.yaml.line(*path)):
+            if guide.axis == "x" and not self.has_x:
+                raise MistakeError(f"a {self.form.form} chart has only the axis of its values", "Delete `axis: x`.")
+            for expression in [guide.at, *([guide.to] if isinstance(guide, RegionForm) else [])]:
+                value = evaluate(expression, self.scope.roots)
+                if value.data != 0 and not self.scope.is_given(value.data):
+                    require_evidence(value, expression)
+                if (position := self._position(value, expression, axis)) is None:
+                    raise MistakeError(f"{expression} is null", "Leave this guide out.")
+                ends.append(position)
+        label = self._label(guide.label, *path, "label")
+        return plot.Guide(min(ends), max(ends) if ends[1:] else None, label, guide.axis)
+
+    def _flow(self, drawing: plot.Plot) -> nodes.Table:
+        if not self.form.steps:
+            raise MistakeError("a flow diagram needs steps", "Add `steps:`, each with a kind, a title and a text.")
+        table = nodes.Table([["Kind"], ["Step"], ["Detail"]], [], ["left"] * 3)
+        for at, step in enumerate(self.form.steps):
+            title, text = (self.cells.text(getattr(step, key), "steps", at, key) for key in ("title", "text"))
+            drawing.steps.append(plot.Step(step.kind, plain(title), plain(text)))
+            table.rows.append([[step.kind], title, text])
+        return table
+
+    def _rules(self, drawing: plot.Plot) -> nodes.Table:
+        points, verdicts = [], plan_tables.verdicts_of(self.scope, self.form.plan)
+        several_plans = len({verdict.plan for verdict in verdicts}) > 1
+        for verdict in verdicts:
+            for at, part in enumerate(verdict.comparisons):
+                value, bar = (float(side) if side else math.nan for side in (part.value, part.bar))
+                label = plan_tables.verdict_name(verdict) + (f", part {at + 1}" if verdict.comparisons[1:] else "")
+                point = plot.Point(label + (", earlier run" if verdict.earlier else ""), relation=part.relation)
+                point.value, point.bar = (side if math.isfinite(side) else None for side in (value, bar))
+                point.text = plain([plan_tables.printed_sides(self.scope, part, self.form.like)[0]])
+                point.state = "untestable" if part.holds is None else "passed" if part.holds else "failed"
+                point.group = verdict.plan if several_plans else ""
+                points.append(point)
+        if not points:
+            raise MistakeError("no rule compares two numbers", "Show these verdicts as a table with from: verdicts.")
+        drawing.panels = [plot.Panel("", [plot.Series("", points)])]
+        return plan_tables.build(self.scope, "verdicts", self.form.plan, self.form.like)
+
+    def _read_marks(self) -> Drawn:
+        drawn: Drawn = []
+        panels: list[tuple[PanelForm, KeyPath]] = [(panel, ("panels", at)) for at, panel in enumerate(self.form.panels)]
+        for panel, path in panels or [(self.form, ())]:
+            found = []
+            owner = path if panel.series else ()
+            for at, series in enumerate(panel.series or self.form.series or [SeriesForm()]):
+                levels = [(series, (*owner, "series", at)), (panel, path), (self.form, ())]
+                name = self.cells.text(series.name, *owner, "series", at, "name")
+                found += MarkReader(self.cells, levels, needs_x=self.has_x).series(name)
+            self._check_shape(found)
+            drawn.append((self.cells.text(panel.title, *path, "title") if path else [], found))
+        return drawn
+
+    def _check_shape(self, found: list[tuple[Inlines, list[Mark]]]) -> None:
+        form = self.form.form
+        if len(found) > (MAX_ROWS if form == "matrix" else MAX_SERIES) or len(found) < 1 + (form == "dumbbell"):
+            hint = f"A chart has up to {MAX_SERIES} series, and a dumbbell at least two; `value` picks one of a row."
+            raise MistakeError(f"this {form} chart has {len(found)} series", hint)
+        if len({plain(name) for name, _ in found}) < len(found):
+            raise MistakeError("two series have the same name, or none", "Give each its own `name`, or use `panels`.")
+        for _, marks in found:
+            if not self.has_x:
+                _check_rows(marks)
+            if any(("low" in mark.measures) != ("high" in mark.measures) for mark in marks):
+                raise MistakeError("whiskers need both ends", "Give `low` and `high`.")
+            if form == "band" and not any("low" in mark.measures for mark in marks):
+                raise MistakeError("a band needs the control's range", "Give `low` and `high`.")
+
+    def _marks(self, drawing: plot.Plot) -> nodes.Table:
+        drawn = self._read_marks()
+        marks = [mark for _, found in drawn for _, series in found for mark in series]
+        like = self.form.like or ("0%" if self.form.axis.percent else "")
+        styles = dict.fromkeys(MEASURES, style(like, [mark.measures["value"][0] for mark in marks]))
+        x_like = self.form.like if self.form.diagonal else ""
+        styles["x"] = style(x_like, [mark.measures["x"][0] for mark in marks if "x" in mark.measures])
+        if self.form.x_axis.percent:
+            styles["x"] = in_digits("0%")[0]
+        data = DataTable(drawing, has_x=self.has_x)
+        for at, (title, found) in enumerate(drawn):
+            drawing.panels.append(panel := plot.Panel(plain(title), []))
+            for name, series in found:
+                panel.series.append(plot.Series(plain(name), []))
+                for mark in series:
+                    point, cells = self._point(mark, styles)
+                    panel.series[-1].points.append(point)
+                    data.add(at, name, cells | {"panel": title})
+        return data.table()
+
+    def _point(self, mark: Mark, styles: dict[str, Printed]) -> tuple[plot.Point, dict[str, Inlines]]:
+        point = plot.Point(mark.said("label"), group=mark.said("group"), note=mark.said("note"))
+        cells = dict(mark.words)
+        for key, (value, expression) in mark.measures.items():
+            setattr(point, key, self._position(value, expression, self.form.x_axis if key == "x" else self.form.axis))
+            cells[key] = self.cells.number(value, expression, styles[key])
+        point.text = plain(cells["value"]) if point.value is not None else ""
+        if point.low is not None and point.high is not None and point.low > point.high:
+            raise MistakeError(f"the low end of {point.label or 'a point'} is above its high end", "Swap them.")
+        return point, cells
+
+
+def _check_rows(marks: list[Mark]) -> None:
+    hint = "Select fewer rows, or split them with `by` or `group`."
+    (_, label), count = Counter((mark.said("group"), mark.said("label")) for mark in marks).most_common()[0]
+    if len(marks) > MAX_ROWS:
+        raise MistakeError(f"this chart has more than {MAX_ROWS} rows", hint)
+    if count > 1:
+        raise MistakeError(f"this chart has two rows {label!r}", hint)

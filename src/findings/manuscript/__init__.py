@@ -1,0 +1,1 @@
+"""A paper as its reader sees it, with the exact place of every word in its source."""

@@ -1,0 +1,1 @@
+"""From mentions and results to proposed bindings."""

@@ -1,0 +1,24 @@
+"""What a correction records."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from findings.record.nodes import Anchor
+from findings.record.words import CorrectionType
+
+
+@dataclass
+class Change:
+    kind: Literal["sentence", "claim", "number", "evidence", "layout"]
+    where: str
+    anchor: Anchor
+    before: str
+    after: str
+
+
+@dataclass
+class Correction:
+    type: CorrectionType
+    reason: str
+    found_by: str
+    changes: list[Change]

@@ -1,0 +1,48 @@
+"""The parts around the author's text, in order. A part with nothing to say is left out."""
+
+from dataclasses import dataclass
+
+from findings.archive.dossier import Dossier
+from findings.base.settings import Settings
+from findings.record.document import Statement
+from findings.record.nodes import Fact, Inlines, Number, find
+from findings.render.sections import assessment, sources, trail
+from findings.render.sections.status import Notice, Section, notices, status
+
+_OPENING: dict[Statement, str] = {
+    "meaning": "What this means for a reader",
+    "bound": "What is ruled out",
+    "objection": "Objection",
+    "would_change": "What would change the call",
+}
+
+
+@dataclass
+class Apparatus:
+    authors: list[str]
+    notices: list[Notice]
+    status: list[Fact]
+    credit: Inlines
+    opening: list[tuple[str, str, Inlines]]
+    """Each statement's id, title and words."""
+    sections: list[Section]
+    has_numbers: bool
+
+
+def apparatus(dossier: Dossier, settings: Settings) -> Apparatus:
+    statements = dossier.document.statements
+    parts = (
+        *(assessment.claims, assessment.verdicts, assessment.forecasts, trail.runs),
+        *(assessment.lowers, assessment.supports, assessment.rung, trail.trail, trail.cited_by),
+        *(sources.references, sources.terms, sources.reproduce, assessment.checked),
+    )
+    sections = [*(part(dossier) for part in parts), sources.report(dossier, settings)]
+    return Apparatus(
+        authors=dossier.document.authors or settings.authors,
+        notices=notices(dossier),
+        status=status(dossier),
+        credit=statements.get("credit", []),
+        opening=[(key, title, statements[key]) for key, title in _OPENING.items() if key in statements],
+        sections=[section for section in sections if section.blocks],
+        has_numbers=any(find(dossier.document.prose, Number)),
+    )

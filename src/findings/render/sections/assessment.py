@@ -1,0 +1,202 @@
+"""How far a finding can be relied on: its claims, verdicts, forecasts, rung, and what was and was not checked."""
+
+from collections.abc import Iterator
+from statistics import fmean, median
+from typing import Literal
+
+from findings.archive.dossier import Dossier
+from findings.record import nodes
+from findings.record.document import Statement
+from findings.record.nodes import Break, CrossReference, Fact, Facts, Inlines, List, Paragraph, Styled, find
+from findings.record.words import RUNGS, Basis, Rung, counted, listed
+from findings.render.sections.status import Section, claim_label, joined, muted
+
+_BASES: dict[Basis, str] = {
+    "observed": "Observed in this study",
+    "reported": "Reported by others",
+    "inferred": "Inferred, not observed",
+    "proposed": "Proposed, not yet tested",
+    "unknown": "Basis unknown",
+}
+_NEXT_RUNG: dict[Rung, str] = {
+    "lead": "The next rung needs a locked plan with a rule that can fail.",
+    "hypothesis": "The next rung needs a named rival reading, beaten by a decisive observation.",
+    "thesis": "The next rung needs a general statement that reaches past the cases tested.",
+    "conjecture": "The next rung needs a proof.",
+    "theorem": "The next rung needs confirmation by independent studies.",
+    "law candidate": "There is no higher rung.",
+    "killed": "The claim did not survive its test.",
+}
+_NEVER_CHECKED = "No program checks that the analysis is sound, or that the words follow from the numbers."
+
+
+def bullets(items: list[Inlines], start: int | None = None) -> nodes.Blocks:
+    return [List([[Paragraph(item)] for item in items], start)] if items else []
+
+
+def claims(dossier: Dossier) -> Section:
+    made, facts = dossier.document.claims, []
+    charts = list(find(dossier.document.body, nodes.Chart)) if made else []
+    for claim in made:
+        about: list[Inlines] = [[_BASES[claim.basis]]]
+        if said := _numbers_of(dossier, claim):
+            about.append([said])
+        if drawn := [chart for chart in charts if claim.id in chart.claims]:
+            about.append(joined([[CrossReference(chart.id, [f"Figure\xa0{chart.number}"])] for chart in drawn]))
+        about.append([CrossReference(f"claim-{claim.id}", ["In the text"])])
+        facts.append(Fact(f"Claim {claim_label(claim.id)}", [*claim.sentence, Break(), muted(*joined(about, " · "))]))
+    return Section("claims", "Claims", [Facts(facts)] if facts else [])
+
+
+def _numbers_of(dossier: Dossier, claim: nodes.Claim) -> str:
+    numbers = [number for number in find(claim, nodes.Number) if number.origin == "result"]
+    sources = sorted({source for number in numbers for source in number.sources})
+    if dossier.is_withdrawn(sources):
+        return "Evidence withdrawn"
+    if next(find(claim, nodes.Fault), None):
+        return "Fails the check"
+    return f"{counted(len(numbers), 'number matches', 'numbers match')} {listed(sources)}" if numbers else ""
+
+
+def verdicts(dossier: Dossier) -> Section:
+    document = dossier.document
+    if not document.verdicts:
+        return Section("verdicts", "Verdicts", [])
+    said = ["A verdict is a rule of a locked plan, read off against the results by the program."]
+    for run in document.runs:
+        if run.void and not run.superseded:
+            repair = (
+                f"; the plan “{run.repaired_by}” repaired it" if run.repaired_by else ", and nothing has repaired it"
+            )
+            said.append(f"The run of “{run.plan}” is void, because a planted check failed{repair}.")
+    return Section("verdicts", "Verdicts", _with_table(dossier, "verdicts", said))
+
+
+def _with_table(dossier: Dossier, kind: Literal["verdicts", "forecasts"], said: list[str]) -> nodes.Blocks:
+    """The sentences, and the plans' table or the way to where the body has it."""
+    words: Inlines = [" ".join(said)]
+    if table := dossier.document.tables.get(kind):
+        return [Paragraph(words), table] if said else [table]
+    placed = [table for table in find(dossier.document.body, nodes.Table) if table.of_plans == kind and table.number]
+    links: list[Inlines] = [[CrossReference(table.id, [f"Table\xa0{table.number}"])] for table in placed]
+    return [Paragraph([*words, " See ", *joined(links), "."])] if links else []
+
+
+def forecasts(dossier: Dossier) -> Section:
+    document, said = dossier.document, []
+    points, ranges, odds = (
+        [forecast.score for forecast in document.forecasts if forecast.kind == kind and forecast.score is not None]
+        for kind in ("point", "range", "probability")
+    )
+    if points:
+        subject = (
+            f"The {len(points)} point forecasts missed by a median of" if points[1:] else "The point forecast missed by"
+        )
+        said.append(f"{subject} {median(points):.1%} of the larger of forecast and outcome.")
+    if ranges:
+        said.append(f"{sum(ranges):.0f} of {counted(len(ranges), 'range')} held the outcome.")
+    if odds:
+        said.append(f"The Brier score of {counted(len(odds), 'probability', 'probabilities')} is {fmean(odds):.2f}")
+        said[-1] += " (0 is perfect; always saying one half scores 0.25)."
+    return Section("forecasts", "Forecasts against outcomes", _with_table(dossier, "forecasts", said))
+
+
+def lowers(dossier: Dossier) -> Section:
+    items = dossier.document.enumerations.get("lowers", []) + [[text] for text in _weaknesses(dossier)]
+    return Section("lowers", "What lowers it", bullets(items))
+
+
+def _weaknesses(dossier: Dossier) -> Iterator[str]:
+    document = dossier.document
+    current = [run for run in document.runs if run.outputs and not run.superseded]
+    if current and not document.plans:
+        yield "No plan was locked: the analysis was not preregistered here."
+    if adopted := [output.name for run in current if run.state == "adopted" for output in run.outputs]:
+        yield f"Made elsewhere and adopted, not made by a recorded run: {listed(adopted)}."
+    if late := sorted({run.plan for run in current if run.plan and not run.after_lock}):
+        yield f"The results of {listed([f'“{plan}”' for plan in late])} were recorded before the plan was locked."
+    for verdict in document.verdicts:
+        if verdict.state != "passed" and verdict.role != "test":
+            how = "failed" if verdict.state == "failed" else "could not be tested"
+            when = " in an earlier run" if verdict.earlier else ""
+            yield f"The {verdict.role} rule {verdict.plan}.{verdict.name} {how}{when}."
+    if replaced := sum(run.superseded for run in document.runs):
+        yield f"{counted(replaced, 'earlier result was', 'earlier results were')} replaced by a later one."
+    if any(again.numbers_different or again.verdicts_different for _, again in dossier.reproductions):
+        yield "A recorded reproduction did not give the same numbers."
+
+
+def supports(dossier: Dossier) -> Section:
+    items = dossier.document.enumerations.get("supports", []) + [[text] for text in _strengths(dossier)]
+    return Section("supports", "What holds it up", bullets(items))
+
+
+def _strengths(dossier: Dossier) -> Iterator[str]:
+    document = dossier.document
+    for plan in document.plans:
+        runs = [run for run in document.runs if run.plan == plan.name]
+        if runs and all(run.after_lock and run.state != "adopted" for run in runs):
+            stamp = dossier.stamps.get(plan.entry)
+            witness = f", and {stamp.authority} stamped it" if stamp and stamp.time <= runs[0].started else ""
+            yield f"The plan “{plan.name}” was locked before its first run began{witness}."
+    void = {run.entry for run in document.runs if run.void and not run.repaired_by}
+    for role, noun in (("planted", "planted check"), ("control", "control"), ("kill", "kill rule")):
+        states = [verdict.state for verdict in document.verdicts if verdict.role == role]
+        if set(states) == {"passed"} and not any(v.run in void for v in document.verdicts if v.role == role):
+            subject = {1: f"Its {noun}", 2: f"Both {noun}s"}.get(len(states), f"All {len(states)} {noun}s")
+            yield f"{subject} passed."
+    own = [again for _, again in dossier.reproductions if dossier.filing and again.version == dossier.filing.entry]
+    for again in own[-1:]:
+        if again.numbers_same and not (again.numbers_different or again.verdicts_different):
+            yield f"Running {listed([f'“{plan}”' for plan in again.plans])} again gave the same numbers and verdicts."
+
+
+def rung(dossier: Dossier) -> Section:
+    document = dossier.document
+    blocks: nodes.Blocks = []
+    if current := document.rung:
+        ladder = [rung for rung in RUNGS if rung != "killed" or current == "killed"]
+        steps: list[Inlines] = [[Styled("strong", [nodes.Badge(r)])] if r == current else [muted(r)] for r in ladder]
+        blocks += [Paragraph(joined(steps, " → ")), Paragraph([_NEXT_RUNG[current]])]
+    labels: dict[Statement, str] = {"rival": "Rival", "tier_reason": f"Tier {document.tier or ''}".strip()}
+    for key, label in labels.items():
+        if said := document.statements.get(key):
+            blocks.append(Paragraph([Styled("strong", [f"{label}. "]), *said], key))
+    return Section("rung", "Where the claim stands", blocks)
+
+
+def checked(dossier: Dossier) -> Section:
+    document = dossier.document
+    counted_kinds = (nodes.Assertion, nodes.Fault, nodes.Quoted, nodes.Image)
+    kinds = {kind: sum(1 for _ in find(document.prose, kind)) for kind in counted_kinds}
+    numbers = list(find(document.prose, nodes.Number))
+    lost = [number for number in numbers if dossier.is_withdrawn(number.sources)]
+    origins = [number.origin for number in numbers if not dossier.is_withdrawn(number.sources)]
+    unread = sum(reference.depth not in ("read", "run") for reference in document.references)
+    verified = {
+        ("number matches its result file", "numbers match their result files"): origins.count("result"),
+        ("number matches its locked plan", "numbers match their locked plans"): origins.count("plan"),
+        ("assertion holds", "assertions hold"): kinds[nodes.Assertion],
+        ("verdict was read off by the program", "verdicts were read off by the program"): len(document.verdicts),
+    }
+    unchecked = {
+        ("span or block fails the check", "spans or blocks fail the check"): kinds[nodes.Fault],
+        ("number rests on withdrawn evidence", "numbers rest on withdrawn evidence"): len(lost),
+        ("number is only declared by the author", "numbers are only declared by the author"): origins.count("given"),
+        ("passage quotes numbers from elsewhere", "passages quote numbers from elsewhere"): kinds[nodes.Quoted],
+        ("figure is a file, hashed but not read", "figures are files, hashed but not read"): kinds[nodes.Image],
+        ("reference is not recorded as read in full", "references are not recorded as read in full"): unread,
+    }
+    caveat = [_NEVER_CHECKED] if numbers else []
+    facts = []
+    for label, counts, rest, own in (
+        ("Verified", verified, [], document.statements.get("verified")),
+        ("Not checked", unchecked, caveat, document.statements.get("not_checked")),
+    ):
+        sentences: list[Inlines] = [[f"{counted(count, *words)}."] for words, count in counts.items() if count]
+        sentences += [[sentence] for sentence in rest]
+        if own:
+            sentences.append(["The author adds: ", *own])
+        if sentences:
+            facts.append(Fact(label, joined(sentences, " ")))
+    return Section("checked", "Verified and not checked", [Facts(facts)] if facts else [])

@@ -1,0 +1,204 @@
+"""What a finding rests on, and how to redo or cite it."""
+
+import re
+from datetime import datetime
+from pathlib import PurePosixPath
+from urllib.parse import quote
+
+from findings.archive.dossier import Dossier
+from findings.base.settings import Settings
+from findings.record import nodes
+from findings.record.document import Document, Reference, Run
+from findings.record.events import Output
+from findings.record.nodes import (
+    Blocks,
+    Break,
+    Code,
+    Fact,
+    Facts,
+    Heading,
+    Inlines,
+    Link,
+    Paragraph,
+    Styled,
+    find,
+    plain,
+)
+from findings.record.words import Depth, counted, listed
+from findings.render.sections.assessment import bullets
+from findings.render.sections.status import Section, hashed, is_elsewhere, joined, muted
+
+_DEPTHS: dict[Depth, str] = {
+    "run": "Run or used here",
+    "read": "Read in full",
+    "abstract": "Abstract or summary read",
+    "recall": "Cited from memory",
+    "not read": "Not read",
+    "unrecorded": "Depth of reading not recorded",
+}
+_MOST_AUTHORS = 8
+_MOST_INPUTS = 8
+_BIBTEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+_BIBTEX |= {"{": r"\textbraceleft{}", "}": r"\textbraceright{}"} | {sign: f"\\{sign}" for sign in "&%$#_"}
+
+
+def slug(text: str) -> str:
+    """Distinct for distinct texts, and safe in an id or a file name."""
+    return re.sub("[^a-z0-9 ]", lambda match: f"_{ord(match[0]):x}_", text.lower()).replace(" ", "-")
+
+
+def result_files(document: Document) -> dict[str, str]:
+    """Where each result stands in the finding's folder of the site."""
+    files: dict[str, str] = {}
+    for name, (output, _) in document.results.items():
+        file = "results/" + re.sub(r"[^a-z0-9._-]+", "-", PurePosixPath(output.path).name.lower()).lstrip(".-")
+        files[name] = file.replace("/", f"/{len(files)}-") if file in files.values() or file.endswith("/") else file
+    return files
+
+
+def result_url(dossier: Dossier, output: Output) -> str:
+    """From the site's root. Only the current results have files of their own; the ledger holds the rest."""
+    if dossier.is_old or dossier.document.results.get(output.name, [None])[0] is not output:
+        return f"ledger/objects/{output.sha256[:2]}/{output.sha256}"
+    return f"{dossier.number}/{result_files(dossier.document)[output.name]}"
+
+
+def references(dossier: Dossier) -> Section:
+    used: dict[str, dict[str, Inlines]] = {}
+    place: tuple[str, Inlines] = ("top", ["the opening"])
+    for block in dossier.document.body:
+        if isinstance(block, Heading) and block.level == 2:
+            place = (block.id, [plain(block.children)])
+        for citation in find(block, nodes.Citation):
+            for key in citation.keys:
+                used.setdefault(key, {})[place[0]] = [nodes.CrossReference(*place)]
+    entries = [
+        Paragraph(_reference(reference, list(used.get(reference.work.key, {}).values())), f"ref-{number}")
+        for number, reference in enumerate(dossier.document.references, 1)
+    ]
+    return Section("references", "References", [nodes.List([[entry] for entry in entries], 1)] if entries else [])
+
+
+def _reference(reference: Reference, used: list[Inlines]) -> Inlines:
+    work = reference.work
+    more = work.and_others or work.authors[_MOST_AUTHORS:]
+    authors = ", ".join(work.authors[:_MOST_AUTHORS]) + " and others" if more else listed(work.authors)
+    lead = " ".join(filter(None, [authors, work.year and f"({work.year})"]))
+    words: Inlines = [f"{_sentence(lead)}{_sentence(work.title)}", Styled("emphasis", [_sentence(work.venue)])]
+    if work.doi:
+        words.append(Link(f"https://doi.org/{quote(work.doi)}", [f"doi:{work.doi}"]))
+    elif work.url:
+        words.append(Link(work.url, [work.url]))
+    about: list[Inlines] = [[_DEPTHS[reference.depth], *([": ", *reference.note] if reference.note else [])]]
+    about += [["Used in ", *joined(used)]] if used else []
+    return [*words, Break(), muted(*joined(about, " · "))]
+
+
+def _sentence(text: str) -> str:
+    if not text:
+        return ""
+    return f"{text} " if text.endswith((".", "?", "!")) else f"{text}. "
+
+
+def terms(dossier: Dossier) -> Section:
+    blocks: Blocks = []
+    for term in sorted(dossier.document.terms, key=lambda term: term.name.casefold()):
+        name = Styled("strong", [Link(f"glossary.html#term-{slug(term.name)}", [term.name])])
+        excludes: Inlines = [" ", muted("Excludes: ", *term.excludes)] if term.excludes else []
+        blocks.append(Paragraph([name, ". ", *term.definition, *excludes], f"term-{slug(term.name)}"))
+    return Section("terms", "Terms", blocks)
+
+
+def reproduce(dossier: Dossier) -> Section:
+    document, facts = dossier.document, []
+    for data in document.datasets:
+        name: Inlines = [Link(data.url, data.name)] if data.url else data.name
+        facts.append(Fact("Data", [*name, *([". ", data.licence] if data.licence else [])]))
+    facts += [_result(dossier, output) for output, _ in document.results.values()]
+    for number, pin in document.pins.items():
+        facts.append(
+            Fact("Quotes", [nodes.FindingLink(pin.study, number), ", as filed in entry ", hashed(pin.version[:16])])
+        )
+    current = [run for run in document.runs if run.state == "finished" and not run.superseded]
+    facts += [fact for run in current for fact in _how_it_ran(document, run)]
+    if current:
+        command = Code(f"findings reproduce {dossier.number}")
+        facts.append(Fact("Run it again", [command, " in the workspace or in a copy of the site"]))
+    for time, again in dossier.reproductions:
+        numbers = f"{again.numbers_same} of {again.numbers_same + again.numbers_different} numbers"
+        verdicts = f"{again.verdicts_same} of {again.verdicts_same + again.verdicts_different} verdicts"
+        said = f"{time[:10]}: running {listed(again.plans)} again gave the same {numbers} and {verdicts}."
+        said += f" {counted(again.inputs_different, 'input')} differed." if again.inputs_different else ""
+        said += f" Not run: {listed(again.plans_not_run)}." if again.plans_not_run else ""
+        version = next((filing.version for filing in dossier.filings if filing.entry == again.version), "?")
+        facts.append(Fact("Reproduction", [f"{said} Of version {version}."]))
+    if cost := document.statements.get("cost"):
+        facts.append(Fact("Cost", cost))
+    hashes = [item for _, past in dossier.histories for item in past.hashes.items()]
+    if hashes:
+        lines: list[Inlines] = [[name, Break(), muted(hashed(digest))] for name, digest in hashes]
+        facts.append(Fact("Reported hashes", joined(lines, Break())))
+    steps = bullets(document.enumerations.get("steps", []), 1)
+    return Section("reproduce", "Reproduce", [*([Facts(facts)] if facts else []), *steps])
+
+
+def _result(dossier: Dossier, output: Output) -> Fact:
+    is_gone = output.sha256 in dossier.withdrawals
+    words: Inlines = [
+        f"{output.path}: evidence withdrawn" if is_gone else Link(result_url(dossier, output), [output.path])
+    ]
+    words += [Break(), muted(hashed(output.sha256))]
+    if output.original != output.sha256:
+        words += [Break(), muted("Absolute paths are cut in this copy. As written: ", hashed(output.original))]
+    return Fact(f"Result {output.name}", words)
+
+
+def _how_it_ran(document: Document, run: Run) -> list[Fact]:
+    command = next((plan.command for plan in document.plans if plan.name == run.plan), "")
+    about = [f"{name} {version}" for name, version in run.tools.items()]
+    if run.commit:
+        about.append(f"commit {run.commit[:12]}{'' if run.clean else ' with uncommitted changes'}")
+    if run.ended:
+        seconds = (datetime.fromisoformat(run.ended) - datetime.fromisoformat(run.started)).total_seconds()
+        about.append(f"took {seconds / 60:,.0f} min" if seconds > 150 else f"took {max(seconds, 1):.0f} s or less")
+    how: Inlines = [Code(command), Break()] if command and not run.bracketed else []
+    facts = [Fact(f"Run {run.plan}", [*how, muted("; ".join(about))])]
+    data = [file for file in run.inputs if not file.stored]
+    lines: list[Inlines] = [[f"{file.path} ", muted(hashed(file.sha256[:16]))] for file in data[:_MOST_INPUTS]]
+    lines += [[f"and {len(data) - _MOST_INPUTS} more, each hashed in the ledger"]] if data[_MOST_INPUTS:] else []
+    if code := len(run.inputs) - len(data):
+        lines.append([f"{counted(code, 'file')} of code, stored in the ledger"])
+    return facts + ([Fact("Inputs", joined(lines, Break()))] if lines else [])
+
+
+def page_url(dossier: Dossier, settings: Settings, *, versioned: bool = False) -> str:
+    version = f"v{dossier.version}/" if versioned else ""
+    return f"{settings.url.rstrip('/')}/{dossier.number}/{version}" if settings.url else ""
+
+
+def bibtex(dossier: Dossier, settings: Settings) -> str:
+    if not (filing := dossier.filing):
+        return ""
+
+    def text(words: str) -> str:
+        return "".join(_BIBTEX.get(character, character) for character in words)
+
+    fields = {
+        "title": f"{{{text(plain(dossier.document.title))}}}",
+        "author": " and ".join(map(text, dossier.document.authors or settings.authors)),
+        "year": filing.time[:4],
+        "howpublished": text(f"{settings.title}, finding {dossier.number}, version {filing.version}"),
+        "url": page_url(dossier, settings, versioned=True).replace("{", "%7B").replace("}", "%7D"),
+        "note": text(f"Ledger checkpoint {filing.checkpoint}"),
+    }
+    lines = "".join(f"  {key} = {{{value}}},\n" for key, value in fields.items() if value)
+    return f"@misc{{{dossier.number}v{filing.version},\n{lines}}}"
+
+
+def report(dossier: Dossier, settings: Settings) -> Section:
+    contact = settings.contact
+    url = f"mailto:{contact}" if re.fullmatch(r"[^\s@:/]+@\S+", contact) else contact
+    address: Inlines = [Link(url, [contact]) if is_elsewhere(url) else contact]
+    words: Inlines = ["Tell ", *address] if contact else ["Tell the authors"]
+    words.append(f". Name {dossier.number}, the claim or number, and your source. A correction joins the trail, dated.")
+    return Section("report", "Report an error", [Paragraph(words)] if dossier.version else [])

@@ -1,0 +1,213 @@
+"""Nodes to HTML. Every piece of text goes through `escape`."""
+
+import re
+from html import escape
+
+from findings.archive.dossier import Dossier
+from findings.base.maths import to_mathml
+from findings.record import nodes
+from findings.record.nodes import Blocks, Inline, Inlines, plain
+from findings.render.charts import for_page
+from findings.render.figures import ROWS_SHOWN, Figures, data_file, figure_file, provenance, rows_shown
+from findings.render.sections.sources import slug
+from findings.render.sections.status import claim_mark, is_elsewhere
+
+_TAGS = {
+    "emphasis": "em",
+    "strong": "strong",
+    "struck": "s",
+    "raised": "sup",
+    "lowered": "sub",
+    "inserted": "ins",
+    "deleted": "del",
+}
+_TAG_OR_ENTITY = re.compile(r"<.*?>|&\w+;")
+_LONG_FORMULA = 16
+
+
+def _id(anchor: str) -> str:
+    return f' id="{escape(anchor)}"' if anchor else ""
+
+
+def badge(word: str) -> str:
+    return f'<span class="badge is-{slug(word)}">{escape(word)}</span>'
+
+
+class HtmlWriter:
+    def __init__(self, dossier: Dossier, figures: Figures, root: str) -> None:
+        """`root` leads from the page to the top of the site."""
+        self.dossier = dossier
+        self.figures = figures
+        self.root = root
+        self.cited = dossier.document.reference_numbers
+        self.undefined = {term.name: term for term in dossier.document.terms}
+        self.marked: set[int] = set()
+        self.in_link = False
+        self.has_margin = False
+
+    def inlines(self, inlines: Inlines) -> str:
+        return "".join([escape(node, quote=False) if type(node) is str else self._inline(node) for node in inlines])
+
+    def _inline(self, node: Inline) -> str:
+        match node:
+            case nodes.Number():
+                return self._number(node)
+            case nodes.Assertion():
+                facts = f'data-expr="{escape(node.expression)}" data-sources="{escape(" ".join(node.sources))}"'
+                return f'<span class="assertion" {facts}>{self.inlines(node.children)}</span>'
+            case nodes.Quoted():
+                source = f'<span class="quoted-source"> (unchecked, from {self.inlines(node.source)})</span>'
+                return f'<span class="quoted">{self.inlines(node.children)}</span>{source}'
+            case nodes.Claim():
+                mark = self._link("#claims", [claim_mark(node.id)], ' class="claim-mark"')
+                anchor = _id("" if node.repeat else f"claim-{node.id}")
+                return f'<span class="claim"{anchor}>{self.inlines(node.children)}</span>{mark}'
+            case nodes.Term():
+                return self._term(node)
+            case nodes.Citation():
+                marks = (self._link(f"#ref-{self.cited[key]}", str(self.cited[key])) for key in node.keys)
+                return f'<span class="citation">[{", ".join(marks)}]</span>'
+            case nodes.CrossReference():
+                return self._link(f"#{node.target}", node.children) if node.target else self.inlines(node.children)
+            case nodes.FindingLink():
+                if not (other := self.dossier.neighbours.get(node.study)):
+                    return escape(node.number)
+                url, title = f"{self.root}{other.number}/index.html", f' title="{escape(other.title)}"'
+                return f"{self._link(url, [other.number], title)}\xa0{badge(other.standing)}"
+            case nodes.FootnoteMark():
+                anchor = _id("" if node.number in self.marked else f"note-mark-{node.number}")
+                self.marked.add(node.number)
+                return f"<sup{anchor}>{self._link(f'#note-{node.number}', str(node.number))}</sup>"
+            case nodes.Styled():
+                tag, name = (_TAGS[node.style], "") if node.style in _TAGS else ("span", f' class="{node.style}"')
+                return f"<{tag}{name}>{self.inlines(node.children)}</{tag}>"
+            case nodes.Link():
+                url = node.url if is_elsewhere(node.url) else f"{self.root or './'}{node.url}"
+                return self._link(url, node.children)
+            case nodes.Code():
+                return f"<code>{escape(node.text)}</code>"
+            case nodes.Maths():
+                maths = self._maths(node, display=False)
+                # A formula cannot wrap, so one that may be wider than a phone scrolls by itself.
+                is_long = len(_TAG_OR_ENTITY.sub("", to_mathml(node.tex, display=False))) > _LONG_FORMULA
+                return f'<span class="long-formula" tabindex="0">{maths}</span>' if is_long else maths
+            case nodes.Break():
+                return "<br>"
+            case nodes.Badge():
+                return badge(node.text)
+            case nodes.Fault():
+                return f'<mark class="fault">{self.inlines(node.children)}<span>{escape(node.message)}</span></mark>'
+        return escape(node, quote=False)
+
+    def _link(self, url: str, content: Inlines | str, attributes: str = "") -> str:
+        was_in_link, self.in_link = self.in_link, True
+        inner = content if isinstance(content, str) else self.inlines(content)
+        self.in_link = was_in_link
+        return inner if was_in_link else f'<a href="{escape(url)}"{attributes}>{inner}</a>'
+
+    def _number(self, node: nodes.Number) -> str:
+        if self.dossier.is_withdrawn(node.sources):
+            return f'{escape(node.text)}<span class="quoted-source"> (evidence withdrawn)</span>'
+        return (
+            f'<span class="num {node.origin}" data-value="{escape(node.value)}" data-expr="{escape(node.expression)}"'
+            f' data-sources="{escape(" ".join(node.sources))}">{escape(node.text)}</span>'
+        )
+
+    def _maths(self, node: nodes.Maths, *, display: bool) -> str:
+        mathml = to_mathml(node.tex, display=display)
+        if not node.checked:
+            return mathml
+        return f'<span class="formula">{mathml}<span hidden>{self.inlines(node.checked)}</span></span>'
+
+    def _term(self, node: nodes.Term) -> str:
+        link = self._link(f"#term-{slug(node.name)}", node.children, ' class="term"')
+        if not self.has_margin or self.in_link or not (term := self.undefined.pop(node.name, None)):
+            return link
+        note = f"<b>{escape(term.name)}.</b> {self.inlines(term.definition)}"
+        return f'{link}<span class="sidenote" role="note" data-pagefind-ignore>{note}</span>'
+
+    def blocks(self, blocks: Blocks) -> str:
+        return "\n".join(map(self._block, blocks))
+
+    def _block(self, block: nodes.Block) -> str:
+        match block:
+            case nodes.Paragraph():
+                self.has_margin = True
+                content = self.inlines(block.children)
+                self.has_margin = False
+                return f"<p{_id(block.id)}>{content}</p>"
+            case nodes.Heading():
+                return f"<h{block.level}{_id(block.id)}>{self.inlines(block.children)}</h{block.level}>"
+            case nodes.List():
+                items = "".join(f"<li>{self.blocks(item)}</li>" for item in block.items)
+                return f"<ul>{items}</ul>" if block.start is None else f'<ol start="{block.start}">{items}</ol>'
+            case nodes.Quote():
+                return f"<blockquote>{self.blocks(block.blocks)}</blockquote>"
+            case nodes.Listing():
+                return f"<pre{_id(block.id)}><code>{escape(block.text)}</code></pre>"
+            case nodes.Divider():
+                return "<hr>"
+            case nodes.Equation():
+                number = f'<span class="equation-number">({block.number})</span>' if block.number else ""
+                maths = f'<div class="scroll" tabindex="0">{self._maths(block.maths, display=True)}</div>'
+                return f'<div class="equation"{_id(block.id)}>{maths}{number}</div>'
+            case nodes.Table():
+                caption = self._caption("Table", block.number, block.caption) if block.number else ""
+                return f'<figure class="table"{_id(block.id)}>{caption}{self._table(block, block.rows)}</figure>'
+            case nodes.Facts():
+                return self.facts(block.facts)
+            case nodes.Image():
+                return self._image(block)
+        return self._chart(block)
+
+    def facts(self, facts: list[nodes.Fact], name: str = "facts") -> str:
+        rows = "".join(
+            f"<div><dt>{escape(fact.label)}</dt><dd>{self.inlines(fact.children)}</dd></div>" for fact in facts
+        )
+        return f'<dl class="{name}">{rows}</dl>' if rows else ""
+
+    def _caption(self, noun: str, number: int | None, words: Inlines, rest: str = "") -> str:
+        return f'<figcaption><span class="label">{noun} {number}</span> {self.inlines(words)}{rest}</figcaption>'
+
+    def _table(self, table: nodes.Table, rows: list[list[Inlines]]) -> str:
+        def row(cells: list[Inlines], tag: str) -> str:
+            pairs = zip(cells, table.align, strict=False)
+            return f"<tr>{''.join(self._cell(cell, side, tag) for cell, side in pairs)}</tr>"
+
+        body = "\n".join(row(cells, "td") for cells in rows)
+        content = f"<table><thead>{row(table.header, 'th')}</thead><tbody>{body}</tbody></table>"
+        return f'<div class="scroll" tabindex="0">{content}</div>'
+
+    def _cell(self, cell: Inlines, side: nodes.Alignment, tag: str) -> str:
+        # A heading cell with no words would be announced as a nameless column.
+        tag = tag if any(cell) else "td"
+        return f'<{tag} class="{side}">{self.inlines(cell)}</{tag}>'
+
+    def _image(self, image: nodes.Image) -> str:
+        alt = escape(image.alt or plain(image.caption) or f"Figure {image.number}")
+        is_here = figure_file(image) in self.figures.files
+        picture = (
+            f'<img src="{figure_file(image)}" alt="{alt}" loading="lazy">' if is_here else "<p>Evidence withdrawn.</p>"
+        )
+        source = f'<span class="source">{self.inlines(provenance(self.dossier, image))}</span>'
+        caption = self._caption("Figure", image.number, image.caption, source)
+        return f'<figure class="image"{_id(image.id)}>{picture}{caption}</figure>'
+
+    def _chart(self, chart: nodes.Chart) -> str:
+        takeaway = f'<span class="takeaway">{self.inlines(chart.takeaway)}</span>' if chart.takeaway else ""
+        parts = [self._caption("Figure", chart.number, [nodes.Styled("strong", chart.title)], takeaway)]
+        if chart.id in self.figures.drawings:
+            drawing = for_page(self.figures.drawings[chart.id], f"f{chart.number}")
+            shown, table = rows_shown(chart) or "the data", self._table(chart.data, chart.data.rows[:ROWS_SHOWN])
+            parts += [
+                f'<div class="drawing" role="img" aria-label="{escape(chart.alt)}">{drawing}</div>',
+                self.facts(chart.notes.facts),
+                f"<details data-pagefind-ignore><summary>Show {shown}</summary>{table}</details>",
+            ]
+            download = f'<a href="{data_file(chart)}" download>CSV</a> · '
+        else:
+            parts.append("<p>Evidence withdrawn.</p>")
+            download = ""
+        source = f"{download}{self.inlines(provenance(self.dossier, chart))}".removesuffix(" · ")
+        parts.append(f'<p class="source" data-pagefind-ignore>{source}</p>')
+        return f'<figure class="chart"{_id(chart.id)}>{"".join(parts)}</figure>'

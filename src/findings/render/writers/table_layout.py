@@ -1,0 +1,78 @@
+"""How a table fits across a page of the PDF. Widths are estimated from the text, which is quicker than measuring it."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from findings.record import nodes
+from findings.record.nodes import Inlines, plain
+
+# Widths are counted in digits of the table's type.
+_PAGE = 98.0
+_PADDING = 2.6
+_SMALLEST_TYPE = 0.78
+_READABLE_COLUMN = 14
+_NOT_WORTH_WRAPPING = 22
+_LONGEST_UNBROKEN = 36
+_BOLD = 1.1
+_BROAD_LETTERS = frozenset("ABCDGHKMNOQRUVWXYZmw%@—")
+
+
+class _Needs(NamedTuple):
+    least: float
+    """With every line wrapped as far as still reads well."""
+    most: float
+    """With no line wrapped."""
+
+
+@dataclass
+class ColumnGroup:
+    """Columns that are set together."""
+
+    columns: list[int]
+    widths: list[float]
+    """As shares of the page; empty when no cell wraps."""
+    scale: float
+    """Of the type."""
+
+
+def lay_out(table: nodes.Table) -> list[ColumnGroup]:
+    """A wide table wraps, then gets smaller type, then goes on below with its first column repeated."""
+    needs = [_needs(heading, cells) for heading, *cells in zip(table.header, *table.rows, strict=False)]
+    groups = [[0]]
+    for column, need in enumerate(needs[1:], 1):
+        taken = sum(needs[earlier].least for earlier in groups[-1])
+        if groups[-1][1:] and taken + need.least > _PAGE / _SMALLEST_TYPE:
+            groups.append([0])
+        groups[-1].append(column)
+    widest = max(sum(needs[column].least for column in group) for group in groups)
+    scale = min(1, _PAGE / widest)
+    return [ColumnGroup(group, _widths([needs[column] for column in group], _PAGE / scale), scale) for group in groups]
+
+
+def _widths(needs: list[_Needs], room: float) -> list[float]:
+    least, most = sum(need.least for need in needs), sum(need.most for need in needs)
+    if most <= room:
+        return []
+    spare = (room - least) / (most - least) if most > least else 0
+    return [(need.least + spare * (need.most - need.least)) / room for need in needs]
+
+
+def _needs(heading: Inlines, cells: list[Inlines]) -> _Needs:
+    lines = [line for cell in cells for line in _lines(cell)]
+    longest = max(map(_width, lines), default=0)
+    title = plain(heading)
+    readable = longest if longest <= _NOT_WORTH_WRAPPING else _READABLE_COLUMN
+    least = max(_BOLD * _widest_word(title), _widest_word(" ".join(lines)), readable)
+    return _Needs(least + _PADDING, max(longest, _BOLD * _width(title)) + _PADDING)
+
+
+def _lines(cell: Inlines) -> list[str]:
+    return "".join("\n" if isinstance(node, nodes.Break) else plain([node]) for node in cell).split("\n")
+
+
+def _widest_word(text: str) -> float:
+    return min(max(map(_width, set(text.split(" ")))), _LONGEST_UNBROKEN)
+
+
+def _width(text: str) -> float:
+    return len(text) + 0.55 * sum(map(_BROAD_LETTERS.__contains__, text))

@@ -1,0 +1,1 @@
+"""Making a study and working on its paper."""

@@ -1,0 +1,99 @@
+"""Making a workspace, and a study in it."""
+
+import json
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+
+from findings.base.files import SETTINGS_FILE, replace
+from findings.base.problems import refusal
+from findings.workspace.folder import Where, Workspace, as_number
+from findings.workspace.numbering import next_number, taken_numbers
+
+STARTER = Path(__file__).with_name("starter")
+
+_GIT_FILES = {
+    # Hashes are of exact bytes, so git must not convert line ends.
+    ".gitattributes": ["/ledger/** -text", "/studies/** -text", "/site/** -text"],
+    ".gitignore": ["/.findings/", "/site/", "/exports/"],
+}
+
+
+def init(folder: Where = None, *, example: bool = False, github: bool = False) -> Path:
+    """Make a workspace, or add what an existing one lacks. Nothing that exists is overwritten."""
+    root = Path(folder or ".")
+    (root / "studies").mkdir(parents=True, exist_ok=True)
+    starters = {SETTINGS_FILE: SETTINGS_FILE} | ({".github/workflows/findings.yml": "github.yml"} if github else {})
+    for name, starter in starters.items():
+        if not (root / name).exists():
+            replace(root / name, (STARTER / starter).read_bytes())
+    for name, lines in _GIT_FILES.items():
+        written = (root / name).read_bytes() if (root / name).exists() else b""
+        if missing := "".join(f"{line}\n" for line in lines if line.encode() not in written.splitlines()):
+            replace(root / name, written + b"\n" * (written[-1:] not in b"\n") + missing.encode())
+    workspace = Workspace(root)
+    with workspace.writing():
+        pass
+    if example:
+        _add_example(workspace)
+    return workspace.root
+
+
+def _add_example(workspace: Workspace) -> None:
+    from findings.workflow.runs.locking import lock
+    from findings.workflow.runs.running import run_plan
+
+    paths = [path for path in (STARTER / "example").rglob("*") if path.is_file() and path.suffix != ".pyc"]
+    files = {path.relative_to(STARTER / "example").as_posix(): path.read_bytes() for path in paths}
+    if not shutil.which("python3"):
+        files["plans/main.md"] = files["plans/main.md"].replace(b"python3", b"python")
+    number = _create(workspace, None, files)
+    lock(number, "main", workspace=workspace.root)
+    run_plan(number, "main", workspace=workspace.root)
+
+
+def new(
+    title: str = "",
+    *,
+    number: str | None = None,
+    draft: Where = None,
+    results: Sequence[str | Path] = (),
+    workspace: Where = None,
+) -> str:
+    """Make a study and return its number. A draft becomes its paper, and each result is adopted."""
+    from findings.workflow.runs.adopting import adopt, name_for, read_output
+
+    place = Workspace(workspace)
+    names = [name_for(Path(file)) for file in results]
+    for name, file in zip(names, results, strict=True):
+        read_output(name, Path(file), str(file), str(file))
+        if names.count(name) > 1:
+            raise refusal(str(file), f"two results would be called {name}", "Add one later with `findings adopt`.")
+    if draft:
+        from findings.workflow.authoring.importing import bring_draft
+
+        files = bring_draft(Path(draft), title)
+    elif title.strip():
+        paper = (STARTER / "paper.md").read_text("utf-8").replace("$title", json.dumps(title, ensure_ascii=False))
+        files = {"paper.md": paper.encode()} | (
+            {} if results else {"plans/main.md": (STARTER / "plan.md").read_bytes()}
+        )
+    else:
+        raise refusal("studies", "a new study needs a title", 'Write `findings new "Its title"`.')
+    number = _create(place, number and as_number(number), files)
+    for name, file in zip(names, results, strict=True):
+        adopt(number, name, file, workspace=place.root)
+    return number
+
+
+def _create(workspace: Workspace, number: str | None, files: dict[str, bytes]) -> str:
+    with workspace.writing() as ledger:
+        taken = taken_numbers(workspace, ledger)
+        if number in taken:
+            hint = f"Leave out --id to take the next free number, {next_number(taken)}."
+            raise refusal(f"studies/{number}", f"the number {number} is taken, here or on another branch", hint)
+        number = number or next_number(taken)
+        for name, data in files.items():
+            replace(workspace.root / "studies" / number / name, data)
+        workspace.study(number, ledger).register()
+    return number

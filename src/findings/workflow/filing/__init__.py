@@ -1,0 +1,1 @@
+"""Filing, correcting and withdrawing, and joining ledgers."""

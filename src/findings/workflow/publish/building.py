@@ -1,0 +1,54 @@
+"""Building the site from the ledger, or a preview from the working papers."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from findings.base.problems import Problem, Problems, refusal
+from findings.base.progress import Progress
+from findings.ledger.writer import exclusive
+from findings.workflow.publish.assembly import Files, assembling
+from findings.workflow.publish.site_folder import SiteFolder
+from findings.workspace.folder import Where, Workspace
+
+
+@dataclass
+class BuildReport:
+    folder: Path
+    findings: list[str]
+    files_changed: int
+    problems: list[Problem]
+    """Errors only in a preview, which is written all the same."""
+
+
+def build(
+    *,
+    drafts: bool = False,
+    out: Where = None,
+    progress: Progress = lambda done, total: None,
+    on_files: Callable[[Files], None] = lambda files: None,
+    workspace: Where = None,
+) -> BuildReport:
+    """Verify the ledger and write the site. With `drafts`, preview the working papers instead.
+
+    `on_files` sees new pages as soon as they are made, before their PDFs are and before anything is written.
+    """
+    place, problems = Workspace(workspace), Problems()
+    path = Path(out).resolve() if out else place.scratch / "preview" if drafts else place.root / "site"
+    shown = str(out or path.relative_to(place.root))
+    if any(path.is_relative_to(place.root / own) for own in ("ledger", "studies", "templates")):
+        raise refusal(shown, "the site cannot be written among the workspace's own files", "Choose another --out.")
+    if drafts and (path.resolve().is_relative_to((place.root / "site").resolve()) or (path / "ledger").exists()):
+        raise refusal(shown, "drafts would be published with this site", "Leave out --out, or choose another folder.")
+    with exclusive(place.scratch / "build.lock"):
+        # Staged files are renamed into place, which works only within one file system.
+        staging = place.scratch / "staging" if path.is_relative_to(place.root) else path / ".findings-staging"
+        with SiteFolder(path, shown, staging, place.cache) as folder:
+            with assembling(place, folder, on_files) as assembly:
+                if drafts:
+                    from findings.workflow.publish.preview import add_drafts as add_findings
+                else:
+                    from findings.workflow.publish.site import add_findings
+                numbers = add_findings(assembly, problems, progress)
+                assembly.common_parts(numbers)
+            return BuildReport(path, numbers, folder.publish(), list(problems))

@@ -1,0 +1,114 @@
+"""A paper for other places: LaTeX, Word, LaTeX macros of its values, and an RO-Crate."""
+
+import re
+import tempfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Literal, get_args
+
+from findings.archive.changes import compare
+from findings.archive.gathering import Archive
+from findings.base.files import replace, sha256
+from findings.base.problems import MistakeError, refusal
+from findings.evidence.printed import print_like
+from findings.evidence.values import Value, is_number, leaves, spell
+from findings.paper.checker import Checked
+from findings.record import nodes
+from findings.record.nodes import find
+from findings.render.figures import figure_file, make_figures
+from findings.render.pdf import draw_alone
+from findings.render.sections.apparatus import apparatus
+from findings.render.writers import pandoc
+from findings.workflow.authoring.examining import Examined, examine
+from findings.workflow.publish.crate import crate
+from findings.workspace.folder import Where, Workspace
+
+Format = Literal["latex", "docx", "macros", "crate"]
+
+_DIGIT_WORDS = ["Zero", "One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine"]
+_MOST_MACROS = 2_000
+_LISTING = ".findings-export"
+
+
+def export(number: str, formats: Sequence[Format] = (), *, out: Where = None, workspace: Where = None) -> list[Path]:
+    """Write the given formats, or all that apply. The crate is of the filed version; the rest, of the working paper."""
+    study = Workspace(workspace).study(number)
+    wanted = set(formats or get_args(Format)) - ({"crate"} if not formats and not study.timeline.latest else set())
+    files: dict[str, bytes] = {}
+    try:
+        if wanted - {"crate"}:
+            checked = (examined := examine(study)).passed()
+            files |= {f"{study.number}-values.tex": _macros(checked)} if "macros" in wanted else {}
+            files |= _documents(examined, checked, [target for target in get_args(pandoc.Target) if target in wanted])
+        files |= {f"{study.number}-crate.zip": crate(study)} if "crate" in wanted else {}
+    except MistakeError as mistake:
+        raise refusal(study.paper, mistake.message, mistake.hint) from None
+    folder = Path(out) if out else study.workspace.root / "exports" / study.number
+    _write(folder, files)
+    return [folder / name for name in files]
+
+
+def _write(folder: Path, files: dict[str, bytes]) -> None:
+    """An export that a co-author has since edited is never overwritten."""
+    listing = folder / _LISTING
+    exported = set(listing.read_text("ascii", "replace").split()) if listing.is_file() else set()
+    for name, data in files.items():
+        if (folder / name).exists() and sha256((folder / name).read_bytes()) not in {*exported, sha256(data)}:
+            raise refusal(str(folder / name), "this file was changed since it was exported", "Move it, or use --out.")
+    replace(listing, "\n".join(sorted(exported | {sha256(data) for data in files.values()})).encode())
+    for name, data in files.items():
+        replace(folder / name, data)
+
+
+def _documents(examined: Examined, checked: Checked, targets: list[pandoc.Target]) -> dict[str, bytes]:
+    study, document, files = examined.study, checked.document, dict[str, bytes]()
+    filed = study.timeline.document(study.timeline.latest) if study.timeline.latest else None
+    version = max(study.timeline.versions) if filed and not compare(filed, document) else None
+    dossier = Archive(study.ledger).dossier(study.timeline, study.number, document, version)
+    fonts = study.workspace.theme.fonts
+    figures = make_figures(dossier, examined.fetch, fonts).files if targets else {}
+    drawn: list[nodes.Chart | nodes.Image] = [*find(document.prose, nodes.Chart), *find(document.prose, nodes.Image)]
+    for target in targets:
+        names, pictures, kind = {}, {}, "pdf" if target == "latex" else "png"
+        for figure in drawn:
+            if (name := figure_file(figure)) in figures:
+                names[figure.id] = name.replace(".svg", f".{kind}")
+                pictures[names[figure.id]] = (
+                    draw_alone(figures[name], name, fonts, format=kind, ppi=300)
+                    if name.endswith(".svg")
+                    else figures[name]
+                )
+        tree = pandoc.PandocWriter(dossier, names, target).document(apparatus(dossier, study.workspace.settings))
+        with tempfile.TemporaryDirectory() as folder:
+            for name, data in pictures.items():
+                replace(Path(folder, name), data)
+            made = pandoc.convert(tree, target, Path(folder))
+        files |= {f"{study.number}.tex": made} | pictures if target == "latex" else {f"{study.number}.docx": made}
+    return files
+
+
+def _named_values(checked: Checked) -> Iterator[tuple[list[str], Value]]:
+    for name in checked.document.values:
+        whole = checked.scope.roots[name]
+        for value in leaves(whole, _MOST_MACROS) if isinstance(whole.data, dict | list) else [whole]:
+            keys, part = list[str](), value
+            while part is not whole and part.parent is not None:
+                keys, part = [spell(part.key), *keys], part.parent
+            yield [name, *keys], value
+
+
+def _macros(checked: Checked) -> bytes:
+    """Each value as the paper first prints it, or else to three figures."""
+    printed = {number.value: number.text for number in reversed(list(find(checked.document.prose, nodes.Number)))}
+    lines = {"": "% Written by `findings export`. Do not edit: export again."}
+    for keys, value in _named_values(checked):
+        words = [word for key in keys for word in re.findall("[A-Za-z]+|[0-9]", key)]
+        macro = "val" + "".join(_DIGIT_WORDS[int(w)] if w.isdigit() else w[0].upper() + w[1:] for w in words)
+        if macro in lines:
+            raise MistakeError(f"two values would both be the macro \\{macro}", "Rename one of them.")
+        said = printed.get(spell(value.data), "")
+        text = (
+            said if re.search(r"\d", said) else print_like(value.data) if is_number(value.data) else spell(value.data)
+        )
+        lines[macro] = f"\\newcommand{{\\{macro}}}{{{pandoc.latex_text(text)}}}"
+    return "\n".join(lines.values()).encode() + b"\n"

@@ -1,0 +1,1 @@
+"""Locking plans, and recording runs and results."""

@@ -1,0 +1,123 @@
+"""Recording results that were made elsewhere."""
+
+import re
+from datetime import UTC, date, datetime, timedelta
+from pathlib import Path
+
+from findings.base.files import read_limited, replace, sha256
+from findings.base.problems import Problems, refusal, suggest
+from findings.evidence.readers import MAX_RESULT_BYTES, is_readable, read_result
+from findings.evidence.syntax import is_name
+from findings.record.events import Adoption, Output
+from findings.record.reading import ReadAs
+from findings.study.evidence import Evidence
+from findings.study.plan import Plan, parse_plan
+from findings.study.verdicts import Verdicts
+from findings.workflow.runs.locking import locked_plan, plan_name
+from findings.workflow.runs.running import RunReport, kept_output, report_run
+from findings.workspace.folder import Study, Where, Workspace
+
+_DATE_SPELLINGS = ("%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y")
+
+
+def past_day(text: str) -> str:
+    for spelling in _DATE_SPELLINGS:
+        try:
+            day: date = datetime.strptime(text.strip().replace(",", ""), spelling).date()
+        except ValueError:
+            continue
+        # It may already be tomorrow where the author is.
+        if day > datetime.now(UTC).date() + timedelta(1):
+            raise ValueError(f"{text} has not come yet")
+        return day.isoformat()
+    raise ValueError(f"write {text!r} with the year first, as 2026-10-31, so that day and month cannot be mixed up")
+
+
+def name_for(file: Path) -> str:
+    name = re.sub(r"[^A-Za-z0-9]+", "_", file.stem).strip("_")[:60]
+    return name if is_name(name) else f"r_{name}"
+
+
+def read_output(name: str, file: Path, path: str, shown: str, read_as: ReadAs | None = None) -> tuple[Output, bytes]:
+    """A result's record and the copy to store, provided that it can be read."""
+    data, read_as = read_limited(file, shown, MAX_RESULT_BYTES), read_as or ReadAs()
+    if is_readable(shown):
+        read_result(data, shown, read_as)
+    return kept_output(name, data, path, shown, read_as)
+
+
+def adopt(
+    number: str,
+    name: str,
+    file: str | Path,
+    *,
+    plan: str | None = None,
+    date: str | None = None,
+    read_as: ReadAs | None = None,
+    workspace: Where = None,
+) -> RunReport:
+    """Record a result under a name, copying it into the study if it lies outside."""
+    place, shown = Workspace(workspace), str(file)
+    study = place.study(number)
+    source = Path(file) if Path(file).exists() else study.folder / file
+    evidence = Evidence(study.timeline, study.shown)
+    if not is_name(name) or name in evidence.plans:
+        raise refusal(shown, f"a result cannot be called {name}", "Use a word that names no plan, such as run or coef.")
+    try:
+        day = date and past_day(date)
+    except ValueError as error:
+        raise refusal(shown, f"--date is not valid: {error}", "Give the day on which the result was made.") from None
+    plan = plan and plan_name(study, plan)
+    naming = [locked.plan for locked in evidence.plans.values() if name in locked.plan.outputs]
+    reader = _plan_of(study, evidence, plan, name) if plan else next(reversed(naming), None)
+    declared = reader.outputs[name] if reader else None
+    if declared and read_as in (None, ReadAs()):
+        read_as = declared.read_as
+    is_inside = source.resolve().is_relative_to(study.folder.resolve())
+    path = source.resolve().relative_to(study.folder.resolve()).as_posix() if is_inside else f"results/{source.name}"
+    output, stored = read_output(name, source, path, shown, read_as)
+    with place.writing() as ledger:
+        study = place.study(number, ledger)
+        evidence = Evidence(study.timeline, study.shown)
+        if output.sha256 in ledger.withdrawn:
+            raise refusal(shown, "these bytes were withdrawn", "Remove what had to go from the file first.")
+        if not is_inside:
+            output.path = _free_path(study, evidence, output)
+        is_repeat = [
+            (run.plan, run.reported_date) for run in evidence.runs if output in run.outputs and not run.superseded
+        ]
+        if not any(plan in (None, earlier) and day in (None, reported) for earlier, reported in is_repeat):
+            study.record(Adoption(output, plan, day or None), [stored])
+        if not is_inside:
+            replace(study.folder / output.path, source.read_bytes())
+        evidence = Evidence(place.study(number, ledger).timeline, study.shown)
+        run = next(run for run in reversed(evidence.runs) if output in run.outputs)
+        return report_run(Verdicts(evidence), run.entry, Problems())
+
+
+def _plan_of(study: Study, evidence: Evidence, name: str, result: str) -> Plan:
+    shown = f"{study.shown}/plans/{name}.md"
+    if name in evidence.plans:
+        plan = locked_plan(study, evidence, name).plan
+    else:
+        plan = parse_plan(read_limited(study.workspace.root / shown, shown), shown)[0]
+    if result not in plan.outputs:
+        raise refusal(shown, f"this plan has no output called {result}", suggest(result, plan.outputs))
+    return plan
+
+
+def _free_path(study: Study, evidence: Evidence, output: Output) -> str:
+    """Where the copy can go without overwriting a file that the ledger does not hold under this name."""
+    own = {
+        hashed
+        for run in evidence.runs
+        for o in run.outputs
+        if o.name == output.name
+        for hashed in (o.original, o.sha256)
+    }
+    others = {other.path for other in evidence.results.values() if other.name != output.name}
+    for path in (output.path, output.path.replace("/", f"/{output.name}-")):
+        file = study.folder / path
+        if path not in others and (not file.exists() or sha256(file.read_bytes()) in {*own, output.original}):
+            return path
+    raise refusal(f"{study.shown}/{output.path}", "another file is in the way of the copy", "Move it, or adopt it.")

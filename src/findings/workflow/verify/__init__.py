@@ -1,0 +1,1 @@
+"""What a sceptic runs: verify and reproduce."""

@@ -1,0 +1,131 @@
+"""What `verify` holds a published site to, beyond its ledger."""
+
+import html
+import json
+import re
+from base64 import b64decode
+from pathlib import Path
+
+from findings.archive.dossier import Dossier
+from findings.archive.gathering import Archive
+from findings.base.files import sha256_file
+from findings.base.problems import MistakeError, Problems
+from findings.ledger import merkle
+from findings.ledger.checkpoint import Checkpoint
+from findings.ledger.entry import NUMBER_PATTERN
+from findings.ledger.log import log_line
+from findings.ledger.notes import Note, Verifier
+from findings.ledger.signed import signers, stored_keys
+from findings.ledger.store import Ledger
+from findings.record import nodes
+from findings.record.document import Document
+from findings.record.nodes import find
+from findings.render.sections.sources import result_files
+from findings.study.timeline import Timeline
+from findings.workspace.manifest import MANIFEST, MANIFEST_LINE, MANIFEST_SIGNATURES, manifest_note
+
+_ALTERED = "The site was altered after it was built; build it again, or tell its authors."
+_FINDING_FOLDER = re.compile(rf"({NUMBER_PATTERN}(?:/v[0-9]+)?)/")
+_NUMBER = re.compile(r'<span class="num \w+" data-value="([^"]*)"[^>]*>([^<]*)</span>')
+
+
+def read_manifest(folder: Path, problems: Problems) -> dict[str, str]:
+    files = {}
+    lines = (folder / MANIFEST).read_bytes().decode("ascii", "replace").split("\n")
+    for number, line in enumerate(lines, 1):
+        if (match := MANIFEST_LINE.fullmatch(line)) and match[2] not in files and number < len(lines):
+            files[match[2]] = match[1]
+        elif line or number < len(lines):
+            problems.error(MANIFEST, "this line does not list a file by its hash", _ALTERED, number)
+    if list(files) != sorted(files):
+        problems.error(MANIFEST, "the lines are out of order", _ALTERED)
+    return files
+
+
+def check_files(folder: Path, files: dict[str, str], problems: Problems) -> None:
+    for name, digest in files.items():
+        if not (folder / name).is_file():
+            problems.error(name, f"{MANIFEST} lists this file, but it is missing", _ALTERED)
+        elif sha256_file(folder / name) != digest:
+            problems.error(name, f"this file does not have the hash that {MANIFEST} gives", _ALTERED)
+    own = {name.partition("/")[0] for name in files if "/" in name}
+    for path in sorted(folder.rglob("*")):
+        name = path.relative_to(folder).as_posix()
+        is_known = name in files or name in (MANIFEST, MANIFEST_SIGNATURES, "CNAME") or "/." in f"/{name}"
+        if not is_known and path.is_file():
+            report = problems.error if name.partition("/")[0] in own else problems.note
+            report(name, f"{MANIFEST} does not list this file", "Nothing vouches for it.")
+
+
+def manifest_signers(folder: Path, ledger: Ledger, problems: Problems) -> list[Verifier]:
+    if not (folder / MANIFEST_SIGNATURES).is_file():
+        return []
+    with problems.catching(MANIFEST_SIGNATURES):
+        note = Note.parse((folder / MANIFEST_SIGNATURES).read_bytes())
+        if note.text != manifest_note(ledger.origin, (folder / MANIFEST).read_bytes()):
+            raise MistakeError(f"this signs something other than {MANIFEST}", _ALTERED)
+        return signers(note, stored_keys(ledger, problems))
+    return []
+
+
+def check_findings(
+    folder: Path, files: dict[str, str], timelines: dict[str, Timeline], archive: Archive, problems: Problems
+) -> None:
+    """`timelines` are those of the filed findings, by number."""
+    versions = {f"{number}/v{count}" for number, timeline in timelines.items() for count in timeline.versions}
+    for name in files:
+        if (match := _FINDING_FOLDER.match(name)) and match[1] not in timelines and match[1] not in versions:
+            problems.error(name, "the ledger records no such finding or version", _ALTERED)
+    for number, timeline in timelines.items():
+        _check_finding(folder, files, timeline, number, problems)
+        with problems.catching(f"{number}/record.json"):
+            _check_proofs(folder / number / "record.json", timeline, archive)
+
+
+def _check_finding(folder: Path, files: dict[str, str], timeline: Timeline, number: str, problems: Problems) -> None:
+    """The pages and downloads against the ledger, which an altered manifest cannot hide."""
+    expected, pages = {}, {}
+    for count, version in timeline.versions.items():
+        expected[f"{number}/v{count}/{number}.pdf"] = version.data.pdf
+        expected[f"{number}/v{count}/receipt.json"] = version.data.receipt
+        pages[f"{number}/v{count}/index.html"] = document = timeline.document(version) or Document([])
+    pages[f"{number}/index.html"] = document
+    expected |= {f"{number}/{file}": document.results[name][0].sha256 for name, file in result_files(document).items()}
+    expected |= {f"{number}/plans/{plan.name}.md": plan.sha256 for plan in document.plans}
+    for name, digest in expected.items():
+        if files.get(name) != (None if digest in timeline.ledger.withdrawn else digest):
+            problems.error(name, "this is not the file that the ledger records", _ALTERED)
+    withdrawals = dict.fromkeys(timeline.ledger.withdrawn, ("", ""))
+    for name, shown in pages.items():
+        with problems.catching(name):
+            _check_page(folder / name, Dossier("", number, shown, withdrawals=withdrawals))
+
+
+def _check_page(file: Path, dossier: Dossier) -> None:
+    """The page shows no number that was not filed, and its paragraphs show theirs in the filed order."""
+    if not file.is_file():
+        raise MistakeError("the page is missing", _ALTERED)
+    page, document = file.read_text("utf-8", "replace"), dossier.document
+    shown = [(html.unescape(text), html.unescape(value)) for value, text in _NUMBER.findall(page)]
+    wrong = sorted(set(shown) - {(number.text, number.value) for number in find(document.prose, nodes.Number)})
+    in_maths = {id(number) for number in find(list(find(document.body, nodes.Maths)), nodes.Number)}
+    remaining = iter(shown)
+    for number in find(list(find(document.body, nodes.Paragraph)), nodes.Number):
+        is_marked = id(number) not in in_maths and not dossier.is_withdrawn(number.sources)
+        if is_marked and (number.text, number.value) not in remaining:
+            wrong.append((number.text, number.value))
+    if wrong:
+        raise MistakeError(f"the page and the filed version differ at the number {wrong[0][0]}", _ALTERED)
+
+
+def _check_proofs(file: Path, timeline: Timeline, archive: Archive) -> None:
+    """The checkpoints that readers cite must be this log's, and each end with its version."""
+    try:
+        for filing, version in zip(json.loads(file.read_bytes())["versions"], timeline.versions.values(), strict=True):
+            cited = Checkpoint.parse(filing["checkpoint"].replace(" ", "\n").encode() + b"\n", file.name)
+            leaf, proof = merkle.leaf_hash(log_line(version.hash)), [b64decode(node) for node in filing["proof"]]
+            is_proved = merkle.check_inclusion(leaf, cited.size - 1, cited.size, proof, cited.root)
+            if not is_proved or str(cited) != archive.checkpoints[version.hash][0]:
+                raise ValueError
+    except (OSError, ValueError, LookupError, TypeError, AttributeError):
+        raise MistakeError("its checkpoints do not prove its versions", _ALTERED) from None

@@ -1,0 +1,155 @@
+"""Verifying a workspace or a published site. No cache is trusted, and no code of the workspace runs."""
+
+import re
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from findings.archive.gathering import Archive
+from findings.base.cache import Cache
+from findings.base.files import SETTINGS_FILE
+from findings.base.problems import FindingsError, Problems, refusal
+from findings.base.progress import Progress
+from findings.ledger.audit import audit
+from findings.ledger.signed import Signed
+from findings.ledger.store import Ledger
+from findings.record.words import counted, listed
+from findings.study import freshness
+from findings.study.evidence import Evidence
+from findings.study.timeline import Timeline, public_entries
+from findings.workflow.verify import site_checks, witnesses
+from findings.workflow.verify.record_checks import check_records
+from findings.workflow.verify.report import VerifyReport, entries
+from findings.workflow.verify.versions import Tally, rederive
+from findings.workspace.folder import Where, Workspace
+from findings.workspace.manifest import MANIFEST
+
+
+def verify(
+    target: Where = None,
+    *,
+    since: str | None = None,
+    keys: Sequence[str] = (),
+    roots: Sequence[str | Path] = (),
+    progress: Progress = lambda done, total: None,
+) -> VerifyReport:
+    """Check a workspace, a downloaded site or a site's address.
+
+    `since` is a checkpoint kept from before, `keys` must have signed, and `roots` are trusted to time-stamp.
+    """
+    report = VerifyReport()
+    with tempfile.TemporaryDirectory() as download:
+        if re.match("https?://", str(target)):
+            from findings.workflow.verify.downloading import download_site
+
+            download_site(str(target), Path(download))
+            target = download
+            report.cannot("That the address serves no page beyond those that its manifest lists.")
+        workspace = _workspace_at(target)
+        folder = workspace.root if workspace else Path(target or ".")
+        subject = _Subject(folder, Ledger(folder / "ledger"), workspace, report)
+        try:
+            if subject.check_hashes():
+                subject.check_studies(progress)
+                witnesses.check_signatures(subject.ledger, subject.signed, None if workspace else folder, keys, report)
+                witnesses.check_stamps(subject.ledger, roots, report)
+                witnesses.check_past(subject.ledger, workspace, since, report)
+                report.cannot(
+                    "That a plan was written before its author saw the data, or that the code gave these results."
+                )
+        except FindingsError as error:
+            report.problems += error.problems
+    report.problems = list(Problems(report.problems))
+    return report
+
+
+def _workspace_at(target: Where) -> Workspace | None:
+    """None for a site. A folder that is named must be one or the other, so that an empty site/ does not pass."""
+    folder = Path(target or ".")
+    if (folder / MANIFEST).is_file() or (folder / "ledger" / "index.html").is_file():
+        return None
+    if target and not (folder / SETTINGS_FILE).is_file():
+        message = f"this holds neither {SETTINGS_FILE} nor {MANIFEST}" if folder.is_dir() else "there is no such folder"
+        raise refusal(str(folder), message, "Give a workspace, a site or a site's address.")
+    return Workspace(folder)
+
+
+@dataclass
+class _Subject:
+    folder: Path
+    ledger: Ledger
+    workspace: Workspace | None
+    """None for a site."""
+    report: VerifyReport
+    files: dict[str, str] = field(default_factory=dict)
+    readable: set[str] = field(default_factory=set)
+    """The entries whose objects must be here."""
+    signed: list[Signed] = field(default_factory=list)
+
+    def check_hashes(self) -> bool:
+        """Whether the ledger is whole enough to go on."""
+        ledger, problems = self.ledger, Problems()
+        if not self.workspace:
+            self._check_manifest()
+        self.readable = set(ledger.hashes() if self.workspace else public_entries(ledger))
+        audited = audit(ledger, self.readable, problems)
+        self.signed = audited.signed
+        objects = counted(len(set().union(*audited.objects.values())), "object")
+        if not self.report.conclude(
+            problems, f"{entries(len(ledger.log))} and {objects} match their hashes, in order."
+        ):
+            return False
+        self.report.checkpoint = str(ledger.checkpoint) if ledger.origin else ""
+        if ledger.withdrawn:
+            self.report.cannot(f"What {counted(len(ledger.withdrawn), 'withdrawn object')} held.")
+        if hidden := sum(entry not in self.readable and not ledger.entry(entry).number for entry in ledger.log):
+            self.report.cannot(f"What {entries(hidden)} of unfiled work hold: that is private until filed.")
+        return True
+
+    def _check_manifest(self) -> None:
+        if not (self.folder / MANIFEST).is_file():
+            raise refusal(MANIFEST, "the site's manifest is missing", "Download the whole site, or build it again.")
+        problems = Problems()
+        self.files = site_checks.read_manifest(self.folder, problems)
+        site_checks.check_files(self.folder, self.files, problems)
+        self.report.conclude(problems, f"The site's {len(self.files):,} files match its manifest.")
+
+    def check_studies(self, progress: Progress) -> None:
+        ledger, problems, tally, runs = self.ledger, Problems(), Tally(), 0
+        filed: dict[str, Timeline] = {}
+        for done, (study, number) in enumerate(ledger.index.numbers.items()):
+            progress(done, len(ledger.index.numbers))
+            timeline = Timeline(ledger, study, [entry for entry in ledger.of_study(study) if entry in self.readable])
+            with problems.catching(f"studies/{number}"):
+                ledger.study_numbered(number)
+                runs += check_records(timeline, number, problems)
+                for count in timeline.versions:
+                    filed[number] = timeline
+                    if underived := rederive(timeline, count, number, tally, problems):
+                        self.report.cannot(underived)
+                if self.workspace:
+                    self.report.conclude(self._check_working_files(Evidence(timeline, f"studies/{number}")))
+        derived = listed([counted(getattr(tally, f"{noun}s"), noun) for noun in ("number", "assertion", "verdict")])
+        claims = [f"{derived} of {counted(tally.versions, 'version')} were derived again from the stored results."]
+        if runs:
+            claims.append(f"Each run follows the lock of its plan ({counted(runs, 'run')}).")
+        if self.report.conclude(problems, *claims) and not self.workspace:
+            self._check_pages(filed)
+
+    def _check_working_files(self, evidence: Evidence) -> Problems:
+        """A run that has not ended, or was killed, may have written its outputs: that is no fault of the ledger."""
+        problems, folder = Problems(), self.folder / evidence.folder
+        freshness.check_plans(evidence, folder, Cache(), problems)
+        freshness.check_results(evidence, folder, Cache(), problems)
+        latest = {run.plan: run.state for run in evidence.runs}
+        open_plans = [locked.plan for name, locked in evidence.plans.items() if latest.get(name) == "unfinished"]
+        in_flux = {f"{evidence.folder}/{output.path}" for plan in open_plans for output in plan.outputs.values()}
+        return Problems(replace(found, severity="note") if found.path in in_flux else found for found in problems)
+
+    def _check_pages(self, filed: dict[str, Timeline]) -> None:
+        problems, archive = Problems(), Archive(self.ledger, with_checkpoints=True)
+        site_checks.check_findings(self.folder, self.files, filed, archive, problems)
+        claim = "The pages' numbers, the result files and the PDFs as filed are those in the ledger."
+        self.report.conclude(problems, claim)
+        self.report.cannot("That the words and charts of a page, or what a PDF shows, are those of the filed version.")

@@ -1,0 +1,1 @@
+"""The folder, its settings and templates, and what git knows of it."""
