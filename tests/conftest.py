@@ -6,6 +6,8 @@ import pytest
 from hypothesis import settings
 from lab import Lab
 
+IN_CI = bool(os.environ.get("CI"))
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -41,3 +43,20 @@ def _published(tmp_path_factory, _isolated):
 def published(_published, tmp_path):
     """A workspace of its own with the example filed as F1 and built."""
     return _published.copy(tmp_path / "published")
+
+
+def _fail_in_ci(report):
+    """CI has every program and file that a test can want, so a skip there would hide a test that no longer runs."""
+    if report.skipped and IN_CI:
+        report.outcome, report.longrepr = "failed", f"Skipped in CI: {report.longrepr[2]}"
+    return report
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return _fail_in_ci((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return _fail_in_ci((yield))

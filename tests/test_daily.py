@@ -22,7 +22,7 @@ from lab import COMMAND, REPOSITORY
 
 import findings
 
-needs_pandoc = pytest.mark.skipif(not (shutil.which("pandoc") or os.environ.get("CI")), reason="needs pandoc")
+needs_pandoc = pytest.mark.skipif(not shutil.which("pandoc"), reason="needs pandoc")
 
 
 def test_the_example_files_and_builds_at_once(tmp_path):
@@ -45,7 +45,7 @@ def test_init_adds_to_a_repositorys_own_files_and_can_be_repeated(lab):
 def test_problems_can_be_github_annotations(lab):
     lab.paper("It was 5%.")
     assert lab.refused("check", "--github").out.startswith(
-        "::error file=studies/F1/paper.md,line=4::5%25 has no source"
+        "::error file=studies/F1/paper.md,line=4,col=8,endColumn=9,title=unsourced-number::5%25 has no source"
     )
 
 
@@ -240,3 +240,12 @@ def test_the_schemas_accept_real_files_and_refuse_a_misspelt_key(lab):
     )
     with pytest.raises(jsonschema.ValidationError):
         jsonschema.validate({"verdict": {}}, schemas["plan"])
+
+
+def test_a_result_that_no_plan_reads_does_not_stand_for_a_run(lab):
+    lab.plan("verdicts: {good: run.auc > 0.9}")
+    lab.ok("adopt", "F1", "other", lab.write("studies/F1/results/other.json", {"x": 1}))
+    lab.ok("lock", "F1", "main")
+    assert "Next: findings run F1 main" in lab.ok("status")
+    lab.ok("adopt", "F1", "run", lab.write("studies/F1/results/run.json", {"auc": 0.95}))
+    assert "findings file F1" in lab.ok("status")

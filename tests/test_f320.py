@@ -95,7 +95,7 @@ def test_bind_finds_most_bindings_again_and_writes_no_wrong_one(f320):
         shown = findings.show("F320", expression, workspace=f320.root)[0]
         truths += shown.partition("= [")[2].strip("]").split(", ") if "= [" in shown else [shown]
     f320.write(PAPER, stripped)
-    proposals = sorted(findings.bind("F320", workspace=f320.root).left, key=lambda p: p.unbound.place.span)
+    proposals = sorted(findings.bind("F320", workspace=f320.root).left, key=lambda p: p.mention.range.in_source()[1:])
     assert len(proposals) == len(truths)
     right = [
         bool(p.candidates) and str(p.candidates[0].value) == truth for p, truth in zip(proposals, truths, strict=True)

@@ -11,13 +11,14 @@ from decimal import Decimal
 import pytest
 from test_expressions import ROOTS
 
-from findings.base.problems import FindingsError, MistakeError, Problems
+from findings.base.problems import FindingsError, MistakeError
 from findings.base.stored import from_json, to_json
+from findings.document.analysis import analyse
 from findings.evidence.expressions import evaluate
 from findings.evidence.printed import numbers_in, print_like
-from findings.manuscript.names import measurements
-from findings.paper.checker import check_paper
-from findings.paper.source import Source
+from findings.kernel.marks import unstated
+from findings.manuscript.names import classified
+from findings.manuscript.text import Source
 from findings.record.document import Document
 from findings.study.evidence import Evidence
 from findings.study.verdicts import Verdicts
@@ -88,7 +89,7 @@ def test_numbers():
     found = 0
     for _ in range(5_000 * ROUNDS):
         text = "".join(chance.choices(NUMBER_PIECES, k=chance.randint(1, 7)))
-        list(measurements(text, ""))
+        list(classified(text, ""))
         for printed in numbers_in(text):
             found += 1
             assert text[printed.start : printed.end] == printed.text
@@ -129,14 +130,15 @@ def test_papers(published):
                 + "".join(chance.choices(MARKUP, k=chance.randint(0, 5)))
                 + text[at + chance.choice([0, 0, 1, 9]) :]
             )
-        evidence, problems, stored = Evidence(study.timeline, study.shown), Problems(), b""
+        evidence, stored = Evidence(study.timeline, study.number), b""
         try:
             with suppress(FindingsError):
                 source = Source(text.replace("\r", "\n"), study.paper)
-                checked = check_paper(source, Verdicts(evidence), WorkingLibrary(study, evidence), problems)
-                source.edited([fix.edit for fix in checked.scope.fixes if fix.edit])
-                passed += not problems.errors
-                stored = b"" if problems.errors else to_json(checked.document)
+                checked = analyse(source, Verdicts(evidence), WorkingLibrary(study, evidence))
+                assert all(mention.range.line for mention in checked.mentions)
+                if all(problem.severity != "error" for problem in checked.problems):
+                    passed, stored = passed + 1, to_json(checked.document)
+                    assert not unstated(checked.document, checked.statements.statements)
         except Exception as error:
             pytest.fail(f"{error!r} on\n{text}")
         assert not stored or from_json(Document, stored, "") == checked.document

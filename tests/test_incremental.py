@@ -3,7 +3,6 @@
 import os
 import random
 import shutil
-import time
 
 import pytest
 from lab import Lab
@@ -78,8 +77,6 @@ def test_incremental_builds_equal_cold_ones(lab, tmp_path, seed):
     lab.ok("file", "F2")
 
     def outputs(lab):
-        # Files that are too new are not trusted to the cache, which would leave it untested.
-        time.sleep(0.03)
         lab.ok("build")
         lab.ok("build", "--drafts")
         return lab.files("site"), lab.files(".findings/preview"), repr(lab("check"))
@@ -100,7 +97,6 @@ def test_incremental_builds_equal_cold_ones(lab, tmp_path, seed):
 def test_nothing_is_made_again_while_nothing_changes(published):
     made = []
     for drafts in (False, True):
-        time.sleep(0.03)
         findings.build(drafts=drafts, workspace=published.root)
         assert findings.build(drafts=drafts, on_files=made.append, workspace=published.root).files_changed == 0
     assert made == []
@@ -117,7 +113,53 @@ def test_nothing_is_made_again_while_nothing_changes(published):
     ],
 )
 def test_a_remembered_check_sees_each_edit(published, path, old, new):
-    time.sleep(0.03)
     published.ok("check")
     published.edit(f"studies/F1/{path}", old, new)
     published.refused("check")
+
+
+def test_a_file_that_could_not_be_read_is_read_again_once_mended(lab):
+    lab.paper("As in [@a].")
+    lab.write("studies/references.bib", "@misc{a, title={Café}}".encode("latin-1"))
+    for command in (["check"], ["build", "--drafts"]):
+        assert "not UTF-8" in lab.refused(*command)
+    lab.write("studies/references.bib", "@misc{a, title={Café}}")
+    for command in (["check"], ["build", "--drafts"]):
+        lab.ok(*command)
+
+
+def test_a_file_that_was_absent_is_seen_when_it_comes(lab):
+    lab.paper("A [word]{term}.")
+    lab.write("studies/glossary.yaml", "word: Shared.")
+    lab.ok("build", "--drafts")
+    lab.write("studies/F1/glossary.yaml", "word: Its own.")
+    lab.ok("build", "--drafts")
+    assert "Its own." in lab.read(".findings/preview/F1/index.html")
+
+
+def test_a_warm_check_misses_each_stored_object_that_a_cold_one_does(published, tmp_path):
+    published.ok("check")
+    refusals = 0
+    for file in sorted((published.root / "ledger/objects").glob("*/*")):
+        data = file.read_bytes()
+        file.unlink()
+        warm = published("check")
+        (published.root / ".findings").rename(tmp_path / "kept")
+        assert repr(warm) == repr(published("check")), file.name
+        shutil.rmtree(published.root / ".findings")
+        (tmp_path / "kept").rename(published.root / ".findings")
+        refusals += warm.code
+        file.write_bytes(data)
+        published.ok("check")
+    assert refusals >= 4
+
+
+def test_a_correction_remakes_only_the_findings_that_it_bears_on(lab):
+    for number, body in (("F1", "Words."), ("F2", "See @F1."), ("F3", "Other words.")):
+        lab.paper(body, number=number)
+        lab.ok("file", number)
+    lab.ok("build")
+    lab.ok("correct", "F1", "--type", "retraction", "--reason", "Wrong.")
+    made = []
+    findings.build(on_files=made.extend, workspace=lab.root)
+    assert {name[:2] for name in made if name.startswith("F")} == {"F1", "F2"}

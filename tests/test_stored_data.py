@@ -1,9 +1,13 @@
 """What a release has stored must open in every later one. Never regenerate the fixture."""
 
+import html
 import json
+import os
+import re
 import shutil
+import subprocess
 
-from lab import REPOSITORY, Lab
+from lab import COMMAND, REPOSITORY, Lab
 
 
 def test_format_1_verifies_builds_and_can_be_appended_to(tmp_path):
@@ -39,6 +43,86 @@ def test_this_repositorys_findings_verify_and_match_their_working_papers(tmp_pat
         shutil.copytree(REPOSITORY / folder, tmp_path / folder)
     shutil.copy(REPOSITORY / "findings.toml", tmp_path)
     lab = Lab(tmp_path)
-    lab.ok("verify")
+    report = json.loads(lab.ok("verify", "--json").out)
+    assert (report["differences"], report["advice"]) == ([], [])
     lab.ok("check")
     assert "unfiled" not in lab.ok("status")
+
+
+LENIENT = "145 numbers, 2 assertions and 4 verdicts of 3 versions were derived again"
+
+
+def test_papers_that_a_stricter_checker_refuses_still_verify_and_build(tmp_path):
+    """Commit cdc2eb8 filed them: results in maths, counts like years, typed numbers as results, a kill answered late."""
+    lab = Lab(REPOSITORY / "tests/fixtures/format-1-lenient").copy(tmp_path / "lab")
+    assert LENIENT in lab.ok("verify")
+    lab.write("findings.toml", 'authors = ["Another Team"]\nlicence = "Another licence"\n')
+    lab.ok("build")
+    assert LENIENT in lab.ok("verify", "site")
+    for page in ("F1/index.html", "F1/v1/index.html"):
+        text = html.unescape(lab.read(f"site/{page}"))
+        assert ('First Team, The "Second" Team' in text, "CC BY 4.0" in text, "Another" in text) == (True, True, False)
+
+
+def test_a_log_may_hold_both_formats(tmp_path):
+    lab = Lab(REPOSITORY / "tests/fixtures/format-1-lenient").copy(tmp_path / "lab")
+    before = lab.files("ledger/entries") | lab.files("ledger/objects")
+    lab.edit("studies/F1/paper.md", "Some found", "Two groups found")
+    assert "[-Some-] {+Two groups+}" in lab.ok("correct", "F1", "--type", "wording", "--reason", "Says who.")
+    lab.write("studies/F2/results/run.json", "{}")
+    lab.ok("correct", "F2", "--type", "retraction", "--reason", "It no longer passes.")
+    lab.ok("build")
+    assert "of 5 versions were derived" in lab.ok("verify", "site")
+    after = lab.files("ledger/entries") | lab.files("ledger/objects")
+    assert before.items() <= after.items()
+    assert {json.loads(entry)["format"] for entry in lab.files("ledger/entries").values()} == {1, 2}
+
+
+LATER_RELEASE = {
+    "document/plan_tables.py": ("The rules of the plans, read off against the results.", "Rules and their states."),
+    "document/chart_table.py": ('"label": "Name"', '"label": "Row"'),
+    "manuscript/names.py": ("if not re.fullmatch(_YEAR, printed.digits) or", "if True or"),
+    "checks/rules/prints_as_limit.py": ('"prints-as-limit", "note"', '"prints-as-limit", "error"'),
+    "document/typography.py": ('"“”" if', '"«»" if'),
+}
+
+
+def test_other_captions_lints_and_name_patterns_leave_every_ledger_verified(tmp_path, published):
+    shutil.copytree(REPOSITORY / "src", tmp_path / "later/src")
+    (tmp_path / "later/templates").symlink_to(REPOSITORY / "templates")
+    for file, change in LATER_RELEASE.items():
+        Lab(tmp_path / "later/src/findings").edit(file, *change)
+
+    def verify(folder):
+        later = os.environ | {"PYTHONPATH": str(tmp_path / "later/src")}
+        return json.loads(subprocess.run([*COMMAND, "verify", "--json", folder], env=later, capture_output=True).stdout)
+
+    fixtures = [
+        Lab(fixture).copy(tmp_path / fixture.name).root
+        for fixture in sorted(REPOSITORY.glob("tests/fixtures/format-*"))
+    ]
+    own = tmp_path / "own"
+    shutil.copytree(REPOSITORY / "ledger", own / "ledger")
+    shutil.copy(REPOSITORY / "findings.toml", own)
+    reports = [verify(folder) for folder in (*fixtures, own, published.root)]
+    assert {report["answer"] for report in reports} == {"verified"}
+    assert all(report["differences"] for report in reports)
+    assert "unsourced-number" in reports[1]["advice"][0]
+    assert "prints-as-limit" in reports[1]["advice"][0]
+
+
+def test_a_result_is_read_as_it_was_recorded_whatever_a_later_reader_would_decide(lab, monkeypatch):
+    lab.paper("It was [1.5]{= one(r.x for r in t if r.id == '007')} of [2]{= len(t)}.")
+    lab.ok("adopt", "F1", "t", lab.write("studies/F1/results/t.csv", "A title\nid;x\n007;1,5\n012;2,5\n* a note\n"))
+    lab.ok("file", "F1")
+
+    def decide(*_):
+        raise AssertionError("The layout was decided afresh.")
+
+    monkeypatch.setattr("findings.evidence.readers.delimited._find_separator", decide)
+    monkeypatch.setattr("findings.evidence.readers.table.TableRows._find_layout", decide)
+    monkeypatch.setattr("findings.evidence.readers.cells.Columns.decimal_marks", decide)
+    monkeypatch.setattr("findings.evidence.readers.cells._PADDED", re.compile("never"))
+    assert "2 numbers" in lab.ok("verify")
+    monkeypatch.setattr("findings.evidence.readers.cells._readings", lambda *_: {})
+    assert json.loads(lab("verify", "--json").out)["answer"] == "cannot be checked"

@@ -4,6 +4,7 @@ import json
 import re
 
 import pytest
+from lab import REPOSITORY, Lab
 from trials import (
     BODY,
     RESULT,
@@ -77,7 +78,7 @@ def test_a_checkpoint_that_cannot_be_used_is_never_passed_over(filed, since):
 FORGED_DOCUMENTS = {
     "numbers": ('"text":"0.75"', '"text":"0.95"'),
     "verdicts": ('"state":"passed"', '"state":"failed"'),
-    "words": ("above chance", "far above chance"),
+    "assertions": ('"expression":"run.score > 0.5"', '"expression":"run.score > 0.7"'),
     "runs": ('"bracketed":false', '"bracketed":true'),
     "plans": ('"note":""', '"note":"Blind."'),
 }
@@ -93,19 +94,120 @@ def test_a_forged_document_is_not_what_its_source_gives(filed, part):
 
 def test_a_paper_forged_with_its_document_does_not_match_the_result(filed):
     forge_object(filed, "document", '"text":"0.75"', '"text":"0.95"')
+    forge_object(filed, "statements", '"text":"0.75"', '"text":"0.95"')
     forge_object(filed, "paper", "[0.75]", "[0.95]")
     assert "F1 version 1: the paper says 0.95" in filed.refused("verify")
 
 
-def test_a_forged_link_is_found(filed):
-    reword(filed, "[It](https://example.org/a) scored")
-    forge_object(filed, "document", "example.org/a", "example.org/b")
-    assert "its links are not" in filed.refused("verify")
+@pytest.mark.parametrize("change", [("example.org/a", "example.org/b"), ("above chance", "far above chance")])
+def test_other_words_or_links_than_the_source_gives_are_a_difference(lab, change):
+    add_study(lab)
+    lab.paper(BODY + " See [this](https://example.org/a).")
+    lab.ok("file", "F1")
+    assert json.loads(lab.ok("verify", "--json").out)["differences"] == []
+    forge_object(lab, "document", *change)
+    report = json.loads(lab.ok("verify", "--json").out)
+    assert report["answer"] == "verified"
+    assert change[1] in report["differences"][0]
+
+
+RICH = """It scored [0.75]{= run.score}, or $s = [0.75]{= run.score}$, [above chance]{? run.score > 0.5}.
+
+```chart
+form: bars
+data: {Twice: run.score * 2, Cases: run.n}
+lines: {at: run.score / 3}
+```
+
+```chart
+form: rules
+from: verdicts
+```"""
+FORGED_MARKS = {
+    "a formula": ({"document": ('"tex":"s = {0.75}"', '"tex":"s = {0.95}"')}, "its formulas are not"),
+    "a bar": ({"document": ('"value":1.5,', '"value":2.5,')}, "its charts are not"),
+    "a bar's label": ({"document": ('"value":1.5,"text":"1.5"', '"value":1.5,"text":"2.5"')}, "its charts are not"),
+    "a gauge": ({"document": ('"bar":0.5,', '"bar":0.1,')}, "its charts are not"),
+    "a guide": ({"document": ('"at":0.25', '"at":0.35')}, "its guides are not"),
+    "a badge": ({"document": ('"text":"passed"', '"text":"failed"')}, "its verdicts are not"),
+    "an origin": ({"document": ('"origin":"plan"', '"origin":"result"')}, "not marked as coming from"),
+    "a shown expression": ({"document": ('"expression":"run.score","value":"0.75","sources"', '"expression":"run.n","value":"0.75","sources"')}, "is shown as `run.n`"),
+    "a stated guide": ({"document": ('"at":0.25', '"at":0.35'), "statements": ('"0.25"', '"0.35"')}, "a guide stands at 0.35"),
+    "a stated value": (dict.fromkeys(("document", "statements"), ('"value":"0.75"', '"value":"0.7501"')), "gives 0.7501 as the value"),
+    "a stated assertion": (dict.fromkeys(("document", "statements"), ("run.score > 0.5", "run.score > 0.9")), "`run.score > 0.9` is false"),
+    "a typed number": (dict.fromkeys(("document", "statements"), ('"expression":"run.n"', '"expression":"12"')), "does not read what"),
+    "a stated verdict": (dict.fromkeys(("document", "statements"), ('"passed"', '"failed"')), "not those that its evidence gives"),
+}  # fmt: skip
+
+
+def test_every_kind_of_mark_is_held_to_its_statement_and_that_to_the_evidence(lab, tmp_path):
+    add_study(lab)
+    lab.paper(RICH)
+    lab.ok("file", "F1")
+    lab.ok("verify")
+    for at, (name, (changes, message)) in enumerate(FORGED_MARKS.items()):
+        forged = lab.copy(tmp_path / str(at))
+        for field, change in changes.items():
+            forge_object(forged, field, *change)
+        assert message in forged.refused("verify"), name
+        assert json.loads(forged("verify", "--json").out)["answer"] == "contradicted"
+
+
+def test_a_version_cannot_claim_the_older_format_to_shed_its_statements(filed):
+    def as_format_1(entry, held):
+        entry["format"] = 1
+        held["data"].update(rules=1, statements=None)
+
+    forge(filed, "version", as_format_1)
+    assert "older format" in filed.refused("verify")
+
+
+FORGED_IN_FORMAT_1 = [
+    ('"text":"0.92"', '"text":"0.95"', "the paper says 0.95"),
+    ('"text":"0.06","origin":"result","expression":"F1.gain","value":"0.06"', '"text":"0.08","origin":"result","expression":"F1.gain","value":"0.08"', "the paper says 0.08"),
+    ('"text":"failed"', '"text":"passed"', "its verdicts are not"),
+    ('"earlier":true', '"earlier":false', "its verdicts are not"),
+    ('"after_lock":false', '"after_lock":true', "its runs are not"),
+    ('"note":""', '"note":"Blind."', "its plans are not"),
+    ('"outcome":"12"', '"outcome":"10"', "its forecasts are not"),
+]  # fmt: skip
+
+
+@pytest.mark.parametrize(("old", "new", "message"), FORGED_IN_FORMAT_1)
+def test_a_forged_document_of_format_1_is_contradicted(tmp_path, old, new, message):
+    lab = Lab(REPOSITORY / "tests/fixtures/format-1-lenient").copy(tmp_path / "lab")
+    forge_object(lab, "document", old, new)
+    assert message in lab.refused("verify")
+
+
+@pytest.mark.parametrize(
+    ("field", "old", "new", "message"),
+    [
+        ("document", '"row.after - row.before","value":"0.19"', '"row.after - row.before","value":"0.21"', "row.after - row.before"),
+        ("document", '"value":4.2,', '"value":4.4,', "its charts are not"),
+        ("document", '"at":0.03,', '"at":0.04,', "a guide stands at 0.04"),
+        ("document", '"text":"2,600"', '"text":"2,700"', "the paper says 2,700"),
+        ("correction", "Some found", "Others found", "changed more than its correction records"),
+    ],
+)  # fmt: skip
+def test_format_1s_generated_cells_points_and_corrections_are_held_too(tmp_path, field, old, new, message):
+    lab = Lab(REPOSITORY / "tests/fixtures/format-1-lenient").copy(tmp_path / "lab")
+    ledger = ledger_of(lab)
+    write_log(lab, list(ledger.log)[: list(ledger.log).index(ledger.of_kind("version")[1]) + 1])
+    lab.ok("verify")
+    forge_object(lab, field, old, new)
+    assert message in lab.refused("verify")
 
 
 def test_naming_newer_rules_excuses_nothing(filed):
     forge(filed, "version", lambda entry, held: held["data"].update(rules=999))
-    assert "Upgrade" in filed.refused("verify")
+    said = filed.refused("verify")
+    assert ("Upgrade" in said, "Cannot be checked by this release" in said, "Do not rely" in said) == (
+        True,
+        True,
+        False,
+    )
+    assert json.loads(filed("verify", "--json").out)["answer"] == "cannot be checked"
 
 
 @pytest.mark.parametrize("part", ["numbers", "verdicts"])
@@ -123,6 +225,7 @@ def test_withdrawing_another_file_does_not_excuse_a_forged_paper(filed):
     filed.ok("adopt", "F1", "extra", filed.write("studies/F1/results/extra.json", {"x": 3}))
     reword(filed, "With [3]{= extra.x} it scored")
     forge_object(filed, "document", '"text":"0.75"', '"text":"0.95"')
+    forge_object(filed, "statements", '"text":"0.75"', '"text":"0.95"')
     forge_object(filed, "paper", "[0.75]", "[0.95]")
     filed.ok("withdraw", details(filed, "adopt")["output"]["sha256"], "--reason", "Consent.")
     assert "the paper says 0.95" in filed.refused("verify")
@@ -160,7 +263,7 @@ def test_code_cannot_be_left_out_of_the_ledger_quietly(lab):
 
 
 def test_an_entry_of_a_later_format_asks_for_an_upgrade(filed):
-    forge(filed, "version", lambda entry, held: entry.update(format=2))
+    forge(filed, "version", lambda entry, held: entry.update(format=3))
     assert "a newer release wrote this entry" in filed.refused("verify")
 
 

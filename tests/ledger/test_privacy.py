@@ -145,7 +145,7 @@ def test_a_finding_whose_result_was_withdrawn_can_be_retracted(published):
     withdraw(published, details(published, "finish")["outputs"][0]["sha256"])
     published.ok("correct", "F1", "--type", "retraction", "--reason", "No evidence is left.")
     published.ok("build")
-    assert "F1 version 2: its words" in published.ok("verify", "site")
+    assert re.search(r"F1 version 2: .*\d numbers.* rests on withdrawn", published.ok("verify", "site").out)
 
 
 def test_withdrawing_a_plan(lab):
@@ -207,7 +207,7 @@ def test_a_finding_that_quotes_withdrawn_evidence_still_verifies(lab, what):
     lab.ok("file", "F2")
     lab.paper("[0.375]{= F2.again}.", number="F3")
     lab.ok("file", "F3")
-    assert "F2 version 1: its words" in withdraw(lab, digest)
+    assert re.search("F2 version 1: [12] numbers?, since it rests on withdrawn", withdraw(lab, digest).out)
 
 
 def test_only_a_stored_file_can_be_withdrawn(filed):
@@ -228,3 +228,12 @@ def test_a_withdrawn_file_that_comes_back_is_noted_never_published_and_deleted_a
     assert not (filed.site / name).exists()
     filed.ok("new", "Another")
     assert not file.exists()
+
+
+def test_a_verdicts_value_is_not_called_false_once_its_result_is_withdrawn(lab):
+    lab.plan("verdicts: {good: run.auc > 0.9}")
+    lab.run({"auc": 0.91})
+    lab.paper("It was [0.91]{= main.verdicts.good.value}, which [passed]{? main.verdicts.good.passed}.")
+    lab.ok("file", "F1")
+    said = withdraw(lab, details(lab, "finish")["outputs"][0]["sha256"])
+    assert (said.err, "Read otherwise" in said, "rests on withdrawn evidence" in said) == ("", False, True)

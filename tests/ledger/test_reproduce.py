@@ -118,3 +118,20 @@ def test_an_adopted_or_unfiled_result_has_nothing_to_run(lab):
     assert "no filed version" in lab.refused("reproduce", "F1")
     lab.ok("file", "F1")
     assert "its result was adopted" in lab("reproduce", "F1")
+
+
+def test_two_outputs_that_were_the_same_are_compared_each_with_its_own(lab):
+    lab.paper("[1]{= a.x} and [1]{= b.x}.")
+    script = "import os\nfor name, x in (('a', os.environ['A']), ('b', 1)):\n    open(f'results/{name}.json', 'w').write('{\"x\": %s}' % x)\n"
+    lab.write("studies/F1/analysis/two.py", script)
+    lab.write(
+        "studies/F1/plans/main.md",
+        "---\ncommand: python analysis/two.py\ninputs: [analysis/]\noutputs: {a: results/a.json, b: results/b.json}\n---\n",
+    )
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("A", "1")
+        for words in ("lock F1 main", "run F1 main", "file F1", "reproduce F1"):
+            lab.ok(*words.split())
+        patch.setenv("A", "2")
+        said = lab("reproduce", "F1")
+    assert (said.code, "1 is now 2" in said, "the same 1 of 2 numbers" in said) == (1, True, True)

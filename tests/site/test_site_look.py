@@ -11,8 +11,8 @@ from playwright.sync_api import expect
 from pypdf import PdfReader
 from samples import block, png
 
-from findings.render.pdf import missing_glyphs
-from findings.workflow.authoring.examining import _UNUSUAL
+from findings.render.compiler import missing_glyphs
+from findings.workflow.authoring.glyphs import _UNUSUAL
 
 
 def add_font(lab, characters, name="Test Blocks[wght].ttf"):

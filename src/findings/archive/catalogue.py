@@ -2,9 +2,9 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
-from functools import cached_property
+from typing import Any
 
-from findings.base.cache import fingerprint, installation
+from findings.base.snapshot import observed, remembered
 from findings.base.stored import from_data, to_data
 from findings.ledger.store import Ledger
 from findings.record import nodes
@@ -92,11 +92,11 @@ def reported_mentions(history: History) -> list[Remark]:
     return [Remark(None, t.finding, t.standing, t.scope, t.date, t.note) for t in history.treatments]
 
 
-def filed_card(timeline: Timeline) -> Card:
+def _filed_card(timeline: Timeline) -> Card:
     assert timeline.study
     assert timeline.latest
     document = timeline.document(timeline.latest) or Document(["Evidence withdrawn"])
-    card = describe(document, timeline.study, timeline.ledger.index.numbers[timeline.study])
+    card = describe(document, timeline.study, timeline.ledger.number_of(timeline.study))
     card.watched, card.has_unfiled_entries = timeline.latest.data.watched, bool(timeline.since_filed())
     for number, version in timeline.versions.items():
         kind, stored = version.data.correction_type, version.data.correction
@@ -112,43 +112,46 @@ def filed_card(timeline: Timeline) -> Card:
     return card
 
 
-class Catalogue:
-    def __init__(self, ledger: Ledger) -> None:
-        self.ledger = ledger
+@remembered
+def _card_data(ledger: Ledger, study: str) -> dict[str, Any]:
+    return to_data(_filed_card(Timeline(ledger, study)))
 
-    @cached_property
-    def cards(self) -> dict[str, Card]:
-        """By study, in the order of their numbers."""
-        index = self.ledger.index
-        versions = set(index.kinds.get("version", []))
-        filed = [study for study in index.numbers if not versions.isdisjoint(index.studies[study])]
-        return {study: self.card(study) for study in sorted(filed, key=lambda study: int(index.numbers[study][1:]))}
 
-    def card(self, study: str) -> Card:
-        key = fingerprint(installation(), self.ledger.of_study(study))
-        data = self.ledger.cache.remember(
-            f"card {study}", key, lambda: to_data(filed_card(Timeline(self.ledger, study)))
-        )
-        return from_data(Card, data, ".findings")
+@observed
+def card_of(ledger: Ledger, study: str) -> Card:
+    return from_data(Card, _card_data(ledger, study), ".findings")
 
-    @cached_property
-    def _incoming(self) -> dict[str | None, list[Remark]]:
-        incoming: dict[str | None, list[Remark]] = {}
-        for card in self.cards.values():
-            for mention in card.mentions:
-                # A retracted finding no longer speaks for or against another.
-                standing = None if card.retracted else mention.standing
-                said = Remark(card.study, card.number, standing, mention.scope, card.releases[-1].time[:10], card.title)
-                incoming.setdefault(mention.study, []).append(said)
-        return incoming
 
-    def said_of(self, study: str) -> list[Remark]:
-        """By findings in this ledger."""
-        return self._incoming.get(study, [])
+@observed
+def cards(ledger: Ledger) -> dict[str, Card]:
+    """Of the filed findings, by study, in the order of their numbers."""
+    index = ledger.index
+    versions = set(index.kinds.get("version", []))
+    filed = [study for study in index.numbers if not versions.isdisjoint(index.studies[study])]
+    return {study: card_of(ledger, study) for study in sorted(filed, key=lambda study: int(index.numbers[study][1:]))}
 
-    def standing(self, study: str) -> str:
-        card = self.cards[study]
-        return standing(card.retracted, [*card.reported, *self.said_of(study)])
+
+@observed
+def _incoming(ledger: Ledger) -> dict[str | None, list[Remark]]:
+    incoming: dict[str | None, list[Remark]] = {}
+    for card in cards(ledger).values():
+        for mention in card.mentions:
+            # A retracted finding no longer speaks for or against another.
+            standing = None if card.retracted else mention.standing
+            said = Remark(card.study, card.number, standing, mention.scope, card.releases[-1].time[:10], card.title)
+            incoming.setdefault(mention.study, []).append(said)
+    return incoming
+
+
+@observed
+def said_of(ledger: Ledger, study: str) -> list[Remark]:
+    """By findings in this ledger."""
+    return _incoming(ledger).get(study, [])
+
+
+def standing_of(ledger: Ledger, study: str) -> str:
+    card = card_of(ledger, study)
+    return standing(card.retracted, [*card.reported, *said_of(ledger, study)])
 
 
 def standing(retracted: bool, mentions: list[Remark]) -> str:

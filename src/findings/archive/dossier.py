@@ -8,6 +8,7 @@ from findings.record.document import Document
 from findings.record.events import Reproduction
 from findings.record.history import History
 from findings.record.words import CorrectionType
+from findings.study.scores import Scores
 
 
 @dataclass
@@ -57,6 +58,7 @@ class Dossier:
     """For each withdrawn object, when and why."""
     unfiled: dict[str, int] = field(default_factory=dict)
     """How many entries of each kind no version covers yet."""
+    scores: Scores = field(default_factory=Scores)
     problems: list[str] = field(default_factory=list)
 
     @property

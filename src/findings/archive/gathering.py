@@ -2,10 +2,10 @@
 
 from base64 import b64encode
 from collections import Counter
-from functools import cached_property
 
-from findings.archive.catalogue import Card, Catalogue, describe, histories
+from findings.archive.catalogue import cards, describe, histories, said_of, standing_of
 from findings.archive.dossier import Dossier, Filing, Neighbour, Stamped
+from findings.base.snapshot import observed
 from findings.ledger.checkpoint import Checkpoint
 from findings.ledger.entry import entry_path
 from findings.ledger.merkle import Tree
@@ -14,6 +14,7 @@ from findings.ledger.store import Ledger, WithdrawnError
 from findings.record.correction import Correction
 from findings.record.document import Document
 from findings.record.events import Reproduction, Stamp, Withdrawal
+from findings.study.forecasts import score
 from findings.study.timeline import Event, Timeline, ancestors, read_event, read_object
 
 
@@ -32,70 +33,80 @@ def readable_stamps(ledger: Ledger) -> list[Event[Stamp]]:
     return [read_event(ledger, h, Stamp) for h in ledger.of_kind("stamp") if ledger.has(ledger.entry(h).details)]
 
 
-class Archive:
-    def __init__(self, ledger: Ledger, *, with_checkpoints: bool = False) -> None:
-        self.ledger = ledger
-        self.catalogue = Catalogue(ledger)
-        self.with_checkpoints = with_checkpoints
+@observed
+def stamps(ledger: Ledger) -> dict[str, Stamped]:
+    """For each entry that a time-stamp covers, the earliest."""
+    found: dict[str, Stamped] = {}
+    for event in readable_stamps(ledger):
+        try:
+            message, covered = stamped_bytes(ledger, event.data)
+            stamped = Stamped(stamped_time(ledger.object(event.data.reply), message), event.data.authority)
+        except WithdrawnError:
+            continue
+        found |= {entry: stamped for entry in covered if entry not in found or stamped.time < found[entry].time}
+    return found
 
-    @cached_property
-    def stamps(self) -> dict[str, Stamped]:
-        """For each entry that a time-stamp covers, the earliest."""
-        found: dict[str, Stamped] = {}
-        for event in readable_stamps(self.ledger):
-            try:
-                message, covered = stamped_bytes(self.ledger, event.data)
-                stamped = Stamped(stamped_time(self.ledger.object(event.data.reply), message), event.data.authority)
-            except WithdrawnError:
-                continue
-            found |= {entry: stamped for entry in covered if entry not in found or stamped.time < found[entry].time}
-        return found
 
-    @cached_property
-    def checkpoints(self) -> dict[str, tuple[str, list[str]]]:
-        """For each version, the checkpoint that ends with it and the proof that it does."""
-        tree, found, log = Tree(), {}, self.ledger.log
-        for position in self.ledger.index.kinds.get("version", []) if self.with_checkpoints else ():
-            proof = tree.extend(log.leaves(tree.size, position)).prove_next_inclusion()
-            tree.extend(log.leaves(position, position + 1))
-            checkpoint = Checkpoint(self.ledger.origin, tree.size, tree.root())
-            found[log[position]] = (str(checkpoint), [b64encode(node).decode() for node in proof])
-        return found
+@observed
+def _stamps_of(ledger: Ledger, study: str) -> dict[str, Stamped]:
+    return {entry: stamps(ledger)[entry] for entry in ledger.of_study(study) if entry in stamps(ledger)}
 
-    def neighbours(self, card: Card) -> dict[str, Neighbour]:
-        cards = self.catalogue.cards
-        studies = [mention.study for mention in (*card.mentions, *self.catalogue.said_of(card.study))]
-        known = [cards[study] for study in (*studies, card.study) if study in cards]
-        return {
-            other.study: Neighbour(other.number, other.title, self.catalogue.standing(other.study)) for other in known
-        }
 
-    def dossier(self, timeline: Timeline, number: str, document: Document, version: int | None) -> Dossier:
-        """Of a filed version; of the next one, which all entries so far belong to; or, with no version, of a draft."""
-        study = timeline.study or ""
-        dossier = Dossier(
-            study, number, document, version, rivals=timeline.rivals if version in timeline.versions else []
+@observed
+def _checkpoints(ledger: Ledger) -> dict[str, tuple[str, list[str]]]:
+    tree, found, log = Tree(), {}, ledger.log
+    for position in ledger.index.kinds.get("version", []):
+        proof = tree.extend(log.leaves(tree.size, position)).prove_next_inclusion()
+        tree.extend(log.leaves(position, position + 1))
+        checkpoint = Checkpoint(ledger.origin, tree.size, tree.root())
+        found[log[position]] = (str(checkpoint), [b64encode(node).decode() for node in proof])
+    return found
+
+
+@observed
+def checkpoint_of(ledger: Ledger, version: str) -> tuple[str, list[str]]:
+    """The checkpoint that ends with a version's entry, and the proof that it does."""
+    return _checkpoints(ledger)[version]
+
+
+@observed
+def _neighbour(ledger: Ledger, study: str) -> Neighbour | None:
+    card = cards(ledger).get(study)
+    return Neighbour(card.number, card.title, standing_of(ledger, study)) if card else None
+
+
+def gather(timeline: Timeline, number: str, document: Document, version: int | None, *, cited: bool = False) -> Dossier:
+    """Of a filed version; of the next one, which all entries so far belong to; or, with no version, of a draft.
+
+    With `cited`, each version has its checkpoint, which costs a pass over the log.
+    """
+    ledger, study = timeline.ledger, timeline.study or ""
+    dossier = Dossier(study, number, document, version, rivals=timeline.rivals if version in timeline.versions else [])
+    for count, event in timeline.versions.items():
+        stored = event.data
+        correction = read_object(ledger, stored.correction, Correction) if stored.correction else None
+        proof = checkpoint_of(ledger, event.hash) if cited else ("", [])
+        dossier.filings.append(
+            Filing(count, event.time, event.hash, stored.pdf, stored.correction_type, correction, *proof)
         )
-        for count, event in timeline.versions.items():
-            stored = event.data
-            correction = read_object(self.ledger, stored.correction, Correction) if stored.correction else None
-            proof = self.checkpoints.get(event.hash, ("", []))
-            dossier.filings.append(
-                Filing(count, event.time, event.hash, stored.pdf, stored.correction_type, correction, *proof)
-            )
-        is_filed = version in timeline.versions
-        dossier.histories = histories(timeline.filed if is_filed else timeline)
-        if is_filed:
-            dossier.unfiled = Counter(e.kind for e in timeline.since_filed() if e.kind in ("lock", "start", "adopt"))
-        card = describe(document, study, number)
-        # Nothing can cite a study that was never filed, so such a one need not read the other findings.
-        if timeline.versions or card.mentions:
-            dossier.said_of, dossier.neighbours = self.catalogue.said_of(study), self.neighbours(card)
-        dossier.stamps = {entry: self.stamps[entry] for entry in timeline.hashes if entry in self.stamps}
-        dossier.reproductions = [(event.time, event.data) for event in timeline.events(Reproduction)]
-        quoted = {output.sha256 for pin in document.pins.values() for output in pin.outputs}
-        for digest in self.ledger.of_kind("withdraw"):
-            event_ = read_event(self.ledger, digest, Withdrawal)
-            if self.ledger.entry(digest).study == study or event_.data.object in quoted:
-                dossier.withdrawals.setdefault(event_.data.object, (event_.time, event_.data.reason))
-        return dossier
+    is_filed = version in timeline.versions
+    dossier.histories = histories(timeline.filed if is_filed else timeline)
+    if is_filed:
+        dossier.unfiled = Counter(e.kind for e in timeline.since_filed() if e.kind in ("lock", "start", "adopt"))
+    card = describe(document, study, number)
+    # Nothing can cite a study that was never filed, so such a one need not read the other findings.
+    if timeline.versions or card.mentions:
+        dossier.said_of = said_of(ledger, study)
+        others = [remark.study for remark in (*card.mentions, *dossier.said_of)]
+        dossier.neighbours = {
+            other: known for other in (*others, study) if other and (known := _neighbour(ledger, other))
+        }
+    dossier.stamps = _stamps_of(ledger, study) if study else {}
+    dossier.scores = score(document.forecasts)
+    dossier.reproductions = [(event.time, event.data) for event in timeline.events(Reproduction)]
+    quoted = {output.sha256 for pin in document.pins.values() for output in pin.outputs}
+    for digest in ledger.of_kind("withdraw"):
+        event_ = read_event(ledger, digest, Withdrawal)
+        if ledger.entry(digest).study == study or event_.data.object in quoted:
+            dossier.withdrawals.setdefault(event_.data.object, (event_.time, event_.data.reason))
+    return dossier

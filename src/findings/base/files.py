@@ -22,9 +22,10 @@ def sha256_file(path: Path) -> str:
 
 def read_limited(path: Path, shown: str, limit: int = MAX_TEXT_BYTES) -> bytes:
     if not path.is_file():
-        raise refusal(shown, "there is no such file", "Check the name and its letter case.")
+        raise refusal(shown, "there is no such file", "Check the name and its letter case.", code="unreadable-file")
     if path.stat().st_size > limit:
-        raise refusal(shown, f"the file is larger than the limit of {limit // 10**6:,} MB", "Split or summarise it.")
+        message = f"the file is larger than the limit of {limit // 10**6:,} MB"
+        raise refusal(shown, message, "Split or summarise it.", code="unreadable-file")
     return path.read_bytes()
 
 
@@ -34,7 +35,8 @@ def decode(data: bytes, shown: str) -> str:
         text = data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise refusal(shown, "the file is not UTF-8 text", "Save it again with the encoding UTF-8.", line) from None
+        hint = "Save it again with the encoding UTF-8."
+        raise refusal(shown, "the file is not UTF-8 text", hint, line, "unreadable-file") from None
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -64,9 +66,14 @@ def replace(path: Path, data: bytes, *, durable: bool = False) -> None:
             os.close(folder)
 
 
+def real(path: Path) -> Path:
+    """With every link followed. Unlike `Path.resolve`, this does not raise on a loop of links."""
+    return Path(os.path.realpath(path))
+
+
 def inside(root: Path, folder: Path, relative: str) -> Path:
     """The file that `relative` names from `folder`, provided that neither `..` nor a link takes it out of `root`."""
-    if "\0" in relative or not (folder / relative).resolve().is_relative_to(root.resolve()):
+    if "\0" in relative or not real(folder / relative).is_relative_to(real(root)):
         raise MistakeError(f"{relative} lies outside the workspace", "Copy the file into the study's folder.")
     return folder / relative
 
@@ -77,10 +84,10 @@ def files_under(folder: Path, listed: str) -> Iterator[str]:
         yield listed
     visited = set()
     for parent, folders, files in os.walk(folder / listed, followlinks=True):
-        if (real := os.path.realpath(parent)) in visited:
+        if (followed := os.path.realpath(parent)) in visited:
             folders.clear()
             continue
-        visited.add(real)
+        visited.add(followed)
         folders[:] = sorted(name for name in folders if not name.startswith(".") and name != "__pycache__")
         for name in sorted(files):
             if not name.startswith(".") and (file := Path(parent, name)).is_file():

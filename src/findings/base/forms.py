@@ -84,7 +84,7 @@ def _problem(form: type[Form], loaded: Loaded, details: ErrorDetails) -> Problem
     else:
         reason = details["msg"].removeprefix("Value error, ")
         message, hint = f"{name} is not valid", f"{reason[0].upper()}{reason[1:]}."
-    return Problem(loaded.shown, loaded.line(*path), message, hint)
+    return Problem(loaded.shown, loaded.line(*path), message, hint, code="invalid-key")
 
 
 def _keys(form: type[Form], path: KeyPath) -> list[str]:

@@ -4,7 +4,7 @@ import re
 from functools import cache, lru_cache
 from typing import Any
 
-from findings.base.problems import MistakeError
+from findings.base.problems import MistakeError, coded
 
 MAX_LENGTH = 10_000
 MAX_DEPTH = 40
@@ -38,6 +38,7 @@ def _converter() -> Any:
 
 
 @lru_cache(maxsize=1024)
+@coded("bad-formula")
 def to_mathml(tex: str, *, display: bool) -> str:
     from math_core import LatexError
 

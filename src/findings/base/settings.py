@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from functools import lru_cache
 from typing import Annotated
 
 from pydantic import AfterValidator
@@ -40,6 +41,8 @@ class Settings(Form):
     branch: str = "main"
     """The git branch from which the site is published."""
     timestamp_authority: WebAddress | None = None
+    silence: Several[str] = []
+    """The codes of notes that are not to be shown."""
     accent: Colour = "#1f5c99"
     accent_dark: Colour = "#8dbdf0"
     font: Family = ""
@@ -51,6 +54,7 @@ class Settings(Form):
         return self.logo and f"assets/logo.{self.logo.rpartition('.')[2].lower()}"
 
 
+@lru_cache(maxsize=4)
 def parse_settings(text: str) -> Settings:
     try:
         data = tomllib.loads(text)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any, TypeVar
 
-from findings.base.problems import refusal
+from findings.base.problems import FindingsError, refusal
 
 T = TypeVar("T")
 
@@ -12,6 +12,10 @@ DAMAGE_HINT = "Restore it from git or from a backup; only findings may write in 
 
 
 _adapters: dict[type, Any] = {}
+
+
+def damage(path: str, message: str, line: int | None = None) -> FindingsError:
+    return refusal(path, message, DAMAGE_HINT, line, "damaged-ledger")
 
 
 def _adapter(kind: type) -> Any:
@@ -22,8 +26,8 @@ def _adapter(kind: type) -> Any:
     return _adapters[kind]
 
 
-def to_json(value: object, indent: int | None = None) -> bytes:
-    return bytes(_adapter(type(value)).dump_json(value, indent=indent)) + b"\n"
+def to_json(value: object, indent: int | None = None, *, defaults: bool = True) -> bytes:
+    return bytes(_adapter(type(value)).dump_json(value, indent=indent, exclude_defaults=not defaults)) + b"\n"
 
 
 def to_data(value: Any) -> dict[str, Any]:
@@ -42,7 +46,7 @@ def _validated(kind: type[T], validate: Callable[[Any], T], data: Any, shown: st
     try:
         return validate(data)
     except ValueError:
-        raise refusal(shown, f"this is not a well-formed {kind.__name__.lower()}", DAMAGE_HINT) from None
+        raise damage(shown, f"this is not a well-formed {kind.__name__.lower()}") from None
 
 
 class Constrained:

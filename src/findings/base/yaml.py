@@ -7,7 +7,7 @@ from typing import Any
 
 import yaml
 
-from findings.base.problems import FindingsError, Problems, refusal
+from findings.base.problems import FindingsError, Problems, coded, refusal
 
 MAX_DEPTH = 100
 MAX_ALIASED_VALUES = 1_000_000
@@ -41,6 +41,9 @@ class Loaded:
     places: dict[KeyPath, tuple[int, int, int]] = field(default_factory=dict)
     """For each value: the line of its key, and where it starts and ends in the text."""
 
+    keys: dict[KeyPath, tuple[int, int]] = field(default_factory=dict)
+    """Where each key starts and ends."""
+
     def place(self, path: KeyPath) -> tuple[int, int, int]:
         """The place of the value at `path`, or of the nearest value that holds it."""
         while path and path not in self.places:
@@ -66,6 +69,7 @@ def typed(data: Any) -> Any:
     return Decimal(data) if _DECIMAL.fullmatch(data) else str(data)
 
 
+@coded("invalid-yaml")
 def load(text: str, shown: str, first_line: int = 1, *, places: bool = True) -> Loaded:
     """Read one YAML document whose text starts at `first_line` of its file."""
     builder = _Loader(text, Loaded(shown), first_line, places)
@@ -85,6 +89,7 @@ def load(text: str, shown: str, first_line: int = 1, *, places: bool = True) -> 
     return builder.loaded
 
 
+@coded("invalid-yaml")
 def front_matter(text: str, shown: str, example: str) -> tuple[Loaded, int, int]:
     """The YAML at the top of a Markdown file, where it starts, and where the body starts."""
     if not (match := _FRONT_MATTER.match(text)):
@@ -167,6 +172,8 @@ class _Loader:
             if not isinstance(event, yaml.ScalarEvent):
                 raise self.refuse(event, "a key must be plain text", _QUOTE_HINT)
             key = event.value
+            if self.keeps_places and event.start_mark and event.end_mark:
+                self.loaded.keys[*path, key] = (event.start_mark.index, event.end_mark.index)
             value = self.value(self.parser.get_event(), (*path, key), self.line(event))
             parents = value if isinstance(value, list) else [value]
             if key == "<<" and all(isinstance(parent, dict) for parent in parents):

@@ -7,7 +7,6 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import replace
 from typing import Any
 
 import click
@@ -41,18 +40,23 @@ def print_problems(problems: Sequence[Problem], *, as_json: bool = False) -> Non
     if as_json:
         print_json({"ok": False, "problems": list(problems)})
         return
-    alike: dict[Problem, list[Problem]] = {}
+    alike: dict[tuple[str, ...], list[Problem]] = {}
     for problem in problems:
-        alike.setdefault(replace(problem, line=None), []).append(problem)
+        alike.setdefault(_kind(problem), []).append(problem)
     # One missing result would otherwise bury every other problem under its own hundred lines.
     crowded = {group[0]: group[1:] for group in alike.values() if len(group) > _MOST_REPEATS}
     for problem in problems:
-        if problem in crowded or len(alike[replace(problem, line=None)]) <= _MOST_REPEATS:
+        if problem in crowded or len(alike[_kind(problem)]) <= _MOST_REPEATS:
             word = f": {problem.severity}: "
             tinted = f": {coloured(problem.severity, 'red' if problem.severity == 'error' else 'yellow')}: "
             click.echo(safe(str(problem)).replace(word, tinted, 1), err=True)
         if problem in crowded:
-            click.echo(f"  The same on lines {listed([str(other.line) for other in crowded[problem]])}.", err=True)
+            lines = list(dict.fromkeys(str(other.line) for other in crowded[problem]))
+            click.echo(f"  The same on line{'s' * (len(lines) > 1)} {listed(lines)}.", err=True)
+
+
+def _kind(problem: Problem) -> tuple[str, ...]:
+    return problem.path, problem.severity, problem.message, problem.hint
 
 
 def print_annotations(problems: Iterable[Problem]) -> None:
@@ -62,10 +66,13 @@ def print_annotations(problems: Iterable[Problem]) -> None:
         return re.sub(f"[%\r\n{also}]", lambda match: f"%{ord(match[0]):02X}", text)
 
     for problem in problems:
-        kind, line = "error" if problem.severity == "error" else "warning", f",line={problem.line}" * bool(problem.line)
-        click.echo(
-            f"::{kind} file={escaped(problem.path, ':,')}{line}::{escaped(f'{problem.message}. {problem.hint}')}"
-        )
+        place: dict[str, object] = {"file": escaped(problem.path, ":,"), "line": problem.line}
+        # GitHub takes columns only within one line, and counts the last one in.
+        if problem.end_column and problem.end_line == problem.line:
+            place |= {"col": problem.column, "endColumn": max(problem.end_column - 1, problem.column or 1)}
+        properties = ",".join(f"{key}={value}" for key, value in (place | {"title": problem.code}).items() if value)
+        kind = "error" if problem.severity == "error" else "warning"
+        click.echo(f"::{kind} {properties}::{escaped(f'{problem.message}. {problem.hint}')}")
 
 
 def print_json(value: object) -> None:

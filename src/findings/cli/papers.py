@@ -66,7 +66,7 @@ def _ask(proposal: "Proposal", complaint: str) -> str | None:
     if complaint:
         say(complaint, "No:", "red")
     else:
-        say(f"\nLine {proposal.unbound.place.line}: {words_around(proposal)}")
+        say(f"\nLine {proposal.mention.range.line}: {words_around(proposal)}")
         for at, candidate in enumerate(proposal.candidates[:SHOWN_CANDIDATES], 1):
             say(f"{candidate.expression} = {spell(candidate.value)}", f"  {at}", "cyan")
     choices = "A number, an expression" if proposal.candidates else "No result has this value. An expression"
@@ -95,7 +95,7 @@ def bind(study: str, write: bool, apply: bool) -> None:
         say(f"line {line}: {text} {tail}")
     for proposal in report.left if report.file else ():
         found = f"perhaps {proposal.candidates[0].expression}" if proposal.candidates else "no result has this value"
-        say(f"line {proposal.unbound.place.line}: {proposal.unbound.printed.text}: {found}")
+        say(f"line {proposal.mention.range.line}: {proposal.mention.printed.text}: {found}")
     say(f"Bound {counted(len(report.bound), 'number')}; {len(report.left)} left.")
     if report.file:
         next_step(f"choose in {os.path.relpath(report.file)}, then findings bind {study} --apply")

@@ -28,16 +28,21 @@ def verify(target: str | None, since: str | None, keys: tuple[str, ...], roots: 
     with output.progress_bar("Verifying") as progress:
         report = findings.verify(target, since=since, keys=keys, roots=roots, progress=progress)
     if as_json:
-        output.print_json({"ok": report.ok, **vars(report)})
+        output.print_json({"ok": report.ok, "answer": report.answer, **vars(report)})
         sys.exit(not report.ok)
     output.print_problems(report.problems)
     for label, colour, lines in (
         ("Established:", "green", report.established),
         ("Not established:", "yellow", report.not_established),
+        ("Read otherwise by this release, so compare the page with its source:", "yellow", report.differences),
+        ("Advice:", "cyan", report.advice),
     ):
         if lines:
             click.echo(output.coloured(label, colour))
             say("\n".join(f"  - {line}" for line in lines))
+    if report.answer == "cannot be checked":
+        say("Nothing was contradicted; see above for what it lacks.", "Cannot be checked by this release.", "yellow")
+        sys.exit(1)
     if not report.ok:
         say("See the errors above.", "Failed.", "red")
         sys.exit(1)

@@ -8,7 +8,7 @@ from unicodedata import normalize
 from urllib.parse import unquote
 
 from findings.base.problems import MistakeError, refusal, suggest
-from findings.record.work import Work
+from findings.record.work import Bibliographic, Person, Work
 
 _MAX_FIELD_CHARACTERS = 500_000  # room for a consortium of thousands of authors
 _MAX_STRING_DEPTH = 20
@@ -72,7 +72,7 @@ class Bibliography:
             if parents := self._blocks.get(fields.get("crossref", "")):
                 parent = self._fields(parents[0])
                 fields = {"booktitle": parent.pop("title", "")} | parent | {"doi": "", "url": ""} | fields
-            return _work(key, fields)
+            return _work(key, fields, block.entry_type.lower())
         except MistakeError as mistake:
             raise refusal(
                 self._shown, f"the entry {key} {mistake.message}", mistake.hint, block.start_line + 1
@@ -126,8 +126,9 @@ def _parts(value: str, field: str) -> list[str]:
     return [*parts, value[start:].strip()]
 
 
-def _work(key: str, fields: dict[str, str]) -> Work:
-    authors, and_others = _people(fields.get("author") or fields.get("editor", ""))
+def _work(key: str, fields: dict[str, str], kind: str) -> Work:
+    people, and_others = _people(fields.get("author") or fields.get("editor", ""))
+    authors = list(map(_as_listed, people))
     if "author" not in fields:
         authors = [f"{name} (ed.)" if "," in name else name for name in authors]
     title = ": ".join(_text(fields[name]) for name in ("title", "subtitle") if name in fields)
@@ -142,21 +143,29 @@ def _work(key: str, fields: dict[str, str]) -> Work:
     arxiv = _arxiv_id(fields)
     if arxiv and not url and not doi:
         url = f"https://arxiv.org/abs/{arxiv}"
-    return Work(key, title, authors, and_others, year, _venue(fields, arxiv), doi, url)
+    parts = _parts_of(kind, fields, arxiv)
+    parts.authors, parts.editors = (people, []) if "author" in fields else ([], people)
+    return Work(key, title, authors, and_others, year, _venue(parts), doi, url, parts)
 
 
-def _venue(fields: dict[str, str], arxiv: str) -> str:
+def _parts_of(kind: str, fields: dict[str, str], arxiv: str) -> Bibliographic:
     container = next((_text(fields[name]) for name in _CONTAINERS if name in fields), "")
     if not container and not re.search(r"\\url|\\href|://", fields.get("howpublished", "")):
         container = _text(fields.get("howpublished", ""))
     if arxiv and container.lower() in ("", "arxiv"):
         container = f"arXiv:{arxiv}"
     volume, number = _text(fields.get("volume", "")), _text(fields.get("number") or fields.get("issue", ""))
-    issue = f"{volume}({number})" if volume and number else volume or (number and f"no. {number}")
     pages = re.sub(r"\s*[-–—]+\s*", "–", _text(fields.get("pages", "")))
-    if not container and not issue:
+    publisher = _text(fields.get("publisher", ""))
+    return Bibliographic(kind, [], [], container.rstrip(",;"), publisher, volume, number, pages.rstrip("."))
+
+
+def _venue(parts: Bibliographic) -> str:
+    volume, number = parts.volume, parts.issue
+    issue = f"{volume}({number})" if volume and number else volume or (number and f"no. {number}")
+    if not parts.container and not issue:
         return ""  # Zotero keeps a PDF's page count in `pages`
-    return ", ".join(filter(None, (container.rstrip(",;"), issue, pages.rstrip("."))))
+    return ", ".join(filter(None, (parts.container, issue, parts.pages)))
 
 
 def _arxiv_id(fields: dict[str, str]) -> str:
@@ -186,28 +195,31 @@ def _doi(value: str) -> str:
     return doi[0] if doi else ""
 
 
-def _people(value: str) -> tuple[list[str], bool]:
+def _people(value: str) -> tuple[list[Person], bool]:
     from bibtexparser.middlewares.names import split_multiple_persons_names
 
     names = split_multiple_persons_names(value)
     listed = [name for name in names if name.strip("{}").lower() not in ("others", "et al.", "et al")]
-    return list(filter(None, map(_person, listed))), len(listed) < len(names)
+    return [person for person in map(_person, listed) if _as_listed(person)], len(listed) < len(names)
 
 
-def _person(name: str) -> str:
+def _person(name: str) -> Person:
     from bibtexparser.middlewares.names import InvalidNameError, parse_single_name_into_parts
 
     if "," not in name and _ORGANISATION.search(name):
-        return _text(name)
+        return Person(_text(name))
     name = re.sub(r"^([^\s,]*[a-z][^\s,.]*) ((?:[A-Z]\.?){1,2})$", r"\1, \2", name)  # PubMed's "Smith JA"
     try:
         parts = parse_single_name_into_parts(name.rstrip(", "))
     except InvalidNameError as error:
         hint = "Put `and` between names, and braces around the name of an organisation."
         raise MistakeError(f"has a name that cannot be read: {name[:60]!r}", hint) from error
-    family = _text(" ".join(parts.von + parts.last))
-    initials = _initials(_text(" ".join(parts.first)), run_together=not family.isupper())
-    return ", ".join(filter(None, (family, initials, _text(" ".join(parts.jr)))))
+    return Person(*(_text(" ".join(words)) for words in (parts.von + parts.last, parts.first, parts.jr)))
+
+
+def _as_listed(person: Person) -> str:
+    initials = _initials(person.given, run_together=not person.family.isupper())
+    return ", ".join(filter(None, (person.family, initials, person.suffix)))
 
 
 def _initials(given: str, run_together: bool) -> str:

@@ -1,28 +1,21 @@
-"""Rows, labels and printed cells of generated tables and charts."""
+"""The words, labels and printed numbers of one generated table or chart."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 
-from findings.base.problems import MistakeError
-from findings.evidence.expressions import Variables
+from findings.base.problems import FindingsError, MistakeError
+from findings.base.yaml import KeyPath
+from findings.checks.rules.no_evidence import require_evidence
+from findings.document.draft import Draft, located
+from findings.document.inlines import MISSING, Prepared, prepare, typeset
+from findings.document.rows import DataRow, Derived
 from findings.evidence.printed import Printed, in_digits, print_like, style_for
 from findings.evidence.values import Value, describe, is_missing, is_number, spell
-from findings.paper.inlines import Passage
-from findings.paper.scope import Scope, Yaml
-from findings.paper.spans import number_node, require_evidence
+from findings.manuscript.markdown.passages import read_passage
+from findings.manuscript.yaml_text import Yaml
 from findings.record import nodes
 from findings.record.nodes import Inlines
-
-MISSING = "–"
-
-
-def rows_of(data: Value, most: int) -> list[Variables]:
-    """`key` and `row` for each item of a list or a mapping."""
-    if not isinstance(data.data, list | Mapping):
-        raise MistakeError(f"{data.name} is {describe(data.data)}", "Give a list or a mapping.")
-    if not 0 < len(data.data) <= most:
-        raise MistakeError(f"{data.name} has {len(data.data):,} items", f"Select between 1 and {most:,} of them.")
-    return [{"key": Value(key, data.sources), "row": row} for key, row in data.items()]
 
 
 def style(like: str, values: list[Value]) -> Printed:
@@ -35,21 +28,40 @@ def style(like: str, values: list[Value]) -> Printed:
 
 @dataclass
 class Cells:
-    scope: Scope
+    draft: Draft
     yaml: Yaml
     labels: dict[str, str]
     """The author's names for keys of the data."""
+    sources: set[str] = field(default_factory=set)
+    """Of all that the rows show."""
+    _prepared: dict[tuple[str, KeyPath], Prepared] = field(default_factory=dict)
 
-    def text(self, markdown: str, *path: str | int, variables: Variables | None = None) -> Inlines:
-        """Text of the block. With a row's variables, its spans are filled in for that row."""
-        passage = Passage(self.scope, self.yaml.region(*path), variables or {}, generate=variables is not None)
-        words = passage.of_text(markdown) if markdown else []
+    @contextmanager
+    def at(self, *path: str | int) -> Iterator[None]:
+        """A mistake within stops the block, and is reported at this key."""
+        try:
+            yield
+        except MistakeError as mistake:
+            raise FindingsError(*located(mistake, self.yaml.range(*path), "bad-block")) from None
+
+    def text(self, markdown: str, *path: str | int, row: DataRow | None = None) -> Inlines:
+        """Text of the block. With a row, its spans are filled in for that row."""
+        if not markdown:
+            return []
+        if (markdown, path) not in self._prepared:
+            passage = read_passage(self.yaml.text(markdown, *path).stripped())
+            self._prepared[markdown, path] = prepare(self.draft, passage)
+        words = typeset(self.draft, self._prepared[markdown, path], row)
+        if not row:
+            return words
+        numbers = list(nodes.find(words, nodes.Number))
+        self.sources.update(*(number.sources for number in numbers))
         # Words around nothing but missing values, such as "– to –", say no more than one dash.
-        is_missing_throughout = {number.text for number in nodes.find(words, nodes.Number)} == {MISSING}
-        return [MISSING] if is_missing_throughout else words
+        return [MISSING] if not numbers and MISSING in nodes.find(words, str) else words
 
     def label(self, value: Value, *path: str | int) -> Inlines:
         """Words from a result stay as they are; words that the author typed are checked like prose."""
+        self.sources |= value.sources
         if isinstance(value.data, list | Mapping):
             raise MistakeError(f"{value.name} is {describe(value.data)}", "A cell or a label holds one value.")
         if is_missing(value.data):
@@ -61,11 +73,18 @@ class Cells:
             return self.text(self.labels[word], "labels", word)
         return [word] if value.sources else self.text(word, *path)
 
-    def number(self, value: Value, expression: str, like: Printed) -> Inlines:
+    def number(self, derived: Derived, shown: str, like: Printed) -> Inlines:
+        """`shown` is the expression that readers are given for a value that has no path."""
+        value = derived.value
+        self.sources |= value.sources
         if is_missing(value.data):
             return [MISSING]
-        require_evidence(value, value.path or expression)
-        return [number_node(self.scope, print_like(value.data, like), value, value.path or expression)]
+        require_evidence(value, value.path or shown)
+        stated = derived.statement(print_like(value.data, like))
+        node = nodes.Number(
+            stated.text, self.draft.roots.origin(value.sources), value.path or shown, stated.value, stated.sources
+        )
+        return [self.draft.stating(node, stated)]
 
 
 def is_numeric(cells: list[Inlines]) -> bool:

@@ -1,5 +1,6 @@
 """The marks of a chart, from mappings, parallel lists or lists of records."""
 
+import json
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -7,23 +8,25 @@ from typing import Any
 
 from findings.base.problems import MistakeError
 from findings.base.yaml import KeyPath
-from findings.document.cells import MISSING, Cells, rows_of
+from findings.document.cells import Cells
 from findings.document.chart_form import Marks
-from findings.evidence.expressions import Variables, evaluate
+from findings.document.inlines import MISSING
+from findings.document.rows import DataRow, Derived, rows_of
+from findings.evidence.expressions import evaluate
 from findings.evidence.syntax import free_names, parse
 from findings.evidence.values import Value, spell
 from findings.record.nodes import Inlines, plain
+from findings.record.statements import MEASURES, Measure, Selection
 
 MAX_POINTS = 20_000
-MEASURES = ("value", "x", "low", "high")
 _WORDS = ("label", "group", "note")
 
 
 @dataclass
-class Mark:
+class Datum:
     words: dict[str, Inlines] = field(default_factory=dict)
-    measures: dict[str, tuple[Value, str]] = field(default_factory=dict)
-    """Each with its expression."""
+    measures: dict[Measure, tuple[Derived, str]] = field(default_factory=dict)
+    """Each with the expression that readers are given."""
 
     def said(self, key: str) -> str:
         return plain(self.words.get(key, []))
@@ -34,7 +37,7 @@ class MarkReader:
 
     def __init__(self, cells: Cells, levels: list[tuple[Marks, KeyPath]], *, needs_x: bool) -> None:
         self.cells = cells
-        self.roots = cells.scope.roots
+        self.roots = cells.draft.roots
         self.needs_x = needs_x
         self.settings: dict[str, tuple[Any, KeyPath]] = {
             key: (value, (*path, key))
@@ -43,17 +46,17 @@ class MarkReader:
             if (value := getattr(form, key))
         }
 
-    def series(self, name: Inlines) -> list[tuple[Inlines, list[Mark]]]:
+    def series(self, name: Inlines) -> list[tuple[Inlines, list[Datum]]]:
         """One series, or several where `by` or the shape of the rows splits them."""
         if not (source := self.settings.get("data") or self.settings.get("value")):
             raise MistakeError("the chart has no data", "Add `data:` with a path to a mapping or a list.")
         data, path = source
         if isinstance(data, list) and all(isinstance(row, dict) for row in data):
             return [(name, [self._written_row(row, (*path, at)) for at, row in enumerate(data)])]
-        with self._at(path):
-            rows = rows_of(self._evaluate(data), MAX_POINTS)
+        with self.cells.at(*path):
+            rows = self._rows(data)
             columns = {key: self._column(key, rows) for key in (*MEASURES, "label", "group", "by")}
-            split: dict[str, tuple[Inlines, list[Mark]]] = {}
+            split: dict[str, tuple[Inlines, list[Datum]]] = {}
             for at, row in enumerate(rows):
                 picked = {key: column[at] for key, column in columns.items() if column}
                 for key, value in self._values(picked, row):
@@ -63,72 +66,84 @@ class MarkReader:
                     split[spelled][1].append(self._mark(picked | {"value": value}, row, path))
         return list(split.values())
 
-    def _at(self, path: KeyPath) -> Any:
-        return self.cells.scope.raising_at(self.cells.yaml.line(*path))
+    def _rows(self, data: Any) -> list[DataRow]:
+        if not isinstance(data, dict | list):
+            return rows_of(evaluate(data, self.roots), data, MAX_POINTS)
+        rows = []
+        for row in rows_of(Value(data), "", MAX_POINTS):
+            expression = _as_expression(row.value.data)
+            rows.append(DataRow(row.key, evaluate(expression, self.roots), Selection(expression)))
+        return rows
 
-    def _evaluate(self, data: Any) -> Value:
-        if isinstance(data, dict):
-            return Value({label: self._evaluate(item) for label, item in data.items()})
-        if isinstance(data, list):
-            return Value([self._evaluate(item) for item in data])
-        return evaluate(data or "", self.roots)
-
-    def _column(self, key: str, rows: list[Variables]) -> list[Value]:
+    def _column(self, key: str, rows: list[DataRow]) -> list[Derived]:
         if key not in self.settings:
-            has_key = isinstance(first := rows[0]["row"].data, Mapping) and key in first and key != "by"
-            return [row["row"][key] for row in rows] if has_key else []
+            has_key = isinstance(first := rows[0].value.data, Mapping) and key in first and key != "by"
+            return [Derived(row.value, "row", row).item(key) for row in rows] if has_key else []
         expression, path = self.settings[key]
-        with self._at(path):
-            if not free_names(parse(expression)).isdisjoint(rows[0]):
-                return [evaluate(expression, self.roots, row) for row in rows]
-            whole = evaluate(expression, self.roots)
-            if not isinstance(whole.data, list | Mapping):
+        with self.cells.at(*path):
+            if not free_names(parse(expression)).isdisjoint(rows[0].variables):
+                return [Derived(evaluate(expression, self.roots, row.variables), expression, row) for row in rows]
+            whole = Derived(evaluate(expression, self.roots), expression)
+            if not isinstance(items := whole.value.data, list | Mapping):
                 return [whole] * len(rows)
-            if len(whole.data) != len(rows):
-                raise MistakeError(f"{key} has {len(whole.data)} items for {len(rows)} rows", "Give one for each.")
-            return list(whole) if isinstance(whole.data, list) else [whole[row["key"].data] for row in rows]
+            if len(items) != len(rows):
+                raise MistakeError(f"{key} has {len(items)} items for {len(rows)} rows", "Give one for each.")
+            return [whole.item(at if isinstance(items, list) else row.key.data) for at, row in enumerate(rows)]
 
-    def _values(self, picked: dict[str, Value], row: Variables) -> Iterator[tuple[Value | None, Value]]:
-        value = picked.get("value", row["row"])
-        if isinstance(value.data, list | Mapping):
-            for key, item in value.items():
-                # Text is a row's name, unless it stands for a number, as "<0.001" does; that must not vanish.
-                is_name = isinstance(item.data, str) and not re.fullmatch(r"[<>≤≥~ ]*[-−+]?[\d.,]+.{0,4}", item.data)
-                if key not in picked and not is_name:
-                    yield Value(key if isinstance(key, str) else key + 1, value.sources or item.sources), item
-        else:
-            yield picked.get("by"), value
+    def _values(self, picked: dict[str, Derived], row: DataRow) -> Iterator[tuple[Value | None, Derived]]:
+        whole = picked.get("value") or Derived(row.value, "row", row)
+        if not isinstance(whole.value.data, list | Mapping):
+            yield picked["by"].value if "by" in picked else None, whole
+            return
+        for key, item in whole.value.items():
+            # Text is a row's name, unless it stands for a number, as "<0.001" does; that must not vanish.
+            is_name = isinstance(item.data, str) and not re.fullmatch(r"[<>≤≥~ ]*[-−+]?[\d.,]+.{0,4}", item.data)
+            if key not in picked and not is_name:
+                yield (
+                    Value(key if isinstance(key, str) else key + 1, whole.value.sources or item.sources),
+                    whole.item(key),
+                )
 
-    def _mark(self, picked: dict[str, Value], row: Variables, path: KeyPath) -> Mark:
-        key = row["key"]
-        position = key if isinstance(key.data, str) else Value(key.data + 1, key.sources or picked["value"].sources)
+    def _mark(self, picked: dict[str, Derived], row: DataRow, path: KeyPath) -> Datum:
+        is_named = isinstance(row.key.data, str)
+        position = row.key if is_named else Value(row.key.data + 1, row.key.sources or picked["value"].value.sources)
+        words: dict[str, Value] = {name: picked[name].value for name in ("label", "group") if name in picked}
         if self.needs_x and "x" not in picked:
-            picked["x"] = evaluate("float(key)", {}, {"key": position})
-        elif isinstance(key.data, str) or not self.needs_x:
-            picked.setdefault("label", position)
-        mark = Mark({name: self.cells.label(picked[name], *path) for name in ("label", "group") if name in picked})
+            x = evaluate("float(key)", {}, {"key": position})
+            picked["x"] = Derived(x, "float(key)" if is_named else "key + 1", row)
+        elif is_named or not self.needs_x:
+            words = {"label": position} | words
+        mark = Datum({name: self.cells.label(value, *path) for name, value in words.items()})
         for name in MEASURES:
             if name in picked:
                 mark.measures[name] = (picked[name], str(self.settings.get(name, self.settings.get("data", [""]))[0]))
         if "note" in self.settings:
             markdown, note_path = self.settings["note"]
-            if (note := self.cells.text(markdown, *note_path, variables=row)) != [MISSING]:
+            if (note := self.cells.text(markdown, *note_path, row=row)) != [MISSING]:
                 mark.words["note"] = note
         return mark
 
-    def _written_row(self, row: dict[str, Any], path: KeyPath) -> Mark:
-        mark = Mark()
+    def _written_row(self, row: dict[str, Any], path: KeyPath) -> Datum:
+        mark = Datum()
         for key, text in row.items():
-            with self._at((*path, key)):
+            with self.cells.at(*(*path, key)):
                 if key not in (*MEASURES, *_WORDS) or not isinstance(text, str):
                     hint = f"A row has {', '.join((*MEASURES, *_WORDS))}; put a value with [ ] or a comma in quotes."
                     raise MistakeError(f"a row cannot hold this {key}", hint)
                 if key in MEASURES:
-                    mark.measures[key] = (evaluate(text, self.roots), text)
+                    mark.measures[key] = (Derived(evaluate(text, self.roots), text), text)
                 else:
                     mark.words[key] = self.cells.text(text, *path, key)
-        with self._at(path):
-            for needed in ("value", "x")[: 1 + self.needs_x]:
+        with self.cells.at(*path):
+            for needed in MEASURES[: 1 + self.needs_x]:
                 if needed not in mark.measures:
                     raise MistakeError(f"this row has no {needed}", f"Add `{needed}:` with an expression.")
         return mark
+
+
+def _as_expression(data: Any) -> str:
+    """A mapping or a list of expressions, as one."""
+    if isinstance(data, dict):
+        pairs = (f"{json.dumps(key, ensure_ascii=False)}: ({_as_expression(item)})" for key, item in data.items())
+        return f"{{{', '.join(pairs)}}}"
+    return f"[{', '.join(f'({_as_expression(item)})' for item in data)}]" if isinstance(data, list) else str(data)

@@ -2,13 +2,15 @@
 
 import math
 from collections import Counter
+from dataclasses import replace
 
 from findings.base.forms import validate
 from findings.base.problems import MistakeError
 from findings.base.yaml import KeyPath
+from findings.checks.rules.no_evidence import require_evidence
 from findings.document import plan_tables
 from findings.document.cells import Cells, style
-from findings.document.chart_data import MEASURES, Mark, MarkReader
+from findings.document.chart_data import Datum, MarkReader
 from findings.document.chart_form import (
     NOTES,
     AxisForm,
@@ -20,49 +22,52 @@ from findings.document.chart_form import (
     unused_keys,
 )
 from findings.document.chart_table import DataTable, described
+from findings.document.draft import Draft
+from findings.document.rows import Derived
 from findings.evidence.expressions import evaluate
 from findings.evidence.functions import number
 from findings.evidence.printed import Printed, in_digits
 from findings.evidence.values import Value, spell
-from findings.paper.scope import Scope, Yaml
-from findings.paper.spans import require_evidence
+from findings.manuscript.yaml_text import Yaml
 from findings.record import nodes, plot
 from findings.record.nodes import Inlines, plain
+from findings.record.statements import MEASURES, Measure, Statement
 
 MAX_ROWS = 200
 MAX_SERIES = 8
 
-Drawn = list[tuple[Inlines, list[tuple[Inlines, list[Mark]]]]]
+Drawn = list[tuple[Inlines, list[tuple[Inlines, list[Datum]]]]]
 """Panels with their titles, each holding series with their names."""
 
 
-def chart(scope: Scope, yaml: Yaml) -> nodes.Chart:
-    return _ChartBuilder(validate(ChartForm, yaml.loaded), scope, yaml).build()
+def chart(draft: Draft, yaml: Yaml) -> nodes.Chart:
+    return _ChartBuilder(validate(ChartForm, yaml.loaded), draft, yaml).build()
 
 
 class _ChartBuilder:
-    def __init__(self, form: ChartForm, scope: Scope, yaml: Yaml) -> None:
+    def __init__(self, form: ChartForm, draft: Draft, yaml: Yaml) -> None:
         self.form = form
-        self.scope = scope
-        self.cells = Cells(scope, yaml, form.labels)
+        self.draft = draft
+        self.cells = Cells(draft, yaml, form.labels)
         self.labels: list[Inlines] = []
         self.has_x = form.form in ("line", "scatter")
 
     def build(self) -> nodes.Chart:
         form, text = self.form, self.cells.text
         for path in unused_keys(form.form, self.cells.yaml.loaded.data):
-            with self.scope.raising_at(self.cells.yaml.line(*path)):
+            with self.cells.at(*path):
                 raise MistakeError(f"a {form.form} chart does not draw `{path[-1]}`", "Delete it, or change the form.")
         title, takeaway = text(form.title, "title"), text(form.takeaway, "takeaway")
         drawing = plot.Plot(form.form, axis=self._axis(form.axis, "axis"), x_axis=self._axis(form.x_axis, "x_axis"))
         data = {"flow": self._flow, "rules": self._rules}.get(form.form, self._marks)(drawing)
+        data.sources = sorted(self.cells.sources)
         drawing.guides = [self._guide(line, "lines", at) for at, line in enumerate(form.lines)]
         drawing.guides += [self._guide(region, "regions", at) for at, region in enumerate(form.regions)]
         if form.diagonal not in (None, "false"):
             drawing.diagonal = "" if form.diagonal == "true" else self._label(form.diagonal or "", "diagonal")
         notes = [nodes.Fact(label, text(getattr(form, key), key)) for key, label in NOTES.items() if getattr(form, key)]
         for claim in form.claims:
-            self.scope.repeats.append((nodes.Claim(claim, []), self.cells.yaml.region("claims").read(claim)))
+            self.draft.repeats.append((nodes.Claim(claim, []), self.cells.yaml.range("claims")))
         alt = plain(text(form.alt, "alt")) or described(form.form, title, data)
         return nodes.Chart(title, takeaway, drawing, data, nodes.Facts(notes), alt, form.claims, self.labels)
 
@@ -71,7 +76,7 @@ class _ChartBuilder:
         return plain(self.labels[-1])
 
     def _axis(self, axis: AxisForm, key: str) -> plot.Axis:
-        with self.scope.raising_at(self.cells.yaml.line(key)):
+        with self.cells.at(key):
             ends = [end for end in (axis.min, axis.max) if end is not None]
             if ends != sorted(set(ends)) or (axis.log and any(end <= 0 for end in ends)):
                 raise MistakeError("this axis has no room", "Keep min below max, and both above zero on a log axis.")
@@ -90,19 +95,23 @@ class _ChartBuilder:
         return position
 
     def _guide(self, guide: LineForm | RegionForm, *path: str | int) -> plot.Guide:
-        axis, ends = self.form.x_axis if guide.axis == "x" else self.form.axis, []
-        with self.scope.raising_at(self.cells.yaml.line(*path)):
+        axis, ends = self.form.x_axis if guide.axis == "x" else self.form.axis, list[Statement]()
+        with self.cells.at(*path):
             if guide.axis == "x" and not self.has_x:
                 raise MistakeError(f"a {self.form.form} chart has only the axis of its values", "Delete `axis: x`.")
             for expression in [guide.at, *([guide.to] if isinstance(guide, RegionForm) else [])]:
-                value = evaluate(expression, self.scope.roots)
-                if value.data != 0 and not self.scope.is_given(value.data):
+                value = evaluate(expression, self.draft.roots)
+                if value.data != 0 and not self.draft.grounds.given.has(value.data):
                     require_evidence(value, expression)
-                if (position := self._position(value, expression, axis)) is None:
+                if self._position(value, expression, axis) is None:
                     raise MistakeError(f"{expression} is null", "Leave this guide out.")
-                ends.append(position)
+                ends.append(
+                    replace(Derived(Value(number(value), value.sources), expression).statement(""), kind="guide")
+                )
         label = self._label(guide.label, *path, "label")
-        return plot.Guide(min(ends), max(ends) if ends[1:] else None, label, guide.axis)
+        ends.sort(key=lambda end: float(end.value))
+        drawn = plot.Guide(float(ends[0].value), float(ends[1].value) if ends[1:] else None, label, guide.axis)
+        return self.draft.stating(drawn, *ends)
 
     def _flow(self, drawing: plot.Plot) -> nodes.Table:
         if not self.form.steps:
@@ -115,7 +124,7 @@ class _ChartBuilder:
         return table
 
     def _rules(self, drawing: plot.Plot) -> nodes.Table:
-        points, verdicts = [], plan_tables.verdicts_of(self.scope, self.form.plan)
+        points, verdicts = [], plan_tables.verdicts_of(self.draft, self.form.plan)
         several_plans = len({verdict.plan for verdict in verdicts}) > 1
         for verdict in verdicts:
             for at, part in enumerate(verdict.comparisons):
@@ -123,14 +132,14 @@ class _ChartBuilder:
                 label = plan_tables.verdict_name(verdict) + (f", part {at + 1}" if verdict.comparisons[1:] else "")
                 point = plot.Point(label + (", earlier run" if verdict.earlier else ""), relation=part.relation)
                 point.value, point.bar = (side if math.isfinite(side) else None for side in (value, bar))
-                point.text = plain([plan_tables.printed_sides(self.scope, part, self.form.like)[0]])
+                point.text = plain([plan_tables.printed_sides(self.draft, part, self.form.like)[0]])
                 point.state = "untestable" if part.holds is None else "passed" if part.holds else "failed"
                 point.group = verdict.plan if several_plans else ""
                 points.append(point)
         if not points:
             raise MistakeError("no rule compares two numbers", "Show these verdicts as a table with from: verdicts.")
         drawing.panels = [plot.Panel("", [plot.Series("", points)])]
-        return plan_tables.build(self.scope, "verdicts", self.form.plan, self.form.like)
+        return plan_tables.build(self.draft, "verdicts", self.form.plan, self.form.like)
 
     def _read_marks(self) -> Drawn:
         drawn: Drawn = []
@@ -146,7 +155,7 @@ class _ChartBuilder:
             drawn.append((self.cells.text(panel.title, *path, "title") if path else [], found))
         return drawn
 
-    def _check_shape(self, found: list[tuple[Inlines, list[Mark]]]) -> None:
+    def _check_shape(self, found: list[tuple[Inlines, list[Datum]]]) -> None:
         form = self.form.form
         if len(found) > (MAX_ROWS if form == "matrix" else MAX_SERIES) or len(found) < 1 + (form == "dumbbell"):
             hint = f"A chart has up to {MAX_SERIES} series, and a dumbbell at least two; `value` picks one of a row."
@@ -165,9 +174,11 @@ class _ChartBuilder:
         drawn = self._read_marks()
         marks = [mark for _, found in drawn for _, series in found for mark in series]
         like = self.form.like or ("0%" if self.form.axis.percent else "")
-        styles = dict.fromkeys(MEASURES, style(like, [mark.measures["value"][0] for mark in marks]))
+        styles: dict[Measure, Printed] = dict.fromkeys(
+            MEASURES, style(like, [mark.measures["value"][0].value for mark in marks])
+        )
         x_like = self.form.like if self.form.diagonal else ""
-        styles["x"] = style(x_like, [mark.measures["x"][0] for mark in marks if "x" in mark.measures])
+        styles["x"] = style(x_like, [mark.measures["x"][0].value for mark in marks if "x" in mark.measures])
         if self.form.x_axis.percent:
             styles["x"] = in_digits("0%")[0]
         data = DataTable(drawing, has_x=self.has_x)
@@ -176,24 +187,31 @@ class _ChartBuilder:
             for name, series in found:
                 panel.series.append(plot.Series(plain(name), []))
                 for mark in series:
-                    point, cells = self._point(mark, styles)
+                    point, cells = self._point(mark, styles, [at, len(panel.series) - 1, len(panel.series[-1].points)])
                     panel.series[-1].points.append(point)
                     data.add(at, name, cells | {"panel": title})
         return data.table()
 
-    def _point(self, mark: Mark, styles: dict[str, Printed]) -> tuple[plot.Point, dict[str, Inlines]]:
+    def _point(
+        self, mark: Datum, styles: dict[Measure, Printed], place: list[int]
+    ) -> tuple[plot.Point, dict[str, Inlines]]:
         point = plot.Point(mark.said("label"), group=mark.said("group"), note=mark.said("note"))
         cells = dict(mark.words)
-        for key, (value, expression) in mark.measures.items():
-            setattr(point, key, self._position(value, expression, self.form.x_axis if key == "x" else self.form.axis))
-            cells[key] = self.cells.number(value, expression, styles[key])
+        for key, (derived, shown) in mark.measures.items():
+            setattr(
+                point, key, self._position(derived.value, shown, self.form.x_axis if key == "x" else self.form.axis)
+            )
+            cells[key] = self.cells.number(derived, shown, styles[key])
+            for node in nodes.find(cells[key], nodes.Number):
+                (stated,) = self.draft.stated_by(node)
+                stated.kind, stated.point, stated.measure = "point", place, key
         point.text = plain(cells["value"]) if point.value is not None else ""
         if point.low is not None and point.high is not None and point.low > point.high:
             raise MistakeError(f"the low end of {point.label or 'a point'} is above its high end", "Swap them.")
         return point, cells
 
 
-def _check_rows(marks: list[Mark]) -> None:
+def _check_rows(marks: list[Datum]) -> None:
     hint = "Select fewer rows, or split them with `by` or `group`."
     (_, label), count = Counter((mark.said("group"), mark.said("label")) for mark in marks).most_common()[0]
     if len(marks) > MAX_ROWS:

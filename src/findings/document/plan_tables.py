@@ -4,32 +4,33 @@ from decimal import Decimal
 from typing import Literal
 
 from findings.base.problems import MistakeError, suggest
-from findings.document.cells import MISSING, style
+from findings.document.cells import style
+from findings.document.draft import Draft
+from findings.document.inlines import MISSING
 from findings.document.typography import smarten
 from findings.evidence.functions import compare
 from findings.evidence.printed import in_digits, print_like, style_for
 from findings.evidence.values import Value
-from findings.paper.scope import Scope
-from findings.paper.spans import number_node
 from findings.record import nodes
 from findings.record.document import Comparison, Forecast, Verdict
 from findings.record.nodes import Inlines
+from findings.record.statements import Statement
 
 _SIGNS = {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠"}
 _MOST_DECIMALS = 20
 
 
-def build(scope: Scope, kind: Literal["verdicts", "forecasts"], plan: str = "", like: str = "") -> nodes.Table:
+def build(draft: Draft, kind: Literal["verdicts", "forecasts"], plan: str = "", like: str = "") -> nodes.Table:
     if kind == "verdicts":
-        verdicts = verdicts_of(scope, plan)
+        verdicts = verdicts_of(draft, plan)
         table = nodes.Table([["Verdict"], ["Value"], ["Rule"], ["State"]], [], ["left", "right", "left", "left"])
-        table.rows = [_verdict_row(scope, verdict, like) for verdict in verdicts]
+        table.rows = [_verdict_row(draft, verdict, like) for verdict in verdicts]
         table.caption, plans = ["The rules of the plans, read off against the results."], [v.plan for v in verdicts]
     else:
-        forecasts = [forecast for forecast in scope.verdicts.forecasts if plan in ("", forecast.plan)]
-        _require_some(scope, bool(forecasts), "forecasts", plan)
+        forecasts = [forecast for forecast in draft.verdicts.forecasts if plan in ("", forecast.plan)]
+        _require_some(draft, bool(forecasts), "forecasts", plan)
         table = nodes.Table([["Quantity"], ["Forecast"], ["Outcome"]], [], ["left", "right", "right"])
-        table.rows = [_forecast_row(scope, forecast, like) for forecast in forecasts]
+        table.rows = [_forecast_row(draft, forecast, like) for forecast in forecasts]
         table.caption, plans = ["The forecasts of the plans, against the results."], [f.plan for f in forecasts]
     table.of_plans = kind
     if len(set(plans)) > 1:
@@ -38,32 +39,33 @@ def build(scope: Scope, kind: Literal["verdicts", "forecasts"], plan: str = "", 
     return table
 
 
-def verdicts_of(scope: Scope, plan: str) -> list[Verdict]:
-    verdicts = [verdict for verdict in scope.verdicts.counted if plan in ("", verdict.plan)]
-    _require_some(scope, bool(verdicts), "verdicts", plan)
+def verdicts_of(draft: Draft, plan: str) -> list[Verdict]:
+    verdicts = [verdict for verdict in draft.verdicts.counted if plan in ("", verdict.plan)]
+    _require_some(draft, bool(verdicts), "verdicts", plan)
     return verdicts
 
 
-def _require_some(scope: Scope, found: bool, kind: str, plan: str) -> None:
+def _require_some(draft: Draft, found: bool, kind: str, plan: str) -> None:
     if not found:
-        hint = suggest(plan, scope.verdicts.latest) if plan else ""
+        hint = suggest(plan, draft.verdicts.latest) if plan else ""
         raise MistakeError(f"there are no {kind} to show", hint or f"Lock and run a plan that has {kind}.")
 
 
-def _node(scope: Scope, spelled: str | None, text: str, expression: str, sources: list[str]) -> nodes.Inline:
+def _node(draft: Draft, spelled: str | None, text: str, expression: str, sources: list[str]) -> nodes.Inline:
     if spelled is None:
         return MISSING
-    return number_node(scope, text, Value(Decimal(spelled), frozenset(sources)), expression)
+    stated = Statement("plan cell", text, expression, spelled, sorted(sources))
+    return draft.stating(nodes.Number(text, draft.roots.origin(sources), expression, spelled, stated.sources), stated)
 
 
 def _exactly(spelled: str) -> str:
     return spelled.replace("-", "−", 1) if spelled.startswith("-") else spelled
 
 
-def printed_sides(scope: Scope, part: Comparison, like: str = "") -> tuple[nodes.Inline, nodes.Inline]:
+def printed_sides(draft: Draft, part: Comparison, like: str = "") -> tuple[nodes.Inline, nodes.Inline]:
     """A comparison's value and bar, with as many digits as it takes for the printed pair to give the verdict."""
     value, bar = (Decimal(side or 0) for side in (part.value, part.bar))
-    is_fixed = set(part.bar_sources) <= scope.verdicts.evidence.plans.keys() and len(bar.as_tuple().digits) < 7
+    is_fixed = set(part.bar_sources) <= draft.verdicts.evidence.plans.keys() and len(bar.as_tuple().digits) < 7
     printed = style(like, []) if like else style_for([value])
     for _ in range(_MOST_DECIMALS):
         if part.holds is None or value == bar or not (value.is_finite() and bar.is_finite()):
@@ -76,8 +78,8 @@ def printed_sides(scope: Scope, part: Comparison, like: str = "") -> tuple[nodes
         printed = in_digits(f"{printed.digits}{point}0{printed.exponent}{printed.after}")[0]
     bar_text = _exactly(part.bar or "") if is_fixed and not printed.shift else print_like(bar, printed)
     return (
-        _node(scope, part.value, print_like(value, printed), part.expression, part.value_sources),
-        _node(scope, part.bar, bar_text, part.bar_expression, part.bar_sources),
+        _node(draft, part.value, print_like(value, printed), part.expression, part.value_sources),
+        _node(draft, part.bar, bar_text, part.bar_expression, part.bar_sources),
     )
 
 
@@ -89,11 +91,11 @@ def verdict_name(verdict: Verdict) -> str:
     return smarten(verdict.label) or verdict.name.replace("_", " ")
 
 
-def _verdict_row(scope: Scope, verdict: Verdict, like: str) -> list[Inlines]:
+def _verdict_row(draft: Draft, verdict: Verdict, like: str) -> list[Inlines]:
     values: Inlines = []
     bars: Inlines = []
     for part in verdict.comparisons:
-        value, bar = printed_sides(scope, part, like)
+        value, bar = printed_sides(draft, part, like)
         values += [nodes.Break(), value]
         bars += [nodes.Break(), f"{sign(part.relation)}\xa0", bar]
     remarks = [
@@ -108,11 +110,13 @@ def _verdict_row(scope: Scope, verdict: Verdict, like: str) -> list[Inlines]:
     return [name, values[1:] or [MISSING], bars[1:] or [MISSING], [nodes.Badge(verdict.state)]]
 
 
-def _forecast_row(scope: Scope, forecast: Forecast, like: str) -> list[Inlines]:
-    path = f'{forecast.plan}.forecasts["{forecast.expression}"]'
+def _forecast_row(draft: Draft, forecast: Forecast, like: str) -> list[Inlines]:
     expected: Inlines = ["probability "] if forecast.kind == "probability" else []
     for at, spelled in enumerate(forecast.expected):
-        expected += [*([" to "] if at else []), _node(scope, spelled, _exactly(spelled), path, [forecast.plan])]
+        expected += [
+            *([" to "] if at else []),
+            _node(draft, spelled, _exactly(spelled), forecast.path, [forecast.plan]),
+        ]
     outcome: Inlines
     if forecast.outcome in ("true", "false"):
         outcome = ["yes" if forecast.outcome == "true" else "no"]
@@ -120,5 +124,5 @@ def _forecast_row(scope: Scope, forecast: Forecast, like: str) -> list[Inlines]:
         size = Decimal(forecast.outcome or 0)
         whole = size.as_tuple().exponent == 0
         text = print_like(size, style(like, []) if like and not whole else None)
-        outcome = [_node(scope, forecast.outcome, text, forecast.expression, forecast.sources)]
+        outcome = [_node(draft, forecast.outcome, text, forecast.expression, forecast.sources)]
     return [[smarten(forecast.label) or nodes.Code(forecast.expression)], expected, outcome]

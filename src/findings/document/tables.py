@@ -7,10 +7,12 @@ from pydantic import Field
 from findings.base.forms import Form, validate
 from findings.base.problems import MistakeError
 from findings.document import plan_tables
-from findings.document.cells import Cells, is_numeric, rows_of, style
-from findings.evidence.expressions import Variables, evaluate
+from findings.document.cells import Cells, is_numeric, style
+from findings.document.draft import Draft
+from findings.document.rows import DataRow, Derived, rows_of
+from findings.evidence.expressions import evaluate
 from findings.evidence.values import Value, is_number, step
-from findings.paper.scope import Scope, Yaml
+from findings.manuscript.yaml_text import Yaml
 from findings.record import nodes
 from findings.record.nodes import Inlines
 
@@ -41,53 +43,56 @@ class TableForm(Form):
     like: str = ""
 
 
-def table(scope: Scope, yaml: Yaml) -> nodes.Table:
+def table(draft: Draft, yaml: Yaml) -> nodes.Table:
     form = validate(TableForm, yaml.loaded)
-    cells = Cells(scope, yaml, form.labels)
+    cells = Cells(draft, yaml, form.labels)
     if bool(form.of_plans) == bool(form.rows):
         raise MistakeError("a table needs either `rows` or `from`", "Write rows: an expression, or from: verdicts.")
     if form.of_plans and form.columns:
         raise MistakeError(f"a table of {form.of_plans} has its own columns", "Delete `columns`.")
     if form.of_plans:
-        built = plan_tables.build(scope, form.of_plans, form.plan, form.like)
-        scope.placed_tables.add(f"{form.of_plans} {form.plan}".strip())
+        built = plan_tables.build(draft, form.of_plans, form.plan, form.like)
+        draft.placed_tables.add(f"{form.of_plans} {form.plan}".strip())
     else:
-        with scope.raising_at(yaml.line("rows")):
-            built = _from_rows(cells, form, rows_of(evaluate(form.rows, scope.roots), MAX_ROWS))
+        with cells.at("rows"):
+            built = _from_rows(cells, form, rows_of(evaluate(form.rows, draft.roots), form.rows, MAX_ROWS))
+        built.sources = sorted(cells.sources)
     built.caption = cells.text(form.caption, "caption") or built.caption
     return built
 
 
-def _from_rows(cells: Cells, form: TableForm, rows: list[Variables]) -> nodes.Table:
+def _from_rows(cells: Cells, form: TableForm, rows: list[DataRow]) -> nodes.Table:
     header, columns, align = [], [], []
     for at, column in enumerate(form.columns or _every_column(rows)):
-        with cells.scope.raising_at(cells.yaml.line("columns", at) if form.columns else cells.yaml.line("rows")):
+        with cells.at("columns", at) if form.columns else cells.at("rows"):
             columns.append(_column(cells, column, rows, at, form.like))
         if form.columns:
             header.append(cells.text(column.label, "columns", at, "label"))
         else:
-            header.append(cells.label(Value(column.label, rows[0]["row"].sources), "rows"))
+            header.append(cells.label(Value(column.label, rows[0].value.sources), "rows"))
         align.append(column.align or ("right" if is_numeric(columns[-1]) else "left"))
     return nodes.Table(header, [list(row) for row in zip(*columns, strict=True)], align)
 
 
-def _every_column(rows: list[Variables]) -> list[Column]:
+def _every_column(rows: list[DataRow]) -> list[Column]:
     first = rows[0]
-    keyed = [Column(value="key")] if isinstance(first["key"].data, str) else []
-    if not isinstance(first["row"].data, dict):
+    keyed = [Column(value="key")] if isinstance(first.key.data, str) else []
+    if not isinstance(first.value.data, dict):
         return [*keyed, Column(label="Value", value="row")]
-    return keyed + [Column(label=key, value=f"row{step(key)}") for key in first["row"].data]
+    return keyed + [Column(label=key, value=f"row{step(key)}") for key in first.value.data]
 
 
-def _column(cells: Cells, column: Column, rows: list[Variables], at: int, like: str) -> list[Inlines]:
+def _column(cells: Cells, column: Column, rows: list[DataRow], at: int, like: str) -> list[Inlines]:
     if bool(column.text) == bool(column.value):
         raise MistakeError("a column needs either `value` or `text`", "Write value: row.name.")
     if column.text:
-        return [cells.text(column.text, "columns", at, "text", variables=row) for row in rows]
-    values = [evaluate(column.value, cells.scope.roots, row) for row in rows]
+        return [cells.text(column.text, "columns", at, "text", row=row) for row in rows]
+    values = [evaluate(column.value, cells.draft.roots, row.variables) for row in rows]
     is_count = all(type(value.data) is int for value in values)
     printed = style(column.like or ("" if is_count else like), values)
     return [
-        cells.number(value, column.value, printed) if is_number(value.data) else cells.label(value, "rows")
-        for value in values
+        cells.number(Derived(value, column.value, row), column.value, printed)
+        if is_number(value.data)
+        else cells.label(value, "rows")
+        for value, row in zip(values, rows, strict=True)
     ]

@@ -6,7 +6,7 @@ from typing import Literal
 from markdown_it.token import Token
 
 from findings.base.maths import to_mathml
-from findings.manuscript.markdown.syntax import parser
+from findings.manuscript.markdown.syntax import inline_tokens
 from findings.record import nodes
 
 STYLES: dict[str, Literal["emphasis", "strong", "struck"]] = {"em": "emphasis", "strong": "strong", "s": "struck"}
@@ -27,7 +27,7 @@ def smarten(text: str, before: str = "") -> str:
     return _TYPED.sub(typeset, text)
 
 
-def script(token: Token) -> nodes.Styled:
+def _script(token: Token) -> nodes.Styled:
     return nodes.Styled("raised" if token.markup == "^" else "lowered", [token.content])
 
 
@@ -39,7 +39,7 @@ def link_addresses(text: str) -> nodes.Inlines:
 def unchecked(markdown: str) -> nodes.Inlines:
     """Text that belongs to no one paper, such as a definition: emphasis, code and maths, and no spans."""
     stack: list[nodes.Inlines] = [[]]
-    for token in parser().parseInline(" ".join(markdown.split()))[0].children or []:
+    for token in inline_tokens(" ".join(markdown.split()))[0]:
         if (name := token.type.rpartition("_")[0]) in STYLES:
             if token.nesting > 0:
                 stack.append([])
@@ -56,8 +56,8 @@ def _leaf(token: Token, before: str) -> nodes.Inlines:
         to_mathml(token.content, display=False)
         return [nodes.Maths(token.content)]
     if token.type == "script":
-        return [script(token)]
+        return [_script(token)]
     if token.type == "code_inline":
         return [nodes.Code(token.content)]
-    text = token.content or token.meta.get("text", "")
+    text = token.content
     return [smarten(text, before)] if text else []

@@ -22,13 +22,15 @@ Variables = dict[str, Value]
 
 
 def evaluate(expression: str | ast.expr, roots: Roots, variables: Variables | None = None) -> Value:
-    tree = parse(expression) if isinstance(expression, str) else expression
     try:
+        tree = parse(expression) if isinstance(expression, str) else expression
         with decimal.localcontext(functions.ARITHMETIC):
             return _Evaluation(roots).value(tree, variables or {})
     except decimal.Overflow:
         message = f"the expression reaches a number beyond 1e{functions.MAX_EXPONENT}"
-        raise MistakeError(message, "Check its powers.") from None
+        raise MistakeError(message, "Check its powers.", "bad-expression") from None
+    except MistakeError as mistake:
+        raise MistakeError(mistake.message, mistake.hint, "bad-expression") from None
 
 
 def _sources(values: list[Value]) -> Sources:

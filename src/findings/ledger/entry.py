@@ -5,7 +5,8 @@ from typing import Annotated, Any
 
 from findings.base.stored import Constrained
 
-FORMAT = 1
+FORMAT = 2
+"""Of the entries that this release writes. It reads every earlier one, and a log may hold them all."""
 HASH_PATTERN = "[0-9a-f]{64}"
 NUMBER_PATTERN = "F[1-9][0-9]{0,8}"
 

@@ -5,10 +5,10 @@ import re
 from functools import cached_property
 from pathlib import Path
 
-from findings.base.cache import Cache
 from findings.base.files import sha256
 from findings.base.problems import FindingsError, Problem, Problems, refusal
-from findings.base.stored import DAMAGE_HINT, from_json
+from findings.base.snapshot import Snapshot, Subject, observed
+from findings.base.stored import damage, from_json
 from findings.base.version import __version__
 from findings.ledger import log as logs
 from findings.ledger import merkle
@@ -18,18 +18,31 @@ from findings.ledger.index import Index
 from findings.ledger.log import Log
 
 
-class WithdrawnError(FindingsError):
+class UnavailableError(FindingsError):
+    """Evidence that cannot be read here, through no fault of the ledger."""
+
+
+class WithdrawnError(UnavailableError):
     """The object was deleted on purpose, and a tombstone says so."""
 
 
-class Ledger:
+def withdrawn_error(digest: str) -> WithdrawnError:
+    return WithdrawnError(
+        Problem(f"ledger/{object_path(digest)}", None, "evidence withdrawn", code="withdrawn-evidence")
+    )
+
+
+class Ledger(Subject):
     """A ledger as it stood when it was first read. `open_for_writing` gives one that can be appended to."""
 
-    def __init__(self, folder: Path, cache: Cache | None = None) -> None:
+    role = "ledger"
+
+    def __init__(self, folder: Path, snapshot: Snapshot | None = None) -> None:
+        super().__init__(snapshot or Snapshot(folder.parent))
         self.folder = folder
-        self.cache = cache or Cache()
         self._entries: dict[str, Entry] = {}
         self._details: dict[str, Details] = {}
+        self._hashes: dict[str, str | None] = {}
 
     @classmethod
     def proposed(cls, folder: Path, origin: str, log: Log) -> "Ledger":
@@ -52,7 +65,14 @@ class Ledger:
 
     @property
     def log(self) -> Log:
+        """Whatever reads this or the index depends on every entry. The narrower questions below depend on less."""
+        if self.snapshot.reads is not None:
+            self._lines()
         return self._head[1]
+
+    @observed
+    def _lines(self) -> bytes:
+        return self._head[1].data
 
     @cached_property
     def origin(self) -> str:
@@ -61,9 +81,15 @@ class Ledger:
             raise logs.conflict("ledger/origin")
         return data.decode("ascii", "replace").removesuffix("\n")
 
-    @cached_property
+    @property
     def index(self) -> Index:
-        index = Index.resume(self.cache.get("ledger index", __version__), self.log)
+        if self.snapshot.reads is not None:
+            self._lines()
+        return self._index
+
+    @cached_property
+    def _index(self) -> Index:
+        index = Index.resume(self.snapshot.cache.get("ledger index", __version__), self.log)
         known = index.tree.size
         self.log.check_lines(known)
         problems = Problems()
@@ -75,7 +101,7 @@ class Ledger:
         problems.stop_on_errors()
         self._check_checkpoint(index.tree)
         if len(self.log) > known:
-            self.cache.put("ledger index", __version__, index.save(self.log))
+            self.snapshot.cache.put("ledger index", __version__, index.save(self.log))
         return index
 
     def hashes(self) -> list[str]:
@@ -91,18 +117,18 @@ class Ledger:
         shown, stored = "ledger/checkpoint", self._head[0]
         if not stored:
             if self.log.data or self.log.torn or (self.folder / "entries").exists():
-                raise refusal(shown, "the checkpoint is missing", DAMAGE_HINT)
+                raise damage(shown, "the checkpoint is missing")
             return
         if logs.has_conflict(stored):
             raise logs.conflict(shown)
         checkpoint = Checkpoint.parse(stored, shown)
         if checkpoint.origin != self.origin:
-            raise refusal(shown, "the checkpoint's origin differs from ledger/origin", DAMAGE_HINT, 1)
+            raise damage(shown, "the checkpoint's origin differs from ledger/origin", 1)
         if checkpoint.size > tree.size:
             message = f"the log has {tree.size} whole lines but ledger/checkpoint counts {checkpoint.size}"
-            raise refusal(logs.SHOWN, message, DAMAGE_HINT, tree.size + 1)
+            raise damage(logs.SHOWN, message, tree.size + 1)
         if checkpoint.root != (tree.root() if checkpoint.size == tree.size else self._root_at(checkpoint.size)):
-            raise refusal(logs.SHOWN, "the lines do not give the root hash in ledger/checkpoint", DAMAGE_HINT)
+            raise damage(logs.SHOWN, "the lines do not give the root hash in ledger/checkpoint")
 
     def _root_at(self, size: int) -> bytes:
         return merkle.root(self.log.leaves(end=size))
@@ -118,11 +144,21 @@ class Ledger:
 
     def verified(self, name: str, digest: str) -> bytes:
         data = self.read_file(name)
+        self._hashes[name] = None if data is None else sha256(data)
+        self._depend_on(name)
         if data is None:
-            raise refusal(f"ledger/{name}", "the file is missing", DAMAGE_HINT)
-        if sha256(data) != digest:
-            raise refusal(f"ledger/{name}", "the file was changed: its bytes no longer give its hash", DAMAGE_HINT)
+            raise damage(f"ledger/{name}", "the file is missing")
+        if self._hashes[name] != digest:
+            raise damage(f"ledger/{name}", "the file was changed: its bytes no longer give its hash")
         return data
+
+    def _depend_on(self, name: str) -> None:
+        if self.snapshot.reads is not None:
+            self._hash_of(name)
+
+    @observed
+    def _hash_of(self, name: str) -> str | None:
+        return self._hashes[name] if name in self._hashes else self.snapshot.hash(f"{self.folder.name}/{name}")
 
     def entry(self, digest: str) -> Entry:
         if digest not in self._entries:
@@ -133,40 +169,49 @@ class Ledger:
             except FindingsError:
                 _refuse_newer_format(data, name)
                 raise
-            if entry.format != FORMAT:
+            if not 1 <= entry.format <= FORMAT:
                 _refuse_newer_format(data, name)
-                raise refusal(f"ledger/{name}", f"there is no ledger format {entry.format}", DAMAGE_HINT)
+                raise damage(f"ledger/{name}", f"there is no ledger format {entry.format}")
             self._entries[digest] = entry
+        elif self.snapshot.reads is not None:
+            self._hash_of(entry_path(digest))
         return self._entries[digest]
 
     def details(self, entry: Entry) -> Details:
         if entry.details not in self._details:
             name = object_path(entry.details)
             self._details[entry.details] = from_json(Details, self.verified(name, entry.details), f"ledger/{name}")
+        elif self.snapshot.reads is not None:
+            self._hash_of(object_path(entry.details))
         return self._details[entry.details]
 
+    @observed
     def has(self, digest: str) -> bool:
         return (self.folder / object_path(digest)).is_file()
 
     def object(self, digest: str) -> bytes:
         if digest in self.withdrawn:
-            raise WithdrawnError(Problem(f"ledger/{object_path(digest)}", None, "evidence withdrawn"))
+            raise withdrawn_error(digest)
         return self.verified(object_path(digest), digest)
 
-    @cached_property
-    def withdrawn(self) -> set[str]:
+    @property
+    @observed
+    def withdrawn(self) -> frozenset[str]:
         tombstones = [self.entry(digest) for digest in self.of_kind("withdraw")]
         # A site lacks the details of an unfiled study's tombstones, as it lacks their objects.
         named = (str(self.details(entry).data.get("object")) for entry in tombstones if self.has(entry.details))
-        return {digest for digest in named if re.fullmatch(HASH_PATTERN, digest)}
+        return frozenset(digest for digest in named if re.fullmatch(HASH_PATTERN, digest))
 
+    @observed
     def of_kind(self, kind: str) -> list[str]:
         return [self.log[position] for position in self.index.kinds.get(kind, [])]
 
+    @observed
     def of_study(self, study: str) -> list[str]:
         return [self.log[position] for position in self.index.studies.get(study, [])]
 
-    @cached_property
+    @property
+    @observed
     def holders(self) -> dict[str, list[str]]:
         """The studies that hold each number: more than one only until a merge's clash is renumbered."""
         holders: dict[str, list[str]] = {}
@@ -174,6 +219,11 @@ class Ledger:
             holders.setdefault(number, []).append(study)
         return holders
 
+    @observed
+    def number_of(self, study: str) -> str:
+        return self.index.numbers[study]
+
+    @observed
     def study_numbered(self, number: str) -> str | None:
         holders = self.holders.get(number, [])
         if len(holders) > 1:
@@ -188,4 +238,6 @@ def _refuse_newer_format(data: bytes, name: str) -> None:
     except (ValueError, LookupError, TypeError, RecursionError):
         return
     if newer:
-        raise refusal(f"ledger/{name}", "a newer release wrote this entry", "Upgrade findings-ledger.")
+        raise refusal(
+            f"ledger/{name}", "a newer release wrote this entry", "Upgrade findings-ledger.", code="cannot-check"
+        )

@@ -10,9 +10,9 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from findings.base.cache import Cache
 from findings.base.files import replace, sha256
 from findings.base.problems import Problems, refusal
+from findings.base.snapshot import Snapshot
 from findings.base.stored import to_data, to_json
 from findings.ledger.audit import check_sequence
 from findings.ledger.checkpoint import Checkpoint
@@ -24,8 +24,8 @@ from findings.ledger.store import Ledger
 
 
 class Writer(Ledger):
-    def __init__(self, folder: Path, cache: Cache) -> None:
-        super().__init__(folder, cache)
+    def __init__(self, folder: Path, snapshot: Snapshot) -> None:
+        super().__init__(folder, snapshot)
         self.now = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
 
     def append(
@@ -55,6 +55,7 @@ class Writer(Ledger):
 
     def write_file(self, name: str, data: bytes) -> None:
         replace(self.folder / name, data, durable=True)
+        self._hashes.pop(name, None)
 
     def delete_withdrawn(self) -> None:
         for digest in self.withdrawn:
@@ -72,8 +73,7 @@ class Writer(Ledger):
             os.fsync(file.fileno())
         self.index.add(entry, leaf_hash(line))
         self.log.data += line
-        for derived in ("holders", "withdrawn"):
-            vars(self).pop(derived, None)
+        self.answers.clear()
         # The entry is committed, so the command has not failed. The next writer brings the checkpoint up to date.
         with suppress(OSError):
             self.write_file("checkpoint", bytes(self.checkpoint))
@@ -108,9 +108,10 @@ def exclusive(lock: Path) -> Iterator[None]:
 
 
 @contextmanager
-def open_for_writing(folder: Path, lock: Path, cache: Cache) -> Iterator[Writer]:
+def open_for_writing(folder: Path, lock: Path, snapshot: Snapshot) -> Iterator[Writer]:
     """A damaged ledger is refused, so that a new checkpoint never covers for it."""
     with exclusive(lock):
-        writer = Writer(folder, cache)
+        snapshot.forget()
+        writer = Writer(folder, snapshot)
         writer._recover()
         yield writer

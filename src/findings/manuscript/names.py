@@ -69,8 +69,8 @@ _DETERMINER = re.compile(r"\b(?:the|by|our|their|its|his|her|a) $", re.IGNORECAS
 _MARKER = re.compile(r"(?<![\w(])\(?([1-9])\)(?= \w)")
 
 
-def measurements(text: str, before: str) -> Iterator[Printed]:
-    """The numbers in `text` that are not names, dates or labels. `before` is what the passage has said so far."""
+def classified(text: str, before: str) -> Iterator[tuple[Printed, bool]]:
+    """Each number in `text`, and whether it is only a name, a date or a label. `before` is what leads up to it."""
     whole, shift = (before[-60:] + text).replace("\xa0", " "), len(before[-60:])
     named = None
     for printed in in_digits(text):
@@ -79,10 +79,11 @@ def measurements(text: str, before: str) -> Iterator[Printed]:
             whole[max(0, first_digit - 60) : first_digit],
             whole[shift + printed.end : shift + printed.end + 40],
         )
-        if not _is_identifier(printed, left, right) and not _is_year(printed, left, right):
+        if _is_identifier(printed, left, right) or _is_year(printed, left, right):
+            yield printed, True
+        else:
             named = named or _named(whole)
-            if not named[first_digit]:
-                yield printed
+            yield printed, bool(named[first_digit])
 
 
 def _named(text: str) -> bytearray:

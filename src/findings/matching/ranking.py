@@ -1,6 +1,5 @@
 """Proposing a source for each typed number, by its value and by the words around it."""
 
-import json
 import math
 import re
 from collections import Counter
@@ -8,13 +7,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
-from itertools import groupby
 
 from findings.evidence.values import step
+from findings.manuscript.mentions import Mention
 from findings.matching.candidates import Candidate, Candidates
-from findings.paper.checker import read_front_matter
-from findings.paper.scope import Unbound
-from findings.paper.source import Edit, Source, apply_edits
 from findings.record.document import Document
 
 _SAME = {
@@ -35,7 +31,7 @@ _SURE_FIGURES = 3
 
 @dataclass
 class Proposal:
-    unbound: Unbound
+    mention: Mention
     candidates: list[Candidate]
     """Best first."""
     is_sure: bool
@@ -51,40 +47,16 @@ def bars(document: Document) -> Iterator[Candidate]:
             yield Candidate(Decimal(parts[0].bar), keys, f"{verdict.plan}.verdicts{step(verdict.name)}.bar")
 
 
-def span_edits(spans: list[tuple[Unbound, str]]) -> list[Edit]:
-    """Wrap each number in a span with its tail (`= run.auc`), quoted as the YAML or the table around it needs."""
-    edits: list[Edit] = []
-    for _, group in groupby(spans, lambda span: id(span[0].place.region)):
-        own = list(group)
-        region = own[0][0].place.region
-        text = region.source.text
-        opening = text[region.start] if region.in_yaml else ""
-        escapes = {'"': {'"': '\\"', "\\": "\\\\"}, "'": {"'": "''"}}.get(
-            opening, {"|": "\\|"} if own[0][0].headings else {}
-        )
-        made = [
-            Edit(*number.place.span, f"[{number.printed.text}]{{{tail.translate(str.maketrans(escapes))}}}")
-            for number, tail in own
-        ]
-        is_bare = region.in_yaml and opening not in "\"'|>"
-        in_braces = re.search(r"[\[{]", text[text.rfind("\n", 0, region.start) : region.start])
-        if is_bare and (in_braces or made[0].start == region.start or any(re.search(": | #", e.text) for e in made)):
-            value = apply_edits(text[: region.end], made)[region.start :].replace("'", "''")
-            made = [Edit(region.start, region.end, f"'{value}'")]
-        edits += made
-    return edits
-
-
 @lru_cache(maxsize=65_536)
 def _words(text: str) -> tuple[str, ...]:
     split = re.findall(r"[^\W\d_]+|(?<![\d.])\d+(?![\d.]*\.\d)", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).lower())
     return tuple(_SAME.get(word, word).removesuffix("s")[:6] or word for word in split if word not in _SILENT)
 
 
-def _context(unbound: Unbound) -> dict[str, float]:
+def _context(mention: Mention) -> dict[str, float]:
     """How strongly each nearby word speaks for a path that has it."""
-    weights: dict[str, float] = dict.fromkeys(_words(unbound.section), 0.15)
-    for text, backwards, strength in ((unbound.before, True, 1.0), (unbound.after, False, 0.9)):
+    weights: dict[str, float] = dict.fromkeys(_words(mention.passage.section), 0.15)
+    for text, backwards, strength in ((mention.before(), True, 1.0), (mention.after(), False, 0.9)):
         clauses = re.split(r"([.;] |, | and | against | but |\d\.\d+)", text)
         distance = 0.0
         for clause in reversed(clauses) if backwards else clauses:
@@ -95,11 +67,11 @@ def _context(unbound: Unbound) -> dict[str, float]:
             for word in reversed(_words(clause)) if backwards else _words(clause):
                 weights[word] = max(weights.get(word, 0), strength / (1 + distance / _NEAR_WORDS))
                 distance += 1
-    weights |= dict.fromkeys(_words("share"), 1.0) if unbound.printed.shift == -2 else {}
-    return weights | {word: 1.0 for heading in unbound.headings for word in _words(heading)}
+    weights |= dict.fromkeys(_words("share"), 1.0) if mention.printed.shift == -2 else {}
+    return weights | {word: 1.0 for heading in mention.passage.headings for word in _words(heading)}
 
 
-def propose(unbound: list[Unbound], candidates: Candidates) -> list[Proposal]:
+def propose(unbound: list[Mention], candidates: Candidates) -> list[Proposal]:
     matches = [candidates.matching(number.printed) for number in unbound]
     ranked = [_rank(number, found, []) for number, found in zip(unbound, matches, strict=True)]
     proposals = []
@@ -114,7 +86,7 @@ def propose(unbound: list[Unbound], candidates: Candidates) -> list[Proposal]:
     return proposals
 
 
-def _rank(number: Unbound, found: list[Candidate], neighbours: list[tuple[Candidate, float]]) -> list[Candidate]:
+def _rank(number: Mention, found: list[Candidate], neighbours: list[tuple[Candidate, float]]) -> list[Candidate]:
     context = _context(number) if found[1:] else {}
     words = [{word for key in candidate.keys for word in _words(key)} for candidate in found]
     rarity = {
@@ -137,7 +109,7 @@ def _kinship(one: Candidate, other: Candidate) -> float:
     return 0.5 * (one.keys[0] == other.keys[0]) + shared
 
 
-def _is_sure(number: Unbound, candidate: Candidate, candidates: Candidates) -> bool:
+def _is_sure(number: Mention, candidate: Candidate, candidates: Candidates) -> bool:
     printed = number.printed
     figures = (
         len(printed.digits.rstrip("0").replace(",", ""))
@@ -151,25 +123,3 @@ def _is_sure(number: Unbound, candidate: Candidate, candidates: Candidates) -> b
     context = _context(number)
     is_named = any(context.get(word, 0) > 0.5 for key in candidate.keys[1:] for word in _words(key))
     return is_named or (crowd < _CROWDED and not candidate.is_summary)
-
-
-def given_edit(source: Source, declared: list[tuple[Unbound, str]]) -> Edit:
-    """Add numbers to `given`, each with the word after it, so that it stands for no other use of that number."""
-    front, yaml, _ = read_front_matter(source)
-    given = dict(front.given)
-    for number, meaning in declared:
-        unit = re.match(r"[ -]?[^\W\d]+\b", number.after)
-        given[number.printed.text.removeprefix(number.printed.before) + (unit[0] if unit else "")] = meaning
-    lines = "".join(
-        f"  {json.dumps(key, ensure_ascii=False)}: {json.dumps(given[key], ensure_ascii=False)}\n"
-        for key in given
-        if key not in front.given
-    )
-    if not front.given:
-        end = source.text.rindex("\n", 0, yaml.end - 1) + 1
-        return Edit(end, end, f"given:\n{lines}")
-    start = yaml.region("given").start
-    if source.text[start] == "{":
-        return Edit(start + 1, start + 1, "".join(f"{line.strip()}, " for line in lines.splitlines()))
-    indent = source.text[source.text.rindex("\n", 0, start) + 1 : start]
-    return Edit(start, start, "".join(f"{line.strip()}\n{indent}" for line in lines.splitlines()))

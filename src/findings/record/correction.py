@@ -6,10 +6,12 @@ from typing import Literal
 from findings.record.nodes import Anchor
 from findings.record.words import CorrectionType
 
+ChangeKind = Literal["sentence", "claim", "number", "evidence", "layout"]
+
 
 @dataclass
 class Change:
-    kind: Literal["sentence", "claim", "number", "evidence", "layout"]
+    kind: ChangeKind
     where: str
     anchor: Anchor
     before: str

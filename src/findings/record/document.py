@@ -9,7 +9,7 @@ from findings.record.nodes import Blocks, Claim, Inlines, Table, find
 from findings.record.words import Depth, Outcome, Role, Rung, RunState, Standing, Tier, VerdictState
 from findings.record.work import Work
 
-Statement = Literal[
+Topic = Literal[
     "credit", "meaning", "bound", "objection", "would_change", "tier_reason", "rival", "cost", "verified", "not_checked"
 ]
 Enumeration = Literal["lowers", "supports", "steps"]
@@ -90,6 +90,11 @@ class Forecast:
     score: float | None
     """The relative miss of a point, 1 for a range that held and 0 otherwise, the Brier score of a probability."""
 
+    @property
+    def path(self) -> str:
+        """What readers are given as the expression of what was expected."""
+        return f'{self.plan}.forecasts["{self.expression}"]'
+
 
 @dataclass
 class Pin:
@@ -135,11 +140,13 @@ class Document:
     title: Inlines
     summary: Inlines = field(default_factory=list)
     authors: list[str] = field(default_factory=list)
+    licence: str = ""
+    """This and the authors are as they were at filing. In format 1 they are in the version's Typst source."""
     fields: list[str] = field(default_factory=list)
     tier: Tier | None = None
     rung: Rung | None = None
     outcome: Outcome | None = None
-    statements: dict[Statement, Inlines] = field(default_factory=dict)
+    statements: dict[Topic, Inlines] = field(default_factory=dict)
     enumerations: dict[Enumeration, list[Inlines]] = field(default_factory=dict)
     datasets: list[Dataset] = field(default_factory=list)
     body: Blocks = field(default_factory=list)
@@ -179,3 +186,9 @@ class Document:
     def results(self) -> dict[str, tuple[Output, Run]]:
         """What each name means: its latest finished run."""
         return {output.name: (output, run) for run in self.runs for output in run.outputs}
+
+    @property
+    def named_results(self) -> dict[str, Output]:
+        """Its own and those that it quotes, by the names that its numbers give as their sources."""
+        quoted = {f"{number}.{output.name}": output for number, pin in self.pins.items() for output in pin.outputs}
+        return {name: output for name, (output, _) in self.results.items()} | quoted

@@ -1,12 +1,13 @@
 """What each kind of ledger entry records. Free text lives in objects of its own, which can be withdrawn."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Annotated, ClassVar, Literal
 
 from findings.base.stored import Constrained
 from findings.ledger.entry import Hash
-from findings.record.reading import ReadAs
-from findings.record.words import CorrectionType
+from findings.record.reading import Layout, ReadAs
+from findings.record.words import CorrectionType, VerdictState
 
 NAME_PATTERN = "[A-Za-z_][A-Za-z0-9_]{0,63}"
 
@@ -14,11 +15,27 @@ Name = Annotated[str, Constrained(pattern=NAME_PATTERN)]
 Day = Annotated[str, Constrained(pattern="[0-9]{4}-[0-9]{2}-[0-9]{2}")]
 
 
+Access = Literal["open", "closed"]
+
+
+@dataclass
+class Decision:
+    """A rule as it was read off, so that it still counts where its results are closed and not to hand."""
+
+    plan: Hash
+    """Of the plan's file."""
+    rule: str
+    results: list[Hash]
+    """Of the results that it names, in the order of their names."""
+    state: VerdictState
+
+
 @dataclass
 class Lock:
     kind: ClassVar[str] = "lock"
     plan: Name
     sha256: Hash
+    decisions: list[Decision] = field(default_factory=list)
 
 
 @dataclass
@@ -28,6 +45,8 @@ class Input:
     sha256: Hash
     stored: bool
     executable: bool = False
+    in_folder: bool = False
+    """A file of data whose name is private: `path` is its folder's, and the hash is of its name with its hash."""
 
 
 @dataclass
@@ -54,6 +73,14 @@ class Output:
     """Of the file as it was written, before any absolute path was cut."""
     size: int
     read_as: ReadAs
+    layout: Layout | None = field(default=None, compare=False)
+    """None in format 1, and for a file that holds no values or could not be read."""
+    stored: bool = True
+    """Whether this entry stores the bytes. If not, they are public only once a version has opened them."""
+    access: Access | None = None
+    """What the author asked for, if anything."""
+    files: int | None = None
+    """For a folder, how many files it has. Its hash is then that of its `FolderContents`."""
 
 
 @dataclass
@@ -63,6 +90,7 @@ class Finish:
     state: Literal["finished", "failed", "interrupted"]
     exit_code: int | None = None
     outputs: list[Output] = field(default_factory=list)
+    decisions: list[Decision] = field(default_factory=list)
 
 
 @dataclass
@@ -71,6 +99,7 @@ class Adoption:
     output: Output
     plan: Name | None
     reported_date: Day | None
+    decisions: list[Decision] = field(default_factory=list)
 
 
 @dataclass
@@ -83,10 +112,21 @@ class AdoptedHistory:
 
 
 @dataclass
+class Tracked:
+    """A manuscript that is checked where it lives. The version's document holds only the text that a reader sees."""
+
+    sources: dict[str, Hash]
+    """By path from the workspace. These files are hashed and not stored."""
+    bindings: Hash
+    pdf: Hash | None = None
+    """The author's own, without annotations or attachments."""
+
+
+@dataclass
 class Version:
     kind: ClassVar[str] = "version"
     rules: int
-    """The edition of the checker's rules that it passed."""
+    """The edition of the kernel by which it is verified."""
     document: Hash
     paper: Hash
     typst: dict[str, Hash]
@@ -99,6 +139,18 @@ class Version:
     correction: Hash | None = None
     evidence: Hash | None = None
     """For a retraction of a text that no longer passes: the earlier version whose evidence it was checked against."""
+    statements: Hash | None = None
+    """None in format 1, whose statements are taken from its document."""
+    opened: list[Hash] = field(default_factory=list)
+    """The results whose bytes this version makes public."""
+    manuscript: Tracked | None = None
+    retracts: list[str] = field(default_factory=list)
+    """The claims (by id) and verdicts (as plan.rule) that are retracted from here on, while the finding stands."""
+
+    @property
+    def typst_source(self) -> str:
+        """The hash of the main file."""
+        return next((digest for name, digest in self.typst.items() if re.fullmatch(r"F\d+\.typ", name)), self.pdf)
 
 
 @dataclass
@@ -131,3 +183,5 @@ class Withdrawal:
     kind: ClassVar[str] = "withdraw"
     object: Hash
     reason: str
+    replacement: Hash | None = None
+    """What is read in its place: the same document, statements or correction, without what had to go."""

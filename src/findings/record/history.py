@@ -1,6 +1,6 @@
 """A finding's past as another place reported it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from findings.ledger.entry import Hash
 from findings.record.events import Day
@@ -21,6 +21,8 @@ class ReportedCorrection:
     reason: str
     found_by: str
     now: str
+    retracts: list[str] = field(default_factory=list)
+    """As in a version."""
 
 
 @dataclass

@@ -11,7 +11,8 @@ from findings.record.words import Basis
 
 Anchor = Annotated[str, Constrained(pattern="[A-Za-z0-9_.-]*")]
 Alignment = Literal["left", "center", "right"]
-Origin = Literal["result", "plan", "given"]
+Origin = Literal["result", "plan", "given", "unsourced"]
+CHECKED: tuple[Origin, ...] = ("result", "plan")
 
 
 @dataclass
@@ -66,9 +67,32 @@ class Term:
 
 
 @dataclass
+class Cited:
+    key: str
+    before: "Inlines" = field(default_factory=list)
+    locator: "Inlines" = field(default_factory=list)
+
+
+@dataclass
 class Citation:
     keys: list[str]
+    items: list[Cited] = field(default_factory=list)
+    """Each work with the words around its key. In format 1 those words stand beside the citation instead."""
+    names: str = ""
+    """For a citation that is part of its sentence: the authors, as in Smith et al."""
     kind: Literal["citation"] = "citation"
+
+    @property
+    def spelled_out(self) -> "Inlines":
+        """In the numeric style: words, and citations that are only keys."""
+        inlines: Inlines = [f"{self.names}\xa0"] if self.names else []
+        for at, item in enumerate(self.items):
+            if at and isinstance(previous := inlines[-1], Citation) and not item.before:
+                previous.keys += [item.key] * (item.key not in previous.keys)
+            else:
+                inlines += [*(["; "] if at else []), *item.before, Citation([item.key])]
+            inlines += [" (", *item.locator, ")"] if item.locator else []
+        return inlines
 
 
 @dataclass
@@ -228,6 +252,11 @@ class Table:
     id: Anchor = ""
     number: int | None = None
     of_plans: Literal["verdicts", "forecasts"] | None = None
+    sources: list[str] = field(default_factory=list)
+    """For a generated table, the results and plans that its words and numbers were drawn from."""
+    upper_headers: list[list[Inlines]] = field(default_factory=list)
+    merged: list[tuple[int, int, int, int]] = field(default_factory=list)
+    """In a tracked manuscript: the rows above `header`, and each merged cell's row, column, height and width."""
     kind: Literal["table"] = "table"
 
 
@@ -318,7 +347,9 @@ def _plain(node: Inline) -> str:
             return node.number
         case Break():
             return " "
-        case Citation() | FootnoteMark():
+        case Citation():
+            return plain(node.spelled_out)
+        case FootnoteMark():
             return ""
         case _:
             return plain(node.children)

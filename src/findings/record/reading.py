@@ -1,13 +1,59 @@
-"""How a result file is to be read, where its layout alone does not say."""
+"""How a result file is to be read, and how it was."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
+
+DecimalMark = Literal["point", "comma"]
+ColumnType = Literal["number", "text", "truth", "empty", "mixed"]
 
 
 @dataclass(frozen=True)
 class ReadAs:
+    """What the author said, where a file's layout alone does not."""
+
     separator: str | None = None
-    decimal: Literal["point", "comma"] | None = None
+    decimal: DecimalMark | None = None
     header: int | None = None
     """The line (or sheet row) that names the columns, counted from 1; 0 when there is none."""
     sheet: str | None = None
+
+
+@dataclass
+class Layout:
+    """All that was decided in reading a file, so that no later reader decides otherwise. It holds none of its words."""
+
+    edition: int
+    """Of the readers. One that gives any file other values than before has a new edition, and keeps the old."""
+    separator: str | None = None
+    sheet: int | None = None
+    """Its place in the workbook, from 0."""
+    header: int | None = None
+    """None for a file that is not a table of text."""
+    skipped: list[int] = field(default_factory=list)
+    """The lines below the header that are comments or notes."""
+    row_names: bool = False
+    """The header lacks a name for the first column."""
+    regression: bool = False
+    """A number in brackets is a statistic."""
+    decimals: list[DecimalMark] = field(default_factory=list)
+    types: list[ColumnType] = field(default_factory=list)
+    """These two have an item for each column."""
+
+
+@dataclass
+class Member:
+    path: str
+    """From the folder."""
+    sha256: str
+    original: str
+    size: int
+    layout: Layout | None
+
+
+@dataclass
+class FolderContents:
+    """The object whose hash is a folder's. It names the files, so it is as open or closed as they are."""
+
+    members: list[Member]
+    pattern: str = ""
+    """Such as {model}_seed{seed}.json, which makes a table with a row for each file."""

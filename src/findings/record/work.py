@@ -4,6 +4,29 @@ from dataclasses import dataclass, field
 
 
 @dataclass
+class Person:
+    family: str
+    """Or the name of an organisation."""
+    given: str = ""
+    suffix: str = ""
+
+
+@dataclass
+class Bibliographic:
+    """A work part by part, as a citation style needs it."""
+
+    type: str
+    """As BibTeX names it."""
+    authors: list[Person] = field(default_factory=list)
+    editors: list[Person] = field(default_factory=list)
+    container: str = ""
+    publisher: str = ""
+    volume: str = ""
+    issue: str = ""
+    pages: str = ""
+
+
+@dataclass
 class Work:
     key: str
     title: str = ""
@@ -15,3 +38,5 @@ class Work:
     """The journal, book, conference, school or publisher, with volume, number and pages."""
     doi: str = ""
     url: str = ""
+    parts: Bibliographic | None = field(default=None, compare=False)
+    """None in format 1."""

@@ -11,6 +11,7 @@ from findings.archive.dossier import Dossier
 from findings.record import nodes
 from findings.record.nodes import find, plain
 from findings.render.charts import draw
+from findings.render.compiler import pdf_to_svg
 from findings.render.sections.status import claim_label, hashed, joined
 
 ROWS_SHOWN = 200
@@ -53,8 +54,6 @@ def make_figures(dossier: Dossier, fetch: Fetch, fonts: Sequence[Path]) -> Figur
         if image.sha256 not in dossier.withdrawals:
             data = fetch(image.sha256)
             if image.path.lower().endswith(".pdf"):
-                from findings.render.pdf import pdf_to_svg
-
                 data = pdf_to_svg(data, image.path)
             figures.files[figure_file(image)] = data
     return figures

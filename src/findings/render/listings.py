@@ -1,7 +1,7 @@
-"""The pages that span findings: index, glossary, search, ledger, feed and sitemap."""
+"""The pages that span findings: index, glossary, search, feed and sitemap."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from markupsafe import Markup
@@ -18,40 +18,8 @@ from findings.render.sections.sources import slug
 from findings.render.theme import Theme
 from findings.render.writers.html import HtmlWriter
 
-ENTRIES_A_PAGE = 500
 _FEED_ITEMS = 100
 _NOT_IN_XML = re.compile(b"[\x00-\x08\x0b\x0c\x0e-\x1f]")
-
-
-@dataclass
-class EntryRow:
-    """One entry, as far as it is public."""
-
-    line: int
-    hash: str
-    time: str
-    kind: str
-    number: str
-    stamped: str = ""
-
-
-@dataclass
-class Unfiled:
-    number: str
-    since: str
-    locks: int
-    starts: int
-    adoptions: int
-
-
-@dataclass
-class LedgerView:
-    checkpoint: str
-    size: int
-    latest: list[EntryRow]
-    unfiled: list[Unfiled] = field(default_factory=list)
-    signatures: list[tuple[str, int, str]] = field(default_factory=list)
-    """Each signer's key, with the size and file of the latest checkpoint that it signed."""
 
 
 @dataclass
@@ -131,13 +99,3 @@ class Listings:
             {"id": f"term-{key}", "name": senses[0].term.name, "senses": list(map(shown, senses))}
             for key, senses in sorted(terms.items())
         ]
-
-    def ledger_index(self, view: LedgerView) -> bytes:
-        pages = range(1, -(-view.size // ENTRIES_A_PAGE) + 1)
-        return self._render("ledger.html", "../", ledger=view, pages=pages, each=ENTRIES_A_PAGE, filed=self.standings())
-
-    def ledger_page(self, rows: list[EntryRow]) -> bytes:
-        return self._render("entries.html", "../", rows=rows, filed=self.standings())
-
-    def standings(self) -> dict[str, str]:
-        return {card.number: standing for card, standing in self.findings}

@@ -5,22 +5,24 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from findings.base.cache import fingerprint
 from findings.base.files import decode, inside, sha256
 from findings.base.problems import MistakeError, refusal
+from findings.base.snapshot import Snapshot
 from findings.render.own_fonts import OwnFont, own_fonts
 
 if TYPE_CHECKING:
     from jinja2.sandbox import SandboxedEnvironment
 
+MAX_ASSET_BYTES = 500_000_000
 _PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries the templates inside the package; a checkout keeps them at its top.
 BUILT_IN = _PACKAGE / "templates" if (_PACKAGE / "templates").is_dir() else _PACKAGE.parents[1] / "templates"
 
 
 class Theme:
-    def __init__(self, root: Path) -> None:
-        self.root = root
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self.root = snapshot.root
 
     @cached_property
     def paths(self) -> dict[str, Path]:
@@ -45,11 +47,7 @@ class Theme:
 
     @cached_property
     def hashes(self) -> dict[str, str]:
-        return {name: sha256(path.read_bytes()) for name, path in self.paths.items()}
-
-    @cached_property
-    def fingerprint(self) -> str:
-        return fingerprint(self.hashes)
+        return {name: sha256(self.read(name)) for name in self.paths}
 
     def assets(self) -> list[str]:
         """The files that a site carries as they are."""
@@ -61,7 +59,7 @@ class Theme:
         return names
 
     def read(self, name: str) -> bytes:
-        return self.paths[name].read_bytes()
+        return self.snapshot.content(str(self.paths[name]), MAX_ASSET_BYTES)
 
     @cached_property
     def _environment(self) -> "SandboxedEnvironment":

@@ -5,11 +5,12 @@ from functools import cached_property, partial
 
 from findings.evidence.readers import read_result
 from findings.evidence.values import Value
-from findings.ledger.store import WithdrawnError
+from findings.ledger.store import WithdrawnError, withdrawn_error
 from findings.record.document import LockedPlan, Run
-from findings.record.events import Adoption, Finish, Lock, Output, Start
+from findings.record.events import Adoption, Finish, Lock, Output, Start, Version
+from findings.record.statements import EDITION
 from findings.study.plan import Plan, parse_plan
-from findings.study.timeline import Event, Timeline
+from findings.study.timeline import Event, Timeline, read_event
 
 
 @dataclass
@@ -19,20 +20,33 @@ class Locked:
     file: str
     withdrawn: bool = False
 
+    def readable(self) -> Plan:
+        if self.withdrawn:
+            raise withdrawn_error(self.record.sha256)
+        return self.plan
+
 
 def parameters_root(name: str, plan: Plan, prefix: str = "") -> Value:
     return Value(plan.parameters, frozenset([prefix + name]), key=prefix + name)
 
 
 class Evidence:
-    def __init__(self, timeline: Timeline, folder: str, prefix: str = "") -> None:
-        """`folder` locates problems; `prefix` starts each path when another finding is quoting this one."""
+    def __init__(self, timeline: Timeline, number: str, prefix: str = "", edition: int = EDITION) -> None:
+        """`prefix` starts each path when another finding is quoting this one."""
         self.timeline = timeline
-        self.folder = folder
+        self.number = number
+        self.folder = f"studies/{number}"
         self.prefix = prefix
-        self.remade: dict[str, bytes] = {}
-        """What a reproduction wrote in place of each stored result."""
+        self.edition = edition
+        self.remade: dict[tuple[str, str], bytes] = {}
+        """What a reproduction wrote in place of each result, by its path and recorded hash."""
         self._read: dict[str, object] = {}
+
+    @classmethod
+    def of_version(cls, timeline: Timeline, version: Event[Version], number: str, prefix: str = "") -> "Evidence":
+        """As that version had it, and by the rules of its edition. A retraction of an old text has that text's."""
+        footing = read_event(timeline.ledger, version.data.evidence, Version) if version.data.evidence else version
+        return cls(timeline.until(footing.hash), number, prefix, footing.data.rules)
 
     @cached_property
     def _locks(self) -> dict[str, Locked]:
@@ -99,18 +113,22 @@ class Evidence:
     def results(self) -> dict[str, Output]:
         return {output.name: output for run in self.runs for output in run.outputs}
 
+    def bytes_of(self, output: Output) -> bytes:
+        return self.timeline.ledger.object(output.sha256)
+
     def value(self, output: Output) -> Value:
         key = f"{output.sha256} {output.path} {output.read_as}"
         if key not in self._read:
-            data = (
-                self.remade[output.sha256]
-                if output.sha256 in self.remade
-                else self.timeline.ledger.object(output.sha256)
-            )
-            self._read[key] = read_result(data, f"{self.folder}/{output.path}", output.read_as)
+            # What a reproduction wrote is another file, so how the first was read says nothing of it.
+            remade, shown = self.remade.get((output.path, output.sha256)), f"{self.folder}/{output.path}"
+            data, layout = (self.bytes_of(output), output.layout) if remade is None else (remade, None)
+            self._read[key] = read_result(data, shown, output.read_as, layout)
         return Value(self._read[key], frozenset([self.prefix + output.name]), key=self.prefix + output.name)
+
+    def _parameters(self, name: str) -> Value:
+        return parameters_root(name, self.plans[name].readable(), self.prefix)
 
     def makers(self, outputs: dict[str, Output]) -> dict[str, partial[Value]]:
         """The roots that a rule may use: these results, and each plan's parameters."""
-        plans = {name: partial(parameters_root, name, locked.plan, self.prefix) for name, locked in self.plans.items()}
+        plans = {name: partial(self._parameters, name) for name in self.plans}
         return plans | {name: partial(self.value, output) for name, output in outputs.items()}

@@ -1,9 +1,7 @@
 """Whether the files in a study's folder are still those that the ledger recorded."""
 
-from pathlib import Path
-
-from findings.base.cache import Cache
 from findings.base.problems import Problems
+from findings.base.snapshot import Snapshot
 from findings.ledger.entry import object_path
 from findings.record.document import Run
 from findings.record.words import listed
@@ -11,50 +9,55 @@ from findings.study.evidence import Evidence
 from findings.study.inputs import input_files, input_hash
 
 
-def check_plans(evidence: Evidence, folder: Path, cache: Cache, problems: Problems) -> None:
+def check_plans(evidence: Evidence, snapshot: Snapshot, problems: Problems) -> None:
     for locked in evidence.plans.values():
         hashes = {other.record.sha256 for other in evidence.plans.values() if other.file == locked.file}
-        file = folder / locked.file
-        if not locked.withdrawn and file.is_file() and cache.file_hash(file) not in hashes:
+        shown = f"{evidence.folder}/{locked.file}"
+        if not locked.withdrawn and snapshot.hash(shown) not in (None, *hashes):
             recorded = evidence.timeline.ledger.object(locked.record.sha256).splitlines(keepends=True)
-            pairs = zip(file.read_bytes().splitlines(keepends=True), recorded, strict=False)
+            pairs = zip(snapshot.read(shown).splitlines(keepends=True), recorded, strict=False)
             line = next((number for number, (now, then) in enumerate(pairs, 1) if now != then), len(recorded))
             message = f"this plan was edited after it was locked on {locked.record.time[:10]}"
             hint = f"Restore it from ledger/{object_path(locked.record.sha256)}, and put the change in a new plan."
-            problems.error(f"{evidence.folder}/{locked.file}", message, hint, line)
+            problems.error(shown, message, hint, line, "changed-plan")
 
 
-def check_results(evidence: Evidence, folder: Path, cache: Cache, problems: Problems) -> None:
+def check_results(evidence: Evidence, snapshot: Snapshot, problems: Problems) -> None:
     by_path = {output.path: output for run in evidence.runs for output in run.outputs}
     for path, output in by_path.items():
         if output != evidence.results[output.name] or output.sha256 in evidence.timeline.ledger.withdrawn:
             continue
-        if (folder / path).is_file() and cache.file_hash(folder / path) not in (output.original, output.sha256):
+        if snapshot.hash(f"{evidence.folder}/{path}") not in (None, output.original, output.sha256):
             hint = (
-                f"Run its plan again, record it with `findings adopt {folder.name} {output.name} FILE`, "
+                f"Run its plan again, record it with `findings adopt {evidence.number} {output.name} FILE`, "
                 f"or restore it from ledger/{object_path(output.sha256)}."
             )
             problems.error(
-                f"{evidence.folder}/{path}", f"this file differs from the recorded result {output.name}", hint
+                f"{evidence.folder}/{path}",
+                f"this file differs from the recorded result {output.name}",
+                hint,
+                code="changed-result",
             )
 
 
-def check_inputs(evidence: Evidence, folder: Path, cache: Cache, problems: Problems) -> None:
+def check_inputs(evidence: Evidence, snapshot: Snapshot, problems: Problems) -> None:
     timeline = evidence.timeline
     for run in evidence.runs:
         if run.state != "finished" or run.superseded or not run.plan:
             continue
         with problems.catching(f"{evidence.folder}/{evidence.plans[run.plan].file}"):
-            if changed := changed_inputs(evidence, run, folder, cache):
+            if changed := changed_inputs(evidence, run, snapshot):
                 filed = any(timeline.follows(version.hash, run.entry) for version in timeline.versions.values())
                 shown = listed(changed[:3] + ([f"{len(changed) - 3} more"] if changed[3:] else []))
                 message = f"this result is stale: {shown} changed since its run"
-                hint = f"Run `findings run {folder.name} {run.plan}` again, or undo the change."
-                (problems.note if filed else problems.error)(f"{evidence.folder}/{run.outputs[0].path}", message, hint)
+                hint = f"Run `findings run {evidence.number} {run.plan}` again, or undo the change."
+                (problems.note if filed else problems.error)(
+                    f"{evidence.folder}/{run.outputs[0].path}", message, hint, code="stale-result"
+                )
 
 
-def changed_inputs(evidence: Evidence, run: Run, folder: Path, cache: Cache) -> list[str]:
+def changed_inputs(evidence: Evidence, run: Run, snapshot: Snapshot) -> list[str]:
     """Inputs that are new or different. An absent one is neither: a collaborator may not have the data."""
     recorded = {file.path: file.sha256 for file in run.inputs}
-    files = input_files(folder, evidence.plans[run.plan or ""].plan)
-    return [path for path in files if recorded.get(path) != input_hash(folder / path, cache)]
+    files = input_files(snapshot, evidence.folder, evidence.plans[run.plan or ""].plan)
+    return [path for path in files if recorded.get(path) != input_hash(snapshot, f"{evidence.folder}/{path}")]

@@ -4,17 +4,17 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
-from findings.base.cache import Cache
-from findings.base.files import files_under, sha256
+from findings.base.files import sha256
 from findings.base.problems import MistakeError
+from findings.base.snapshot import Snapshot, observed
 from findings.study.plan import Plan
 
 
-def input_files(folder: Path, plan: Plan) -> Iterator[str]:
+def input_files(snapshot: Snapshot, folder: str, plan: Plan) -> Iterator[str]:
     """Each file that exists under the plan's inputs and code, as a path from the study's folder."""
     seen = {output.path for output in plan.outputs.values()}
     for listed in (*plan.inputs, *plan.code):
-        for path in files_under(folder, listed):
+        for path in snapshot.listing(folder, listed):
             if path not in seen:
                 seen.add(path)
                 yield path
@@ -38,5 +38,6 @@ def code_bytes(file: Path) -> bytes:
     return json.dumps({"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4}, indent=1).encode()
 
 
-def input_hash(file: Path, cache: Cache) -> str:
-    return sha256(code_bytes(file)) if file.suffix == ".ipynb" else cache.file_hash(file)
+@observed
+def input_hash(snapshot: Snapshot, path: str) -> str | None:
+    return sha256(code_bytes(snapshot.root / path)) if path.endswith(".ipynb") else snapshot.hash(path)

@@ -14,8 +14,9 @@ from findings.evidence.printed import in_digits
 from findings.evidence.syntax import free_names, parse
 from findings.evidence.values import Value, spell
 from findings.study.evidence import Evidence, parameters_root
+from findings.study.forecasts import expected_numbers
 from findings.study.plan import Plan, Rule
-from findings.study.rules import expected_numbers, sides
+from findings.study.rules import sides
 
 _LITTLE_ROOM = Decimal("0.05")
 

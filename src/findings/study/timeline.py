@@ -1,17 +1,21 @@
 """One study's entries, in an order that does not depend on how branches were merged."""
 
 import heapq
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
+from findings.base.problems import refusal
 from findings.base.stored import from_data, from_json
 from findings.ledger.entry import Entry, object_path
 from findings.ledger.store import Ledger, WithdrawnError
 from findings.record.document import Document
 from findings.record.events import AdoptedHistory, Version
+from findings.record.statements import EDITION
 
 T = TypeVar("T")
+BYLINE = re.compile(rb"(?m)^  (?:authors|licence): .*\n")
 
 
 @dataclass
@@ -153,5 +157,29 @@ class Timeline:
         entries = (self.ledger.entry(digest) for digest in self.hashes if digest not in covered)
         return [entry for entry in entries if entry.kind in ("lock", "start", "finish", "adopt", "history")]
 
-    def document(self, version: Event[Version]) -> Document | None:
+    def stored_document(self, version: Event[Version]) -> Document | None:
+        if version.data.rules > EDITION:
+            shown = f"ledger/{object_path(version.data.document)}"
+            raise refusal(shown, "a newer release filed this version", "Upgrade findings-ledger.", code="cannot-check")
         return read_object(self.ledger, version.data.document, Document)
+
+    def document(self, version: Event[Version]) -> Document | None:
+        """With its authors and licence, wherever its format keeps them."""
+        document = self.stored_document(version)
+        if document and not version.data.statements and (byline := self.byline(version)):
+            document.authors, document.licence = byline
+        return document
+
+    def byline(self, version: Event[Version]) -> tuple[list[str], str] | None:
+        """Format 1 stored the authors and the licence only in the head of the Typst source."""
+        try:
+            head = b"".join(BYLINE.findall(self.ledger.object(version.data.typst_source))).decode()
+        except WithdrawnError:
+            return None
+        authors, _, licence = head.partition("\n  licence: ")
+        return _typst_strings(authors), "".join(_typst_strings(licence)[:1])
+
+
+def _typst_strings(source: str) -> list[str]:
+    strings = re.findall(r'"([^"]*)"', source)
+    return [re.sub(r"\\u\{(\w+)\}", lambda escape: chr(int(escape[1], 16)), string) for string in strings]

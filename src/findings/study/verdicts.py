@@ -6,6 +6,7 @@
   passes its own kills.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property, partial
@@ -15,13 +16,14 @@ from typing import Any
 from findings.base.problems import FindingsError, MistakeError, Problem
 from findings.evidence.syntax import free_names, parse
 from findings.evidence.values import Lazy, Value
-from findings.ledger.store import WithdrawnError
+from findings.ledger.store import UnavailableError, WithdrawnError, withdrawn_error
 from findings.record.document import Forecast, Run, Verdict
 from findings.record.events import Output
 from findings.record.words import Role, VerdictState
 from findings.study.evidence import Evidence, Locked
+from findings.study.forecasts import expected_numbers, read_forecast
 from findings.study.plan import parse_plan
-from findings.study.rules import expected_numbers, read_forecast, read_rule
+from findings.study.rules import read_rule
 
 
 @dataclass
@@ -33,7 +35,8 @@ class Reading:
     roots: Lazy
     verdicts: list[Verdict] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
-    withdrawn: bool = False
+    lacking: UnavailableError | None = None
+    """Why some of its rules could not be read off here."""
 
     def states(self, role: Role) -> set[VerdictState]:
         return {verdict.state for verdict in self.verdicts if verdict.role == role}
@@ -93,8 +96,8 @@ class Verdicts:
             verdict = Verdict(name, key, rule.label, rule.role, rule.rule, "untestable", run.entry, [])
             try:
                 verdict.state, verdict.comparisons = read_rule(rule, name, locked.plan.outputs, reading.roots)
-            except WithdrawnError:
-                reading.withdrawn = True
+            except WithdrawnError as error:
+                reading.lacking = error
             except FindingsError as error:
                 reading.problems += error.problems
             except MistakeError as mistake:
@@ -107,7 +110,7 @@ class Verdicts:
     def _problem(self, locked: Locked, path: tuple[str, ...], message: str, hint: str) -> Problem:
         shown = f"{self.evidence.folder}/{locked.file}"
         _, loaded = parse_plan(self.evidence.timeline.ledger.object(locked.record.sha256), shown)
-        return Problem(shown, loaded.line(*path), message, hint)
+        return Problem(shown, loaded.line(*path), message, hint, code="unreadable-rule")
 
     def _replaced(self, plan: str) -> bool:
         """Whether a later plan that has been run takes this one's place."""
@@ -122,7 +125,11 @@ class Verdicts:
             for verdict in reading.verdicts:
                 against = verdict.role == "kill" and verdict.state != "passed"
                 # Withdrawing the file of a failed run must not erase its kill either.
-                survives = against and reading.stands and (verdict.state == "failed" or reading.withdrawn)
+                survives = (
+                    against
+                    and reading.stands
+                    and (verdict.state == "failed" or isinstance(reading.lacking, WithdrawnError))
+                )
                 if is_latest or survives:
                     verdict.earlier = not is_latest
                     answer = self.answered.get(verdict.plan) if against else None
@@ -142,7 +149,9 @@ class Verdicts:
                     # A misspelt forecast in a locked plan decides nothing, so it shows as having no outcome.
                     forecasts.append(Forecast(name, expression, expectation.label, "point", [], None, [], None))
                     forecasts[-1].expected = [str(size) for size in expected_numbers(expectation)]
-                    if isinstance(error, MistakeError):
+                    if isinstance(error, UnavailableError):
+                        reading.lacking = reading.lacking or error
+                    elif isinstance(error, MistakeError):
                         found = self._problem(locked, ("forecasts", expression), error.message, error.hint)
                         problems.append(replace(found, severity="note"))
         return forecasts, problems
@@ -156,22 +165,31 @@ class Verdicts:
         current = (reading for name, reading in self.latest.items() if not self._replaced(name))
         return [problem for reading in current for problem in reading.problems] + self._forecasts[1]
 
+    def lacking(self, plans: set[str]) -> UnavailableError | None:
+        """Why not all of these plans' rules and forecasts can be read off here, if they cannot."""
+        for locked in self.evidence.plans.values():
+            if locked.withdrawn and locked.record.name in plans:
+                return withdrawn_error(locked.record.sha256)
+        _ = self._forecasts
+        return next((reading.lacking for reading in self.readings if reading.plan in plans and reading.lacking), None)
+
     def makers(self) -> dict[str, Any]:
         """The roots that a paper may use."""
         plans = {name: partial(self._plan_root, name) for name in self.evidence.plans}
         return self.evidence.makers(self.evidence.results) | plans
 
     def _plan_root(self, name: str) -> Value:
-        plan, key = self.evidence.plans[name].plan, self.evidence.prefix + name
+        plan, key = self.evidence.plans[name].readable(), self.evidence.prefix + name
+        lacking = self.latest[name].lacking if name in self.latest else None
         verdicts = self.latest[name].verdicts if name in self.latest else []
         forecasts = {text: expected_numbers(expectation) for text, expectation in plan.forecasts.items()}
         data = plan.parameters | {
-            "verdicts": {verdict.name: self._verdict_data(verdict) for verdict in verdicts},
+            "verdicts": {verdict.name: self._verdict_data(verdict, lacking) for verdict in verdicts},
             "forecasts": {text: sizes[0] if len(sizes) == 1 else sizes for text, sizes in forecasts.items()},
         }
         return Value(data, frozenset([key]), key=key)
 
-    def _verdict_data(self, verdict: Verdict) -> dict[str, Any]:
+    def _verdict_data(self, verdict: Verdict, lacking: UnavailableError | None) -> Mapping[str, Any]:
         def side(spelled: str | None, sources: list[str]) -> Value:
             prefix = self.evidence.prefix
             return Value(
@@ -186,7 +204,17 @@ class Verdicts:
                 "value": side(deciding.value, deciding.value_sources),
                 "bar": side(deciding.bar, deciding.bar_sources),
             }
-        return {"rule": verdict.rule, "value": None, "bar": None} | data
+        data = {"rule": verdict.rule, "value": None, "bar": None} | data
+        if not lacking or verdict.comparisons:
+            return data
+
+        def part(key: str) -> Any:
+            # Null would be taken for what the evidence says.
+            if key in ("value", "bar") or (key in ("state", "passed") and verdict.state == "untestable"):
+                raise lacking
+            return data[key]
+
+        return Lazy({key: partial(part, key) for key in data})
 
 
 def _needed(locked: Locked) -> set[str]:

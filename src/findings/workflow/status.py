@@ -2,16 +2,14 @@
 
 import re
 from dataclasses import dataclass
+from pathlib import PurePosixPath
 from typing import Any
 
-from findings.archive.catalogue import Card, Catalogue
+from findings.archive.catalogue import Card, cards, standing_of
 from findings.archive.quoting import outdated_quotes
-from findings.base.cache import fingerprint, installation
-from findings.base.files import read_text
 from findings.base.problems import FindingsError, Problem, Problems
-from findings.record.events import Adoption, Finish, Lock, Start
-from findings.study.timeline import Timeline
-from findings.workflow.filing.edits import Edits
+from findings.base.snapshot import remembered
+from findings.workflow.filing.edits import has_unfiled_edits
 from findings.workspace.folder import Study, Where, Workspace, by_number
 
 
@@ -33,29 +31,26 @@ class StatusReport:
 
 def status(*, workspace: Where = None) -> StatusReport:
     place, problems, studies = Workspace(workspace), Problems(), []
-    ledger, catalogue = place.ledger, Catalogue(place.ledger)
-    cards = {card.number: card for card in catalogue.cards.values()}
-    folders, edits = set(place.numbers()), Edits(place)
-    for number in by_number([*(folders | cards.keys())]):
+    ledger, folders = place.ledger, set(place.numbers())
+    filed = {card.number: card for card in cards(ledger).values()}
+    for number in by_number([*(folders | filed.keys())]):
         with problems.catching():
-            study = Study(place, number, ledger)
-            studies.append(_status_of(study, cards.get(number), catalogue, edits))
+            studies.append(_status_of(Study(place, number), filed.get(number)))
     problems.extend(note for _, note in outdated_quotes(ledger))
     published = place.root / "site" / "ledger" / "log.txt"
     is_built = published.is_file() and published.read_bytes() == ledger.log.data
     waiting = next((study.next_command for study in studies if study.next_command), "")
-    command = "findings build" if cards and not is_built else waiting or 'findings new "Its title"'
-    return StatusReport(studies, command, list(problems))
+    command = "findings build" if filed and not is_built else waiting or 'findings new "Its title"'
+    return StatusReport(studies, command, place.unsilenced(problems))
 
 
-def _status_of(study: Study, card: Card | None, catalogue: Catalogue, edits: Edits) -> StudyStatus:
+def _status_of(study: Study, card: Card | None) -> StudyStatus:
     number = study.number
-    key = fingerprint(installation(), study.timeline.hashes)
-    progress = study.workspace.cache.remember(f"progress {number}", key, lambda: _progress(study.timeline))
+    progress = _progress(study.workspace, number)
     state, command = _next_in_plans(study, progress)
     if card:
-        filed = f"version {card.releases[-1].version}, {catalogue.standing(card.study)}"
-        if not command and (progress["rivals"] or edits.are_unfiled(card)):
+        filed = f"version {card.releases[-1].version}, {standing_of(study.ledger, card.study)}"
+        if not command and (progress["rivals"] or has_unfiled_edits(study.workspace, card)):
             state = "unfiled evidence" if card.has_unfiled_entries else "unfiled edits"
             state = "rival versions to settle" if progress["rivals"] else state
             command = f'findings correct {number} --type TYPE --reason "…"'
@@ -69,7 +64,7 @@ def _title(study: Study) -> str:
     from findings.base.yaml import front_matter
 
     try:
-        front = front_matter(read_text(study.folder / "paper.md", study.paper), study.paper, "")[0].data
+        front = front_matter(study.snapshot.text(study.paper), study.paper, "")[0].data
     except FindingsError:
         return "(its front matter cannot be read)"
     title = (
@@ -78,19 +73,24 @@ def _title(study: Study) -> str:
     return re.sub(r"\[([^\[\]]*)\]\{[^}]*\}", r"\1", " ".join(str(title).split()))
 
 
-def _progress(timeline: Timeline) -> dict[str, Any]:
+@remembered
+def _progress(place: Workspace, number: str) -> dict[str, Any]:
     """The state of each locked plan's latest attempt."""
-    locks = {event.hash: event.data.plan for event in timeline.events(Lock)}
-    ends = {event.data.start: event.data.state for event in timeline.events(Finish)}
-    plans = dict.fromkeys(locks.values(), "locked")
-    for start in timeline.events(Start):
-        if (plan := locks.get(start.data.lock)) and (plans[plan] != "finished" or start.hash not in ends):
-            plans[plan] = ends.get(start.hash) or ("open" if start.data.bracketed else "unfinished")
-    adoptions = timeline.events(Adoption)
-    for plan in plans:
-        if plans[plan] != "open" and any(event.data.plan in (plan, None) for event in adoptions):
-            plans[plan] = "finished"
-    return {"plans": plans, "has_results": bool(adoptions or ends), "rivals": timeline.rivals}
+    from findings.study.evidence import Evidence
+
+    timeline = Study(place, number).timeline
+    evidence = Evidence(timeline, number)
+    plans = {name: "locked" for name, locked in evidence.plans.items() if not locked.withdrawn}
+    for run in evidence.runs:
+        if run.plan not in plans:
+            continue
+        if run.state == "unfinished":
+            plans[run.plan] = "open" if run.bracketed else "unfinished"
+        elif plans[run.plan] != "finished" and (run.state, plans[run.plan]) != ("adopted", "open"):
+            plans[run.plan] = "finished" if run.outputs else run.state
+    locked = {PurePosixPath(locked.file).stem: bool(locked.plan.command) for locked in evidence.plans.values()}
+    has_results = any(run.state != "unfinished" for run in evidence.runs)
+    return {"plans": plans, "has_command": locked, "has_results": has_results, "rivals": timeline.rivals}
 
 
 def _next_in_plans(study: Study, progress: dict[str, Any]) -> tuple[str, str]:
@@ -99,13 +99,12 @@ def _next_in_plans(study: Study, progress: dict[str, Any]) -> tuple[str, str]:
             return f"a run of {plan} is under way", f"findings run {study.number} {plan} --finish"
         if state != "finished":
             said = f"{plan} is locked" if state == "locked" else f"the last run of {plan} did not finish"
-            file = study.folder / "plans" / f"{plan}.md"
-            has_command = file.is_file() and re.search(rb"(?im)^command *:", file.read_bytes())
+            has_command = progress["has_command"].get(plan)
             return (
                 said,
                 f"findings run {study.number} {plan}{'' if has_command else ' --start, or findings.run() in Python'}",
             )
     for file in sorted(study.folder.glob("plans/*.md")):
-        if file.stem not in progress["plans"] and (progress["plans"] or not progress["has_results"]):
+        if file.stem not in progress["has_command"] and (progress["plans"] or not progress["has_results"]):
             return f"{file.stem} is not locked", f"findings lock {study.number} {file.stem}"
     return "", ""

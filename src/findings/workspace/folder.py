@@ -2,14 +2,15 @@
 
 import os
 import re
-from contextlib import AbstractContextManager
-from functools import cached_property
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from findings.base.cache import Cache, fingerprint, installation
-from findings.base.files import SETTINGS_FILE, read_text
-from findings.base.problems import refusal, suggest
+from findings.base.cache import Cache
+from findings.base.files import MAX_TEXT_BYTES, SETTINGS_FILE, decode, real
+from findings.base.problems import MistakeError, Problem, refusal, suggest
+from findings.base.snapshot import Snapshot, Subject, observed, remembered
 from findings.ledger.entry import NUMBER_PATTERN
 from findings.ledger.store import Ledger
 from findings.ledger.writer import Writer, open_for_writing
@@ -23,11 +24,13 @@ Where = str | os.PathLike[str] | None
 """A folder in the workspace; the current folder if None."""
 
 
-class Workspace:
+class Workspace(Subject):
     """Made afresh for each command, so that nothing it remembers can be stale."""
 
+    role = "workspace"
+
     def __init__(self, where: Where = None) -> None:
-        start = Path(where or ".").resolve()
+        start = real(Path(where or "."))
         if not (
             root := next((folder for folder in (start, *start.parents) if (folder / SETTINGS_FILE).is_file()), None)
         ):
@@ -35,42 +38,60 @@ class Workspace:
             raise refusal(str(where or "."), f"this is not in a workspace: no {SETTINGS_FILE} here or above", hint)
         self.root = root
         self.scratch = root / ".findings"
-        self.cache = Cache(self.scratch / "cache")
-        self.theme = Theme(root)
+        super().__init__(Snapshot(root, Cache(self.scratch / "cache")))
+        self.ledger = Ledger(root / "ledger", self.snapshot)
+        """As it stood when it was first read, or as this command last wrote it."""
+        self._theme = Theme(self.snapshot)
 
-    @cached_property
-    def settings_text(self) -> str:
-        return read_text(self.root / SETTINGS_FILE, SETTINGS_FILE)
-
-    @cached_property
+    @property
     def settings(self) -> "Settings":
         from findings.base.settings import parse_settings
 
-        return parse_settings(self.settings_text)
+        return parse_settings(decode(self.snapshot.content(SETTINGS_FILE, MAX_TEXT_BYTES), SETTINGS_FILE))
 
-    @cached_property
-    def fingerprint(self) -> str:
-        """Of what every result of the program depends on: its own code, the settings and the templates."""
-        return fingerprint(installation(), self.theme.fingerprint, self.settings_text)
+    @property
+    def theme(self) -> Theme:
+        self._look()
+        return self._theme
 
-    @cached_property
-    def ledger(self) -> Ledger:
-        return Ledger(self.root / "ledger", self.cache)
+    @observed
+    def _look(self) -> dict[str, str]:
+        return self._theme.hashes
 
-    def writing(self) -> AbstractContextManager[Writer]:
-        return open_for_writing(self.root / "ledger", self.scratch / "ledger.lock", self.cache)
+    def unsilenced(self, problems: Iterable[Problem]) -> list[Problem]:
+        """Without the notes that the settings silence. Raises if the settings cannot be read."""
+        codes = self._silenced()
+        return [problem for problem in problems if problem.severity == "error" or problem.code not in codes]
+
+    @remembered
+    def _silenced(self) -> list[str]:
+        codes = self.settings.silence
+        try:
+            if codes:
+                from findings.checks.silencing import require_notes
+
+                require_notes(codes)
+        except MistakeError as mistake:
+            raise refusal(SETTINGS_FILE, mistake.message, mistake.hint, code=mistake.code) from None
+        return codes
+
+    @contextmanager
+    def writing(self) -> Iterator[Writer]:
+        with open_for_writing(self.root / "ledger", self.scratch / "ledger.lock", self.snapshot) as writer:
+            self.ledger = writer
+            yield writer
 
     def numbers(self) -> list[str]:
         """Of the studies that have a folder."""
         papers = (self.root / "studies").glob("F*/paper.md")
         return by_number([paper.parent.name for paper in papers if re.fullmatch(NUMBER_PATTERN, paper.parent.name)])
 
-    def study(self, number: str, ledger: Ledger | None = None) -> "Study":
+    def study(self, number: str) -> "Study":
         number = as_number(number)
-        if not (self.root / "studies" / number / "paper.md").is_file():
+        if not self.snapshot.exists(f"studies/{number}/paper.md"):
             hint = suggest(number, self.numbers()) or 'Make one with `findings new "Its title"`.'
             raise refusal(f"studies/{number}/paper.md", f"there is no study {number}", hint)
-        return Study(self, number, ledger or self.ledger)
+        return Study(self, number)
 
 
 def by_number(numbers: list[str]) -> list[str]:
@@ -86,10 +107,11 @@ def as_number(typed: str) -> str:
 
 
 class Study:
-    def __init__(self, workspace: Workspace, number: str, ledger: Ledger) -> None:
+    def __init__(self, workspace: Workspace, number: str) -> None:
         self.workspace = workspace
         self.number = number
-        self.ledger = ledger
+        self.ledger = ledger = workspace.ledger
+        self.snapshot = workspace.snapshot
         self.shown = f"studies/{number}"
         self.folder = workspace.root / self.shown
         self.paper = f"{self.shown}/paper.md"

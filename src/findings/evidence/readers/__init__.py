@@ -6,11 +6,12 @@ from importlib import import_module
 from pathlib import PurePosixPath
 from typing import Any
 
-from findings.base.problems import MistakeError, refusal
+from findings.base.problems import MistakeError, coded, refusal
 from findings.evidence.readers.limits import MAX_RESULT_BYTES
-from findings.record.reading import ReadAs
+from findings.evidence.readers.values import READER_EDITION
+from findings.record.reading import Layout, ReadAs
 
-__all__ = ["MAX_RESULT_BYTES", "is_readable", "needing_tables_extra", "read_result", "suffix_of"]
+__all__ = ["MAX_RESULT_BYTES", "is_readable", "needing_tables_extra", "read_result", "read_with_layout", "suffix_of"]
 
 # Named rather than imported, so that a format costs nothing until a file of that format is read.
 _READERS = {
@@ -36,8 +37,18 @@ def is_readable(shown: str) -> bool:
     return suffix_of(shown) in _READERS
 
 
-def read_result(data: bytes, shown: str, read_as: ReadAs = ReadAs()) -> Any:  # noqa: B008 (ReadAs is frozen)
-    """The values in a result file, whose format is given by the suffix of `shown`. A table is a list of rows."""
+def read_result(data: bytes, shown: str, read_as: ReadAs = ReadAs(), layout: Layout | None = None) -> Any:  # noqa: B008
+    """The values in a result file, whose format is given by the suffix of `shown`. A table is a list of rows.
+
+    With the `layout` of an earlier reading, nothing is decided afresh.
+    """
+    return read_with_layout(data, shown, read_as, layout)[0]
+
+
+@coded("unreadable-result")
+def read_with_layout(data: bytes, shown: str, read_as: ReadAs, layout: Layout | None = None) -> tuple[Any, Layout]:
+    if layout and layout.edition > READER_EDITION:
+        raise refusal(shown, "a newer release read this file", "Upgrade findings-ledger.", code="cannot-check")
     if not is_readable(shown):
         raise refusal(shown, "values cannot be read from this kind of file", f"Save it as {', '.join(_READERS)}.")
     if not data or data.isspace():
@@ -50,7 +61,9 @@ def read_result(data: bytes, shown: str, read_as: ReadAs = ReadAs()) -> Any:  # 
     with needing_tables_extra(shown):
         read = getattr(import_module(f"{__name__}.{module}"), function)
     try:
-        return read(data, shown, read_as) if module in _TAKE_SETTINGS else read(data, shown)
+        if module in _TAKE_SETTINGS:
+            return read(data, shown, read_as, layout)  # type: ignore[no-any-return]
+        return read(data, shown), Layout(READER_EDITION)
     except MistakeError as mistake:
         raise refusal(shown, mistake.message, mistake.hint) from None
 
@@ -61,4 +74,6 @@ def needing_tables_extra(shown: str) -> Iterator[None]:
         yield
     except ModuleNotFoundError as error:
         hint = "Install it with: pip install 'findings-ledger[tables]'"
-        raise refusal(shown, f"reading this file needs {error.name}, from the `tables` extra", hint) from None
+        raise refusal(
+            shown, f"reading this file needs {error.name}, from the `tables` extra", hint, code="cannot-check"
+        ) from None

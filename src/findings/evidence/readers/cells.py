@@ -8,6 +8,7 @@ from typing import Any
 
 from findings.base.problems import FindingsError, MistakeError, refusal
 from findings.evidence.readers.values import number, quoted
+from findings.record.reading import ColumnType, DecimalMark
 
 _MISSING = (
     *("", ".", "NA", "na", "N/A", "n/a", "N/a", "N.A.", "n.a.", "<NA>", "NULL", "null", "NaT", "\\N"),
@@ -37,6 +38,8 @@ _PLAIN = re.compile(r"-?(?:0|[1-9][0-9]*+)(?:\.[0-9]++(?:[eE][+-]?[0-9]++)?|[eE]
 _PADDED = re.compile(r"0[0-9]+")
 _LIKE_A_HASH = re.compile(r"[0-9]+[eE][0-9]+")
 
+_TYPES: dict[type, ColumnType] = {int: "number", Decimal: "number", str: "text", bool: "truth"}
+
 Sign = tuple[Sequence[Any], str]
 """A column, and a cell of it that says something about the decimal mark."""
 
@@ -56,6 +59,11 @@ def is_word(cell: Any) -> bool:
     return (
         isinstance(cell, str) and cell not in _CONSTANTS and cell.lower() not in _AMONG_NUMBERS and not _readings(cell)
     )
+
+
+def type_of(values: list[Any]) -> ColumnType:
+    kinds = {_TYPES.get(kind, "mixed") for kind in set(map(type, values)) - {type(None)}}
+    return "mixed" if len(kinds) > 1 else kinds.pop() if kinds else "empty"
 
 
 def _readings(cell: str, regression: bool = False) -> dict[str, str]:
@@ -89,18 +97,30 @@ class Columns:
     regression: bool
     """Here (0.052) is a statistic. Elsewhere it may be an accountant's negative, and stays text."""
 
-    def values(self, decimal: str | None, separator: str | None) -> list[list[Any]]:
+    def decimal_marks(self, decimal: DecimalMark | None, separator: str | None) -> list[DecimalMark]:
         has_commas = any("," in c or "，" in c for column in self.columns for c in column if type(c) is str)
         if decimal == "point" or not (decimal or has_commas or separator == ";"):
-            return [self._typed(column, "point") for column in self.columns]
+            return ["point"] * len(self.columns)
         signs = [self._signs(column) for column in self.columns]
-        marks = [decimal or self._decimal_mark(signs, separator)] * len(signs)
-        for place, found in enumerate(signs):
-            if "point" in found and "comma" not in found:  # a spreadsheet leaves such a column as it was pasted
-                marks[place] = "point"
+        mark = decimal or self._decimal_mark(signs, separator)
+        # A spreadsheet leaves a column of points as it was pasted.
+        return ["point" if "point" in found and "comma" not in found else mark for found in signs]
+
+    def values(self, marks: list[DecimalMark]) -> list[list[Any]]:
         return [self._typed(column, mark) for column, mark in zip(self.columns, marks, strict=True)]
 
-    def _decimal_mark(self, signs: list[dict[str, Sign]], separator: str | None) -> str:
+    def values_as(self, marks: list[DecimalMark], types: list[ColumnType]) -> list[list[Any]]:
+        """What was text stays text, whatever more this release could make of it."""
+        values = self.values(marks) if len(marks) == len(self.columns) else []
+        for typed, cells, kind in zip(values, self.columns, types, strict=False):
+            if kind == "text":
+                typed[:] = [cell if value is not None else None for value, cell in zip(typed, cells, strict=True)]
+        if not values or list(map(type_of, values)) != types:
+            message = "this release does not find the columns that were recorded for this file"
+            raise refusal(self.shown, message, "Use the release that recorded it.", code="cannot-check")
+        return values
+
+    def _decimal_mark(self, signs: list[dict[str, Sign]], separator: str | None) -> DecimalMark:
         """Go by the cells that can be read in only one way, and refuse if they leave any other in doubt."""
         first = {kind: place for found in reversed(signs) for kind, place in found.items()}
         if "comma" in first:

@@ -6,30 +6,28 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from io import StringIO
-from typing import Any
 from unicodedata import normalize
 
 from findings.base.files import decode
 from findings.base.problems import FindingsError, refusal
-from findings.evidence.readers import suffix_of
 from findings.evidence.readers.cells import setting
 from findings.evidence.readers.limits import MAX_RESULT_BYTES, check_size
-from findings.evidence.readers.table import Row, TableRows, is_comment
+from findings.evidence.readers.table import CellRow, Records, TableRows, is_comment
 from findings.evidence.readers.values import quoted
-from findings.record.reading import ReadAs
+from findings.record.reading import Layout, ReadAs
 
 _SAMPLE_CHARACTERS = 1_000_000
 _SAMPLE_LINES = 200
 _NAMED_SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 
 
-def read_delimited(data: bytes, shown: str, read_as: ReadAs) -> list[dict[str, Any]]:
+def read_delimited(data: bytes, shown: str, read_as: ReadAs, layout: Layout | None) -> tuple[Records, Layout]:
     # One form for accents, or a filter on a label would skip the rows that spell it the other way.
     text = normalize("NFC", decode(data, shown))
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise refusal(shown, "the file holds a NUL character", "Save it again as plain UTF-8 text.", line)
-    separator = read_as.separator
+    separator = layout.separator if layout else read_as.separator
     if declared := re.match(r'"?sep=(.)"?[,;\t]*\n', text, re.IGNORECASE):
         separator = separator or declared[1]
         text = text[declared.end() - 1 :]
@@ -39,10 +37,10 @@ def read_delimited(data: bytes, shown: str, read_as: ReadAs) -> list[dict[str, A
     check_size(cells=text.count(separator) + text.count("\n"))
     # Unquoted decimal commas also make rows longer than their header, so with commas R's quotes must be there too.
     row_names = separator != "," or text.startswith('"')
-    return TableRows(list(_rows(text, separator, shown)), shown, read_as, separator, row_names).records()
+    return TableRows(list(_rows(text, separator, shown)), shown, read_as, separator, row_names).records(layout)
 
 
-def _rows(text: str, separator: str, shown: str) -> Iterator[Row]:
+def _rows(text: str, separator: str, shown: str) -> Iterator[CellRow]:
     csv.field_size_limit(MAX_RESULT_BYTES)
     between = re.escape(separator)
     if '="' in text:  # Stata and others write ="…" to stop a spreadsheet from converting the cell
@@ -54,7 +52,7 @@ def _rows(text: str, separator: str, shown: str) -> Iterator[Row]:
     try:
         for cells in reader:
             if any(stripped := [cell.strip() for cell in cells]):
-                yield Row(line, stripped)
+                yield CellRow(line, stripped)
             line = reader.line_num + 1
     except csv.Error:
         hint = f'Close the quote, and write a quote inside a cell as "". Or {setting("separator", "CHARACTER")}.'
@@ -65,7 +63,7 @@ def _find_separator(text: str, shown: str, read_as: ReadAs) -> str:
     """The separator that gives the most rows of one length."""
     first_line = read_as.header or 1
     sample = "\n".join(text[:_SAMPLE_CHARACTERS].split("\n")[: first_line + _SAMPLE_LINES])
-    if suffix_of(shown) == ".tsv" and "\t" in sample:
+    if shown.lower().endswith(".tsv") and "\t" in sample:
         return "\t"
     if re.match(r'"[^"\n]*" "', sample):  # the default of R's write.table
         return " "

@@ -7,16 +7,17 @@ from itertools import pairwise, zip_longest
 from typing import Any, NamedTuple
 
 from findings.base.problems import FindingsError, refusal
-from findings.evidence.readers.cells import Columns, is_number, is_word, setting
+from findings.evidence.readers.cells import Columns, is_number, is_word, setting, type_of
 from findings.evidence.readers.limits import check_size
-from findings.evidence.readers.values import quoted
-from findings.record.reading import ReadAs
+from findings.evidence.readers.values import READER_EDITION, quoted
+from findings.record.reading import Layout, ReadAs
 
 _LOOK_AHEAD = 50
 _MAX_TITLE_ROWS = 20
+Records = list[dict[str, Any]]
 
 
-class Row(NamedTuple):
+class CellRow(NamedTuple):
     line: int
     cells: list[Any]
     """Text, "" when empty, or a value that a workbook has typed already."""
@@ -31,14 +32,14 @@ class Row(NamedTuple):
         return max((place for place, cell in enumerate(self.cells, 1) if cell != ""), default=0)
 
 
-def is_comment(row: Row) -> bool:
+def is_comment(row: CellRow) -> bool:
     first = row.cells[0]
     return isinstance(first, str) and first.startswith("#") and (len(row.cells) == 1 or first.startswith(("# ", "##")))
 
 
 @dataclass
 class TableRows:
-    rows: list[Row]
+    rows: list[CellRow]
     """Without the empty ones."""
     shown: str
     read_as: ReadAs
@@ -46,22 +47,16 @@ class TableRows:
     """None for a sheet, where a row has no length of its own to be checked."""
     may_have_row_names: bool = False
 
-    def records(self) -> list[dict[str, Any]]:
-        self._drop_comments()
-        if not self.rows:
-            raise refusal(self.shown, "the table is empty", "Run the analysis or the export again.")
-        header, body = self._split()
-        notes = self._take_notes(body)
-        if self.read_as.header is None:
-            self._confirm_header(header, body[:_LOOK_AHEAD])
-            self._confirm_last_row(body)
-        if self.separator:
-            header = self._fit(header, body)
-        if repeat := next((row for row in body if row.cells == header.cells), None):
-            raise self._refusal(repeat, "the column names appear again here", "Keep one table in the file.")
+    def records(self, known: Layout | None) -> tuple[Records, Layout]:
+        """The rows by their columns' names, and how they were read: as `known` says, or else as seems right."""
+        layout = known or self._find_layout()
+        skipped = set(layout.skipped)
+        body = [row for row in self.rows if row.line > (layout.header or 0) and row.line not in skipped]
+        header = next((row for row in self.rows if row.line == layout.header), CellRow(0, []))
+        header = CellRow(header.line, [""] * layout.row_names + header.cells)
         if not body:
-            self._names(header, len(header.cells))
-            return []
+            self._names(header, len(header.cells) or 1)
+            return [], layout
         width = max(len(row.cells) for row in (header, *body))
         check_size(cells=width * len(body))
         columns = list(zip_longest(*(row.cells for row in body), fillvalue=""))
@@ -71,39 +66,66 @@ class TableRows:
             for name, given, column in zip_longest(self._names(header, width), header.cells, columns, fillvalue="")
             if given != "" or any(cell != "" for cell in column)
         }
-        regression = _is_regression(header, body[:_LOOK_AHEAD], notes)
-        typed = Columns(list(kept.values()), [row.line for row in body], self.shown, regression)
-        values = typed.values(self.read_as.decimal, self.separator)
-        return [dict(zip(kept, cells, strict=True)) for cells in zip(*values, strict=True)]
+        typed = Columns(list(kept.values()), [row.line for row in body], self.shown, layout.regression)
+        if known:
+            values = typed.values_as(known.decimals, known.types)
+        else:
+            layout.decimals = typed.decimal_marks(self.read_as.decimal, self.separator)
+            values = typed.values(layout.decimals)
+            layout.types = list(map(type_of, values))
+        return [dict(zip(kept, cells, strict=True)) for cells in zip(*values, strict=True)], layout
 
-    def _drop_comments(self) -> None:
+    def _find_layout(self) -> Layout:
+        rows = self._without_comments()
+        if not rows:
+            raise refusal(self.shown, "the table is empty", "Run the analysis or the export again.")
+        header, body = self._split(rows)
+        notes = self._take_notes(body)
+        if self.read_as.header is None:
+            self._confirm_header(header, body[:_LOOK_AHEAD])
+            self._confirm_last_row(body)
+        named = self._fit(header, body) if self.separator else header
+        if repeat := next((row for row in body if row.cells == named.cells), None):
+            raise self._refusal(repeat, "the column names appear again here", "Keep one table in the file.")
+        data = {row.line for row in body}
+        return Layout(
+            READER_EDITION,
+            self.separator,
+            header=header.line,
+            skipped=[row.line for row in self.rows if row.line > header.line and row.line not in data],
+            row_names=named is not header,
+            regression=_is_regression(named, body[:_LOOK_AHEAD], notes),
+        )
+
+    def _without_comments(self) -> list[CellRow]:
         """A line that starts with # and is as long as the others is data, or NumPy's header."""
         length = Counter(len(row.cells) for row in self.rows if not is_comment(row)).most_common(1)
-        if self.separator and length:
-            self.rows = [
-                row
-                for row in self.rows
-                if not is_comment(row)
-                or row.line == self.read_as.header
-                or (len(row.cells) == length[0][0] and (len(row.cells) > 1 or not row.cells[0].startswith("# ")))
-            ]
+        if not self.separator or not length:
+            return list(self.rows)
+        return [
+            row
+            for row in self.rows
+            if not is_comment(row)
+            or row.line == self.read_as.header
+            or (len(row.cells) == length[0][0] and (len(row.cells) > 1 or not row.cells[0].startswith("# ")))
+        ]
 
-    def _split(self) -> tuple[Row, list[Row]]:
+    def _split(self, rows: list[CellRow]) -> tuple[CellRow, list[CellRow]]:
         line = self.read_as.header
         if line == 0:
-            return Row(0, [""] * len(self.rows[0].cells)), self.rows
+            return CellRow(0, [""] * len(rows[0].cells)), rows
         if line is None:
-            place = self._count_title_rows()
-        elif (place := next((place for place, row in enumerate(self.rows) if row.line == line), -1)) < 0:
+            place = self._count_title_rows(rows)
+        elif (place := next((place for place, row in enumerate(rows) if row.line == line), -1)) < 0:
             hint = "The header setting counts every line from 1, empty ones too."
             raise refusal(self.shown, f"there are no column names on line {line}", hint)
-        return self.rows[place], self.rows[place + 1 :]
+        return rows[place], rows[place + 1 :]
 
-    def _count_title_rows(self) -> int:
+    def _count_title_rows(self, rows: list[CellRow]) -> int:
         """Titles hold one cell. Details of an export hold a name and a value, and end with an empty line."""
-        widest = max(row.reach for row in self.rows[:_LOOK_AHEAD])
+        widest = max(row.reach for row in rows[:_LOOK_AHEAD])
         titles = 0
-        for place, (row, below) in enumerate(pairwise(self.rows[: min(_MAX_TITLE_ROWS + 1, len(self.rows) - 1)])):
+        for place, (row, below) in enumerate(pairwise(rows[: min(_MAX_TITLE_ROWS + 1, len(rows) - 1)])):
             if row.reach == widest or len(row.filled) > 2 or not is_word(row.filled[0]):
                 break
             set_apart = below.line > row.line + 1 and below.reach == widest and not any(map(is_number, below.cells))
@@ -111,7 +133,7 @@ class TableRows:
                 titles = place + 1
         return titles
 
-    def _take_notes(self, body: list[Row]) -> list[str]:
+    def _take_notes(self, body: list[CellRow]) -> list[str]:
         """Remove the sentences under a table. One with a separator after it, or with no gap in a sheet, is a row."""
         start = len(body)
         while start > 1 and len(body[start - 1].cells) == 1 and " " in str(body[start - 1].cells[0]):
@@ -124,12 +146,12 @@ class TableRows:
         del body[start:]
         return notes
 
-    def _confirm_header(self, header: Row, body: list[Row]) -> None:
+    def _confirm_header(self, header: CellRow, body: list[CellRow]) -> None:
         if _numbers_models(header):
             return
         numeric = {place for row in body for place, cell in enumerate(row.cells) if is_number(cell)}
 
-        def names_numbers(row: Row) -> bool:
+        def names_numbers(row: CellRow) -> bool:
             return any(is_word(cell) and place in numeric for place, cell in enumerate(row.cells))
 
         has_index = header.cells[0] == "" and all(row.cells[0] != "" for row in body)  # as pandas and R write it
@@ -150,7 +172,7 @@ class TableRows:
                 )
                 raise self._refusal(row, message, hint)
 
-    def _confirm_last_row(self, body: list[Row]) -> None:
+    def _confirm_last_row(self, body: list[CellRow]) -> None:
         """A spreadsheet's row of totals, unlike a row that happens to be called so, leaves cells empty."""
         if len(body) < 3 or not re.fullmatch(r"(?i)(grand )?(totals?|sum):?", str(body[-1].filled[0])):
             return
@@ -158,7 +180,7 @@ class TableRows:
             hint = f"Remove it. Or, to keep every line below the names as a row, {setting('header', 'LINE')}."
             raise self._refusal(body[-1], "this row of totals would be counted with the rows that it adds up", hint)
 
-    def _fit(self, header: Row, body: list[Row]) -> Row:
+    def _fit(self, header: CellRow, body: list[CellRow]) -> CellRow:
         """The header, once every row is known to have a cell for each name: one too many or few shifts the rest."""
         length, reach = len(header.cells), header.reach or len(header.cells)
         if (
@@ -168,7 +190,7 @@ class TableRows:
             and any(row.cells[-1] != "" for row in body)
             and len({row.cells[0] for row in body}) == len(body)
         ):
-            return Row(header.line, ["", *header.cells])  # R's write.table does not name its row names
+            return CellRow(header.line, ["", *header.cells])  # R's write.table does not name its row names
         for row in body:
             if len(row.cells) != length and (len(row.cells) < reach or row.reach > length):
                 expected = f"the header on line {header.line}" if header.line else "the first row"
@@ -180,7 +202,7 @@ class TableRows:
                 raise self._refusal(row, f"this row has {len(row.cells)} cells, but {expected} has {length}", hint)
         return header
 
-    def _names(self, header: Row, width: int) -> list[str]:
+    def _names(self, header: CellRow, width: int) -> list[str]:
         given = zip_longest(range(1, width + 1), header.cells, fillvalue="")
         names = [str(cell) or f"column{place}" for place, cell in given]
         name, count = Counter(names).most_common(1)[0]
@@ -189,16 +211,16 @@ class TableRows:
             raise self._refusal(header, f"{count} columns are named {quoted(name)}", hint)
         return names
 
-    def _refusal(self, row: Row, message: str, hint: str) -> FindingsError:
+    def _refusal(self, row: CellRow, message: str, hint: str) -> FindingsError:
         return refusal(self.shown, message, hint, row.line)
 
 
-def _is_regression(header: Row, body: list[Row], notes: list[str]) -> bool:
+def _is_regression(header: CellRow, body: list[CellRow], notes: list[str]) -> bool:
     has_stars = any(str(cell).endswith("*") and is_number(cell) for row in body for cell in row.cells)
     return has_stars or _numbers_models(header) or any(re.search("in (parentheses|brackets)", note) for note in notes)
 
 
-def _numbers_models(header: Row) -> bool:
+def _numbers_models(header: CellRow) -> bool:
     """Whether the columns are (1), (2), …, as in a regression table."""
     names = header.cells[1:]
     return bool(names) and all(re.fullmatch(r"\([0-9]+\)", str(name)) for name in names)

@@ -13,6 +13,8 @@ exact_decimal = Context(
     Emin=-MAX_EXPONENT,
     traps=[Clamped, InvalidOperation, Overflow, Rounded, Subnormal],
 ).create_decimal
+READER_EDITION = 1
+"""See `Layout.edition`."""
 _INT_LIMIT = 10**MAX_DIGITS
 
 

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import replace
 from datetime import datetime, time
 from io import BytesIO
 from typing import Any
@@ -14,28 +15,30 @@ from findings.base.problems import refusal, suggest
 from findings.evidence.readers.archive import opened_archive
 from findings.evidence.readers.cells import setting
 from findings.evidence.readers.limits import check_size
-from findings.evidence.readers.table import Row, TableRows
+from findings.evidence.readers.table import CellRow, Records, TableRows
 from findings.evidence.readers.values import plain, quoted
-from findings.record.reading import ReadAs
+from findings.record.reading import Layout, ReadAs
 
 
-def read_workbook(data: bytes, shown: str, read_as: ReadAs) -> list[dict[str, Any]]:
+def read_workbook(data: bytes, shown: str, read_as: ReadAs, layout: Layout | None) -> tuple[Records, Layout]:
     with opened_archive(data, shown) as archive, warnings.catch_warnings(action="ignore"):
         # Libraries that cannot calculate store 0 for each formula, and ask Excel to calculate on opening.
         never_calculated = b'fullCalcOnLoad="1"' in archive.read("xl/workbook.xml")
         with closing(openpyxl.load_workbook(BytesIO(data), read_only=True, data_only=True)) as book:
-            sheet = _choose_sheet(book, shown, read_as.sheet)
+            sheet = book.worksheets[layout.sheet or 0] if layout else _choose_sheet(book, shown, read_as.sheet)
+            place = book.worksheets.index(sheet)
             rows, doubtful = [], set()
             for line, cells in _cells(sheet):
                 values = [_value(cell.value) for cell in cells]
                 while values and values[-1] == "":
                     values.pop()
                 if values:
-                    rows.append(Row(line, values))
+                    rows.append(CellRow(line, values))
                 doubtful |= {cell.coordinate for cell in cells if _may_lack_its_value(cell, never_calculated)}
         if doubtful:
             _refuse_formulas(data, shown, sheet.title, doubtful)
-    return TableRows(rows, shown, read_as).records()
+    records, layout = TableRows(rows, shown, read_as).records(layout)
+    return records, replace(layout, sheet=place)
 
 
 def _choose_sheet(book: Any, shown: str, wanted: str | None) -> Any:

@@ -3,10 +3,13 @@
 import re
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from typing import Literal
 
 from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock
+from markdown_it.rules_block import StateBlock, table
 from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
+from markdown_it.utils import EnvType
 from mdit_py_plugins.footnote import footnote_plugin
 
 MAX_NESTING = 40
@@ -72,10 +75,11 @@ def _bracketed(state: StateInline, silent: bool) -> bool:
     if bracket.end > state.posMax or (is_note and tail):
         return False
     if tail and split_tail(tail)[0] == "=":
-        state.push("number", "", 0).meta = {"text": inner, "tail": tail}
+        token = state.push("number", "", 0)
+        token.content, token.meta = inner, {"close": bracket.close, "tail": tail}
     elif tail or is_note:
         name, outer_end = "note" if is_note else "span", state.posMax
-        state.push(f"{name}_open", "", 1).meta = {"tail": tail}
+        state.push(f"{name}_open", "", 1).meta |= {"close": bracket.close, "tail": tail}
         state.pos, state.posMax = start + 1, bracket.close
         state.md.inline.tokenize(state)
         state.posMax = outer_end
@@ -114,7 +118,8 @@ def _maths(state: StateInline, silent: bool) -> bool:
     if state.src[state.pos] != "$" or not (match := _INLINE_MATHS.match(state.src, state.pos, state.posMax)):
         return False
     if not silent:
-        state.push("maths", "", 0).content = match["tex"] or match["display"]
+        token = state.push("maths", "", 0)
+        token.content, token.markup = match["tex"] or match["display"], "$" if match["tex"] else "$$"
     state.pos = match.end()
     return True
 
@@ -122,9 +127,10 @@ def _maths(state: StateInline, silent: bool) -> bool:
 def _equation(state: StateBlock, first: int, last: int, silent: bool) -> bool:
     if state.is_code_block(first) or not state.src.startswith("$$", state.bMarks[first] + state.tShift[first]):
         return False
-    lines = []
+    lines, starts = [], []
     for line in range(first, min(last, first + 200)):
-        lines.append(state.src[state.bMarks[line] + state.tShift[line] + 2 * (line == first) : state.eMarks[line]])
+        starts.append(state.bMarks[line] + state.tShift[line] + 2 * (line == first))
+        lines.append(state.src[starts[-1] : state.eMarks[line]])
         if "$$" in lines[-1]:
             break
     if not (end := _EQUATION_END.search(lines[-1])) or lines[-1].count("$$") > 1:
@@ -133,14 +139,62 @@ def _equation(state: StateBlock, first: int, last: int, silent: bool) -> bool:
         token = state.push("equation", "", 0)
         token.content, token.info = "\n".join([*lines[:-1], lines[-1][: end.start()]]), end[1] or ""
         state.line = first + len(lines)
-        token.map = [first, state.line]
+        token.map, token.meta["starts"] = [first, state.line], starts
     return True
+
+
+def _table(state: StateBlock, first: int, last: int, silent: bool) -> bool:
+    """Each row is told where it starts, which is known only while the markers of lists and quotations are skipped."""
+    known = len(state.tokens)
+    is_table = table(state, first, last, silent)
+    for token in state.tokens[known:]:
+        if token.type == "tr_open" and token.map:
+            token.meta["at"] = state.bMarks[token.map[0]] + state.tShift[token.map[0]]
+    return is_table
+
+
+class _Locating(StateInline):
+    """Notes where each token starts, as `starts[id(token)]` in the environment."""
+
+    _pending_start = 0
+    _has_pending = False
+
+    def append_pending(self, text: str) -> None:
+        if not self._has_pending:
+            self._pending_start, self._has_pending = self.pos, True
+        super().append_pending(text)
+
+    def pushPending(self) -> Token:  # noqa: N802
+        token, self._has_pending = super().pushPending(), False
+        self.env["starts"][id(token)] = self._pending_start
+        return token
+
+    def push(self, ttype: str, tag: str, nesting: Literal[-1, 0, 1]) -> Token:
+        token, self._has_pending = super().push(ttype, tag, nesting), False
+        self.env["starts"][id(token)] = self.pos
+        return token
+
+
+def _parse_inline(src: str, md: MarkdownIt, env: EnvType, tokens: list[Token]) -> list[Token]:
+    env.setdefault("starts", {})
+    md.inline.tokenize(state := _Locating(src, md, env, tokens))
+    for rule in md.inline.ruler2.getRules(""):
+        rule(state)
+    return tokens
+
+
+def inline_tokens(markdown: str, links: EnvType | None = None) -> tuple[list[Token], dict[int, int]]:
+    """The tokens, and where each starts by its id. `links` holds the paper's link definitions."""
+    env = {**(links or {}), "starts": {}}
+    return _parse_inline(markdown, parser(), env, []), env["starts"]
 
 
 @cache
 def parser() -> MarkdownIt:
     markdown = MarkdownIt("commonmark", {"html": False, "maxNesting": MAX_NESTING})
-    markdown.enable(["table", "strikethrough"]).disable("text_join")
+    markdown.enable(["table", "strikethrough"]).disable(["inline", "text_join", "fragments_join"])
+    markdown.inline.parse = _parse_inline  # type: ignore[method-assign]
+    markdown.block.ruler.at("table", _table, {"alt": ["paragraph", "reference"]})
     markdown.use(footnote_plugin, inline=False, move_to_end=False, always_match_refs=True)
     markdown.inline.ruler.before("link", "bracketed", _bracketed)
     markdown.inline.ruler.before("strikethrough", "script", _script)

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 from findings.archive.dossier import Dossier
 from findings.base.settings import Settings
-from findings.record.document import Statement
+from findings.record.document import Topic
 from findings.record.nodes import Fact, Inlines, Number, find
 from findings.render.sections import assessment, sources, trail
 from findings.render.sections.status import Notice, Section, notices, status
 
-_OPENING: dict[Statement, str] = {
+_OPENING: dict[Topic, str] = {
     "meaning": "What this means for a reader",
     "bound": "What is ruled out",
     "objection": "Objection",
@@ -38,7 +38,7 @@ def apparatus(dossier: Dossier, settings: Settings) -> Apparatus:
     )
     sections = [*(part(dossier) for part in parts), sources.report(dossier, settings)]
     return Apparatus(
-        authors=dossier.document.authors or settings.authors,
+        authors=dossier.document.authors,
         notices=notices(dossier),
         status=status(dossier),
         credit=statements.get("credit", []),

@@ -1,12 +1,11 @@
 """How far a finding can be relied on: its claims, verdicts, forecasts, rung, and what was and was not checked."""
 
 from collections.abc import Iterator
-from statistics import fmean, median
 from typing import Literal
 
 from findings.archive.dossier import Dossier
 from findings.record import nodes
-from findings.record.document import Statement
+from findings.record.document import Topic
 from findings.record.nodes import Break, CrossReference, Fact, Facts, Inlines, List, Paragraph, Styled, find
 from findings.record.words import RUNGS, Basis, Rung, counted, listed
 from findings.render.sections.status import Section, claim_label, joined, muted
@@ -83,21 +82,18 @@ def _with_table(dossier: Dossier, kind: Literal["verdicts", "forecasts"], said: 
 
 
 def forecasts(dossier: Dossier) -> Section:
-    document, said = dossier.document, []
-    points, ranges, odds = (
-        [forecast.score for forecast in document.forecasts if forecast.kind == kind and forecast.score is not None]
-        for kind in ("point", "range", "probability")
-    )
-    if points:
-        subject = (
-            f"The {len(points)} point forecasts missed by a median of" if points[1:] else "The point forecast missed by"
+    scores, said = dossier.scores, []
+    if scores.points:
+        many = f"The {scores.points} point forecasts missed by a median of"
+        subject = many if scores.points > 1 else "The point forecast missed by"
+        said.append(f"{subject} {scores.median_miss:.1%} of the larger of forecast and outcome.")
+    if scores.ranges:
+        said.append(f"{scores.ranges_held} of {counted(scores.ranges, 'range')} held the outcome.")
+    if scores.probabilities:
+        odds = counted(scores.probabilities, "probability", "probabilities")
+        said.append(
+            f"The Brier score of {odds} is {scores.brier:.2f} (0 is perfect; always saying one half scores 0.25)."
         )
-        said.append(f"{subject} {median(points):.1%} of the larger of forecast and outcome.")
-    if ranges:
-        said.append(f"{sum(ranges):.0f} of {counted(len(ranges), 'range')} held the outcome.")
-    if odds:
-        said.append(f"The Brier score of {counted(len(odds), 'probability', 'probabilities')} is {fmean(odds):.2f}")
-        said[-1] += " (0 is perfect; always saying one half scores 0.25)."
     return Section("forecasts", "Forecasts against outcomes", _with_table(dossier, "forecasts", said))
 
 
@@ -158,7 +154,7 @@ def rung(dossier: Dossier) -> Section:
         ladder = [rung for rung in RUNGS if rung != "killed" or current == "killed"]
         steps: list[Inlines] = [[Styled("strong", [nodes.Badge(r)])] if r == current else [muted(r)] for r in ladder]
         blocks += [Paragraph(joined(steps, " → ")), Paragraph([_NEXT_RUNG[current]])]
-    labels: dict[Statement, str] = {"rival": "Rival", "tier_reason": f"Tier {document.tier or ''}".strip()}
+    labels: dict[Topic, str] = {"rival": "Rival", "tier_reason": f"Tier {document.tier or ''}".strip()}
     for key, label in labels.items():
         if said := document.statements.get(key):
             blocks.append(Paragraph([Styled("strong", [f"{label}. "]), *said], key))

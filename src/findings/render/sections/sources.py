@@ -185,7 +185,7 @@ def bibtex(dossier: Dossier, settings: Settings) -> str:
 
     fields = {
         "title": f"{{{text(plain(dossier.document.title))}}}",
-        "author": " and ".join(map(text, dossier.document.authors or settings.authors)),
+        "author": " and ".join(map(text, dossier.document.authors)),
         "year": filing.time[:4],
         "howpublished": text(f"{settings.title}, finding {dossier.number}, version {filing.version}"),
         "url": page_url(dossier, settings, versioned=True).replace("{", "%7B").replace("}", "%7D"),

@@ -64,6 +64,8 @@ class HtmlWriter:
                 return f'<span class="claim"{anchor}>{self.inlines(node.children)}</span>{mark}'
             case nodes.Term():
                 return self._term(node)
+            case nodes.Citation() if node.items:
+                return self.inlines(node.spelled_out)
             case nodes.Citation():
                 marks = (self._link(f"#ref-{self.cited[key]}", str(self.cited[key])) for key in node.keys)
                 return f'<span class="citation">[{", ".join(marks)}]</span>'

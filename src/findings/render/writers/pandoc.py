@@ -87,6 +87,8 @@ class PandocWriter:
 
     def _inline(self, node: Inline) -> list[Json]:
         match node:
+            case nodes.Citation() if node.items:
+                return self.inlines(node.spelled_out)
             case nodes.Citation():
                 numbers = [str(self.cited[key]) for key in node.keys]
                 return (

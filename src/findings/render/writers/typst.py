@@ -7,12 +7,13 @@ from findings.archive.dossier import Dossier
 from findings.base.settings import Settings
 from findings.record import nodes
 from findings.record.nodes import Blocks, Inline, Inlines, find, plain
+from findings.render.compiler import string
 from findings.render.figures import ROWS_SHOWN, Figures, figure_file, provenance, rows_shown
 from findings.render.sections.apparatus import apparatus
 from findings.render.sections.sources import page_url
 from findings.render.sections.status import Section, claim_mark, is_elsewhere
 from findings.render.writers.table_layout import ColumnGroup, lay_out
-from findings.render.writers.typst_maths import string, to_typst
+from findings.render.writers.typst_maths import to_typst
 
 STYLE_FILE = "style.typ"
 
@@ -81,7 +82,7 @@ class TypstWriter:
             "version": string(f"version {filing.version}, {filing.time[:10]}" if filing else "draft"),
             "date": f"datetime(year: {day[0]}, month: {day[1]}, day: {day[2]})",
             "url": string(page_url(dossier, self.settings)),
-            "licence": string(self.settings.licence),
+            "licence": string(self.document.licence),
             "lang": string(language),
             "region": string(region) if region else "none",
             "accent": f"rgb({string(self.settings.accent)})",
@@ -133,6 +134,8 @@ class TypstWriter:
                 term = self.undefined.pop(node.name, None) if self.allows_notes else None
                 note = f"#footnote[#emph({string(term.name)}): {self.inlines(term.definition)}]" if term else ""
                 return f"#[{self.inlines(node.children)}]{note}"
+            case nodes.Citation() if node.items:
+                return "#" + self.content(node.spelled_out)
             case nodes.Citation():
                 marks = ", ".join(f"#\0ref-{self.cited[key]}\0[{self.cited[key]}]" for key in node.keys)
                 return f"#box[\\[{marks}\\]]"

@@ -12,6 +12,7 @@ from itertools import pairwise
 from xml.etree.ElementTree import Element, fromstring
 
 from findings.base.maths import to_mathml
+from findings.render.compiler import string
 
 _INVISIBLE = "\u2061\u2062\u2063\u2064"
 _ACCENTS = {
@@ -34,10 +35,6 @@ _LIMITS_IN_DISPLAY = ("∑", "∏", "⋃", "⋂")
 # Straight after a call, a semicolon would only end that call.
 _NEXT_ROW = " ; "
 _TEXT_STYLES = {"b": "strong", "i": "emph", "em": "emph"}
-
-
-def string(text: str) -> str:
-    return '"' + re.sub(r'["\\\x00-\x1f\u2028\u2029\x85]', lambda match: f"\\u{{{ord(match[0]):x}}}", text) + '"'
 
 
 @lru_cache(maxsize=1024)

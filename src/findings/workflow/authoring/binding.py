@@ -11,14 +11,15 @@ from findings.base.files import read_text, replace
 from findings.base.forms import Form, validate
 from findings.base.problems import MistakeError, Problems, refusal
 from findings.base.yaml import Loaded, load
+from findings.checks.rules.no_evidence import require_evidence
+from findings.document.analysis import Analysis
 from findings.evidence.expressions import evaluate
 from findings.evidence.readers import is_readable
-from findings.evidence.values import spell
+from findings.evidence.values import describe, is_number, spell
+from findings.manuscript.markdown.writing import declaration, span_around
 from findings.matching.candidates import Candidates
-from findings.matching.ranking import Proposal, bars, given_edit, propose, span_edits
-from findings.paper.checker import Checked
-from findings.paper.spans import hold
-from findings.workflow.authoring.examining import examine, save_edits
+from findings.matching.ranking import Proposal, bars, propose
+from findings.workflow.authoring.examining import examine, save
 from findings.workspace.folder import Study, Where, Workspace
 
 BINDINGS_FILE = "bindings.yaml"
@@ -52,21 +53,21 @@ class Choices(Form):
     numbers: list[Choice] = []
 
 
-def _proposals(study: Study) -> tuple[Checked, list[Proposal]]:
+def _proposals(study: Study) -> tuple[Analysis, list[Proposal]]:
     examined = examine(study)
-    checked, evidence = examined.checked or examined.passed(), examined.evidence
+    analysis, evidence = examined.readable(), examined.evidence
     roots = {name: evidence.value(output).data for name, output in evidence.results.items() if is_readable(output.path)}
     roots |= {name: locked.plan.parameters for name, locked in evidence.plans.items()}
     if not roots:
         hint = f"Record one with `findings run` or `findings adopt {study.number} NAME FILE`."
         raise refusal(study.paper, "there is no recorded result to bind to", hint)
-    return checked, propose(checked.scope.unbound, Candidates(roots, bars(checked.document)))
+    return analysis, propose(analysis.unbound, Candidates(roots, bars(analysis.document)))
 
 
 def words_around(proposal: Proposal) -> str:
-    number = proposal.unbound
-    heads = f"({', '.join(number.headings)}) " if number.headings else ""
-    return f"{heads}{number.before[-50:]}«{number.printed.text}»{number.after[:40]}"
+    number = proposal.mention
+    heads = f"({', '.join(number.passage.headings)}) " if number.passage.headings else ""
+    return f"{heads}{number.before(50)}«{number.printed.text}»{number.after(40)}"
 
 
 def _keyed(proposals: list[Proposal]) -> dict[tuple[str, int], Proposal]:
@@ -93,21 +94,20 @@ def bind(
     what was wrong with its last answer. It answers as `bind:` does in that file, or with None to stop.
     """
     study = Workspace(workspace).study(number)
-    (checked, proposals), file = _proposals(study), study.folder / BINDINGS_FILE
-    chosen = _confirmed(study, checked, proposals, apply=apply) if apply or file.exists() else {}
+    (analysis, proposals), file = _proposals(study), study.folder / BINDINGS_FILE
+    chosen = _confirmed(study, analysis, proposals, apply=apply) if apply or file.exists() else {}
     for proposal in proposals:
         if write and proposal.is_sure:
             chosen.setdefault(id(proposal), f"= {proposal.candidates[0].expression}")
     if choose:
-        chosen |= _asked(checked, [proposal for proposal in proposals if id(proposal) not in chosen], choose)
-    picked = [(p.unbound, chosen[id(p)]) for p in proposals if id(p) in chosen and p.unbound.place.replaced("")]
-    bound = [(typed.place.line, typed.printed.text, tail) for typed, tail in picked]
+        chosen |= _asked(analysis, [proposal for proposal in proposals if id(proposal) not in chosen], choose)
+    picked = [(p.mention, chosen[id(p)]) for p in proposals if id(p) in chosen and p.mention.range.is_editable]
+    bound = [(typed.range.line, typed.printed.text, tail) for typed, tail in picked]
     if picked:
         declared = [(typed, tail.removeprefix("given ")) for typed, tail in picked if tail.startswith("given ")]
-        edits = span_edits([(typed, tail) for typed, tail in picked if not tail.startswith("given ")])
-        save_edits(
-            study, checked.scope.source, edits + ([given_edit(checked.scope.source, declared)] if declared else [])
-        )
+        revisions = [span_around(typed, tail) for typed, tail in picked if not tail.startswith("given ")]
+        revisions += [declaration(analysis.paper.front, analysis.front.given, declared)] if declared else []
+        save(study, analysis.source, analysis.source.revised(revisions))
         proposals = _proposals(study)[1]
     if proposals and not choose:
         replace(file, _as_yaml(study.number, proposals).encode())
@@ -116,27 +116,29 @@ def bind(
     return BindReport(bound, proposals, file if file.exists() else None)
 
 
-def _tail(checked: Checked, proposal: Proposal, answer: str, offered: dict[str, str]) -> str:
+def _tail(analysis: Analysis, proposal: Proposal, answer: str, offered: dict[str, str]) -> str:
     """What an answer puts after the number, provided that the number then passes."""
     if re.match(r"(given|from) \S", answer):
         return answer
     if answer.isdigit() and answer not in offered:
         raise MistakeError(f"there is no candidate {answer}", "Give an expression, `given MEANING` or `from SOURCE`.")
-    value = evaluate(expression := offered.get(answer, answer), checked.scope.roots)
-    if mistake := hold(checked.scope, proposal.unbound.printed, value, expression, generate=False).mistake:
-        raise mistake
+    value = evaluate(expression := offered.get(answer, answer), analysis.roots)
+    require_evidence(value, expression)
+    if not is_number(value.data) or not proposal.mention.printed.matches(value.data):
+        message = f"the paper says {proposal.mention.printed.text}, but `{expression}` is {describe(value.data)}"
+        raise MistakeError(message, "Choose another source, or mend the number first.", "wrong-number")
     return f"= {expression}"
 
 
 def _asked(
-    checked: Checked, proposals: list[Proposal], choose: Callable[[Proposal, str], str | None]
+    analysis: Analysis, proposals: list[Proposal], choose: Callable[[Proposal, str], str | None]
 ) -> dict[int, str]:
     chosen = {}
     for proposal in proposals:
         offered, complaint = {str(at): found.expression for at, found in enumerate(proposal.candidates, 1)}, ""
         while answer := choose(proposal, complaint):
             try:
-                chosen[id(proposal)] = _tail(checked, proposal, answer, offered)
+                chosen[id(proposal)] = _tail(analysis, proposal, answer, offered)
                 break
             except MistakeError as mistake:
                 complaint = f"{mistake.message}. {mistake.hint}"
@@ -145,7 +147,7 @@ def _asked(
     return chosen
 
 
-def _confirmed(study: Study, checked: Checked, proposals: list[Proposal], *, apply: bool) -> dict[int, str]:
+def _confirmed(study: Study, analysis: Analysis, proposals: list[Proposal], *, apply: bool) -> dict[int, str]:
     shown, problems, keyed, chosen = f"{study.shown}/{BINDINGS_FILE}", Problems(), _keyed(proposals), {}
     loaded: Loaded = load(read_text(study.folder / BINDINGS_FILE, shown), shown)
     for at, choice in enumerate(validate(Choices, loaded).numbers):
@@ -155,7 +157,7 @@ def _confirmed(study: Study, checked: Checked, proposals: list[Proposal], *, app
             if choice.bind:
                 if not (proposal := keyed.get((choice.words, choice.occurrence))):
                     raise MistakeError(f"the paper no longer has {choice.number} in these words", "Clear this choice.")
-                chosen[id(proposal)] = _tail(checked, proposal, choice.bind, choice.candidates)
+                chosen[id(proposal)] = _tail(analysis, proposal, choice.bind, choice.candidates)
     problems.stop_on_errors()
     return chosen
 
@@ -163,8 +165,8 @@ def _confirmed(study: Study, checked: Checked, proposals: list[Proposal], *, app
 def _as_yaml(number: str, proposals: list[Proposal]) -> str:
     lines = ["numbers:"]
     for (words, occurrence), proposal in _keyed(proposals).items():
-        lines += [f"  - number: {json.dumps(proposal.unbound.printed.text, ensure_ascii=False)}"]
-        lines += [f"    line: {proposal.unbound.place.line}", f"    words: {json.dumps(words, ensure_ascii=False)}"]
+        lines += [f"  - number: {json.dumps(proposal.mention.printed.text, ensure_ascii=False)}"]
+        lines += [f"    line: {proposal.mention.range.line}", f"    words: {json.dumps(words, ensure_ascii=False)}"]
         lines += [f"    occurrence: {occurrence}"] * (occurrence > 1)
         lines.append("    candidates:" if proposal.candidates else "    # No result has this value.")
         for at, candidate in enumerate(proposal.candidates[:SHOWN_CANDIDATES], 1):

@@ -1,11 +1,11 @@
 """Checking working papers. A paper is checked again only when something that it depends on has changed."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal
 
 from findings.base.problems import Problem, Problems
-from findings.workflow.watching import Watch, is_unchanged, ledger_state
+from findings.base.snapshot import remembered
 from findings.workspace.folder import Study, Where, Workspace
 
 Fixing = Literal["placeholders", "all"]
@@ -37,49 +37,57 @@ def check(
 ) -> CheckReport:
     """Check the named studies, or all. Nothing is changed without `fix`; `strict` makes notes errors."""
     place, problems, report = Workspace(workspace), Problems(), CheckReport([], [], {})
-    place.cache.remember("title", place.fingerprint, lambda: place.settings.title)
-    shared = place.fingerprint + ledger_state(place.ledger)
+    place.unsilenced([])
     for number in [numbers] if isinstance(numbers, str) else numbers or place.numbers():
         with problems.catching():
             study = place.study(number)
             report.fixed += _fix(study, fix) if fix else []
-            slot, key = f"check {study.number}", shared + "".join(study.timeline.hashes)
-            outcome = place.cache.get(slot, key)
-            if not outcome or not is_unchanged(study, outcome):
-                place.cache.put(slot, key, outcome := _outcome(study))
-            problems.extend(Problem(**problem) for problem in outcome["problems"])
+            outcome = _outcome(place, study.number)
+            problems.extend(map(Problem.from_data, outcome["problems"]))
             report.numbers[study.number] = outcome["numbers"]
     if place.ledger.of_kind("version"):
         from findings.archive.quoting import outdated_quotes
 
         problems.extend(note for about, note in outdated_quotes(place.ledger) if not about.isdisjoint(report.numbers))
-    report.problems = [replace(problem, severity="error") if strict else problem for problem in problems]
+    report.problems = [replace(found, severity="error") if strict else found for found in place.unsilenced(problems)]
     return report
 
 
-def _outcome(study: Study) -> dict[str, Any]:
-    from findings.archive.catalogue import Catalogue
-    from findings.record.nodes import Number, find
+@remembered
+def _outcome(place: Workspace, number: str) -> dict[str, Any]:
+    from findings.archive.catalogue import card_of
+    from findings.record.nodes import CHECKED, Number, find
     from findings.workflow.authoring.examining import examine
 
-    watch, examined, numbers = Watch(study), examine(study), 0
-    if examined.checked:
-        document = examined.checked.document
-        numbers = sum(number.origin != "given" for number in find(document.prose, Number))
+    examined, numbers = examine(study := place.study(number)), 0
+    if examined.analysis:
+        document = examined.analysis.document
+        numbers = sum(number.origin in CHECKED for number in find(document.prose, Number))
         for name, pin in document.pins.items():
-            if not study.timeline.latest and Catalogue(study.ledger).card(pin.study).retracted:
-                examined.problems.note(
-                    study.paper, f"this paper quotes numbers of {name}, which is retracted", "Say so."
-                )
-    return watch.seen(examined.paths()) | {"problems": list(map(vars, examined.problems)), "numbers": numbers}
+            if not study.timeline.latest and card_of(study.ledger, pin.study).retracted:
+                message = f"this paper quotes numbers of {name}, which is retracted"
+                examined.problems.note(study.paper, message, "Say so.", code="outdated-quote")
+    return {"problems": list(map(asdict, examined.problems)), "numbers": numbers}
 
 
 def _fix(study: Study, fixing: Fixing) -> list[Fixed]:
-    from findings.workflow.authoring.examining import examine, save_edits
+    from findings.manuscript.text import Revision
+    from findings.workflow.authoring.examining import examine, save
 
-    if not (checked := examine(study).checked):
+    if not (analysis := examine(study).analysis):
         return []
-    fixes = [fix for fix in checked.scope.fixes if (fixing == "all" or fix.is_placeholder) and fix.edit]
-    if fixes:
-        save_edits(study, checked.scope.source, [fix.edit for fix in fixes if fix.edit])
-    return [Fixed(study.paper, fix.place.line, fix.before, fix.after, fix.sentence) for fix in fixes]
+    source, revisions = analysis.source, {}
+    for problem in analysis.problems:
+        if problem.fix and (fixing == "all" or problem.fix.is_safe):
+            start, end = source.offsets(problem)
+            revisions[start] = Revision(start, end, problem.fix.replacement)
+    if not revisions:
+        return []
+    wrong = [(at, mention) for at, mention in enumerate(analysis.mentions) if mention.range.in_source()[1] in revisions]
+    save(study, source, source.revised((source, revision) for revision in revisions.values()))
+    mended = examine(study).readable().mentions
+    return [
+        Fixed(study.paper, old.range.line, old.printed.text, new.printed.text, new.sentence)
+        for at, old in wrong
+        for new in mended[at : at + 1]
+    ]

@@ -95,5 +95,5 @@ def _create(workspace: Workspace, number: str | None, files: dict[str, bytes]) -
         number = number or next_number(taken)
         for name, data in files.items():
             replace(workspace.root / "studies" / number / name, data)
-        workspace.study(number, ledger).register()
+        workspace.study(number).register()
     return number

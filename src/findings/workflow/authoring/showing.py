@@ -20,7 +20,7 @@ def show(number: str, expression: str = "", *, workspace: Where = None) -> list[
     """A value, or an outline of a result with the path of each part. With no expression, of every result."""
     study = Workspace(workspace).study(number)
     examined = examine(study)
-    roots = (examined.checked or examined.passed()).scope.roots
+    roots = examined.readable().roots
     readable = [name for name, output in examined.evidence.results.items() if is_readable(output.path)]
     try:
         values = [evaluate(text, roots) for text in ([expression] if expression else readable)]

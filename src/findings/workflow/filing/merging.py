@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from findings.base.files import replace
 from findings.base.problems import Problem, Problems, refusal
-from findings.base.stored import DAMAGE_HINT
+from findings.base.stored import damage
 from findings.ledger.audit import audit
 from findings.ledger.checkpoint import Checkpoint
 from findings.ledger.entry import entry_path
@@ -78,7 +78,7 @@ def _refuse_damage(working: Ledger, logs: list[Log]) -> None:
         old = Checkpoint.parse(data, "ledger/checkpoint")
         is_sound = any(len(log) >= old.size and root(log.leaves(end=old.size)) == old.root for log in logs)
     if not is_sound:
-        raise refusal(LOG, "no side of this merge has the lines that ledger/checkpoint describes", DAMAGE_HINT)
+        raise damage(LOG, "no side of this merge has the lines that ledger/checkpoint describes")
 
 
 def _left_to_settle(ledger: Ledger) -> list[Problem]:

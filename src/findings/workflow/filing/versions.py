@@ -1,24 +1,31 @@
 """Filing a finding, and correcting it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from findings.archive.changes import compare
 from findings.archive.dossier import Filing
-from findings.archive.gathering import Archive
+from findings.archive.gathering import gather
 from findings.archive.quoting import outdated_quotes
 from findings.base.files import sha256
 from findings.base.problems import MistakeError, Problem, refusal
 from findings.base.stored import to_json
+from findings.kernel.evaluating import Evaluator
+from findings.kernel.judging import statements_of
 from findings.ledger.writer import Writer
-from findings.paper.checker import RULES, Checked
+from findings.manuscript.markdown.comments import without_comments
+from findings.manuscript.text import Source
 from findings.record.correction import Change, Correction
 from findings.record.document import Document
 from findings.record.events import Version
+from findings.record.statements import EDITION, Statements
 from findings.record.words import CORRECTION_TYPES, CorrectionType
 from findings.render.figures import make_figures
 from findings.render.pdf import typeset, typst_sources
 from findings.render.writers.typst import STYLE_FILE
+from findings.study.evidence import Evidence
+from findings.study.verdicts import Verdicts
 from findings.workflow.authoring.examining import Examined, examine
+from findings.workflow.filing.watched import watched
 from findings.workspace.folder import Study, Where, Workspace
 
 
@@ -31,16 +38,29 @@ class FileReport:
     notes: list[Problem]
 
 
+@dataclass
+class _Text:
+    """What a version is made of."""
+
+    document: Document
+    statements: Statements
+    paper: bytes
+    watched: dict[str, str]
+    figures: dict[str, bytes] = field(default_factory=dict)
+    notes: list[Problem] = field(default_factory=list)
+    rests_on: str | None = None
+    """See `Version.evidence`."""
+
+
 def file(number: str, *, workspace: Where = None) -> FileReport:
     """Check a paper, then record its first version with all its hashes and its PDF."""
     place = Workspace(workspace)
-    with place.writing() as ledger:
-        study = place.study(number, ledger)
+    with place.writing():
+        study = place.study(number)
         if study.timeline.versions:
             hint = f"Record a change with `findings correct {study.number} --type … --reason …`."
             raise refusal(study.paper, f"{study.number} is already filed", hint)
-        examined = examine(study)
-        return _record(examined, examined.passed(), None)
+        return _record(study, _as_written(examine(study)), None)
 
 
 def correct(
@@ -54,31 +74,31 @@ def correct(
     """Check the edited paper, then record it as a dated new version with what changed."""
     place = Workspace(workspace)
     with place.writing() as ledger:
-        study = place.study(number, ledger)
+        study = place.study(number)
         if type not in CORRECTION_TYPES or not reason.strip():
             hint = f"Give a reason, and one of the types {', '.join(CORRECTION_TYPES)}."
             raise refusal(study.paper, "a correction needs a type and a reason", hint)
         filed, examined = _filed_document(study), examine(study)
         already = any(version.data.correction_type == "retraction" for version in study.timeline.versions.values())
-        if type == "retraction" and examined.problems.errors and filed and not already:
-            examined = _as_filed(examined)
-        checked = examined.passed()
-        changes = _changes(study, filed, checked.document)
+        fails = type == "retraction" and examined.problems.errors and not already
+        text = (_as_filed(study, filed) if fails and filed else None) or _as_written(examined)
+        changes = _changes(study, filed, text.document)
         if not changes and not study.timeline.rivals and (type != "retraction" or already):
             hint = f"Edit {study.paper} first; `findings diff {study.number}` shows what would be recorded."
             raise refusal(study.paper, f"nothing has changed since version {max(study.timeline.versions)}", hint)
-        report = _record(
-            examined, checked, Correction(type, " ".join(reason.split()), " ".join(found_by.split()), changes)
-        )
-        report.notes += [note for about, note in outdated_quotes(ledger) if study.number in about]
+        report = _record(study, text, Correction(type, " ".join(reason.split()), " ".join(found_by.split()), changes))
+        report.notes += place.unsilenced(note for about, note in outdated_quotes(ledger) if study.number in about)
         return report
 
 
 def diff(number: str, *, workspace: Where = None) -> tuple[list[Change], list[Problem]]:
     """What `correct` would record, and the problems that stand in its way."""
-    study = Workspace(workspace).study(number)
+    return differences(Workspace(workspace).study(number))
+
+
+def differences(study: Study) -> tuple[list[Change], list[Problem]]:
     filed, examined = _filed_document(study), examine(study)
-    return _changes(study, filed, (examined.checked or examined.passed()).document), examined.problems.errors
+    return _changes(study, filed, examined.readable().document), examined.problems.errors
 
 
 def _filed_document(study: Study) -> Document | None:
@@ -96,49 +116,58 @@ def _changes(study: Study, filed: Document | None, working: Document) -> list[Ch
     )
 
 
-def _as_filed(examined: Examined) -> Examined:
-    """The filed text again, so that a finding can be retracted even when it no longer passes the check."""
-    from findings.workflow.verify.versions import derive
+def _as_written(examined: Examined) -> _Text:
+    analysis, files = examined.passed(), watched(examined.study, examined.made_from)
+    paper, notes = analysis.paper.published.encode(), list(examined.problems)
+    return _Text(analysis.document, analysis.statements, paper, files, examined.library.figures, notes)
 
-    study, latest = examined.study, examined.study.timeline.latest
+
+def _as_filed(study: Study, filed: Document) -> _Text | None:
+    """The filed text again, so that an unedited paper can be retracted even when it no longer passes the check."""
+    timeline, latest = study.timeline, study.timeline.latest
     assert latest
-    if examined.library.watched.get("paper.md") != latest.data.paper:
-        return examined
-    checked, _ = derive(study.timeline, latest, study.number)
-    retracted = Examined(study, examined.evidence, examined.library, checked=checked)
-    checked.document = study.timeline.document(latest) or checked.document
-    retracted.library.watched, retracted.library.figures = latest.data.watched, {}
-    retracted.rests_on = latest.data.evidence or latest.hash
-    return retracted
+    paper = study.ledger.object(latest.data.paper)
+    stored, working = (
+        without_comments(Source(text, "")).text.value for text in (paper.decode(), study.snapshot.text(study.paper))
+    )
+    evaluator = Evaluator(filed, Verdicts(Evidence.of_version(timeline, latest, study.number)))
+    if stored != working or not (statements := statements_of(timeline, latest, evaluator)):
+        return None
+    return _Text(filed, statements, paper, latest.data.watched, rests_on=latest.data.evidence or latest.hash)
 
 
-def _record(examined: Examined, checked: Checked, correction: Correction | None) -> FileReport:
-    study, document, place = examined.study, checked.document, examined.study.workspace
+def _record(study: Study, text: _Text, correction: Correction | None) -> FileReport:
+    def fetch(digest: str) -> bytes:
+        return text.figures.get(digest) or study.ledger.object(digest)
+
+    document, place = text.document, study.workspace
     ledger, kind = study.ledger, correction.type if correction else None
     assert isinstance(ledger, Writer)
     version = study.timeline.next_version
-    dossier = Archive(ledger).dossier(study.timeline, study.number, document, version)
+    dossier = gather(study.timeline, study.number, document, version)
     dossier.filings.append(Filing(version, ledger.now, correction_type=kind, correction=correction))
     try:
-        figures = make_figures(dossier, examined.fetch, place.theme.fonts)
-        sources = typst_sources(dossier, figures, place.settings, place.theme.read(STYLE_FILE), examined.fetch)
+        figures = make_figures(dossier, fetch, place.theme.fonts)
+        sources = typst_sources(dossier, figures, place.settings, place.theme.read(STYLE_FILE), fetch)
         pdf, receipt = typeset(dossier, sources, place.theme.fonts)
     except MistakeError as mistake:
         raise refusal(study.paper, mistake.message, mistake.hint) from None
-    stored, paper = to_json(document), checked.scope.source.text.encode()
+    stored = to_json(document)
+    stated = to_json(replace(text.statements, document=sha256(stored)), defaults=False)
     said = [to_json(correction, 1)] if correction else []
     event = Version(
-        rules=RULES,
+        rules=EDITION,
         document=sha256(stored),
-        paper=sha256(paper),
+        paper=sha256(text.paper),
         typst={name: sha256(data) for name, data in sources.items()},
         pdf=sha256(pdf),
         receipt=sha256(receipt),
-        watched=examined.library.watched,
+        watched=text.watched,
         correction_type=kind,
         correction=sha256(said[0]) if said else None,
-        evidence=examined.rests_on,
+        evidence=text.rests_on,
+        statements=sha256(stated),
     )
-    objects = [stored, paper, pdf, receipt, *said, *sources.values(), *examined.library.figures.values()]
+    objects = [stored, stated, text.paper, pdf, receipt, *said, *sources.values(), *text.figures.values()]
     entry = study.record(event, list(objects))
-    return FileReport(study.number, version, entry, correction.changes if correction else [], list(examined.problems))
+    return FileReport(study.number, version, entry, correction.changes if correction else [], text.notes)

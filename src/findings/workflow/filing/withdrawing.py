@@ -83,7 +83,7 @@ def _copies(timeline: Timeline, digest: str) -> set[str]:
     for version in versions:
         stored = version.data
         if version in gone:
-            doomed |= {stored.paper, stored.document}
+            doomed |= {stored.paper, stored.document, stored.statements or stored.document}
         if stored.correction and any(other in gone for other in (version, *timeline.replaced(version))):
             doomed.add(stored.correction)
         doomed |= _conversions(timeline, version, digest)
@@ -91,7 +91,7 @@ def _copies(timeline: Timeline, digest: str) -> set[str]:
     for stored in (version.data for version in versions):
         quotes_a_correction |= stored.correction in doomed
         if quotes_a_correction or stored.document in doomed:
-            doomed |= {source for name, source in stored.typst.items() if re.fullmatch(r"F\d+\.typ", name)}
+            doomed.add(stored.typst_source)
         if not doomed.isdisjoint(stored.typst.values()):
             doomed.add(stored.pdf)
     return doomed

@@ -9,10 +9,8 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from findings.base.cache import fingerprint
-from findings.base.files import SETTINGS_FILE, inside, read_limited
+from findings.base.files import SETTINGS_FILE
 from findings.base.problems import MistakeError, refusal
-from findings.ledger.store import Ledger
 from findings.render.search import index_batches, search_index
 from findings.workflow.publish.site_folder import SiteFolder
 from findings.workspace.folder import Workspace
@@ -41,45 +39,47 @@ class Assembly:
     folder: SiteFolder
     threads: ThreadPoolExecutor
     on_files: Callable[[Files], None]
-    _pending: deque[tuple[str, str, dict[str, Any], Future[Files]]] = field(default_factory=deque)
+    _pending: deque[tuple[Callable[[object], None], dict[str, Any], Future[Files]]] = field(default_factory=deque)
 
-    def part(
-        self, name: str, made_from: object, make: Callable[[], Part], is_fresh: Callable[[Any], bool] = lambda _: True
-    ) -> Any:
-        """Put a part in the site, and return its `extra`."""
-        place, slot = self.workspace, f"part {self.folder.path} {name}"
-        key = fingerprint(place.fingerprint, made_from)
-        known = place.cache.get(slot, key)
-        if known and is_fresh(known["extra"]) and self.folder.keep(known["files"]):
+    def part(self, name: str, make: Callable[..., Part], *arguments: object) -> Any:
+        """Put `make(workspace, *arguments)` in the site, and return its `extra`. The arguments are plain values."""
+        snapshot, slot = self.workspace.snapshot, f"part {self.folder.path} {name}"
+        known = snapshot.recall(slot, arguments)
+        if known and self.folder.keep(known["files"]):
             return known["extra"]
-        part = make()
-        future = self.threads.submit(part.slow)
-        self.on_files(files := part.files())
-        self._pending.append((slot, key, {"files": self.folder.add(files), "extra": part.extra}, future))
+        with snapshot.recording() as reads:
+            part = make(self.workspace, *arguments)
+            future = self.threads.submit(part.slow)
+            self.on_files(files := part.files())
+        known = {"files": self.folder.add(files), "extra": part.extra}
+        self._pending.append((partial(snapshot.keep, slot, arguments, reads), known, future))
         self.settle(leave=4 * _THREADS)
         return part.extra
 
     def settle(self, leave: int = 0) -> None:
         while len(self._pending) > leave:
-            slot, key, known, future = self._pending.popleft()
+            keep, known, future = self._pending.popleft()
             known["files"] |= self.folder.add(future.result())
-            self.workspace.cache.put(slot, key, known)
+            keep(known)
 
     def common_parts(self, numbers: list[str]) -> None:
-        place = self.workspace
-        logo = self.part("logo's place", None, lambda: Part(extra=[place.settings.logo, place.settings.logo_asset]))
-        if logo[0]:
-            try:
-                self.folder.add({logo[1]: read_limited(inside(place.root, place.root, logo[0]), logo[0])})
-            except MistakeError as mistake:
-                raise refusal(SETTINGS_FILE, mistake.message, "Copy the logo into the workspace.") from None
-        self.part("assets", None, lambda: Part(lambda: {name: place.theme.read(name) for name in place.theme.assets()}))
+        self.part("assets", _assets)
         for name, batch in index_batches(numbers).items():
             pages = {f"{number}/index.html": self.folder.files[f"{number}/index.html"] for number in batch}
-            self.part(name, pages, partial(Part, slow=partial(self._search_index, name, list(pages))))
+            self.part(name, self._search_index, name, pages)
 
-    def _search_index(self, name: str, pages: list[str]) -> Files:
-        return search_index(name, ((page, self.folder.read(page)) for page in pages))
+    def _search_index(self, _: Workspace, name: str, pages: dict[str, str]) -> Part:
+        return Part(slow=lambda: search_index(name, ((page, self.folder.read(page)) for page in pages)))
+
+
+def _assets(place: Workspace) -> Part:
+    files = {name: place.theme.read(name) for name in place.theme.assets()}
+    try:
+        if logo := place.settings.logo:
+            files[place.settings.logo_asset] = place.snapshot.read(logo)
+    except MistakeError as mistake:
+        raise refusal(SETTINGS_FILE, mistake.message, "Copy the logo into the workspace.") from None
+    return Part(lambda: files)
 
 
 @contextmanager
@@ -92,14 +92,14 @@ def assembling(workspace: Workspace, folder: SiteFolder, on_files: Callable[[Fil
         threads.shutdown(cancel_futures=True)
 
 
-def current_part(workspace: Workspace, ledger: Ledger, dossier: "Dossier", fetch: "Fetch", figures: "Figures") -> Part:
+def current_part(workspace: Workspace, dossier: "Dossier", fetch: "Fetch", figures: "Figures") -> Part:
     """A finding's own folder: its page, its PDF, and what those link to."""
     from findings.render.page import finding_page, finding_record
     from findings.render.pdf import typeset, typst_sources
     from findings.render.sections.sources import result_files
     from findings.render.writers.typst import STYLE_FILE
 
-    theme, document, number = workspace.theme, dossier.document, dossier.number
+    ledger, theme, document, number = workspace.ledger, workspace.theme, dossier.document, dossier.number
     sources = typst_sources(dossier, figures, workspace.settings, theme.read(STYLE_FILE), fetch)
 
     def pages() -> Files:

@@ -43,7 +43,7 @@ def build(
     with exclusive(place.scratch / "build.lock"):
         # Staged files are renamed into place, which works only within one file system.
         staging = place.scratch / "staging" if path.is_relative_to(place.root) else path / ".findings-staging"
-        with SiteFolder(path, shown, staging, place.cache) as folder:
+        with SiteFolder(path, shown, staging, place.snapshot.cache) as folder:
             with assembling(place, folder, on_files) as assembly:
                 if drafts:
                     from findings.workflow.publish.preview import add_drafts as add_findings

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from urllib.parse import quote
 
 from findings.archive.dossier import Dossier
-from findings.archive.gathering import Archive
+from findings.archive.gathering import gather
 from findings.base.files import sha256
 from findings.base.problems import MistakeError
 from findings.record import nodes
@@ -16,10 +16,10 @@ from findings.workspace.folder import Study
 
 
 def crate(study: Study) -> bytes:
-    timeline, ledger, settings = study.timeline, study.ledger, study.workspace.settings
+    timeline, ledger = study.timeline, study.ledger
     if not (version := timeline.latest) or not (document := timeline.document(version)):
         raise MistakeError("a crate holds a filed version", f"Run `findings file {study.number}` first.")
-    dossier = Archive(ledger, with_checkpoints=True).dossier(timeline, study.number, document, max(timeline.versions))
+    dossier = gather(timeline, study.number, document, max(timeline.versions), cited=True)
     stored = {"paper.md": version.data.paper, "document.json": version.data.document}
     stored |= {f"{study.number}.pdf": version.data.pdf, "receipt.json": version.data.receipt}
     stored |= document.plan_files
@@ -27,7 +27,7 @@ def crate(study: Study) -> bytes:
     for output, run in document.results.values():
         stored |= {file.path: file.sha256 for file in run.inputs if file.stored} | {output.path: output.sha256}
     files = {_in_crate(study.number, path): ledger.object(h) for path, h in stored.items() if h not in ledger.withdrawn}
-    files["ro-crate-metadata.json"] = _metadata(dossier, files, document.authors or settings.authors, settings.licence)
+    files["ro-crate-metadata.json"] = _metadata(dossier, files, document.authors, document.licence)
     with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
         for name, data in sorted(files.items()):
             member = zipfile.ZipInfo(name)

@@ -7,16 +7,16 @@ from pathlib import Path
 from typing import Literal, get_args
 
 from findings.archive.changes import compare
-from findings.archive.gathering import Archive
+from findings.archive.gathering import gather
 from findings.base.files import replace, sha256
 from findings.base.problems import MistakeError, refusal
+from findings.document.analysis import Analysis
 from findings.evidence.printed import print_like
 from findings.evidence.values import Value, is_number, leaves, spell
-from findings.paper.checker import Checked
 from findings.record import nodes
 from findings.record.nodes import find
+from findings.render.compiler import draw_alone
 from findings.render.figures import figure_file, make_figures
-from findings.render.pdf import draw_alone
 from findings.render.sections.apparatus import apparatus
 from findings.render.writers import pandoc
 from findings.workflow.authoring.examining import Examined, examine
@@ -37,9 +37,9 @@ def export(number: str, formats: Sequence[Format] = (), *, out: Where = None, wo
     files: dict[str, bytes] = {}
     try:
         if wanted - {"crate"}:
-            checked = (examined := examine(study)).passed()
-            files |= {f"{study.number}-values.tex": _macros(checked)} if "macros" in wanted else {}
-            files |= _documents(examined, checked, [target for target in get_args(pandoc.Target) if target in wanted])
+            analysis = (examined := examine(study)).passed()
+            files |= {f"{study.number}-values.tex": _macros(analysis)} if "macros" in wanted else {}
+            files |= _documents(examined, analysis, [target for target in get_args(pandoc.Target) if target in wanted])
         files |= {f"{study.number}-crate.zip": crate(study)} if "crate" in wanted else {}
     except MistakeError as mistake:
         raise refusal(study.paper, mistake.message, mistake.hint) from None
@@ -60,11 +60,11 @@ def _write(folder: Path, files: dict[str, bytes]) -> None:
         replace(folder / name, data)
 
 
-def _documents(examined: Examined, checked: Checked, targets: list[pandoc.Target]) -> dict[str, bytes]:
-    study, document, files = examined.study, checked.document, dict[str, bytes]()
+def _documents(examined: Examined, analysis: Analysis, targets: list[pandoc.Target]) -> dict[str, bytes]:
+    study, document, files = examined.study, analysis.document, dict[str, bytes]()
     filed = study.timeline.document(study.timeline.latest) if study.timeline.latest else None
     version = max(study.timeline.versions) if filed and not compare(filed, document) else None
-    dossier = Archive(study.ledger).dossier(study.timeline, study.number, document, version)
+    dossier = gather(study.timeline, study.number, document, version)
     fonts = study.workspace.theme.fonts
     figures = make_figures(dossier, examined.fetch, fonts).files if targets else {}
     drawn: list[nodes.Chart | nodes.Image] = [*find(document.prose, nodes.Chart), *find(document.prose, nodes.Image)]
@@ -87,9 +87,9 @@ def _documents(examined: Examined, checked: Checked, targets: list[pandoc.Target
     return files
 
 
-def _named_values(checked: Checked) -> Iterator[tuple[list[str], Value]]:
-    for name in checked.document.values:
-        whole = checked.scope.roots[name]
+def _named_values(analysis: Analysis) -> Iterator[tuple[list[str], Value]]:
+    for name in analysis.document.values:
+        whole = analysis.roots[name]
         for value in leaves(whole, _MOST_MACROS) if isinstance(whole.data, dict | list) else [whole]:
             keys, part = list[str](), value
             while part is not whole and part.parent is not None:
@@ -97,11 +97,11 @@ def _named_values(checked: Checked) -> Iterator[tuple[list[str], Value]]:
             yield [name, *keys], value
 
 
-def _macros(checked: Checked) -> bytes:
+def _macros(analysis: Analysis) -> bytes:
     """Each value as the paper first prints it, or else to three figures."""
-    printed = {number.value: number.text for number in reversed(list(find(checked.document.prose, nodes.Number)))}
+    printed = {number.value: number.text for number in reversed(list(find(analysis.document.prose, nodes.Number)))}
     lines = {"": "% Written by `findings export`. Do not edit: export again."}
-    for keys, value in _named_values(checked):
+    for keys, value in _named_values(analysis):
         words = [word for key in keys for word in re.findall("[A-Za-z]+|[0-9]", key)]
         macro = "val" + "".join(_DIGIT_WORDS[int(w)] if w.isdigit() else w[0].upper() + w[1:] for w in words)
         if macro in lines:

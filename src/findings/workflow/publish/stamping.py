@@ -35,7 +35,7 @@ def stamp(
         raise refusal(LOG, "the ledger has nothing to stamp yet", "Lock a plan first.")
     if number:
         study = place.study(number)
-        entry = locked_plan(study, Evidence(study.timeline, study.shown), plan or "main").record.entry
+        entry = locked_plan(study, Evidence(study.timeline, study.number), plan or "main").record.entry
         message = place.ledger.verified(entry_path(entry), entry)
     try:
         reply = stamps.request_stamp(address, message)

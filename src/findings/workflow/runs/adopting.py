@@ -6,7 +6,7 @@ from pathlib import Path
 
 from findings.base.files import read_limited, replace, sha256
 from findings.base.problems import Problems, refusal, suggest
-from findings.evidence.readers import MAX_RESULT_BYTES, is_readable, read_result
+from findings.evidence.readers import MAX_RESULT_BYTES
 from findings.evidence.syntax import is_name
 from findings.record.events import Adoption, Output
 from findings.record.reading import ReadAs
@@ -41,9 +41,9 @@ def name_for(file: Path) -> str:
 def read_output(name: str, file: Path, path: str, shown: str, read_as: ReadAs | None = None) -> tuple[Output, bytes]:
     """A result's record and the copy to store, provided that it can be read."""
     data, read_as = read_limited(file, shown, MAX_RESULT_BYTES), read_as or ReadAs()
-    if is_readable(shown):
-        read_result(data, shown, read_as)
-    return kept_output(name, data, path, shown, read_as)
+    kept = kept_output(name, data, path, shown, read_as, problems := Problems())
+    problems.stop_on_errors()
+    return kept
 
 
 def adopt(
@@ -60,7 +60,7 @@ def adopt(
     place, shown = Workspace(workspace), str(file)
     study = place.study(number)
     source = Path(file) if Path(file).exists() else study.folder / file
-    evidence = Evidence(study.timeline, study.shown)
+    evidence = Evidence(study.timeline, study.number)
     if not is_name(name) or name in evidence.plans:
         raise refusal(shown, f"a result cannot be called {name}", "Use a word that names no plan, such as run or coef.")
     try:
@@ -77,8 +77,8 @@ def adopt(
     path = source.resolve().relative_to(study.folder.resolve()).as_posix() if is_inside else f"results/{source.name}"
     output, stored = read_output(name, source, path, shown, read_as)
     with place.writing() as ledger:
-        study = place.study(number, ledger)
-        evidence = Evidence(study.timeline, study.shown)
+        study = place.study(number)
+        evidence = Evidence(study.timeline, study.number)
         if output.sha256 in ledger.withdrawn:
             raise refusal(shown, "these bytes were withdrawn", "Remove what had to go from the file first.")
         if not is_inside:
@@ -90,7 +90,7 @@ def adopt(
             study.record(Adoption(output, plan, day or None), [stored])
         if not is_inside:
             replace(study.folder / output.path, source.read_bytes())
-        evidence = Evidence(place.study(number, ledger).timeline, study.shown)
+        evidence = Evidence(place.study(number).timeline, study.number)
         run = next(run for run in reversed(evidence.runs) if output in run.outputs)
         return report_run(Verdicts(evidence), run.entry, Problems())
 

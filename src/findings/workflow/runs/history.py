@@ -71,13 +71,13 @@ def adopt_history(number: str, file: str | Path, *, workspace: Where = None) -> 
         [reported.ReportedTreatment(**vars(treatment)) for treatment in form.treatments],
         form.hashes,
     )
-    data, last = to_json(history, 1), max((version.version for version in form.versions), default=0)
+    data, last = to_json(history, 1, defaults=False), max((version.version for version in form.versions), default=0)
     named = [treatment.finding for treatment in form.treatments if re.fullmatch(r"F\d+", treatment.finding)]
-    with place.writing() as ledger:
-        study = place.study(number, ledger)
+    with place.writing():
+        study = place.study(number)
         if all(event.data.history != sha256(data) for event in study.timeline.events(AdoptedHistory)):
             if last and study.timeline.versions:
                 hint = "Leave out `versions`; corrections and treatments can still be adopted."
                 raise refusal(shown, f"{study.number} is filed, so its versions cannot be numbered anew", hint)
             study.record(AdoptedHistory(sha256(data), last, named), [data])
-        return place.study(number, ledger).timeline.next_version
+        return place.study(number).timeline.next_version

@@ -38,7 +38,7 @@ def plan_name(study: Study, typed: str) -> str:
 def locked_plan(study: Study, evidence: Evidence, typed: str) -> Locked:
     """The locked plan of this name, provided that no plan's file was edited."""
     problems = Problems()
-    check_plans(evidence, study.folder, study.workspace.cache, problems)
+    check_plans(evidence, study.snapshot, problems)
     problems.stop_on_errors()
     name = plan_name(study, typed)
     digest = sha256((study.folder / "plans" / f"{name}.md").read_bytes())
@@ -52,9 +52,9 @@ def locked_plan(study: Study, evidence: Evidence, typed: str) -> Locked:
 def lock(number: str, plan: str, *, workspace: Where = None) -> LockReport:
     """Hash a plan into the ledger. Locking it again unchanged does nothing."""
     place = Workspace(workspace)
-    with place.writing() as ledger:
-        study = place.study(number, ledger)
-        name, evidence = plan_name(study, plan), Evidence(study.timeline, study.shown)
+    with place.writing():
+        study = place.study(number)
+        name, evidence = plan_name(study, plan), Evidence(study.timeline, study.number)
         if name in evidence.plans:
             locked = locked_plan(study, evidence, name)
             return LockReport(name, locked.record.sha256, True, [], bool(locked.plan.command))

@@ -13,7 +13,7 @@ from typing import Literal
 from findings.base.files import home_line, inside, read_limited, replace, sha256
 from findings.base.problems import FindingsError, MistakeError, Problem, Problems, refusal
 from findings.evidence.cleaning import cut_paths
-from findings.evidence.readers import MAX_RESULT_BYTES, is_readable, read_result
+from findings.evidence.readers import MAX_RESULT_BYTES, is_readable, read_with_layout
 from findings.record.document import Run, Verdict
 from findings.record.events import Finish, Input, Output, Start
 from findings.record.reading import ReadAs
@@ -41,10 +41,17 @@ class RunReport:
     """Rules that could not be read off, and outputs that could not be read. The run is recorded all the same."""
 
 
-def kept_output(name: str, data: bytes, path: str, shown: str, read_as: ReadAs) -> tuple[Output, bytes]:
-    """A result's record, and the copy to store with its paths cut."""
+def kept_output(
+    name: str, data: bytes, path: str, shown: str, read_as: ReadAs, problems: Problems
+) -> tuple[Output, bytes]:
+    """A result's record, and the copy to store with its paths cut. One that cannot be read adds to `problems`."""
     stored = cut_paths(data, shown, read_as)
-    return Output(name, path, sha256(stored), sha256(data), len(stored), read_as), stored
+    output = Output(name, path, sha256(stored), sha256(data), len(stored), read_as)
+    try:
+        output.layout = read_with_layout(stored, shown, read_as)[1] if is_readable(shown) else None
+    except FindingsError as error:
+        problems.extend(error.problems)
+    return output, stored
 
 
 def report_run(verdicts: Verdicts, entry: str, problems: Problems) -> RunReport:
@@ -57,7 +64,7 @@ def report_run(verdicts: Verdicts, entry: str, problems: Problems) -> RunReport:
 class Attempt:
     def __init__(self, number: str, plan: str, workspace: Where) -> None:
         self.study: Study = Workspace(workspace).study(number)
-        self.evidence = Evidence(self.study.timeline, self.study.shown)
+        self.evidence = Evidence(self.study.timeline, self.study.number)
         self.locked: Locked = locked_plan(self.study, self.evidence, plan)
         self.shown = f"{self.study.shown}/{self.locked.file}"
         self.problems = Problems()
@@ -88,7 +95,7 @@ class Attempt:
                 self.problems.error(self.shown, f"the input {path} is missing", f"Put it at {self.study.shown}/{path}.")
         inputs: list[Input] = []
         code: list[bytes | str] = []
-        for path in input_files(folder, plan):
+        for path in input_files(self.study.snapshot, self.study.shown, plan):
             with self.problems.catching(f"{self.study.shown}/{path}"):
                 file, stored = folder / path, is_code(path, plan)
                 if stored and inside(root, folder, path).stat().st_size > MAX_CODE_BYTES:
@@ -97,7 +104,7 @@ class Attempt:
                         f"this file is larger than the limit for code, {MAX_CODE_BYTES // 10**6} MB", hint
                     )
                 code += [data := code_bytes(file)] if stored else []
-                digest = sha256(data) if stored else input_hash(file, self.study.workspace.cache)
+                digest = sha256(data) if stored else input_hash(self.study.snapshot, f"{self.study.shown}/{path}") or ""
                 inputs.append(Input(path, digest, stored, stored and os.name == "posix" and os.access(file, os.X_OK)))
                 if stored and home_line(data):
                     hint = "Code is published as it is once its study is filed. Use a path from the study's folder."
@@ -106,8 +113,8 @@ class Attempt:
 
     def _record(self, event: Start | Finish, objects: list[bytes | str]) -> str:
         place = self.study.workspace
-        with place.writing() as ledger:
-            self.study = place.study(self.study.number, ledger)
+        with place.writing():
+            self.study = place.study(self.study.number)
             if isinstance(event, Finish) and any(
                 e.data.start == event.start for e in self.study.timeline.events(Finish)
             ):
@@ -130,11 +137,7 @@ class Attempt:
     def finish(self, collected: tuple[list[Output], list[bytes | str]]) -> RunReport:
         outputs, stored = collected
         digest = self._record(Finish(self.entry, "finished", outputs=outputs), stored)
-        evidence = Evidence(self.study.workspace.study(self.study.number, self.study.ledger).timeline, self.study.shown)
-        for output in outputs:
-            with self.problems.catching():
-                if is_readable(output.path):
-                    evidence.value(output)
+        evidence = Evidence(self.study.workspace.study(self.study.number).timeline, self.study.number)
         return report_run(Verdicts(evidence), digest, self.problems)
 
     def collect(self) -> tuple[list[Output], list[bytes | str]]:
@@ -150,7 +153,7 @@ class Attempt:
                     hint = _STILL_OPEN if start.data.bracketed else _FORCE_WRITING
                     raise MistakeError(f"the output {name} was not written after the run started", hint)
                 data = read_limited(file, shown, MAX_RESULT_BYTES)
-                output, copy = kept_output(name, data, declared.path, shown, declared.read_as)
+                output, copy = kept_output(name, data, declared.path, shown, declared.read_as, self.problems)
                 outputs.append(output)
                 blobs.append(copy)
         problems.stop_on_errors()
@@ -237,14 +240,10 @@ def finish_run(number: str, plan: str, *, failed: bool = False, workspace: Where
         attempt.restore_recorded()
         attempt.abandon("failed")
         return None
-    outputs, stored = attempt.collect()
+    collected = attempt.collect()
     # A job may still be writing, and a run that has ended cannot be given its output again.
-    for output, data in zip(outputs, stored, strict=True):
-        if is_readable(output.path) and isinstance(data, bytes):
-            try:
-                read_result(data, f"{attempt.study.shown}/{output.path}", output.read_as)
-            except FindingsError as error:
-                raise FindingsError(
-                    *error.problems, Problem(attempt.shown, None, "the run was not ended", _STILL_OPEN, "note")
-                ) from None
-    return attempt.finish((outputs, stored))
+    if attempt.problems.errors:
+        raise FindingsError(
+            *attempt.problems, Problem(attempt.shown, None, "the run was not ended", _STILL_OPEN, "note")
+        )
+    return attempt.finish(collected)

@@ -15,7 +15,7 @@ def check_records(timeline: Timeline, number: str, problems: Problems) -> int:
     ledger = timeline.ledger
 
     def error(entry: str, message: str) -> None:
-        problems.error(f"ledger/{object_path(ledger.entry(entry).details)}", message, DISTRUST)
+        problems.error(f"ledger/{object_path(ledger.entry(entry).details)}", message, DISTRUST, code="contradicted")
 
     locks = {event.hash for event in timeline.events(Lock)}
     starts = {event.hash for event in timeline.events(Start)}
@@ -41,5 +41,5 @@ def _named_files(timeline: Timeline) -> Iterator[tuple[str, list[str]]]:
     yield from ((e.hash, [e.data.report]) for e in timeline.events(Reproduction))
     for event in timeline.events(Version):
         version = event.data
-        files = [version.document, version.paper, version.pdf, version.receipt, version.correction]
+        files = [version.document, version.paper, version.pdf, version.receipt, version.correction, version.statements]
         yield event.hash, [*filter(None, files), *version.typst.values()]

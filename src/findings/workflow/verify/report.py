@@ -1,6 +1,7 @@
 """What `verify` established, and what it could not."""
 
 from dataclasses import dataclass, field
+from typing import Literal
 
 from findings.base.problems import Problem, Problems
 from findings.record.words import counted
@@ -13,6 +14,15 @@ class VerifyReport:
     checkpoint: str = ""
     """Keep this, and give it as `since` next time."""
     problems: list[Problem] = field(default_factory=list)
+    differences: list[str] = field(default_factory=list)
+    """Where today's reader makes other words or links of a stored source than its version has."""
+    advice: list[str] = field(default_factory=list)
+    """What today's lints would say of versions that were filed without them."""
+
+    @property
+    def answer(self) -> Literal["verified", "contradicted", "cannot be checked"]:
+        codes = {problem.code for problem in self.problems if problem.severity == "error"}
+        return "contradicted" if codes - {"cannot-check"} else "cannot be checked" if codes else "verified"
 
     @property
     def ok(self) -> bool:

@@ -2,30 +2,34 @@
 
 import shutil
 import tempfile
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from decimal import Decimal
 from pathlib import Path
 
-from findings.archive.changes import passages
-from findings.base.cache import Cache
 from findings.base.files import inside, read_limited, replace, sha256
 from findings.base.problems import FindingsError, MistakeError, refusal
+from findings.base.snapshot import Snapshot
 from findings.base.stored import to_json
 from findings.evidence.cleaning import cut_paths
 from findings.evidence.readers import MAX_RESULT_BYTES
-from findings.ledger.store import Ledger
-from findings.paper.checker import Checked
+from findings.evidence.values import is_number
+from findings.kernel.account import Excerpt, excerpts
+from findings.kernel.evaluating import Evaluator, printed_of, prints
+from findings.kernel.judging import statements_of
+from findings.kernel.marks import marks_of
+from findings.ledger.store import Ledger, UnavailableError
 from findings.record import nodes
 from findings.record.document import Document, Run
 from findings.record.events import Reproduction
 from findings.record.nodes import find
+from findings.record.statements import Statement
 from findings.record.words import counted
 from findings.study.evidence import Evidence
 from findings.study.inputs import input_hash
 from findings.study.timeline import Timeline
+from findings.study.verdicts import Verdicts
 from findings.workflow.runs.process import command_words, execute, tool_versions
-from findings.workflow.verify.versions import derive, evidence_of
 from findings.workspace.folder import Where, Workspace, as_number
 from findings.workspace.manifest import MANIFEST
 
@@ -75,7 +79,7 @@ def reproduce(
     timeline = Timeline(ledger, ledger.study_numbered(number))
     if not (version := timeline.latest) or not (filed := timeline.document(version)):
         raise refusal(f"studies/{number}", f"{number} has no filed version to reproduce", "File it first.")
-    evidence, report = evidence_of(timeline, version, number), ReproduceReport(number, max(timeline.versions))
+    evidence, report = Evidence.of_version(timeline, version, number), ReproduceReport(number, max(timeline.versions))
     if plan and plan not in evidence.plans:
         raise refusal(
             f"studies/{number}", f"version {report.version} has no plan {plan}", f"It has: {', '.join(evidence.plans)}."
@@ -83,7 +87,7 @@ def reproduce(
     remade: dict[str, str] = {}
     with tempfile.TemporaryDirectory() as scratch:
         working = Path(inputs) if inputs else root / "studies" / number
-        rerun = _Rerun(evidence, working, Path(scratch), report, place.cache if place else Cache())
+        rerun = _Rerun(evidence, working, Path(scratch), report, ledger.snapshot)
         for run in evidence.runs:
             if run.outputs and not run.superseded and plan in (None, run.plan):
                 try:
@@ -93,7 +97,9 @@ def reproduce(
                     reason = error.message if isinstance(error, MistakeError) else error.problems[0].message
                     report.not_run[run.plan or run.outputs[0].name] = reason
     if remade:
-        _compare(filed, derive(timeline, version, number, evidence)[0], remade, report)
+        as_filed = Evaluator(filed, Verdicts(Evidence.of_version(timeline, version, number)))
+        stated = statements_of(timeline, version, as_filed)
+        _compare(filed, stated.statements if stated else [], Evaluator(filed, Verdicts(evidence)), remade, report)
     if record and place and report.plans:
         stored = to_json(report, 1)
         with place.writing() as writer:
@@ -122,9 +128,9 @@ class _Rerun:
     working: Path
     scratch: Path
     report: ReproduceReport
-    cache: Cache
-    written: dict[str, bytes] = field(default_factory=dict)
-    """The outputs so far, by the hash that a later plan's input would have recorded for each."""
+    snapshot: Snapshot
+    written: dict[tuple[str, str], bytes] = field(default_factory=dict)
+    """The outputs so far, by the path and hash that a later plan's input would have recorded for each."""
 
     def again(self, run: Run, confirm: Callable[[str, str], bool]) -> None:
         if run.state == "adopted" or not run.plan:
@@ -143,8 +149,10 @@ class _Rerun:
         for output in run.outputs:
             if not (folder / output.path).is_file():
                 raise MistakeError(f"its command did not write {output.path}")
-            written[output.original] = data = read_limited(folder / output.path, output.path, MAX_RESULT_BYTES)
-            remade[output.sha256] = cut_paths(data, output.path, output.read_as)
+            written[output.path, output.original] = data = read_limited(
+                folder / output.path, output.path, MAX_RESULT_BYTES
+            )
+            remade[output.path, output.sha256] = cut_paths(data, output.path, output.read_as)
         self.written |= written
         self.evidence.remade |= remade
         self.report.plans.append(run.plan)
@@ -155,13 +163,17 @@ class _Rerun:
         folder.mkdir(parents=True)
         for file in run.inputs:
             target, source = inside(root, folder, file.path), self.working / file.path
-            if file.sha256 in self.written:
-                replace(target, self.written[file.sha256])
+            # An input may be a copy of an earlier output, but two outputs may also have been the same by chance.
+            copies = [data for (_, digest), data in self.written.items() if digest == file.sha256]
+            if (
+                written := self.written.get((file.path, file.sha256), copies[0] if len(copies) == 1 else None)
+            ) is not None:
+                replace(target, written)
             elif file.stored or (ledger.has(file.sha256) and not source.is_file()):
                 replace(target, ledger.object(file.sha256))
                 target.chmod(0o755 if file.executable else 0o644)
             elif source.is_file():
-                if input_hash(source, self.cache) != file.sha256:
+                if input_hash(self.snapshot, str(source.absolute())) != file.sha256:
                     self.report.different_inputs.append(file.path)
                 target.parent.mkdir(parents=True, exist_ok=True)
                 if source.stat().st_size < _COPY_BELOW_BYTES:
@@ -175,31 +187,21 @@ class _Rerun:
             raise MistakeError(f"it lacks {counted(len(missing), 'input')}")
 
 
-def _printed(document: Document, names: set[str]) -> list[tuple[str, nodes.Number]]:
-    """The numbers that rest on these results, each with its place."""
-    found = (
-        (passage.where, number) for passage in passages(document) for number in find(passage.content, nodes.Number)
-    )
-    return [(where, number) for where, number in found if not names.isdisjoint(number.sources)]
-
-
-def _compare(filed: Document, derived: Checked, remade: dict[str, str], report: ReproduceReport) -> None:
-    document = derived.document
-    again = Counter((number.expression, number.text) for _, number in _printed(document, set(remade)))
-    typed = {(fix.before, fix.after) for fix in derived.scope.fixes}
-    for where, number in _printed(filed, set(remade)):
-        if again[number.expression, number.text]:
-            again[number.expression, number.text] -= 1
-            report.numbers_same += 1
-        else:
-            generated = [text for expression, text in +again if expression == number.expression]
-            now = [after for before, after in typed if before == number.text] or generated
-            outcome = f"is now {now[0]}" if len(now) == 1 else "no longer holds"
-            report.numbers_different.append(f"{where}: {number.text} {outcome}")
-    held = {assertion.expression for assertion in find(document.prose, nodes.Assertion)}
-    broken = (assertion for assertion in find(filed.prose, nodes.Assertion) if assertion.expression not in held)
-    report.numbers_different += [f'"{nodes.plain(assertion.children)}" no longer holds' for assertion in broken]
-    states = {(verdict.run, verdict.name): verdict.state for verdict in document.verdicts}
+def _compare(
+    filed: Document, stated: list[Statement], again: Evaluator, remade: dict[str, str], report: ReproduceReport
+) -> None:
+    parts = [part for part in excerpts(filed, 1) if isinstance(part, Excerpt)]
+    places = {id(number): part.where for part in parts for number in find(part.content, nodes.Number)}
+    for mark, statement in zip(marks_of(filed), stated, strict=False):
+        if isinstance(mark, nodes.Number | nodes.Assertion) and not remade.keys().isdisjoint(statement.sources):
+            difference = _difference(statement, again)
+            if isinstance(mark, nodes.Number):
+                report.numbers_same += not difference
+                named = f"{places.get(id(mark), 'Text')}: {mark.text}"
+            else:
+                named = f'"{nodes.plain(mark.children)}"'
+            report.numbers_different += [f"{named} {difference}"] if difference else []
+    states = {(verdict.run, verdict.name): verdict.state for verdict in again.verdicts.counted}
     for verdict in filed.verdicts:
         if verdict.run in remade.values():
             state = states.get((verdict.run, verdict.name))
@@ -208,3 +210,21 @@ def _compare(filed: Document, derived: Checked, remade: dict[str, str], report: 
                 report.verdicts_different.append(
                     f"{verdict.plan}.{verdict.name} was {verdict.state}, and is now {state}"
                 )
+
+
+def _difference(stated: Statement, again: Evaluator) -> str:
+    try:
+        value = again.value(stated)
+    except UnavailableError:
+        return "cannot be compared: it also rests on evidence that is not here"
+    except (MistakeError, FindingsError):
+        return "no longer holds"
+    if prints(stated, value):
+        return ""
+    printed = printed_of(stated)
+    is_printable = is_number(value.data) and Decimal(value.data).is_finite()
+    return (
+        f"is now {printed.restyle(value.data)}"
+        if printed and is_printable and not printed.relation
+        else "no longer holds"
+    )

@@ -7,7 +7,7 @@ from base64 import b64decode
 from pathlib import Path
 
 from findings.archive.dossier import Dossier
-from findings.archive.gathering import Archive
+from findings.archive.gathering import checkpoint_of
 from findings.base.files import sha256_file
 from findings.base.problems import MistakeError, Problems
 from findings.ledger import merkle
@@ -68,9 +68,7 @@ def manifest_signers(folder: Path, ledger: Ledger, problems: Problems) -> list[V
     return []
 
 
-def check_findings(
-    folder: Path, files: dict[str, str], timelines: dict[str, Timeline], archive: Archive, problems: Problems
-) -> None:
+def check_findings(folder: Path, files: dict[str, str], timelines: dict[str, Timeline], problems: Problems) -> None:
     """`timelines` are those of the filed findings, by number."""
     versions = {f"{number}/v{count}" for number, timeline in timelines.items() for count in timeline.versions}
     for name in files:
@@ -79,7 +77,7 @@ def check_findings(
     for number, timeline in timelines.items():
         _check_finding(folder, files, timeline, number, problems)
         with problems.catching(f"{number}/record.json"):
-            _check_proofs(folder / number / "record.json", timeline, archive)
+            _check_proofs(folder / number / "record.json", timeline)
 
 
 def _check_finding(folder: Path, files: dict[str, str], timeline: Timeline, number: str, problems: Problems) -> None:
@@ -118,14 +116,14 @@ def _check_page(file: Path, dossier: Dossier) -> None:
         raise MistakeError(f"the page and the filed version differ at the number {wrong[0][0]}", _ALTERED)
 
 
-def _check_proofs(file: Path, timeline: Timeline, archive: Archive) -> None:
+def _check_proofs(file: Path, timeline: Timeline) -> None:
     """The checkpoints that readers cite must be this log's, and each end with its version."""
     try:
         for filing, version in zip(json.loads(file.read_bytes())["versions"], timeline.versions.values(), strict=True):
             cited = Checkpoint.parse(filing["checkpoint"].replace(" ", "\n").encode() + b"\n", file.name)
             leaf, proof = merkle.leaf_hash(log_line(version.hash)), [b64decode(node) for node in filing["proof"]]
             is_proved = merkle.check_inclusion(leaf, cited.size - 1, cited.size, proof, cited.root)
-            if not is_proved or str(cited) != archive.checkpoints[version.hash][0]:
+            if not is_proved or str(cited) != checkpoint_of(timeline.ledger, version.hash)[0]:
                 raise ValueError
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
         raise MistakeError("its checkpoints do not prove its versions", _ALTERED) from None

@@ -6,22 +6,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from findings.archive.gathering import Archive
-from findings.base.cache import Cache
 from findings.base.files import SETTINGS_FILE
 from findings.base.problems import FindingsError, Problems, refusal
 from findings.base.progress import Progress
 from findings.ledger.audit import audit
 from findings.ledger.signed import Signed
 from findings.ledger.store import Ledger
-from findings.record.words import counted, listed
+from findings.record.words import counted
 from findings.study import freshness
 from findings.study.evidence import Evidence
 from findings.study.timeline import Timeline, public_entries
 from findings.workflow.verify import site_checks, witnesses
 from findings.workflow.verify.record_checks import check_records
 from findings.workflow.verify.report import VerifyReport, entries
-from findings.workflow.verify.versions import Tally, rederive
+from findings.workflow.verify.versions import Tally, check_version
 from findings.workspace.folder import Where, Workspace
 from findings.workspace.manifest import MANIFEST
 
@@ -89,7 +87,7 @@ class _Subject:
 
     def check_hashes(self) -> bool:
         """Whether the ledger is whole enough to go on."""
-        ledger, problems = self.ledger, Problems()
+        ledger, problems = self.ledger, Problems(code="damaged-ledger")
         if not self.workspace:
             self._check_manifest()
         self.readable = set(ledger.hashes() if self.workspace else public_entries(ledger))
@@ -110,7 +108,7 @@ class _Subject:
     def _check_manifest(self) -> None:
         if not (self.folder / MANIFEST).is_file():
             raise refusal(MANIFEST, "the site's manifest is missing", "Download the whole site, or build it again.")
-        problems = Problems()
+        problems = Problems(code="altered-site")
         self.files = site_checks.read_manifest(self.folder, problems)
         site_checks.check_files(self.folder, self.files, problems)
         self.report.conclude(problems, f"The site's {len(self.files):,} files match its manifest.")
@@ -126,12 +124,10 @@ class _Subject:
                 runs += check_records(timeline, number, problems)
                 for count in timeline.versions:
                     filed[number] = timeline
-                    if underived := rederive(timeline, count, number, tally, problems):
-                        self.report.cannot(underived)
+                    check_version(timeline, count, number, tally, self.report, problems)
                 if self.workspace:
-                    self.report.conclude(self._check_working_files(Evidence(timeline, f"studies/{number}")))
-        derived = listed([counted(getattr(tally, f"{noun}s"), noun) for noun in ("number", "assertion", "verdict")])
-        claims = [f"{derived} of {counted(tally.versions, 'version')} were derived again from the stored results."]
+                    self.report.conclude(self._check_working_files(Evidence(timeline, number)))
+        claims = [str(tally)]
         if runs:
             claims.append(f"Each run follows the lock of its plan ({counted(runs, 'run')}).")
         if self.report.conclude(problems, *claims) and not self.workspace:
@@ -139,17 +135,17 @@ class _Subject:
 
     def _check_working_files(self, evidence: Evidence) -> Problems:
         """A run that has not ended, or was killed, may have written its outputs: that is no fault of the ledger."""
-        problems, folder = Problems(), self.folder / evidence.folder
-        freshness.check_plans(evidence, folder, Cache(), problems)
-        freshness.check_results(evidence, folder, Cache(), problems)
+        problems = Problems()
+        freshness.check_plans(evidence, self.ledger.snapshot, problems)
+        freshness.check_results(evidence, self.ledger.snapshot, problems)
         latest = {run.plan: run.state for run in evidence.runs}
         open_plans = [locked.plan for name, locked in evidence.plans.items() if latest.get(name) == "unfinished"]
         in_flux = {f"{evidence.folder}/{output.path}" for plan in open_plans for output in plan.outputs.values()}
         return Problems(replace(found, severity="note") if found.path in in_flux else found for found in problems)
 
     def _check_pages(self, filed: dict[str, Timeline]) -> None:
-        problems, archive = Problems(), Archive(self.ledger, with_checkpoints=True)
-        site_checks.check_findings(self.folder, self.files, filed, archive, problems)
+        problems = Problems(code="altered-site")
+        site_checks.check_findings(self.folder, self.files, filed, problems)
         claim = "The pages' numbers, the result files and the PDFs as filed are those in the ledger."
         self.report.conclude(problems, claim)
         self.report.cannot("That the words and charts of a page, or what a PDF shows, are those of the filed version.")

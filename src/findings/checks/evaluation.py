@@ -1,0 +1,114 @@
+"""A passage with each of its bindings evaluated. The rules judge what this finds."""
+
+import re
+from dataclasses import dataclass, field
+from decimal import Decimal
+from functools import cached_property
+
+from findings.base.problems import FindingsError, MistakeError
+from findings.evidence.expressions import Variables, evaluate
+from findings.evidence.printed import in_digits
+from findings.evidence.values import Value, describe, is_number
+from findings.manuscript.bindings import Binding, Given
+from findings.manuscript.mentions import Mention
+from findings.manuscript.model import Passage
+from findings.record.words import counted
+from findings.study.roots import Roots
+
+
+@dataclass
+class Grounds:
+    """What a paper is held to."""
+
+    roots: Roots
+    given: Given
+
+
+@dataclass(eq=False)
+class Bound:
+    """One printed number with the value that its binding gives it."""
+
+    mention: Mention
+    binding: Binding
+    value: Value
+    item: int | None
+    """Its place in the binding's value, where that is a list."""
+
+    @cached_property
+    def agrees(self) -> bool:
+        return is_number(self.value.data) and self.mention.printed.matches(self.value.data)
+
+    @property
+    def expression(self) -> str:
+        return (self.value.path if len(self.binding.mentions) > 1 else "") or self.binding.argument
+
+
+@dataclass
+class Evaluated:
+    passage: Passage
+    grounds: Grounds
+    mentions: list[Mention]
+    bindings: list[Binding]
+    row: Variables | None = None
+    """In a generated cell, whose spans give only the style of numbers that differ from row to row."""
+    values: dict[Binding, Value] = field(default_factory=dict)
+    numbers: list[Bound] = field(default_factory=list)
+    texts: list[Binding] = field(default_factory=list)
+    """Those whose words stand for a value that is text."""
+    failures: dict[Binding, MistakeError | FindingsError] = field(default_factory=dict)
+
+    @cached_property
+    def unbound(self) -> list[Mention]:
+        bound = {mention for binding in self.bindings for mention in binding.mentions}
+        return [mention for mention in self.mentions if not mention.is_name and mention not in bound]
+
+    @cached_property
+    def exact(self) -> list[Bound]:
+        """The typed numbers that are their values, rounded: what the words around them can be held to."""
+        agreeing = (bound for bound in self.numbers if self.row is None and bound.agrees and bound.value.sources)
+        return [
+            bound for bound in agreeing if not bound.mention.printed.relation and Decimal(bound.value.data).is_finite()
+        ]
+
+
+def evaluate_bindings(
+    passage: Passage, mentions: list[Mention], bindings: list[Binding], grounds: Grounds, row: Variables | None = None
+) -> Evaluated:
+    evaluated = Evaluated(passage, grounds, mentions, bindings, row)
+    for binding in bindings:
+        if binding.kind not in ("value", "assertion"):
+            continue
+        try:
+            value = evaluate(binding.argument, grounds.roots, row)
+            if binding.kind == "value" and _is_text(binding, value, row):
+                evaluated.texts.append(binding)
+            elif binding.kind == "value":
+                evaluated.numbers += _paired(binding, value)
+            evaluated.values[binding] = value
+        except (MistakeError, FindingsError) as error:
+            evaluated.failures[binding] = error
+    return evaluated
+
+
+def _is_text(binding: Binding, value: Value, row: Variables | None) -> bool:
+    return isinstance(value.data, str) and (
+        row is not None or value.data == binding.words or not in_digits(binding.words)
+    )
+
+
+def _paired(binding: Binding, value: Value) -> list[Bound]:
+    """A list of values takes as many numbers, as in a range."""
+    mentions, named, is_list = binding.mentions, f"`{binding.argument}`", isinstance(value.data, list)
+    values = list(value) if is_list else [value]
+    if isinstance(value.data, dict) or any(isinstance(item.data, list | dict) for item in values):
+        hint = "Go on to a number; `findings show` lists them."
+        raise MistakeError(f"{named} is {describe(value.data)}", hint, "bad-span")
+    if len(mentions) > len(values) and not mentions[0].printed.in_words:
+        mentions = [mention for mention in mentions if not re.match(r"\s*(CI|interval)", mention.after(20))]
+    if not mentions:
+        hint = "Type the number, or zeros for `findings check --fix` to fill."
+        raise MistakeError(f"[{binding.words}] holds no number", hint, "bad-span")
+    if len(mentions) != len(values):
+        message = f"[{binding.words}] has {counted(len(mentions), 'number')}, but {named} gives {len(values)}"
+        raise MistakeError(message, "Give one value for each, as in [0.19–0.85]{= min(x), max(x)}.", "bad-span")
+    return [Bound(mention, binding, values[at], at if is_list else None) for at, mention in enumerate(mentions)]

@@ -1,0 +1,44 @@
+from collections.abc import Iterator
+from decimal import Decimal
+
+from findings.checks.causes import likely_cause
+from findings.checks.evaluation import Bound, Evaluated
+from findings.checks.rule import Breach, rule
+from findings.evidence.values import Value, describe, is_missing, is_number
+from findings.manuscript.tex import to_tex
+
+
+@rule("wrong-number", "error", wrong="It scored [0.96]{= run.auc}.", right="It scored [0.97]{= run.auc}.")
+def check(passage: Evaluated) -> Iterator[Breach]:
+    """A number is not its value, rounded to the digits shown.
+
+    `check --fix` fills a placeholder of zeros, and `--fix=all` rewrites any other in its own style. An inequality is
+    left to the author.
+    """
+    for bound in passage.numbers:
+        data, is_generated = bound.value.data, passage.row is not None
+        if bound.value.sources and not (is_number(data) or is_missing(data) if is_generated else bound.agrees):
+            yield _breach(passage, bound)
+
+
+def _breach(passage: Evaluated, bound: Bound) -> Breach:
+    mention, printed, data = bound.mention, bound.mention.printed, bound.value.data
+    name = bound.value.path or f"`{bound.expression}`"
+    message = f"the paper says {printed.text}, but {name} is {describe(data)}{_where(passage, bound.value)}"
+    if is_missing(data):
+        return Breach(mention, message, "Null and NaN match no number; say in words that it is missing.")
+    if not is_number(data):
+        return Breach(mention, message, "If it spells a number, read it with float().")
+    if printed.relation or not Decimal(data).is_finite():
+        return Breach(mention, message, "Say what the result shows.")
+    right, command = printed.restyle(data), "findings check --fix" + ("" if printed.is_placeholder else "=all")
+    fix = mention.range.fix(to_tex(right) if mention.is_within("maths") else right, is_safe=printed.is_placeholder)
+    advice = f"It rounds to {right}; `{command}` writes that." if fix else f"It rounds to {right}."
+    return Breach(mention, message, f"{likely_cause(printed, bound.value)} {advice}".strip(), fix)
+
+
+def _where(passage: Evaluated, value: Value) -> str:
+    evidence = passage.grounds.roots.verdicts.evidence
+    files = [evidence.results[name].path for name in sorted(value.sources) if name in evidence.results]
+    files += [evidence.plans[name].file for name in sorted(value.sources) if name in evidence.plans]
+    return f" in {', '.join(files)}" if files else ""

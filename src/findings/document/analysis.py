@@ -1,0 +1,189 @@
+"""A native paper's source to its document, its statements, its mentions and every problem found on the way.
+
+Nothing here reads a file or writes one: all that it knows comes through its arguments.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Literal, get_args
+
+from findings.base.forms import validate
+from findings.base.problems import MistakeError, Problem, Problems, suggest
+from findings.checks.catalogue import OF_PAPERS
+from findings.checks.evaluation import Grounds
+from findings.checks.silencing import silenced_in_place
+from findings.checks.standing import Claimed, Said
+from findings.document import plan_tables
+from findings.document.blocks import Body
+from findings.document.draft import Draft, Library
+from findings.document.front import FrontMatter
+from findings.document.inlines import typeset
+from findings.evidence.printed import in_digits
+from findings.kernel.marks import marks_of, verdict_statements
+from findings.manuscript.bindings import Given
+from findings.manuscript.markdown.passages import read_passage
+from findings.manuscript.markdown.reader import Native, read_native
+from findings.manuscript.mentions import Mention
+from findings.manuscript.text import Source
+from findings.manuscript.yaml_text import Yaml
+from findings.record import nodes
+from findings.record.document import Dataset, Document, Enumeration, Reference, Topic, Treatment
+from findings.record.nodes import Inlines, find
+from findings.record.statements import Statements
+from findings.study.roots import Roots
+from findings.study.verdicts import Verdicts
+
+MAX_PAPER_BYTES = 5_000_000
+
+
+@dataclass
+class Analysis:
+    paper: Native
+    front: FrontMatter
+    document: Document
+    problems: list[Problem]
+    """Those with a `fix` are the edits that would mend the paper."""
+    _draft: Draft
+
+    @property
+    def source(self) -> Source:
+        return self.paper.manuscript.sources[0]
+
+    @property
+    def roots(self) -> Roots:
+        return self._draft.roots
+
+    @property
+    def mentions(self) -> list[Mention]:
+        return list(dict.fromkeys(mention for passage in self._draft.passages for mention in passage.mentions))
+
+    @property
+    def unbound(self) -> list[Mention]:
+        return list(dict.fromkeys(mention for passage in self._draft.passages for mention in passage.unbound))
+
+    @property
+    def statements(self) -> Statements:
+        stated = [statement for mark in marks_of(self.document) for statement in self._draft.stated_by(mark)]
+        return Statements(self.document.named_results, stated + verdict_statements(self.document))
+
+
+def analyse(source: Source, verdicts: Verdicts, library: Library) -> Analysis:
+    paper = read_native(source)
+    yaml, front = paper.front, validate(FrontMatter, paper.front.loaded)
+    draft = Draft(Grounds(Roots(verdicts, front.values, library.latest_version), Given(front.given)), library)
+    draft.problems.extend(paper.manuscript.problems)
+    _check_declarations(draft, front, yaml)
+    document = _front_to_document(draft, front, yaml)
+    document.body = Body(draft).blocks(paper.manuscript.blocks)
+    notes = {key: _text(draft, yaml, read.note, "reading", key, "note") for key, read in front.reading.items()}
+    _resolve(draft, document)
+    _add_evidence(draft, document)
+    document.pins = dict(sorted(draft.roots.pins.items()))
+    document.terms = list(draft.terms.values())
+    for key in dict.fromkeys(key for mark in find([document.prose, notes], nodes.Citation) for key in mark.keys):
+        depth = front.reading[key].depth if key in front.reading else "unrecorded"
+        document.references.append(Reference(draft.works[key], depth, notes.get(key, [])))
+    for key in front.reading.keys() - draft.works.keys():
+        hint = suggest(key, draft.works, "Cite it.")
+        draft.error(yaml.range("reading", key), "bad-citation", f"the paper does not cite {key}", hint)
+    _check_standing(draft, front, yaml, document)
+    problems = silenced_in_place(draft.problems, paper.manuscript.silences, source.shown)
+    return Analysis(paper, front, document, list(Problems(with_columns(source, problems))), draft)
+
+
+def with_columns(source: Source, problems: Iterable[Problem]) -> Iterator[Problem]:
+    """A problem that knows only its line of this file is given the whole of it."""
+    for problem in problems:
+        if problem.path == source.shown and problem.line and not problem.column:
+            yield source.line(problem.line).problem(problem.code, problem.message, problem.hint, problem.severity)
+        else:
+            yield problem
+
+
+def _text(draft: Draft, yaml: Yaml, markdown: str, *path: str | int) -> Inlines:
+    return typeset(draft, read_passage(yaml.text(markdown, *path).stripped())) if markdown else []
+
+
+def _check_declarations(draft: Draft, front: FrontMatter, yaml: Yaml) -> None:
+    evidence = draft.verdicts.evidence
+    for name in front.values:
+        with draft.at(yaml.range("values", name), "bad-expression"):
+            if name in evidence.plans or name in evidence.results:
+                raise MistakeError(f"{name} already names a plan or a result", "Give this value another name.")
+            draft.roots[name]
+    for key, meaning in front.given.items():
+        if not in_digits(key) or not meaning:
+            hint = 'Write the number as the paper has it, then what it is: "60 s": window length.'
+            draft.error(yaml.range("given", key), "invalid-key", f"{key} does not declare a number", hint)
+
+
+def _front_to_document(draft: Draft, front: FrontMatter, yaml: Yaml) -> Document:
+    text = partial(_text, draft, yaml)
+    document = Document(text(front.title, "title"), text(front.summary, "summary"), front.authors, fields=front.fields)
+    document.tier, document.rung, document.outcome = front.tier, front.rung, front.outcome
+    document.values = front.values
+    document.statements = {key: text(said, key) for key in get_args(Topic) if (said := getattr(front, key))}
+    for key in get_args(Enumeration):
+        if items := getattr(front, key):
+            document.enumerations[key] = [text(item, key, at) for at, item in enumerate(items)]
+    for at, data in enumerate(front.data):
+        document.datasets.append(Dataset(text(data.name, "data", at, "name"), data.url, data.licence))
+    for at, treats in enumerate(front.treats):
+        with draft.at(yaml.range("treats", at), "bad-reference"):
+            number = treats.finding.upper().removeprefix("@")
+            if (study := draft.library.study(number)) == draft.verdicts.evidence.timeline.study:
+                raise MistakeError("a finding cannot treat itself", "Record a change with `findings correct`.")
+            document.treats.append(Treatment(study, number, treats.standing, text(treats.scope, "treats", at, "scope")))
+    return document
+
+
+def _resolve(draft: Draft, document: Document) -> None:
+    """Fill in what could be named before it was defined."""
+    for reference, place in draft.references:
+        target = reference.target if reference.target in draft.targets else f"sec-{reference.target}"
+        if target not in draft.targets:
+            hint = suggest(reference.target, draft.targets, f"Add {{#{reference.target}}} to what it points at.")
+            draft.error(place, "bad-reference", f"nothing in the paper has the id {reference.target}", hint)
+        reference.children = reference.children or [draft.targets.get(target, f"@{reference.target}")]
+        reference.target = target if target in draft.targets else ""
+    labels: dict[str, int] = {}
+    for mark, label, place in draft.footnote_marks:
+        if label not in draft.footnotes:
+            hint = f"Add a line [^{label}]: its text."
+            draft.error(place, "bad-reference", f"the footnote [^{label}] is never written", hint)
+        mark.number = labels.setdefault(label, len(labels) + 1)
+    document.footnotes = [draft.footnotes[label][0] if label in draft.footnotes else [] for label in labels]
+    for label in draft.footnotes.keys() - labels.keys():
+        hint = f"Put [^{label}] in the text, or delete it."
+        draft.error(draft.footnotes[label][1], "bad-reference", f"nothing refers to the footnote [^{label}]", hint)
+    for repeat, place in draft.repeats:
+        if claim := draft.claims.get(repeat.id):
+            repeat.children, repeat.basis = claim.sentence, claim.basis
+        else:
+            hint = suggest(repeat.id, draft.claims, f"Write [its sentence]{{claim {repeat.id}}} once.")
+            draft.error(place, "bad-reference", f"the claim {repeat.id} is never worded", hint)
+
+
+def _add_evidence(draft: Draft, document: Document) -> None:
+    verdicts = draft.verdicts
+    draft.problems.extend(verdicts.problems)
+    document.plans = [locked.record for locked in verdicts.evidence.plans.values()]
+    document.runs, document.verdicts, document.forecasts = verdicts.evidence.runs, verdicts.counted, verdicts.forecasts
+    plans: dict[Literal["verdicts", "forecasts"], set[str]] = {
+        "verdicts": {verdict.plan for verdict in document.verdicts},
+        "forecasts": {forecast.plan for forecast in document.forecasts},
+    }
+    for kind, names in plans.items():
+        # The body may place these tables, but cannot leave a plan's rows out.
+        if kind not in draft.placed_tables and any(f"{kind} {name}" not in draft.placed_tables for name in names):
+            document.tables[kind] = plan_tables.build(draft, kind)
+
+
+def _check_standing(draft: Draft, front: FrontMatter, yaml: Yaml, document: Document) -> None:
+    authored = replace(document, tables={}).prose if front.outcome == "held" else []
+    used = {source for number in find(authored, nodes.Number) for source in number.sources}
+    used |= {source for assertion in find(authored, nodes.Assertion) for source in assertion.sources}
+    outcome, rung = Said(front.outcome, yaml.range("outcome")), Said(front.rung, yaml.range("rung"))
+    claimed = Claimed(draft.verdicts, outcome, rung, bool(front.bound), bool(front.rival), used)
+    draft.problems.extend(problem for check in OF_PAPERS for _, problem in check.problems(claimed))

@@ -1,0 +1,51 @@
+"""A filed version's own terms, references and figures, for reading its source again."""
+
+from typing import TypeVar
+
+from findings.base.problems import MistakeError
+from findings.record import nodes
+from findings.record.document import Definition, Document
+from findings.record.nodes import find
+from findings.record.work import Work
+
+T = TypeVar("T")
+
+
+class StoredLibrary:
+    """A version stores only the terms and references that it uses, so the rest of their files stays private."""
+
+    def __init__(self, document: Document) -> None:
+        self.document = document
+
+    def definition(self, name: str) -> Definition:
+        terms = {term.name.casefold(): term for term in self.document.terms}
+        return _stored(next((terms[key] for key in term_keys(name) if key in terms), None), name)
+
+    def work(self, key: str) -> Work:
+        return _stored(next((ref.work for ref in self.document.references if ref.work.key == key), None), key)
+
+    def figure(self, path: str) -> tuple[str, str | None]:
+        image = _stored(
+            next((image for image in find(self.document.prose, nodes.Image) if image.path == path), None), path
+        )
+        return image.sha256, image.result
+
+    def study(self, number: str) -> str:
+        studies = {link.number: link.study for link in find(self.document.prose, nodes.FindingLink)}
+        studies |= {treatment.number: treatment.study for treatment in self.document.treats}
+        return _stored(studies.get(number), number)
+
+    def latest_version(self, number: str) -> str:
+        return _stored(self.document.pins.get(number), number).version
+
+
+def term_keys(name: str) -> list[str]:
+    """The glossary entries that these words may mean: in any letter case, and in the singular."""
+    folded = name.casefold()
+    return [folded, folded.replace("’", "'"), folded.removesuffix("s")]
+
+
+def _stored(found: T | None, name: str) -> T:
+    if found is None:
+        raise MistakeError(f"the stored document lacks {name}", "The version does not match its own source.")
+    return found

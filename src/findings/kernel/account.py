@@ -1,0 +1,173 @@
+"""All that a version says, line by line: a correction must list each line that came or went.
+
+Edition 1 has the words, claims, numbers and evidence. Edition 2 adds whatever else a reader could see, and gives a
+long chart's data as one line.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from findings.base.files import sha256
+from findings.kernel import appearance
+from findings.record import nodes
+from findings.record.correction import Change, ChangeKind
+from findings.record.document import Document
+from findings.record.nodes import Blocks, Inlines, find, plain
+from findings.record.words import counted
+
+_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\bal\.)(?<!\b[A-Z]\.)\s+(?=[^a-z\s])")
+# Statements and lists that the page shows inside a larger part.
+_SHOWN_WITHIN = {"cost": "reproduce", "steps": "reproduce", "verified": "checked", "not_checked": "checked"}
+_MOST_CHART_ROWS = 200
+
+
+@dataclass(frozen=True)
+class Line:
+    kind: ChangeKind
+    text: str
+    where: str = field(compare=False)
+    anchor: str = field(compare=False)
+    setting: str = field(compare=False, default="")
+    """How it is set, such as "a heading of level 2"."""
+
+
+@dataclass
+class Excerpt:
+    content: Inlines
+    where: str
+    anchor: str
+    setting: str = ""
+    is_drawn: bool = False
+    """It is a row of a chart's data."""
+
+
+def account(document: Document, edition: int) -> Iterator[list[Line]]:
+    """The text, the claims, the numbers and the evidence, each in order."""
+    parts = list(excerpts(document, edition))
+    yield [line for part in parts for line in ([part] if isinstance(part, Line) else _text_lines(part, edition))]
+    yield [Line("claim", f"{plain(c.children)} ({c.basis})", f"Claim {c.id}", f"claim-{c.id}") for c in document.claims]
+    yield [
+        Line("number", f"{number.text} ({number.expression})", part.where, part.anchor)
+        for part in parts
+        if isinstance(part, Excerpt) and not (part.is_drawn and edition > 1)
+        for number in find(part.content, nodes.Number)
+    ]
+    yield [Line("evidence", text, "Evidence", "top") for text in _evidence(document)]
+
+
+def is_owned_up(old: Document, new: Document, changes: list[Change], edition: int) -> bool:
+    before, after = (Counter(line.text for lines in account(each, edition) for line in lines) for each in (old, new))
+    gone, come = {change.before for change in changes}, {change.after for change in changes}
+    return (before - after).keys() <= gone and (after - before).keys() <= come
+
+
+def _text_lines(part: Excerpt, edition: int) -> Iterator[Line]:
+    cited = [key for citation in find(part.content, nodes.Citation) for key in citation.keys]
+    text = " ".join((plain(part.content) + (f" [{'; '.join(cited)}]" if cited else "")).split())
+    for at, sentence in enumerate(_SENTENCE_END.split(text) if text else ()):
+        yield Line("sentence", sentence, part.where, part.anchor, f"{'within ' * bool(at)}{part.setting}")
+    if edition > 1:
+        yield from (Line("layout", said, part.where, part.anchor) for said in appearance.of_words(part.content))
+
+
+def _evidence(document: Document) -> list[str]:
+    lines = [f"Plan {plan.name}, locked as {plan.sha256[:12]}" for plan in document.plans]
+    for run in document.runs:
+        outputs = "".join(f", {output.name} {output.sha256[:12]}" for output in run.outputs)
+        lines.append(f"Run {run.entry[:12]}, {run.state}{outputs}")
+    lines += [f"Numbers of {number} as filed in entry {pin.version[:12]}" for number, pin in document.pins.items()]
+    lines += [f"Value {name} is {expression}" for name, expression in document.values.items()]
+    return lines + [f"Assertion {assertion.expression}" for assertion in find(document.prose, nodes.Assertion)]
+
+
+def excerpts(document: Document, edition: int) -> Iterator[Excerpt | Line]:
+    """All that the author says, piece by piece, each with its place on the page."""
+    yield Excerpt(document.title, "Title", "top", "the title")
+    yield Excerpt(document.summary, "Summary", "top", "the summary")
+    status: dict[str, str | None] = {"Authors": ", ".join(document.authors), "Fields": ", ".join(document.fields)}
+    status |= {"Tier": document.tier, "Rung": document.rung, "Outcome": document.outcome}
+    for label, word in (status | ({"Licence": document.licence} if edition > 1 else {})).items():
+        yield Excerpt([f"{label}: {word}"] if word else [], label, "top")
+    for key, statement in document.statements.items():
+        label = key.replace("_", " ")
+        yield Excerpt(statement, label.capitalize(), _SHOWN_WITHIN.get(key, key), f"“{label}”")
+    for treatment in document.treats:
+        yield Excerpt([f"{treatment.number} is {treatment.standing}: ", *treatment.scope], "Treats", "top")
+    yield from _of_blocks(document.body, edition)
+    for number, footnote in enumerate(document.footnotes, 1):
+        yield from _of_blocks(footnote, edition, f"Footnote {number}", " in a footnote")
+    for name, table in document.tables.items():
+        yield from _of_table(table, name.capitalize(), name)
+    for kind, items in document.enumerations.items():
+        yield from (
+            Excerpt(item, kind.capitalize(), _SHOWN_WITHIN.get(kind, kind), f"an item of “{kind}”") for item in items
+        )
+    for data in document.datasets:
+        yield Excerpt([*data.name, f", {data.url or ''} {data.licence}"], "Data", "reproduce")
+    for term in document.terms:
+        said = [" Excludes: " if edition > 1 and term.excludes else " ", *term.excludes]
+        headword = f"{term.name} ({term.field})" if edition > 1 and term.field else term.name
+        yield Excerpt([f"{headword}: ", *term.definition, *said], "Terms", "terms")
+    for reference in document.references:
+        work, others = reference.work, ["and others"] * (edition > 1 and reference.work.and_others)
+        parts = [*work.authors, *others, work.year, work.title, work.venue, work.doi, work.url, reference.depth]
+        yield Excerpt(["; ".join(filter(None, parts)), " ", *reference.note], "References", "references")
+
+
+def _of_blocks(blocks: Blocks, edition: int, section: str = "Opening", inside: str = "") -> Iterator[Excerpt | Line]:
+    for block in blocks:
+        match block:
+            case nodes.Heading():
+                section = plain(block.children)
+                yield Excerpt(block.children, section, block.id, f"a heading of level {block.level}{inside}")
+            case nodes.Paragraph():
+                yield Excerpt(block.children, section, block.id, f"a paragraph{inside}")
+            case nodes.List():
+                kind = "a list" if block.start is None else f"a list numbered from {block.start}"
+                for item in block.items:
+                    yield from _of_blocks(item[:1], edition, section, f" that starts an item of {kind}{inside}")
+                    yield from _of_blocks(item[1:], edition, section, f" in an item of {kind}{inside}")
+            case nodes.Quote():
+                yield from _of_blocks(block.blocks, edition, section, f" in a quotation{inside}")
+            case nodes.Listing():
+                spacing = sha256(re.sub(r"\S+", "x", block.text).encode())[:6]
+                yield Excerpt([block.text], section, block.id, f"a listing{inside}, spaced as {spacing}")
+            case nodes.Equation():
+                yield Excerpt(
+                    [block.maths], section, block.id, f"{'a numbered' if block.number else 'an'} equation{inside}"
+                )
+            case nodes.Image():
+                yield Excerpt([*block.caption, f" (file {block.sha256[:12]})"], section, block.id, "a caption")
+            case nodes.Table():
+                yield from _of_table(block, f"Table {block.number}" if block.number else section, block.id)
+            case nodes.Chart():
+                yield from _of_chart(block, edition)
+        where = f"Figure {block.number}" if isinstance(block, nodes.Chart | nodes.Image) else section
+        for said in appearance.of_block(block) if edition > 1 else ():
+            yield Line("layout", said, where, getattr(block, "id", ""))
+
+
+def _of_chart(chart: nodes.Chart, edition: int) -> Iterator[Excerpt | Line]:
+    where = f"Figure {chart.number}"
+    texts = [
+        ("a chart's title", chart.title),
+        ("a takeaway", chart.takeaway),
+        *(("a label", text) for text in chart.labels),
+    ]
+    for setting, text in (*texts, *((f"“{note.label}”", note.children) for note in chart.notes.facts)):
+        yield Excerpt(text, where, chart.id, setting)
+    if edition == 1 or len(chart.data.rows) <= _MOST_CHART_ROWS:
+        yield from _of_table(chart.data, where, chart.id, is_drawn=True)
+    if edition > 1 and (numbers := [(n.text, n.value, n.expression) for n in find(chart.data, nodes.Number)]):
+        cells = [plain(cell) for row in (chart.data.header, *chart.data.rows) for cell in row]
+        digest = sha256("\0".join([*cells, *map("\0".join, numbers)]).encode())[:12]
+        yield Line("number", f"{counted(len(numbers), 'value')} drawn, with the hash {digest}", where, chart.id)
+
+
+def _of_table(table: nodes.Table, where: str, anchor: str, *, is_drawn: bool = False) -> Iterator[Excerpt]:
+    yield Excerpt(table.caption, where, anchor, "a caption")
+    for at, row in enumerate([table.header, *table.rows]):
+        setting = "a row" if at else f"a table's head, aligned {', '.join(table.align)}"
+        yield Excerpt([node for cell in row for node in (" | ", *cell)][1:], where, anchor, setting, is_drawn)

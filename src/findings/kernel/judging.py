@@ -1,0 +1,213 @@
+"""A filed version against the ledger: verified, contradicted, or beyond this release."""
+
+from collections import Counter
+from dataclasses import dataclass, field, replace
+
+from findings.base.files import decode
+from findings.base.problems import FindingsError, MistakeError
+from findings.evidence.syntax import parse
+from findings.kernel import format_1
+from findings.kernel.account import is_owned_up
+from findings.kernel.evaluating import Evaluator, contradiction
+from findings.kernel.marks import marks_of, unstated
+from findings.ledger.store import UnavailableError
+from findings.record import nodes
+from findings.record.correction import Correction
+from findings.record.document import Document, Verdict
+from findings.record.events import Version
+from findings.record.nodes import find
+from findings.record.statements import EDITION, OF_NUMBERS, Statement, Statements
+from findings.study.evidence import Evidence
+from findings.study.timeline import Event, Timeline, read_object
+from findings.study.verdicts import Verdicts
+
+
+@dataclass
+class Judgement:
+    contradictions: list[str] = field(default_factory=list)
+    beyond: list[str] = field(default_factory=list)
+    """Why this release cannot check some or all of it."""
+    held: Counter[str] = field(default_factory=Counter)
+    """How many numbers, assertions and verdicts were derived again."""
+    lacking: Counter[str] = field(default_factory=Counter)
+    """How many could not be, for want of evidence."""
+    why_lacking: set[str] = field(default_factory=set)
+    """The codes of those wants."""
+
+    def lacks(self, error: UnavailableError, noun: str = "", count: int = 1) -> None:
+        self.why_lacking.add(error.problems[0].code)
+        self.lacking[noun] += count if noun else 0
+
+
+def statements_of(timeline: Timeline, version: Event[Version], evaluator: Evaluator) -> Statements | None:
+    """None if they were withdrawn."""
+    ledger = timeline.ledger
+    if version.data.statements:
+        return read_object(ledger, version.data.statements, Statements)
+    paper = "" if version.data.paper in ledger.withdrawn else decode(ledger.object(version.data.paper), "paper.md")
+    return format_1.statements_of(evaluator.document, paper, evaluator)
+
+
+def judge(timeline: Timeline, version: Event[Version], number: str) -> Judgement | None:
+    """None if its text was withdrawn."""
+    # Not a pass, since otherwise naming a later edition would excuse a version from every check.
+    if version.data.rules > EDITION or version.data.manuscript or version.data.retracts:
+        return Judgement(beyond=["it was filed by a newer release"])
+    if not (document := timeline.stored_document(version)):
+        return None
+    if fault := _false_footing(timeline, version, document):
+        return Judgement([fault])
+    judgement, evaluator = Judgement(), Evaluator(document, Verdicts(Evidence.of_version(timeline, version, number)))
+    if not (stated := statements_of(timeline, version, evaluator)):
+        return None
+    judgement.contradictions += _unrecorded_changes(timeline, version)
+    if parts := unstated(document, stated.statements) + ["results"] * (stated.results != document.named_results):
+        judgement.contradictions.append(f"its {', '.join(parts)} are not those that it states")
+    shown = [mark.expression for mark in marks_of(document) if isinstance(mark, nodes.Number)]
+    origins = [mark.origin for mark in marks_of(document) if isinstance(mark, nodes.Number)]
+    for statement in stated.statements:
+        if statement.kind != "verdict":
+            _judge_statement(statement, evaluator, judgement)
+    if not parts and version.data.statements:
+        _judge_shown(shown, stated.statements, evaluator, judgement)
+    if not parts and origins != [evaluator.roots.origin(s.sources) for s in stated.statements if s.kind in OF_NUMBERS]:
+        judgement.contradictions.append("its numbers are not marked as coming from where they do")
+    _judge_record(document, evaluator, judgement)
+    return judgement
+
+
+def _judge_statement(stated: Statement, evaluator: Evaluator, judgement: Judgement) -> None:
+    noun = "number" if stated.kind in OF_NUMBERS else stated.kind
+    try:
+        if not (false := contradiction(stated, evaluator)):
+            judgement.held[noun] += 1
+        elif unknown := _unknown_syntax(stated):
+            judgement.beyond.append(unknown)
+        else:
+            judgement.contradictions.append(false)
+    except UnavailableError as error:
+        judgement.lacks(error, noun)
+    except FindingsError as error:
+        _judge_unreadable(error, judgement)
+
+
+def _judge_unreadable(error: FindingsError, judgement: Judgement) -> None:
+    """The bytes are those that were recorded, so if they cannot be read, it is the reader that differs."""
+    for problem in error.problems:
+        is_damage = problem.code == "damaged-ledger"
+        (judgement.contradictions if is_damage else judgement.beyond).append(f"{problem.path}: {problem.message}")
+
+
+def _unknown_syntax(stated: Statement) -> str:
+    try:
+        for expression in (stated.expression, *([stated.row.expression] if stated.row else [])):
+            if stated.kind != "plan cell":
+                parse(expression)
+    except MistakeError as mistake:
+        return mistake.message
+    return ""
+
+
+def _judge_shown(shown: list[str], statements: list[Statement], evaluator: Evaluator, judgement: Judgement) -> None:
+    """The expression that readers are given is the statement's, or the path of its value."""
+    for expression, stated in zip(shown, statements, strict=False):
+        try:
+            if (
+                expression != stated.expression
+                and stated.kind != "point"
+                and expression != evaluator.value(stated).path
+            ):
+                judgement.contradictions.append(f"{stated.text} is shown as `{expression[:200]}`, which it is not")
+        except (MistakeError, FindingsError):
+            continue  # Judging the statement has said why.
+
+
+def _judge_record(document: Document, evaluator: Evaluator, judgement: Judgement) -> None:
+    """Its plans, runs, verdicts and forecasts are the ledger's, as far as they can still be read off."""
+    verdicts, evidence = evaluator.verdicts, evaluator.verdicts.evidence
+    pins = {number: evaluator.roots.pins[number] for number in document.pins if number in evaluator.roots}
+    derived = replace(
+        document, plans=[locked.record for locked in evidence.plans.values()], runs=evidence.runs, pins=pins
+    )
+    derived.verdicts, derived.forecasts = verdicts.counted, verdicts.forecasts
+    differing = [
+        p for p in ("plans", "runs", "verdicts", "forecasts", "pins") if getattr(document, p) != getattr(derived, p)
+    ]
+    unread = [
+        problem for reading in verdicts.readings for problem in reading.problems if problem.code != "unreadable-rule"
+    ]
+    lacking = verdicts.lacking(set(evidence.plans))
+    if differing and unread:
+        _judge_unreadable(FindingsError(*unread), judgement)
+        return
+    same = len(document.verdicts)
+    if differing and lacking:
+        differing = _contradicted_parts(document, derived, verdicts)
+        same = sum(verdict in derived.verdicts and verdict.state != "untestable" for verdict in document.verdicts)
+        judgement.lacks(lacking, "verdict", len(document.verdicts) - same)
+    if differing:
+        judgement.contradictions.append(f"its {', '.join(differing)} are not those that its evidence gives")
+    judgement.held["verdict"] += same
+
+
+def _contradicted_parts(stored: Document, derived: Document, verdicts: Verdicts) -> list[str]:
+    """What can still be derived must be in the document, so that withdrawing one file excuses nothing else."""
+
+    def told(verdict: Verdict) -> Verdict:
+        """Whether a kill is answered depends on other runs, whose evidence may be what is gone."""
+        return replace(verdict, answered_by=None)
+
+    gone = {name for name, locked in verdicts.evidence.plans.items() if locked.withdrawn}
+    decided = [told(verdict) for verdict in derived.verdicts if verdict.state != "untestable" and not verdict.earlier]
+    known = [told(verdict) for verdict in stored.verdicts]
+    runs = (
+        [replace(run, plan=None, after_lock=True, void=False, repaired_by=None) for run in d.runs]
+        for d in (stored, derived)
+    )
+    plans = ([replace(p, command="", note="") if p.name in gone else p for p in d.plans] for d in (stored, derived))
+    agrees = {
+        "plans": next(plans) == next(plans),
+        "runs": next(runs) == next(runs),
+        "verdicts": all(verdict in known for verdict in decided),
+        "forecasts": all(
+            forecast in stored.forecasts for forecast in derived.forecasts if forecast.outcome is not None
+        ),
+        "pins": stored.pins == derived.pins,
+    }
+    return [part for part, is_same in agrees.items() if not is_same]
+
+
+def _false_footing(timeline: Timeline, version: Event[Version], stored: Document) -> str:
+    """The other checks take these parts of a version as given, so they are held to the ledger first."""
+    entry = timeline.ledger.entry(version.hash)
+    if (entry.format == 1) != (version.data.rules == 1) or (entry.format == 1) == bool(version.data.statements):
+        return "it is not in the format that its entry gives"
+    if any(timeline.ledger.entry(earlier).format > entry.format for earlier in entry.previous):
+        return "it is in an older format than the entry that it follows"
+    if evidence := version.data.evidence:
+        earlier = {event.data.evidence or event.hash for event in timeline.replaced(version)}
+        if version.data.correction_type != "retraction" or evidence not in earlier:
+            return "it leaves out evidence that was recorded before it"
+    if not {pin.version for pin in stored.pins.values()} <= set(timeline.ledger.of_kind("version")):
+        return "it quotes a version that the log does not hold"
+    results = {(name, output.sha256) for name, (output, _) in stored.results.items()}
+    if any(image.result and (image.result, image.sha256) not in results for image in find(stored.prose, nodes.Image)):
+        return "it shows a figure that is not the result it is said to be"
+    return ""
+
+
+def _unrecorded_changes(timeline: Timeline, version: Event[Version]) -> list[str]:
+    if not (replaced := timeline.replaced(version)):
+        return []
+    if not version.data.correction or not version.data.correction_type:
+        return ["it replaces an earlier version and records no correction"]
+    if not (correction := read_object(timeline.ledger, version.data.correction, Correction)):
+        return []
+    edition = version.data.rules
+    read = timeline.stored_document if edition == 1 else timeline.document
+    new = read(version)
+    assert new
+    # After a merge, any of the rival versions may be the one that it was compared with.
+    if any(old is None or is_owned_up(old, new, correction.changes, edition) for old in map(read, replaced)):
+        return []
+    return ["it changed more than its correction records"]

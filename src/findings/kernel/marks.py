@@ -1,0 +1,121 @@
+"""The parts of a document that look checked, and whether they are its statements."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from findings.record import nodes
+from findings.record.document import Document, Verdict
+from findings.record.nodes import CHECKED, find
+from findings.record.plot import Guide
+from findings.record.statements import MEASURES, OF_NUMBERS, Statement
+
+
+def marks_of(document: Document) -> list[nodes.Number | nodes.Assertion | Guide]:
+    numbers = [number for number in find(document.prose, nodes.Number) if number.origin in CHECKED]
+    guides = [guide for chart in find(document.prose, nodes.Chart) for guide in chart.plot.guides]
+    return [*numbers, *find(document.prose, nodes.Assertion), *guides]
+
+
+def verdict_statements(document: Document) -> list[Statement]:
+    return [
+        Statement("verdict", verdict.state, verdict.rule, name=f"{verdict.plan}.{verdict.name}", run=verdict.run)
+        for verdict in document.verdicts
+    ]
+
+
+def unstated(document: Document, statements: list[Statement]) -> list[str]:
+    """The kinds of mark in the document that are not exactly these statements."""
+    numbers = [stated for stated in statements if stated.kind in OF_NUMBERS]
+    marked = [mark for mark in marks_of(document) if isinstance(mark, nodes.Number)]
+    charts = list(find(document.prose, nodes.Chart))
+    are_numbers = [(n.text, n.value, n.sources) for n in marked] == [(s.text, s.value, s.sources) for s in numbers]
+    stated_by = dict(zip(map(id, marked), numbers, strict=False))
+    ends = [end for chart in charts for guide in chart.plot.guides for end in (guide.at, guide.end) if end is not None]
+    agrees = {
+        "numbers": are_numbers,
+        "formulas": all(map(_shows_its_numbers, find(document.prose, nodes.Maths))),
+        "assertions": [(mark.expression, mark.sources) for mark in find(document.prose, nodes.Assertion)]
+        == [(stated.expression, stated.sources) for stated in statements if stated.kind == "assertion"],
+        "charts": not are_numbers or all(_draws_its_points(chart, stated_by, document) for chart in charts),
+        "guides": ends == [_float(stated.value) for stated in statements if stated.kind == "guide"],
+        "verdicts": verdict_statements(document) == [stated for stated in statements if stated.kind == "verdict"]
+        and _tabulates_its_verdicts(document),
+    }
+    return [part for part, is_same in agrees.items() if not is_same]
+
+
+def _float(spelled: str | None) -> float | None:
+    try:
+        return size if abs(size := float(spelled or "")) < float("inf") else None
+    except ValueError:
+        return None
+
+
+def _shows_its_numbers(maths: nodes.Maths) -> bool:
+    def figures(text: str) -> Counter[str]:
+        plain = text.replace("{,}", "").replace(",", "").replace("−", "-").replace("{", "")
+        return Counter(re.findall(r"\d*\.?\d+", plain) + re.findall(r"(?<![\d%])-\d*\.?\d+", plain))
+
+    texts = [number.text for number in find(maths.checked, nodes.Number)]
+    return not texts or figures(" ".join(texts)) <= figures(maths.tex.replace(",", ""))
+
+
+def _draws_its_points(chart: nodes.Chart, stated_by: dict[int, Statement], document: Document) -> bool:
+    points = {
+        (panel_at, series_at, at): point
+        for panel_at, panel in enumerate(chart.plot.panels)
+        for series_at, series in enumerate(panel.series)
+        for at, point in enumerate(series.points)
+    }
+    if chart.plot.form == "rules":
+        states = {None: "untestable", True: "passed", False: "failed"}
+        parts = [part for verdict in document.verdicts for part in verdict.comparisons]
+        known = {(_float(part.value), part.relation, _float(part.bar), states[part.holds]) for part in parts}
+        printed = {(_float(number.value), number.text) for number in find(chart.data, nodes.Number)}
+        return all(
+            (point.value, point.relation, point.bar, point.state) in known
+            and (point.value is None or (point.value, point.text) in printed)
+            for point in points.values()
+        )
+    drawn = {
+        (*place, measure): (size, point.text if measure == "value" else "")
+        for place, point in points.items()
+        for measure in MEASURES
+        if (size := getattr(point, measure)) is not None
+    }
+    stated = (stated_by[id(number)] for number in find(chart.data, nodes.Number) if id(number) in stated_by)
+    return drawn == {
+        (*said.point, said.measure): (_float(said.value), said.text if said.measure == "value" else "")
+        for said in stated
+        if said.kind == "point"
+    }
+
+
+def _tabulates_its_verdicts(document: Document) -> bool:
+    """Every verdict has a row, and every row is a verdict with its own state and values, in their order."""
+    shown: set[int] = set()
+    for table in find(document.prose, nodes.Table):
+        remaining = iter(enumerate(document.verdicts))
+        for row in table.rows if table.of_plans == "verdicts" else ():
+            said = ([badge.text for badge in find(row, nodes.Badge)], [code.text for code in find(row, nodes.Code)])
+            values = sorted(number.value for number in find(row, nodes.Number))
+            matching = (
+                at
+                for at, verdict in remaining
+                if said == ([verdict.state], [verdict.rule]) and values == sorted(_sides(verdict))
+            )
+            if (at := next(matching, None)) is None:
+                return False
+            shown |= {
+                other for other, verdict in enumerate(document.verdicts) if _is_alike(verdict, document.verdicts[at])
+            }
+    return len(shown) == len(document.verdicts)
+
+
+def _sides(verdict: Verdict) -> Iterator[str]:
+    return (side for part in verdict.comparisons for side in (part.value, part.bar) if side is not None)
+
+
+def _is_alike(one: Verdict, other: Verdict) -> bool:
+    return (one.state, one.rule, one.comparisons) == (other.state, other.rule, other.comparisons)

@@ -1,0 +1,235 @@
+"""One run of Markdown to a passage: the words that a reader sees, and the marks on them."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from markdown_it.common.utils import unescapeAll
+from markdown_it.token import Token
+from markdown_it.utils import EnvType
+
+from findings.base.problems import Problem
+from findings.manuscript.markdown.syntax import CITATION_KEY, brackets, inline_tokens, split_tail
+from findings.manuscript.model import Mark, MarkKind, Passage, pieces
+from findings.manuscript.tex import SYMBOL_PATTERN, SYMBOLS
+from findings.manuscript.text import Text, TextBuilder
+
+_STYLES: dict[str, MarkKind] = {"em": "emphasis", "strong": "strong", "s": "struck"}
+_SPANS: dict[str, MarkKind] = {"?": "assertion", "from": "from", "claim": "claim", "term": "term"}
+_BROKEN_SPAN = re.compile(r"\]\s*\{\s*(?:[=?]|(?:claim|term|from)\b)|\{[=?] ")
+_SPELLED_IN_PROSE = re.compile(r"\\[!-/:-@\[-`{-~]|&#?\w{1,32};|--|[ \n]{2,}|\n")
+_SPELLED_IN_MATHS = re.compile(rf"{SYMBOL_PATTERN}|[ \n]{{2,}}|\n")
+_CITED = re.compile(rf"\s*([^@]*?)-?@({CITATION_KEY})[, \n]*([^@]*?)[, \n]*", re.DOTALL)
+_BETWEEN_CITED = re.compile(r";|,(?=\s*@)")
+_PAGES = re.compile(r"[\d\s,–-]+")
+_INLINE_CODE = re.compile(r"(r|\{r\}|\{python\}) \S")
+_PLAIN = re.compile(r"[^\n\\`*_\[\]!<>&~^$@{]*")
+
+
+def read_passage(markdown: Text, links: EnvType | None = None) -> Passage:
+    if _PLAIN.fullmatch(markdown.value):
+        return Passage(markdown)
+    reader = _PassageReader(markdown, links)
+    return reader.passage(reader.marks(iter(reader.tokens)))
+
+
+def read_formula(tex: Text) -> Passage:
+    reader = _PassageReader(tex, None, is_markdown=False)
+    (maths := reader.maths(0, len(tex.value))).argument = "display"
+    return reader.passage([maths])
+
+
+def _meaning(spelled: str) -> str:
+    return " " if spelled.isspace() else "–" if spelled == "--" else SYMBOLS.get(spelled) or unescapeAll(spelled)
+
+
+class _PassageReader:
+    def __init__(self, markdown: Text, links: EnvType | None, *, is_markdown: bool = True) -> None:
+        self.markdown = markdown
+        self.links = links
+        self.tokens, self.starts = inline_tokens(markdown.value, links) if is_markdown else ([], {})
+        self.words = TextBuilder(markdown)
+        self.problems: list[Problem] = []
+        # Every delimiter of a run of * or _ is given the start of the run.
+        for before, token in pairwise(self.tokens):
+            if token.type == "text" and self.starts[id(token)] <= self.starts[id(before)] and not before.info:
+                self.starts[id(token)] = self.starts[id(before)] + (before.type == "text" or before.tag in _STYLES)
+
+    def passage(self, marks: list[Mark]) -> Passage:
+        passage = Passage(self.words.done(), marks, self.problems)
+        if "{" in passage.text.value:
+            self._mark_broken_spans(passage, marks, 0, len(passage.text.value))
+        return passage
+
+    def _mark_broken_spans(self, passage: Passage, marks: list[Mark], start: int, end: int) -> None:
+        found = []
+        for piece in pieces(marks, start, end):
+            if isinstance(piece, Mark):
+                found.append(piece)
+                if piece.kind not in ("code", "maths", "value", "fault"):
+                    self._mark_broken_spans(passage, piece.children, piece.start, piece.end)
+            elif broken := _BROKEN_SPAN.search(passage.text.value, *piece):
+                hint = "Write [0.966]{= run.auc}: balanced brackets, then the braces with no space between."
+                problem = passage.text.range(*broken.span()).problem("bad-span", "this span is not well formed", hint)
+                self.problems.append(problem)
+                found.append(Mark("fault", *piece, passage.text.range(*piece), f"{problem.message}. {hint}"))
+        marks[:] = found
+
+    def _open(self, kind: MarkKind, start: int, end: int, argument: str = "") -> Mark:
+        return Mark(kind, self.words.length, self.words.length, self.markdown.range(start, end), argument)
+
+    def _close(self, mark: Mark) -> Mark:
+        mark.end = self.words.length
+        return mark
+
+    def _fault(self, mark: Mark, code: str, message: str, hint: str) -> Mark:
+        self.problems.append(mark.range.problem(code, message, hint))
+        mark.kind, mark.argument = "fault", f"{message}. {hint}"
+        return mark
+
+    def marks(self, tokens: Iterator[Token]) -> list[Mark]:
+        """Up to the token that closes what is open."""
+        marks = []
+        for token in tokens:
+            at = self.starts[id(token)]
+            if token.nesting < 0:
+                break
+            if token.type == "text":
+                self.words.put(token.content, at, at + len(token.content))
+            elif token.type == "text_special":
+                self.words.put(token.content, at, at + len(token.markup))
+            elif token.type == "softbreak":
+                self.words.put(" ", at, at + 1)
+            else:
+                marks.append(self._container(token, at, tokens) if token.nesting else self._leaf(token, at))
+        return marks
+
+    def _container(self, token: Token, at: int, tokens: Iterator[Token]) -> Mark:
+        name = token.type.removesuffix("_open")
+        if name in ("span", "note"):
+            close, tail = token.meta["close"], token.meta["tail"]
+            mark = self._open("note", at, close + 1 + len(tail))
+        else:
+            mark = self._open(_STYLES.get(name, "link"), at, at + 1, str(token.attrs.get("href", "")))
+        if name == "note":
+            _skip(tokens)
+            mark.aside = read_passage(self.markdown.slice(at + 2, close), self.links)
+            return mark
+        mark.children = self.marks(tokens)
+        self._close(mark)
+        if token.info == "auto":
+            mark.children = [Mark("name", mark.start, mark.end, mark.range)]
+        elif name == "link":
+            mark.range = self.markdown.range(at - 1, self.markdown.value.find("]", at) + 1)
+        return self._span(mark, close, tail) if name == "span" else mark
+
+    def _span(self, mark: Mark, close: int, tail: str) -> Mark:
+        kind, mark.argument = split_tail(tail)
+        if kind not in _SPANS:
+            hint = "Use {= …}, {? …}, {from …}, {claim …} or {term …}."
+            return self._fault(mark, "bad-span", f"there is no span {{{kind}}}", hint)
+        mark.kind = _SPANS[kind]
+        if kind == "from":
+            if not mark.argument:
+                hint = "Write {from @key} or {from an unpublished run}."
+                return self._fault(mark, "bad-span", "{from} names no source", hint)
+            end = close + 1 + len(tail[:-1].rstrip())
+            mark.aside = read_passage(self.markdown.slice(end - len(mark.argument), end), self.links)
+        return mark
+
+    def _leaf(self, token: Token, at: int) -> Mark:
+        inner = at + len(token.markup)
+        match token.type:
+            case "number":
+                return self._value(at, token.meta["close"], token.meta["tail"])
+            case "maths":
+                return self.maths(inner, inner + len(token.content))
+            case "citation":
+                return self._citation(at + 1, at + 1 + len(token.content))
+            case "footnote_ref":
+                return self._open("footnote", at, at + len(token.meta["label"]) + 3, token.meta["label"])
+            case "hardbreak":
+                return self._whole("break", " ", at, at + 1)
+            case "mention":
+                return self._whole("narrative", f"@{token.content}", at, at + 1 + len(token.content), token.content)
+            case "script":
+                kind: MarkKind = "raised" if token.markup == "^" else "lowered"
+                return self._whole(kind, token.content, inner, inner + len(token.content))
+            case "code_inline":
+                mark = self._whole("code", token.content, inner, self.markdown.value.find(token.markup, inner))
+                if _INLINE_CODE.match(token.content):
+                    hint = "Type the number, as [0.966]{= run.auc}."
+                    return self._fault(mark, "unsupported-markup", "inline code does not run here", hint)
+                return mark
+        mark = self._whole("fault", token.content, at + 2, at + 2 + len(token.content))
+        hint = "Put an empty line before and after it."
+        return self._fault(mark, "bad-figure", "a figure stands in a paragraph of its own", hint)
+
+    def _whole(self, kind: MarkKind, words: str, start: int, end: int, argument: str = "") -> Mark:
+        mark = self._open(kind, start, end, argument)
+        self.words.put(words, start, end)
+        return self._close(mark)
+
+    def _value(self, at: int, close: int, tail: str, *, in_maths: bool = False) -> Mark:
+        mark = self._open("value", at, close + 1 + len(tail), split_tail(tail)[1])
+        written = self.markdown.value[at + 1 : close]
+        stars = 0 if in_maths else len(written) - len(written.lstrip("*"))
+        self._spelled(at + 1 + stars, at + 1 + max(stars, len(written.rstrip("" if in_maths else "*"))), in_maths)
+        self._close(mark)
+        style: MarkKind = "strong" if stars > 1 else "emphasis"
+        return Mark(style, mark.start, mark.end, mark.range, children=[mark]) if stars else mark
+
+    def _spelled(self, start: int, end: int, in_maths: bool = False) -> None:
+        written = self.markdown.value[start:end]
+        start, end = start + len(written) - len(written.lstrip()), start + len(written.rstrip())
+        self.words.substitute(start, max(start, end), _SPELLED_IN_MATHS if in_maths else _SPELLED_IN_PROSE, _meaning)
+
+    def maths(self, start: int, end: int) -> Mark:
+        maths, written, done = self._open("maths", start, end), self.markdown.value[start:end], start
+        for opening, bracket in sorted(brackets(written).items()):
+            at, close, tail = start + opening, start + bracket.close, written[bracket.close + 1 : bracket.end]
+            kind, argument = split_tail(tail) if tail else ("", "")
+            if at < done or kind not in ("=", "from") or not argument:
+                continue
+            self.words.copy(done, at)
+            done = start + bracket.end
+            if kind == "=":
+                maths.children.append(self._value(at, close, tail, in_maths=True))
+            else:
+                mark = self._open("from", at, done)
+                self._spelled(at + 1, close, in_maths=True)
+                maths.children.append(self._span(self._close(mark), close, tail))
+        self.words.copy(done, end)
+        return self._close(maths)
+
+    def _citation(self, start: int, end: int) -> Mark:
+        citation, written = self._open("citation", start - 1, end + 1), self.markdown.value
+        cuts = [start - 1, *(cut.start() for cut in _BETWEEN_CITED.finditer(written, start, end)), end]
+        items = [_CITED.fullmatch(written, before + 1, after) for before, after in pairwise(cuts)]
+        if not all(items):
+            self.words.copy(start, end)
+            message, hint = (
+                f"[{written[start:end]}] is not a citation",
+                "Write [@key], [@one; @two] or [see @key, p. 4].",
+            )
+            return self._fault(self._close(citation), "bad-citation", message, hint)
+        for item in filter(None, items):
+            cited = self._open("cited", item.start(2) - 1, item.end(2), item[2])
+            if item[1]:
+                cited.children.append(self._whole("before", item[1].replace("\n", " "), *item.span(1)))
+            if item[3]:
+                after = self._open("after", *item.span(3))
+                self.words.substitute(*item.span(3), re.compile(r"\s+"), lambda _: " ")
+                cited.children.append(self._close(after))
+                if _PAGES.fullmatch(item[3]):
+                    after.children = [Mark("name", after.start, after.end, after.range)]
+            citation.children.append(self._close(cited))
+        return self._close(citation)
+
+
+def _skip(tokens: Iterator[Token]) -> None:
+    """Up to the token that closes what is open."""
+    depth = 1
+    for token in tokens:
+        if not (depth := depth + token.nesting):
+            return

@@ -1,0 +1,64 @@
+"""The numbers that a reader of a passage sees, whether or not anything says where they come from."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from findings.evidence.printed import HEDGE, Printed, numbers_in
+from findings.manuscript.model import NOT_PROSE, Mark, Passage, pieces
+from findings.manuscript.names import classified
+from findings.manuscript.text import Range
+
+_HEDGED = re.compile(HEDGE + r"\Z")
+_SENTENCE_END = re.compile(r"(?<=[.!?]) ")
+_DIGIT = re.compile(r"\d")
+
+
+@dataclass(eq=False)
+class Mention:
+    passage: Passage
+    start: int
+    end: int
+    printed: Printed
+    within: tuple[Mark, ...]
+    """The marks around it, outermost first."""
+    is_name: bool = False
+    """It is no quantity: a year, a label, part of an identifier."""
+
+    @property
+    def range(self) -> Range:
+        return self.passage.text.range(self.start, self.end)
+
+    def before(self, most: int = 300) -> str:
+        return self.passage.text.value[max(0, self.start - most) : self.start]
+
+    def after(self, most: int = 300) -> str:
+        return self.passage.text.value[self.end : self.end + most]
+
+    @property
+    def sentence(self) -> str:
+        return _SENTENCE_END.split(self.before())[-1] + self.printed.text + _SENTENCE_END.split(self.after())[0]
+
+    def is_within(self, kind: str) -> bool:
+        return any(mark.kind == kind for mark in self.within)
+
+
+def mentions_in(passage: Passage) -> list[Mention]:
+    return list(_mentions(passage, passage.marks, 0, len(passage.text.value), ()))
+
+
+def _mentions(passage: Passage, marks: list[Mark], start: int, end: int, within: tuple[Mark, ...]) -> Iterator[Mention]:
+    text = passage.text.value
+    for piece in pieces(marks, start, end):
+        if not isinstance(piece, Mark):
+            at = piece[0]
+            if _DIGIT.search(text, *piece) and not (within and within[-1].kind in NOT_PROSE):
+                for printed, is_name in classified(text[at : piece[1]], text[max(0, at - 60) : at]):
+                    yield Mention(passage, at + printed.start, at + printed.end, printed, within, is_name)
+        elif piece.kind == "value":
+            # The author has said that these are quantities, so number words count too.
+            at, hedged = piece.start, bool(_HEDGED.search(text[max(0, piece.start - 20) : piece.start]))
+            for printed in numbers_in(text[at : piece.end], hedged=hedged):
+                yield Mention(passage, at + printed.start, at + printed.end, printed, (*within, piece))
+        else:
+            yield from _mentions(passage, piece.children, piece.start, piece.end, (*within, piece))

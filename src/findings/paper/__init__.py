@@ -1,1 +1,0 @@
-"""Markdown to one checked document."""

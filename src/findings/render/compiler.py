@@ -1,0 +1,104 @@
+"""Running Typst on files of our own, with no others in reach."""
+
+import json
+import re
+import tempfile
+from collections.abc import Iterable, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from findings.base.problems import MistakeError
+from findings.render.svg_safety import require_inert
+
+FONT_HINT = "Put a .ttf or .otf font that has it (Noto has most scripts) in a fonts/ folder beside findings.toml."
+
+
+STANDARD = "a-3a"
+
+
+# PDF/A needs a date.
+_PROBE = "#set document(date: datetime(year: 2000, month: 1, day: 1))\n"
+
+
+@cache
+def _fonts(files: tuple[Path, ...]) -> Any:
+    import typst
+
+    return typst.Fonts(include_system_fonts=False, font_paths=sorted({file.parent for file in files}))
+
+
+@cache
+def package_version() -> str:
+    import typst
+
+    return str(vars(typst)["__version__"])
+
+
+@cache
+def typst_version() -> str:
+    import typst
+
+    return str(json.loads(typst.Compiler(font_paths=_fonts(())).eval("str(sys.version)")))
+
+
+def compile_files(sources: dict[str, bytes], main: str, fonts: Sequence[Path], **options: Any) -> bytes:
+    import typst
+
+    # The folder is Typst's whole world, so that nothing in a paper or a template can read another file.
+    with tempfile.TemporaryDirectory() as folder:
+        for name, data in sources.items():
+            Path(folder, name).parent.mkdir(exist_ok=True)
+            Path(folder, name).write_bytes(data)
+        try:
+            compiler = typst.Compiler(Path(folder, main), Path(folder), _fonts(tuple(fonts)))
+            compiled = compiler.compile(**options)
+        except typst.TypstError as error:
+            if re.search("could not be displayed|missing glyph", error.message):
+                raise MistakeError(f"the PDF's fonts cannot show all of the text: {error.message}", FONT_HINT) from None
+            place = re.search(r"([\w.-]+\.typ:\d+)", error.diagnostic)
+            hint = "If you have a templates/style.typ of your own, look there first."
+            raise MistakeError(f"Typst failed{f' at {place[1]}' if place else ''}: {error.message}", hint) from None
+    assert isinstance(compiled, bytes)
+    return compiled
+
+
+def pdf_to_svg(data: bytes, name: str) -> bytes:
+    """A PDF figure's first page, in a form that both a page and a PDF/A file can hold."""
+    return draw_alone(data, name, (), format="svg")
+
+
+def check_image(data: bytes, name: str, fonts: Sequence[Path] = ()) -> None:
+    if name.lower().endswith(".svg"):
+        require_inert(data, name)
+    elif name.lower().endswith(".pdf"):
+        data, name = pdf_to_svg(data, name), f"{name}.svg"
+    draw_alone(data, name, fonts, pdf_standards=[STANDARD])
+
+
+def draw_alone(data: bytes, name: str, fonts: Sequence[Path], **options: Any) -> bytes:
+    file = f"figure{Path(name).suffix.lower()}"
+    source = f'{_PROBE}#set page(width: auto, height: auto, margin: 0pt)\n#image("{file}", alt: "figure")'
+    try:
+        return compile_files({"main.typ": source.encode(), file: data}, "main.typ", fonts, **options)
+    except MistakeError as mistake:
+        reason = mistake.message.partition(": ")[2]
+        raise MistakeError(f"{name} cannot be drawn: {reason}", "Export it again as PNG, JPEG, SVG or PDF.") from None
+
+
+def missing_glyphs(characters: Iterable[str], fonts: Sequence[Path]) -> list[str]:
+    """The first few characters that no font of the PDF has."""
+    group = sorted(characters)
+    source = f"{_PROBE}#{string(' '.join(group))}"
+    try:
+        compile_files({"main.typ": source.encode()}, "main.typ", fonts, pdf_standards=[STANDARD])
+    except MistakeError:
+        if len(group) == 1:
+            return group
+        found = missing_glyphs(group[: len(group) // 2], fonts)
+        return found if found[2:] else found + missing_glyphs(group[len(group) // 2 :], fonts)
+    return []
+
+
+def string(text: str) -> str:
+    return '"' + re.sub(r'["\\\x00-\x1f\u2028\u2029\x85]', lambda match: f"\\u{{{ord(match[0]):x}}}", text) + '"'
