@@ -11,8 +11,7 @@ from playwright.sync_api import expect
 from pypdf import PdfReader
 from samples import block, png
 
-from findings.render.compiler import missing_glyphs
-from findings.workflow.authoring.glyphs import _UNUSUAL
+from findings.render.compiler import UNUSUAL, missing_glyphs
 
 
 def add_font(lab, characters, name="Test Blocks[wght].ttf"):
@@ -36,7 +35,7 @@ def add_font(lab, characters, name="Test Blocks[wght].ttf"):
 
 
 def test_the_characters_that_the_check_takes_as_safe_are():
-    safe = [chr(code) for code in range(0x3000) if not _UNUSUAL.match(chr(code))]
+    safe = [chr(code) for code in range(0x3000) if not UNUSUAL.match(chr(code))]
     assert missing_glyphs([sign for sign in safe if unicodedata.category(sign) not in ("Cc", "Cn")], ()) == []
 
 

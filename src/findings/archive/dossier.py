@@ -56,6 +56,8 @@ class Dossier:
     reproductions: list[tuple[str, Reproduction]] = field(default_factory=list)
     withdrawals: dict[str, tuple[str, str]] = field(default_factory=dict)
     """For each withdrawn object, when and why."""
+    closed: set[str] = field(default_factory=set)
+    """The results of which only the hash is public."""
     unfiled: dict[str, int] = field(default_factory=dict)
     """How many entries of each kind no version covers yet."""
     scores: Scores = field(default_factory=Scores)
@@ -94,6 +96,13 @@ class Dossier:
     def is_withdrawn(self, sources: list[str]) -> bool:
         """Whether any of these results or plans was withdrawn."""
         return bool(self.withdrawals) and any(self.source_hash(name) in self.withdrawals for name in sources)
+
+    def is_closed(self, sources: list[str]) -> bool:
+        """A draft's results are not closed, only not yet decided."""
+        return bool(self.closed and self.version) and any(self.source_hash(name) in self.closed for name in sources)
+
+    def has_file(self, digest: str) -> bool:
+        return digest not in self.closed and digest not in self.withdrawals
 
     def source_hash(self, name: str) -> str | None:
         document = self.document

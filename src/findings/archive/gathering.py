@@ -14,6 +14,7 @@ from findings.ledger.store import Ledger, WithdrawnError
 from findings.record.correction import Correction
 from findings.record.document import Document
 from findings.record.events import Reproduction, Stamp, Withdrawal
+from findings.study.closed import is_public
 from findings.study.forecasts import score
 from findings.study.timeline import Event, Timeline, ancestors, read_event, read_object
 
@@ -75,6 +76,12 @@ def _neighbour(ledger: Ledger, study: str) -> Neighbour | None:
     return Neighbour(card.number, card.title, standing_of(ledger, study)) if card else None
 
 
+def closed_results(ledger: Ledger, study: str | None, document: Document) -> set[str]:
+    owned = [(study, document.outputs), *((pin.study, pin.outputs) for pin in document.pins.values())]
+    outputs = [(output.sha256, is_public(ledger, owner, output)) for owner, own in owned for output in own]
+    return {digest for digest, _ in outputs} - {digest for digest, is_open in outputs if is_open}
+
+
 def gather(timeline: Timeline, number: str, document: Document, version: int | None, *, cited: bool = False) -> Dossier:
     """Of a filed version; of the next one, which all entries so far belong to; or, with no version, of a draft.
 
@@ -102,6 +109,7 @@ def gather(timeline: Timeline, number: str, document: Document, version: int | N
             other: known for other in (*others, study) if other and (known := _neighbour(ledger, other))
         }
     dossier.stamps = _stamps_of(ledger, study) if study else {}
+    dossier.closed = closed_results(ledger, timeline.study, document) - ledger.withdrawn
     dossier.scores = score(document.forecasts)
     dossier.reproductions = [(event.time, event.data) for event in timeline.events(Reproduction)]
     quoted = {output.sha256 for pin in document.pins.values() for output in pin.outputs}

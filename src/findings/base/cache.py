@@ -40,7 +40,7 @@ class Cache:
     def get(self, slot: str, key: str) -> Any:
         if self.folder:
             with suppress(OSError):
-                stored = (self.folder / sha256(slot.encode())).read_bytes()
+                stored = (self.folder / sha256(ascii(slot).encode())).read_bytes()
                 if stored[:64] == sha256(key.encode() + stored[64:]).encode():
                     return json.loads(stored[64:])
         return None
@@ -49,7 +49,7 @@ class Cache:
         if self.folder:
             data = json.dumps(value).encode()
             with suppress(OSError):
-                replace(self.folder / sha256(slot.encode()), sha256(key.encode() + data).encode() + data)
+                replace(self.folder / sha256(ascii(slot).encode()), sha256(key.encode() + data).encode() + data)
 
     def remember(self, slot: str, key: str, compute: Callable[[], T]) -> T:
         value: T | None = self.get(slot, key)

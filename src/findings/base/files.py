@@ -2,7 +2,9 @@
 
 import hashlib
 import os
+import shutil
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from findings.base.problems import MistakeError, refusal
@@ -50,6 +52,8 @@ def replace(path: Path, data: bytes, *, durable: bool = False) -> None:
     temporary = path.with_name(f".{os.urandom(6).hex()}.tmp")
     try:
         with temporary.open("wb") as file:
+            with suppress(FileNotFoundError):
+                shutil.copymode(path, temporary)
             file.write(data)
             if durable:
                 file.flush()
@@ -94,7 +98,18 @@ def files_under(folder: Path, listed: str) -> Iterator[str]:
                 yield (Path(listed) / file.relative_to(folder / listed)).as_posix()
 
 
-def home_line(data: bytes) -> int | None:
-    """The first line that names the user's home folder, which nothing published should."""
-    at = data.find(f"{Path.home().as_posix()}/".encode()) if len(Path.home().parts) > 1 else -1
-    return None if at < 0 else data.count(b"\n", 0, at) + 1
+def from_here(path: str | Path) -> str:
+    """A path as short as it can be given. On Windows, one on another drive has no relative form."""
+    try:
+        return os.path.relpath(path)
+    except ValueError:
+        return str(path)
+
+
+def as_text(typed: str, shown: str) -> str:
+    """An argument or a file's name as UTF-8 text, which is all that can be stored."""
+    try:
+        return typed.encode(errors="surrogateescape").decode()
+    except UnicodeError:
+        hint = "Type it, or rename the file, in a terminal that uses UTF-8."
+        raise refusal(shown, f"{typed!a} is not UTF-8 text", hint, code="unreadable-file") from None

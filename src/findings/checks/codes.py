@@ -27,6 +27,8 @@ OF_EVIDENCE = [
     Coded("changed-plan", ("error",), "A plan's file differs from what was locked."),
     Coded("changed-result", ("error",), "A result's file differs from what was recorded."),
     Coded("stale-result", ("error", "note"), "An input changed after its run. It is a note once a version has used the result."),
+    Coded("closed-evidence", ("note", "error"), "A [closed result](results.md#open-and-closed) is not here, so what rests on it is not checked. It stops filing."),
+    Coded("code-not-stored", ("note",), "A file among a run's code is ignored by git, holds a secret or is data, so only its hash is recorded."),
     Coded("withdrawn-evidence", ("error",), "A number rests on a file that was withdrawn."),
     Coded("outdated-quote", ("note",), "A finding whose numbers are quoted has since been corrected or retracted."),
 ]  # fmt: skip

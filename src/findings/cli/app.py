@@ -7,24 +7,27 @@ from typing import Any
 
 import click
 
+from findings.base.files import from_here
 from findings.base.problems import FindingsError, MistakeError, Problem
 from findings.base.version import __version__
-from findings.cli.output import print_problems
+from findings.cli.output import print_problems, safe
 
 
 class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except KeyboardInterrupt:
-            click.echo("Interrupted.", err=True)
+        except KeyboardInterrupt as interrupt:
+            click.echo(" ".join(["Interrupted.", *getattr(interrupt, "__notes__", [])]), err=True)
             ctx.exit(130)
         except BrokenPipeError:
             raise
-        except (FindingsError, MistakeError, OSError) as error:
+        except (FindingsError, MistakeError, OSError, UnicodeError) as error:
             if ctx.params["verbose"]:
                 raise
             print_problems(_problems(error), as_json=ctx.meta.get("json", False))
+            for note in getattr(error, "__notes__", []):
+                click.echo(safe(note), err=True)
             ctx.exit(1)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
@@ -49,13 +52,17 @@ class Commands(click.Group):
         return sorted(self.commands, key=lambda name: order.index(name) if name in order else len(order))
 
 
-def _problems(error: FindingsError | MistakeError | OSError) -> list[Problem]:
+def _problems(error: FindingsError | MistakeError | OSError | UnicodeError) -> list[Problem]:
     if isinstance(error, FindingsError):
         return list(error.problems)
     if isinstance(error, MistakeError):
         return [Problem("findings", None, error.message, error.hint)]
+    if isinstance(error, UnicodeError):
+        return [
+            Problem("findings", None, f"a name is not text in this locale: {error}", "Use a UTF-8 locale and names.")
+        ]
     hint = "Mend that, then run the command again; nothing that was recorded is lost."
-    return [Problem(os.path.relpath(error.filename or "."), None, str(error.strerror or error).lower(), hint)]
+    return [Problem(from_here(error.filename or "."), None, str(error.strerror or error).lower(), hint)]
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})

@@ -1,15 +1,15 @@
 """Commands that record plans and results."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import click
 
 import findings
 from findings.cli.app import main
-from findings.cli.output import finish, next_step, say, study_argument
+from findings.cli.output import finish, next_step, safe, say, study_argument
 
 if TYPE_CHECKING:
-    from findings.workflow.runs.running import RunReport
+    from findings.workflow.runs.attempt import RunReport
 
 _COLOURS = {"passed": "green", "failed": "red", "untestable": "yellow"}
 
@@ -28,6 +28,10 @@ def lock(study: str, plan: str) -> None:
     finish(report.notes)
     elsewhere = f' --start, or in Python `with findings.run("{study}", "{report.plan}")`'
     next_step(f"findings run {study} {report.plan}{'' if report.has_command else elsewhere}")
+
+
+def _note(text: str) -> None:
+    click.echo(safe(text), err=True)
 
 
 def _brief(spelled: str | None) -> str:
@@ -63,10 +67,12 @@ def run(study: str, plan: str, step: str | None) -> None:
     findings run F1 main --finish
     """
     if step == "start":
-        click.echo(findings.start_run(study, plan))
+        click.echo(findings.start_run(study, plan, on_note=_note))
         click.echo(f"Started. When the outputs are written: findings run {study} {plan} --finish", err=True)
     elif (
-        report := findings.finish_run(study, plan, failed=step == "failed") if step else findings.run_plan(study, plan)
+        report := findings.finish_run(study, plan, failed=step == "failed", on_note=_note)
+        if step
+        else findings.run_plan(study, plan)
     ):
         _print_run(study, report)
     else:
@@ -80,6 +86,8 @@ def run(study: str, plan: str, step: str | None) -> None:
 @click.option("--plan", help="The plan whose rules read this result.")
 @click.option("--date", metavar="DAY", help="When it was made; shown as reported.")
 @click.option("--history", metavar="FILE", help="Adopt versions, corrections and treatments instead of a result.")
+@click.option("--open", "access", flag_value="open", help="Publish its bytes once the study is filed.")
+@click.option("--closed", "access", flag_value="closed", help="Publish only its hash, and what the paper prints.")
 @click.option("--separator", help="What separates a table's cells.")
 @click.option("--decimal", type=click.Choice(["point", "comma"]), help="A table's decimal mark.")
 @click.option("--header", type=click.IntRange(0), help="The line that names a table's columns; 0 for none.")
@@ -91,6 +99,7 @@ def adopt(
     plan: str | None,
     date: str | None,
     history: str | None,
+    access: Literal["open", "closed"] | None,
     **read_as: Any,
 ) -> None:
     """Record a result, or a history, from elsewhere.
@@ -102,7 +111,12 @@ def adopt(
     if history and not name:
         say(f"Adopted. The next version of {study} is {findings.adopt_history(study, history)}.")
     elif name and file and not history:
-        _print_run(study, findings.adopt(study, name, file, plan=plan, date=date, read_as=findings.ReadAs(**read_as)))
+        _print_run(
+            study,
+            findings.adopt(
+                study, name, file, plan=plan, date=date, access=access or None, read_as=findings.ReadAs(**read_as)
+            ),
+        )
     else:
         raise click.UsageError("Give either NAME and FILE, or --history FILE.")
 

@@ -1,12 +1,12 @@
 """Commands that check, file, correct and publish papers."""
 
-import os
 import sys
 from typing import TYPE_CHECKING, Literal
 
 import click
 
 import findings
+from findings.base.files import from_here
 from findings.cli import output
 from findings.cli.app import main
 from findings.cli.output import coloured, finish, json_option, next_step, safe, say, study_argument
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from findings.base.problems import Problem
     from findings.matching.ranking import Proposal
     from findings.record.correction import Change
+    from findings.workflow.filing.access import Disclosure
     from findings.workflow.publish.exporting import Format
 
 
@@ -98,9 +99,20 @@ def bind(study: str, write: bool, apply: bool) -> None:
         say(f"line {proposal.mention.range.line}: {proposal.mention.printed.text}: {found}")
     say(f"Bound {counted(len(report.bound), 'number')}; {len(report.left)} left.")
     if report.file:
-        next_step(f"choose in {os.path.relpath(report.file)}, then findings bind {study} --apply")
+        next_step(f"choose in {from_here(report.file)}, then findings bind {study} --apply")
     else:
         next_step(f"findings {'check' if report.left else 'file'} {study}")
+
+
+def _confirm_opening(results: list["Disclosure"]) -> bool:
+    for result in results:
+        label, colour = ("Open:  ", "green") if result.is_opened else ("Closed:", "yellow")
+        say(f"{result.name} ({result.path}, {result.sha256[:8]}): {result.reason}.", label, colour)
+    if closed := list(dict.fromkeys(result.name for result in results if not result.is_opened and result.is_current)):
+        say("Of a closed file, only its hash and the values that the paper prints are published.")
+        say(f"To publish one whole, add `open: [{closed[0]}]` to the front matter.")
+    is_opening = any(result.is_opened for result in results)
+    return not (is_opening and output.is_terminal()) or click.confirm("Publish the open files for good?", default=True)
 
 
 @main.command()
@@ -111,7 +123,7 @@ def file(study: str) -> None:
     \b
     findings file F1
     """
-    report = findings.file(study)
+    report = findings.file(study, confirm=_confirm_opening)
     finish(report.notes)
     say(f"{report.number}, version {report.version}, as entry {report.entry[:16]}.", "Filed")
     next_step("findings build")
@@ -138,7 +150,7 @@ def correct(study: str, kind: CorrectionType, reason: str, found_by: str) -> Non
     \b
     findings correct F1 --type number --reason "The mean left out one run."
     """
-    report = findings.correct(study, kind, reason, found_by=found_by)
+    report = findings.correct(study, kind, reason, found_by=found_by, confirm=_confirm_opening)
     _print_changes(report.changes)
     finish(report.notes)
     say(f"{report.number}, version {report.version}, as entry {report.entry[:16]}.", "Filed")
@@ -173,7 +185,7 @@ def build(drafts: bool, out: str | None) -> None:
     with output.progress_bar("Building") as progress:
         report = findings.build(drafts=drafts, out=out, progress=progress)
     built = counted(len(report.findings), "draft" if drafts else "finding")
-    index = os.path.relpath(report.folder / "index.html")
+    index = from_here(report.folder / "index.html")
     say(f"Built {built}; {counted(report.files_changed, 'file')} changed. Open {index}")
     finish(report.problems)
 
@@ -213,4 +225,4 @@ def export(study: str, formats: tuple["Format", ...], out: str | None) -> None:
     findings export F1 --to docx
     """
     for file in findings.export(study, formats, out=out):
-        say(os.path.relpath(file), "Wrote")
+        say(from_here(file), "Wrote")

@@ -1,11 +1,11 @@
 """Commands that make a workspace or a study, and say where things stand."""
 
-import os
 from pathlib import Path
 
 import click
 
 import findings
+from findings.base.files import from_here
 from findings.cli.app import main
 from findings.cli.output import finish, json_option, next_step, print_json, say, study_argument
 
@@ -118,4 +118,4 @@ def schemas(out: str | None) -> None:
     findings schemas
     """
     for file in findings.write_schemas(out):
-        say(os.path.relpath(file))
+        say(from_here(file))

@@ -1,11 +1,11 @@
 """Commands for sceptics and for teams."""
 
-import os
 import sys
 
 import click
 
 import findings
+from findings.base.files import from_here
 from findings.cli import output
 from findings.cli.app import main
 from findings.cli.output import finish, json_option, next_step, say, study_argument
@@ -17,8 +17,16 @@ from findings.record.words import counted, listed
 @click.option("--since", metavar="CHECKPOINT", help="A checkpoint that you kept, as a file or in quotes.")
 @click.option("--key", "keys", metavar="KEY", multiple=True, help="A verifier key that must have signed.")
 @click.option("--tsa-root", "roots", metavar="PEM", multiple=True, help="A certificate that you trust to time-stamp.")
+@click.option("--inputs", metavar="DIR", help="A folder with your copies of closed results, under any names.")
 @json_option
-def verify(target: str | None, since: str | None, keys: tuple[str, ...], roots: tuple[str, ...], as_json: bool) -> None:
+def verify(
+    target: str | None,
+    since: str | None,
+    keys: tuple[str, ...],
+    roots: tuple[str, ...],
+    inputs: str | None,
+    as_json: bool,
+) -> None:
     """Check a workspace or a published site from scratch.
 
     \b
@@ -26,7 +34,7 @@ def verify(target: str | None, since: str | None, keys: tuple[str, ...], roots: 
     findings verify https://example.org/findings --since kept-checkpoint
     """
     with output.progress_bar("Verifying") as progress:
-        report = findings.verify(target, since=since, keys=keys, roots=roots, progress=progress)
+        report = findings.verify(target, since=since, keys=keys, roots=roots, inputs=inputs, progress=progress)
     if as_json:
         output.print_json({"ok": report.ok, "answer": report.answer, **vars(report)})
         sys.exit(not report.ok)
@@ -34,6 +42,7 @@ def verify(target: str | None, since: str | None, keys: tuple[str, ...], roots: 
     for label, colour, lines in (
         ("Established:", "green", report.established),
         ("Not established:", "yellow", report.not_established),
+        ("Closed:", "yellow", report.closed),
         ("Read otherwise by this release, so compare the page with its source:", "yellow", report.differences),
         ("Advice:", "cyan", report.advice),
     ):
@@ -62,7 +71,7 @@ def sign(key_file: str | None, name: str | None, out: str | None) -> None:
     report = findings.sign(key_file=key_file, name=name, out=out)
     if report.new_key_file:
         say(f"Made a private key in {report.new_key_file}. Keep a copy somewhere safe.")
-    say(report.checkpoint + (f", and the manifest of {os.path.relpath(report.site)}" if report.site else ""), "Signed")
+    say(report.checkpoint + (f", and the manifest of {from_here(report.site)}" if report.site else ""), "Signed")
     say(f"Give readers this key, by another road than the site:\n  {report.verifier_key}")
 
 
@@ -157,7 +166,15 @@ def withdraw(digest: str, reason: str) -> None:
     \b
     findings withdraw 3f2a9c1e --reason "A participant withdrew consent."
     """
-    for gone in findings.withdraw(digest, reason):
-        say(gone, "Withdrawn")
+    withdrawn = findings.withdraw(digest, reason)
+    for label, lines in (
+        ("Withdrawn", withdrawn),
+        ("Removed from", withdrawn.removed),
+        ("Still typed in", withdrawn.remaining),
+    ):
+        for line in lines:
+            say(line, label, "yellow" if lines is withdrawn.remaining else "green")
+    if withdrawn.remaining:
+        say("If those words must go too, correct the finding and then withdraw that paper by its hash.")
     say("Copies remain in the study's folder, in git's history and in the site until you remove them.")
     next_step("findings build")

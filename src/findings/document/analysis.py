@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal, get_args
 
+from findings.base.comments import without_comments
 from findings.base.forms import validate
 from findings.base.problems import MistakeError, Problem, Problems, suggest
 from findings.checks.catalogue import OF_PAPERS
@@ -19,7 +20,9 @@ from findings.document.blocks import Body
 from findings.document.draft import Draft, Library
 from findings.document.front import FrontMatter
 from findings.document.inlines import typeset
+from findings.document.private_keys import PublicWords, hide_keys
 from findings.evidence.printed import in_digits
+from findings.evidence.values import Value
 from findings.kernel.marks import marks_of, verdict_statements
 from findings.manuscript.bindings import Given
 from findings.manuscript.markdown.passages import read_passage
@@ -44,7 +47,14 @@ class Analysis:
     document: Document
     problems: list[Problem]
     """Those with a `fix` are the edits that would mend the paper."""
+    published: str
+    """The source as it is stored with a version."""
+    words: PublicWords
     _draft: Draft
+
+    @property
+    def shown(self) -> list[Value]:
+        return self._draft.shown
 
     @property
     def source(self) -> Source:
@@ -89,7 +99,9 @@ def analyse(source: Source, verdicts: Verdicts, library: Library) -> Analysis:
         draft.error(yaml.range("reading", key), "bad-citation", f"the paper does not cite {key}", hint)
     _check_standing(draft, front, yaml, document)
     problems = silenced_in_place(draft.problems, paper.manuscript.silences, source.shown)
-    return Analysis(paper, front, document, list(Problems(with_columns(source, problems))), draft)
+    published = without_comments(source.value)
+    hide_keys(draft, words := PublicWords(draft, published))
+    return Analysis(paper, front, document, list(Problems(with_columns(source, problems))), published, words, draft)
 
 
 def with_columns(source: Source, problems: Iterable[Problem]) -> Iterator[Problem]:
@@ -112,6 +124,18 @@ def _check_declarations(draft: Draft, front: FrontMatter, yaml: Yaml) -> None:
             if name in evidence.plans or name in evidence.results:
                 raise MistakeError(f"{name} already names a plan or a result", "Give this value another name.")
             draft.roots[name]
+    for key in ("open", "closed"):
+        for name in getattr(front, key):
+            if name not in evidence.results or (key == "open" and name in front.closed):
+                message = (
+                    f"{name} is both open and closed" if name in evidence.results else f"no result is called {name}"
+                )
+                draft.error(
+                    yaml.range(key),
+                    "invalid-key",
+                    message,
+                    suggest(name, evidence.results.keys() - {name}, "Keep one."),
+                )
     for key, meaning in front.given.items():
         if not in_digits(key) or not meaning:
             hint = 'Write the number as the paper has it, then what it is: "60 s": window length.'

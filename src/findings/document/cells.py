@@ -62,6 +62,7 @@ class Cells:
     def label(self, value: Value, *path: str | int) -> Inlines:
         """Words from a result stay as they are; words that the author typed are checked like prose."""
         self.sources |= value.sources
+        self.draft.shown.append(value)
         if isinstance(value.data, list | Mapping):
             raise MistakeError(f"{value.name} is {describe(value.data)}", "A cell or a label holds one value.")
         if is_missing(value.data):
@@ -84,6 +85,8 @@ class Cells:
         node = nodes.Number(
             stated.text, self.draft.roots.origin(value.sources), value.path or shown, stated.value, stated.sources
         )
+        self.draft.shown.append(value)
+        self.draft.drawn.append((node, derived))
         return [self.draft.stating(node, stated)]
 
 

@@ -16,6 +16,7 @@ from findings.evidence.expressions import evaluate
 from findings.evidence.syntax import free_names, parse
 from findings.evidence.values import Value, spell
 from findings.record.nodes import Inlines, plain
+from findings.record.plot import MOST_NAMED_POINTS
 from findings.record.statements import MEASURES, Measure, Selection
 
 MAX_POINTS = 20_000
@@ -39,6 +40,8 @@ class MarkReader:
         self.cells = cells
         self.roots = cells.draft.roots
         self.needs_x = needs_x
+        self.has_too_many_to_name = False
+        """Then names that the author did not ask for would be in the data table without being drawn."""
         self.settings: dict[str, tuple[Any, KeyPath]] = {
             key: (value, (*path, key))
             for form, path in reversed(levels)
@@ -55,6 +58,7 @@ class MarkReader:
             return [(name, [self._written_row(row, (*path, at)) for at, row in enumerate(data)])]
         with self.cells.at(*path):
             rows = self._rows(data)
+            self.has_too_many_to_name = self.needs_x and len(rows) > MOST_NAMED_POINTS and not self._is_public(rows[0])
             columns = {key: self._column(key, rows) for key in (*MEASURES, "label", "group", "by")}
             split: dict[str, tuple[Inlines, list[Datum]]] = {}
             for at, row in enumerate(rows):
@@ -66,18 +70,22 @@ class MarkReader:
                     split[spelled][1].append(self._mark(picked | {"value": value}, row, path))
         return list(split.values())
 
+    def _is_public(self, row: DataRow) -> bool:
+        return self.cells.draft.roots.were_recorded_open(row.value.sources)
+
     def _rows(self, data: Any) -> list[DataRow]:
         if not isinstance(data, dict | list):
             return rows_of(evaluate(data, self.roots), data, MAX_POINTS)
         rows = []
         for row in rows_of(Value(data), "", MAX_POINTS):
             expression = _as_expression(row.value.data)
-            rows.append(DataRow(row.key, evaluate(expression, self.roots), Selection(expression)))
+            rows.append(DataRow(row.key, evaluate(expression, self.roots), Selection(expression), row.position))
         return rows
 
     def _column(self, key: str, rows: list[DataRow]) -> list[Derived]:
         if key not in self.settings:
             has_key = isinstance(first := rows[0].value.data, Mapping) and key in first and key != "by"
+            has_key &= key != "label" or not self.has_too_many_to_name
             return [Derived(row.value, "row", row).item(key) for row in rows] if has_key else []
         expression, path = self.settings[key]
         with self.cells.at(*path):
@@ -111,7 +119,7 @@ class MarkReader:
         if self.needs_x and "x" not in picked:
             x = evaluate("float(key)", {}, {"key": position})
             picked["x"] = Derived(x, "float(key)" if is_named else "key + 1", row)
-        elif is_named or not self.needs_x:
+        elif not self.needs_x or (is_named and not self.has_too_many_to_name):
             words = {"label": position} | words
         mark = Datum({name: self.cells.label(value, *path) for name, value in words.items()})
         for name in MEASURES:

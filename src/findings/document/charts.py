@@ -60,9 +60,9 @@ class _ChartBuilder:
         title, takeaway = text(form.title, "title"), text(form.takeaway, "takeaway")
         drawing = plot.Plot(form.form, axis=self._axis(form.axis, "axis"), x_axis=self._axis(form.x_axis, "x_axis"))
         data = {"flow": self._flow, "rules": self._rules}.get(form.form, self._marks)(drawing)
-        data.sources = sorted(self.cells.sources)
         drawing.guides = [self._guide(line, "lines", at) for at, line in enumerate(form.lines)]
         drawing.guides += [self._guide(region, "regions", at) for at, region in enumerate(form.regions)]
+        data.sources = sorted(self.cells.sources)
         if form.diagonal not in (None, "false"):
             drawing.diagonal = "" if form.diagonal == "true" else self._label(form.diagonal or "", "diagonal")
         notes = [nodes.Fact(label, text(getattr(form, key), key)) for key, label in NOTES.items() if getattr(form, key)]
@@ -101,6 +101,7 @@ class _ChartBuilder:
                 raise MistakeError(f"a {self.form.form} chart has only the axis of its values", "Delete `axis: x`.")
             for expression in [guide.at, *([guide.to] if isinstance(guide, RegionForm) else [])]:
                 value = evaluate(expression, self.draft.roots)
+                self.cells.sources |= value.sources
                 if value.data != 0 and not self.draft.grounds.given.has(value.data):
                     require_evidence(value, expression)
                 if self._position(value, expression, axis) is None:

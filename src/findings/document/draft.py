@@ -7,6 +7,8 @@ from typing import Protocol, TypeVar
 
 from findings.base.problems import REFUSED, FindingsError, MistakeError, Problem, Problems
 from findings.checks.evaluation import Evaluated, Grounds
+from findings.document.rows import Derived
+from findings.evidence.values import Value
 from findings.ledger.store import WithdrawnError
 from findings.manuscript.text import Range
 from findings.record import nodes
@@ -51,6 +53,10 @@ class Draft:
     terms: dict[str, Definition] = field(default_factory=dict)
     works: dict[str, Work] = field(default_factory=dict)
     placed_tables: set[str] = field(default_factory=set)
+    shown: list[Value] = field(default_factory=list)
+    """Every value of a result that is printed, as a number or as a label."""
+    drawn: list[tuple[nodes.Number | nodes.Assertion, Derived]] = field(default_factory=list)
+    """The marks whose expression or statement may name keys that the paper does not."""
     _stated: dict[int, tuple[object, list[Statement]]] = field(default_factory=dict)
 
     @property

@@ -44,6 +44,9 @@ class FrontMatter(Form):
     outcome: Outcome | None = None
     values: dict[Name, str] = {}
     given: dict[str, str] = {}
+    open: Several[str] = []
+    closed: Several[str] = []
+    """Results whose files are to be published, and results of which only the hash is."""
     treats: Several[Treats] = []
     reading: dict[str, Read] = {}
     data: Several[Data] = []

@@ -179,7 +179,7 @@ class _Typesetter:
             return [fault(problem, [binding.words])]
         if binding not in self.bound:
             derived = Derived(self.evaluated.values[binding], binding.argument, self.row)
-            return [self._number(derived.statement(derived.value.data), binding.argument)]
+            return [self._number(derived, derived.statement(derived.value.data), binding.argument)]
         inlines: Inlines = []
         done = mark.start
         for bound in self.bound[binding]:
@@ -191,24 +191,28 @@ class _Typesetter:
         printed, value = bound.mention.printed, bound.value
         if problem := self.faults.get(bound.mention):
             return fault(problem, [printed.text])
-        derived = Derived(value, bound.binding.argument, self.row, () if bound.item is None else (bound.item,))
+        derived = Derived(self.evaluated.values[bound.binding], bound.binding.argument, self.row)
+        derived = derived if bound.item is None else derived.item(bound.item)
         if self.row and is_missing(value.data):
             return MISSING
         stated = derived.statement(print_like(value.data, printed) if self.row else printed.text)
         stated.hedged, stated.shift = printed.hedged, None if printed.after else printed.shift or None
-        return self._number(stated, (value.path if self.row else "") or bound.expression)
+        return self._number(derived, stated, (value.path if self.row else "") or bound.expression)
 
-    def _number(self, stated: Statement, expression: str) -> nodes.Number:
+    def _number(self, derived: Derived, stated: Statement, expression: str) -> nodes.Number:
         node = nodes.Number(
             stated.text, self.draft.roots.origin(stated.sources), expression, stated.value, stated.sources
         )
+        self.draft.shown.append(derived.value)
+        self.draft.drawn.append((node, derived))
         return self.draft.stating(node, stated if self.row else replace(stated, kind="number"))
 
     def _assertion(self, binding: Binding, words: Inlines) -> nodes.Inline:
         if problem := self.faults.get(binding):
             return fault(problem, words)
-        stated = Derived(self.evaluated.values[binding], binding.argument, self.row).statement("")
-        node = nodes.Assertion(words, binding.argument, stated.sources)
+        derived = Derived(self.evaluated.values[binding], binding.argument, self.row)
+        stated = derived.statement("")
+        self.draft.drawn.append((node := nodes.Assertion(words, binding.argument, stated.sources), derived))
         return self.draft.stating(node, replace(stated, kind="assertion"))
 
     def _maths(self, mark: Mark) -> nodes.Maths:

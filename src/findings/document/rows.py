@@ -14,6 +14,7 @@ class DataRow:
     key: Value
     value: Value
     selection: Selection
+    position: int
 
     @property
     def variables(self) -> Variables:
@@ -26,9 +27,11 @@ class Derived:
     expression: str
     row: DataRow | None = None
     steps: tuple[Key, ...] = ()
+    holders: tuple[Value, ...] = ()
+    """What each step was taken in."""
 
     def item(self, key: Key) -> "Derived":
-        return replace(self, value=self.value[key], steps=(*self.steps, key))
+        return replace(self, value=self.value[key], steps=(*self.steps, key), holders=(*self.holders, self.value))
 
     def statement(self, text: str) -> Statement:
         stated = Statement("cell", text, self.expression, spell(self.value.data), sorted(self.value.sources))
@@ -44,4 +47,7 @@ def rows_of(data: Value, expression: str, most: int) -> list[DataRow]:
         raise MistakeError(f"{data.name} is {describe(data.data)}", "Give a list or a mapping.")
     if not 0 < len(data.data) <= most:
         raise MistakeError(f"{data.name} has {len(data.data):,} items", f"Select between 1 and {most:,} of them.")
-    return [DataRow(Value(key, data.sources), row, Selection(expression, [key])) for key, row in data.items()]
+    return [
+        DataRow(Value(key, data.sources), row, Selection(expression, [key]), at)
+        for at, (key, row) in enumerate(data.items())
+    ]

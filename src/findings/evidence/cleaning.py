@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from findings.base.problems import FindingsError, refusal
+from findings.evidence.images import bare_pdf, without_metadata
 from findings.evidence.readers import is_readable, needing_tables_extra, read_result, suffix_of
 from findings.record.reading import ReadAs
 
@@ -240,3 +241,10 @@ def _spaced_folder(text: str, place: int, start: re.Match[str], separator: re.Pa
     leads_on = rest and re.search(r"^\S*[/\\]|\.[A-Za-z]", rest[0])
     is_measure = re.search(r" [0-9.]+ \S+$| [0-9]+$", folder[0]) and rest and re.match(r"[0-9]+\b|\w{1,3}\b", rest[0])
     return folder if leads_on or not is_measure else None
+
+
+def as_published(data: bytes, shown: str, read_as: ReadAs = ReadAs(), pages: int | None = None) -> bytes:  # noqa: B008
+    """The copy of a result or a figure that may be stored: no absolute paths, and of a picture only the picture."""
+    if data.startswith(b"%PDF"):
+        return bare_pdf(data, shown, pages)
+    return cut_paths(without_metadata(data, shown), shown, read_as)

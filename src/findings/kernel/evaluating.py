@@ -1,5 +1,6 @@
 """One statement against the evidence."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from decimal import Decimal
 from functools import cached_property
@@ -24,22 +25,40 @@ class Evaluator:
         self.verdicts = verdicts
         self.roots = Roots.of_version(verdicts, document)
         self._wholes: dict[str, Value] = {}
+        self._keys: dict[int, tuple[object, list[str]]] = {}
 
-    def selected(self, selection: Selection) -> Value:
+    def selected(self, selection: Selection, *, by_position: bool = False) -> Value:
         if selection.expression not in self._wholes:
             self._wholes[selection.expression] = evaluate(selection.expression, self.roots)
-        return _item(self._wholes[selection.expression], selection.steps)
+        return self._item(self._wholes[selection.expression], selection.steps, by_position)
+
+    def _item(self, value: Value, steps: list[Key], by_position: bool) -> Value:
+        for step in steps:
+            value = value[self._key_at(value, step) if by_position else step]
+        return value
+
+    def _key_at(self, whole: Value, position: Key) -> Key:
+        if not isinstance(whole.data, Mapping):
+            return position
+        # The mapping is kept with its keys, so that its id is not given to another.
+        keys = self._keys.setdefault(id(whole.data), (whole.data, []))[1]
+        keys += () if keys else whole.data
+        return Value(keys)[position].data  # type: ignore[no-any-return]
 
     def value(self, stated: Statement) -> Value:
         """What the evidence gives. Raises UnavailableError for withdrawn or closed evidence, else MistakeError."""
         if stated.kind == "plan cell":
             return self._plan_cell(stated)
         if not stated.row:
-            return self.selected(Selection(stated.expression, stated.steps))
+            return self.selected(Selection(stated.expression, stated.steps), by_position=stated.by_position)
         if stated.row.steps not in ([], [stated.key]):
             raise MistakeError("its key is not that of its row")
-        row: Variables = {"row": self.selected(stated.row), "key": Value(stated.key, frozenset(stated.sources))}
-        return _item(evaluate(stated.expression, self.roots, row), stated.steps)
+        key = stated.key
+        if stated.by_position and stated.row.steps:
+            key = self._key_at(self.selected(Selection(stated.row.expression)), stated.row.steps[0])
+        row = self.selected(stated.row, by_position=stated.by_position)
+        variables: Variables = {"row": row, "key": Value(key, frozenset(stated.sources))}
+        return self._item(evaluate(stated.expression, self.roots, variables), stated.steps, stated.by_position)
 
     @cached_property
     def _plan_cells(
@@ -60,12 +79,6 @@ class Evaluator:
         if own and (lacking := self.verdicts.lacking({place[0] for place in own})):
             raise lacking
         raise MistakeError("no rule or forecast of its plans has that value")
-
-
-def _item(value: Value, steps: list[Key]) -> Value:
-    for key in steps:
-        value = value[key]
-    return value
 
 
 def _plan_cells(verdicts: list[Verdict], forecasts: list[Forecast]) -> dict[PlanCell, tuple[str | None, list[str]]]:
@@ -116,7 +129,8 @@ def contradiction(stated: Statement, evaluator: Evaluator) -> str:
     if not prints(stated, value):
         said = f"the paper says {stated.text}" if stated.text else "the paper has an assertion"
         return f"{said}, but {named} is {describe(value.data)}"
-    if spell(value.data) != stated.value:
+    # A withdrawal takes away the unrounded value of a number that rested on it in part.
+    if stated.value not in ("", spell(value.data)):
         return f"the paper gives {stated.value} as the value of {named}, which is {describe(value.data)}"
     if not value.sources or not value.sources <= set(stated.sources):
         return f"{named} does not read what the paper says that it does"

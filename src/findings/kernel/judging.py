@@ -1,42 +1,25 @@
 """A filed version against the ledger: verified, contradicted, or beyond this release."""
 
-from collections import Counter
-from dataclasses import dataclass, field, replace
-
 from findings.base.files import decode
 from findings.base.problems import FindingsError, MistakeError
 from findings.evidence.syntax import parse
 from findings.kernel import format_1
 from findings.kernel.account import is_owned_up
 from findings.kernel.evaluating import Evaluator, contradiction
+from findings.kernel.judgement import Judgement, judge_unreadable
 from findings.kernel.marks import marks_of, unstated
+from findings.kernel.record import judge_record
 from findings.ledger.store import UnavailableError
 from findings.record import nodes
 from findings.record.correction import Correction
-from findings.record.document import Document, Verdict
+from findings.record.document import Document
 from findings.record.events import Version
 from findings.record.nodes import find
 from findings.record.statements import EDITION, OF_NUMBERS, Statement, Statements
 from findings.study.evidence import Evidence
+from findings.study.roots import results_behind
 from findings.study.timeline import Event, Timeline, read_object
 from findings.study.verdicts import Verdicts
-
-
-@dataclass
-class Judgement:
-    contradictions: list[str] = field(default_factory=list)
-    beyond: list[str] = field(default_factory=list)
-    """Why this release cannot check some or all of it."""
-    held: Counter[str] = field(default_factory=Counter)
-    """How many numbers, assertions and verdicts were derived again."""
-    lacking: Counter[str] = field(default_factory=Counter)
-    """How many could not be, for want of evidence."""
-    why_lacking: set[str] = field(default_factory=set)
-    """The codes of those wants."""
-
-    def lacks(self, error: UnavailableError, noun: str = "", count: int = 1) -> None:
-        self.why_lacking.add(error.problems[0].code)
-        self.lacking[noun] += count if noun else 0
 
 
 def statements_of(timeline: Timeline, version: Event[Version], evaluator: Evaluator) -> Statements | None:
@@ -72,7 +55,7 @@ def judge(timeline: Timeline, version: Event[Version], number: str) -> Judgement
         _judge_shown(shown, stated.statements, evaluator, judgement)
     if not parts and origins != [evaluator.roots.origin(s.sources) for s in stated.statements if s.kind in OF_NUMBERS]:
         judgement.contradictions.append("its numbers are not marked as coming from where they do")
-    _judge_record(document, evaluator, judgement)
+    judge_record(document, evaluator, judgement)
     return judgement
 
 
@@ -88,14 +71,7 @@ def _judge_statement(stated: Statement, evaluator: Evaluator, judgement: Judgeme
     except UnavailableError as error:
         judgement.lacks(error, noun)
     except FindingsError as error:
-        _judge_unreadable(error, judgement)
-
-
-def _judge_unreadable(error: FindingsError, judgement: Judgement) -> None:
-    """The bytes are those that were recorded, so if they cannot be read, it is the reader that differs."""
-    for problem in error.problems:
-        is_damage = problem.code == "damaged-ledger"
-        (judgement.contradictions if is_damage else judgement.beyond).append(f"{problem.path}: {problem.message}")
+        judge_unreadable(error, judgement)
 
 
 def _unknown_syntax(stated: Statement) -> str:
@@ -122,61 +98,6 @@ def _judge_shown(shown: list[str], statements: list[Statement], evaluator: Evalu
             continue  # Judging the statement has said why.
 
 
-def _judge_record(document: Document, evaluator: Evaluator, judgement: Judgement) -> None:
-    """Its plans, runs, verdicts and forecasts are the ledger's, as far as they can still be read off."""
-    verdicts, evidence = evaluator.verdicts, evaluator.verdicts.evidence
-    pins = {number: evaluator.roots.pins[number] for number in document.pins if number in evaluator.roots}
-    derived = replace(
-        document, plans=[locked.record for locked in evidence.plans.values()], runs=evidence.runs, pins=pins
-    )
-    derived.verdicts, derived.forecasts = verdicts.counted, verdicts.forecasts
-    differing = [
-        p for p in ("plans", "runs", "verdicts", "forecasts", "pins") if getattr(document, p) != getattr(derived, p)
-    ]
-    unread = [
-        problem for reading in verdicts.readings for problem in reading.problems if problem.code != "unreadable-rule"
-    ]
-    lacking = verdicts.lacking(set(evidence.plans))
-    if differing and unread:
-        _judge_unreadable(FindingsError(*unread), judgement)
-        return
-    same = len(document.verdicts)
-    if differing and lacking:
-        differing = _contradicted_parts(document, derived, verdicts)
-        same = sum(verdict in derived.verdicts and verdict.state != "untestable" for verdict in document.verdicts)
-        judgement.lacks(lacking, "verdict", len(document.verdicts) - same)
-    if differing:
-        judgement.contradictions.append(f"its {', '.join(differing)} are not those that its evidence gives")
-    judgement.held["verdict"] += same
-
-
-def _contradicted_parts(stored: Document, derived: Document, verdicts: Verdicts) -> list[str]:
-    """What can still be derived must be in the document, so that withdrawing one file excuses nothing else."""
-
-    def told(verdict: Verdict) -> Verdict:
-        """Whether a kill is answered depends on other runs, whose evidence may be what is gone."""
-        return replace(verdict, answered_by=None)
-
-    gone = {name for name, locked in verdicts.evidence.plans.items() if locked.withdrawn}
-    decided = [told(verdict) for verdict in derived.verdicts if verdict.state != "untestable" and not verdict.earlier]
-    known = [told(verdict) for verdict in stored.verdicts]
-    runs = (
-        [replace(run, plan=None, after_lock=True, void=False, repaired_by=None) for run in d.runs]
-        for d in (stored, derived)
-    )
-    plans = ([replace(p, command="", note="") if p.name in gone else p for p in d.plans] for d in (stored, derived))
-    agrees = {
-        "plans": next(plans) == next(plans),
-        "runs": next(runs) == next(runs),
-        "verdicts": all(verdict in known for verdict in decided),
-        "forecasts": all(
-            forecast in stored.forecasts for forecast in derived.forecasts if forecast.outcome is not None
-        ),
-        "pins": stored.pins == derived.pins,
-    }
-    return [part for part, is_same in agrees.items() if not is_same]
-
-
 def _false_footing(timeline: Timeline, version: Event[Version], stored: Document) -> str:
     """The other checks take these parts of a version as given, so they are held to the ledger first."""
     entry = timeline.ledger.entry(version.hash)
@@ -188,6 +109,10 @@ def _false_footing(timeline: Timeline, version: Event[Version], stored: Document
         earlier = {event.data.evidence or event.hash for event in timeline.replaced(version)}
         if version.data.correction_type != "retraction" or evidence not in earlier:
             return "it leaves out evidence that was recorded before it"
+    if version.data.document in timeline.ledger.withdrawn and timeline.ledger.withdrawn.isdisjoint(
+        output.sha256 for output in results_behind(timeline.ledger, stored)
+    ):
+        return "its document was replaced, though none of its results was withdrawn"
     if not {pin.version for pin in stored.pins.values()} <= set(timeline.ledger.of_kind("version")):
         return "it quotes a version that the log does not hold"
     results = {(name, output.sha256) for name, (output, _) in stored.results.items()}
@@ -203,6 +128,9 @@ def _unrecorded_changes(timeline: Timeline, version: Event[Version]) -> list[str
         return ["it replaces an earlier version and records no correction"]
     if not (correction := read_object(timeline.ledger, version.data.correction, Correction)):
         return []
+    texts = [version.data.correction, *(event.data.document for event in (version, *replaced))]
+    if not timeline.ledger.withdrawn.isdisjoint(texts):
+        return []  # What is read in their place lacks what had to go.
     edition = version.data.rules
     read = timeline.stored_document if edition == 1 else timeline.document
     new = read(version)

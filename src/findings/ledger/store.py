@@ -2,6 +2,7 @@
 
 import json
 import re
+from datetime import datetime, timedelta
 from functools import cached_property
 from pathlib import Path
 
@@ -16,6 +17,8 @@ from findings.ledger.checkpoint import Checkpoint
 from findings.ledger.entry import FORMAT, HASH_PATTERN, Details, Entry, entry_path, object_path
 from findings.ledger.index import Index
 from findings.ledger.log import Log
+
+_CLOCK_SKEW = timedelta(minutes=10)
 
 
 class UnavailableError(FindingsError):
@@ -40,6 +43,8 @@ class Ledger(Subject):
     def __init__(self, folder: Path, snapshot: Snapshot | None = None) -> None:
         super().__init__(snapshot or Snapshot(folder.parent))
         self.folder = folder
+        self.brought: dict[str, str] = {}
+        """The paths of the files that a reader has, by their hashes."""
         self._entries: dict[str, Entry] = {}
         self._details: dict[str, Details] = {}
         self._hashes: dict[str, str | None] = {}
@@ -177,6 +182,16 @@ class Ledger(Subject):
             self._hash_of(entry_path(digest))
         return self._entries[digest]
 
+    def dated_after(self, entry: Entry) -> str:
+        """The time of an entry that this one follows and is dated before, by more than clocks ordinarily differ."""
+        latest = max((self.entry(digest).time for digest in entry.previous), default="")
+        if latest <= entry.time:
+            return ""
+        try:
+            return latest if datetime.fromisoformat(latest) - datetime.fromisoformat(entry.time) > _CLOCK_SKEW else ""
+        except ValueError:
+            return latest
+
     def details(self, entry: Entry) -> Details:
         if entry.details not in self._details:
             name = object_path(entry.details)
@@ -197,10 +212,27 @@ class Ledger(Subject):
     @property
     @observed
     def withdrawn(self) -> frozenset[str]:
-        tombstones = [self.entry(digest) for digest in self.of_kind("withdraw")]
-        # A site lacks the details of an unfiled study's tombstones, as it lacks their objects.
-        named = (str(self.details(entry).data.get("object")) for entry in tombstones if self.has(entry.details))
-        return frozenset(digest for digest in named if re.fullmatch(HASH_PATTERN, digest))
+        return frozenset(self._tombstones())
+
+    @observed
+    def standing_for(self, digest: str) -> str:
+        """The object itself or, if it was withdrawn and replaced, what is now read in its place."""
+        seen = {digest}
+        while (replacement := self._tombstones().get(digest)) and replacement not in seen:
+            seen.add(digest := replacement)
+        return digest
+
+    @observed
+    def _tombstones(self) -> dict[str, str]:
+        """Each withdrawn object, with its replacement if it has one."""
+        found: dict[str, str] = {}
+        for entry in map(self.entry, self.of_kind("withdraw")):
+            # A site lacks the details of an unfiled study's tombstones, as it lacks their objects.
+            details = self.details(entry) if self.has(entry.details) else Details("", [], {})
+            gone, replacement = str(details.data.get("object")), details.data.get("replacement")
+            if re.fullmatch(HASH_PATTERN, gone):
+                found[gone] = found.get(gone) or (str(replacement) if replacement in details.objects else "")
+        return found
 
     @observed
     def of_kind(self, kind: str) -> list[str]:

@@ -44,6 +44,11 @@ class Writer(Ledger):
             raise refusal(f"ledger/{object_path(digest)}", message, "Remove what had to go from the file first.")
         details = to_json(Details(os.urandom(16).hex(), sorted(blobs), to_data(data) if data else {}), 1)
         entry = Entry(FORMAT, kind, self.now, study, self._tips(study), sha256(details), number)
+        if later := self.dated_after(entry):
+            message = f"the clock says {self.now}, which is before this study's last entry, of {later}"
+            raise refusal(
+                "ledger/log.txt", message, "Set the clock right. If that entry's clock was wrong, wait until then."
+            )
         encoded = to_json(entry, 1)
         for digest, blob in (fresh | {entry.details: details}).items():
             if self.read_file(object_path(digest)) != blob:

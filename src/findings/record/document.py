@@ -188,6 +188,11 @@ class Document:
         return {output.name: (output, run) for run in self.runs for output in run.outputs}
 
     @property
+    def outputs(self) -> list[Output]:
+        """Of all of its runs, superseded ones too."""
+        return [output for run in self.runs for output in run.outputs]
+
+    @property
     def named_results(self) -> dict[str, Output]:
         """Its own and those that it quotes, by the names that its numbers give as their sources."""
         quoted = {f"{number}.{output.name}": output for number, pin in self.pins.items() for output in pin.outputs}

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Annotated, ClassVar, Literal
 
 from findings.base.stored import Constrained
-from findings.ledger.entry import Hash
+from findings.ledger.entry import Hash, Time
 from findings.record.reading import Layout, ReadAs
 from findings.record.words import CorrectionType, VerdictState
 
@@ -35,6 +35,8 @@ class Lock:
     kind: ClassVar[str] = "lock"
     plan: Name
     sha256: Hash
+    in_hand: list[Hash] = field(default_factory=list)
+    """Of the files that already lay where its outputs go."""
     decisions: list[Decision] = field(default_factory=list)
 
 
@@ -46,7 +48,7 @@ class Input:
     stored: bool
     executable: bool = False
     in_folder: bool = False
-    """A file of data whose name is private: `path` is its folder's, and the hash is of its name with its hash."""
+    """Its name is private: `path` is its folder's, and the hash is of its own hash with its name."""
 
 
 @dataclass
@@ -79,6 +81,8 @@ class Output:
     """Whether this entry stores the bytes. If not, they are public only once a version has opened them."""
     access: Access | None = None
     """What the author asked for, if anything."""
+    ignored: bool = False
+    """Git ignored the file where it was adopted from."""
     files: int | None = None
     """For a folder, how many files it has. Its hash is then that of its `FolderContents`."""
 
@@ -99,6 +103,8 @@ class Adoption:
     output: Output
     plan: Name | None
     reported_date: Day | None
+    written: Time | None = None
+    """When the file was last changed, by its file system."""
     decisions: list[Decision] = field(default_factory=list)
 
 

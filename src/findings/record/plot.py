@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 Form = Literal["bars", "interval", "band", "dumbbell", "line", "scatter", "matrix", "rules", "flow"]
+MOST_NAMED_POINTS = 80
+"""In a line or scatter chart."""
 StepKind = Literal["data", "measure", "control", "planted", "rule", "verdict"]
 
 

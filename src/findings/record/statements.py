@@ -41,6 +41,8 @@ class Statement:
     row: Selection | None = None
     key: Key | None = None
     """What `row` and `key` mean, in a generated table or chart."""
+    by_position: bool = False
+    """The steps count items from 0, even in a mapping, since its keys are not public."""
     hedged: bool = False
     """A word such as "about" stands before the number."""
     shift: int | None = None

@@ -4,7 +4,7 @@ import json
 import re
 import tempfile
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -87,18 +87,37 @@ def draw_alone(data: bytes, name: str, fonts: Sequence[Path], **options: Any) ->
 
 
 def missing_glyphs(characters: Iterable[str], fonts: Sequence[Path]) -> list[str]:
-    """The first few characters that no font of the PDF has."""
-    group = sorted(characters)
-    source = f"{_PROBE}#{string(' '.join(group))}"
+    """The characters that no font of the PDF has."""
+    return list(_missing("".join(sorted(characters)), tuple(fonts)))
+
+
+@lru_cache(maxsize=256)
+def _missing(group: str, fonts: tuple[Path, ...]) -> str:
     try:
+        source = f"{_PROBE}#{string(' '.join(group))}"
         compile_files({"main.typ": source.encode()}, "main.typ", fonts, pdf_standards=[STANDARD])
     except MistakeError:
-        if len(group) == 1:
-            return group
-        found = missing_glyphs(group[: len(group) // 2], fonts)
-        return found if found[2:] else found + missing_glyphs(group[len(group) // 2 :], fonts)
-    return []
+        half = len(group) // 2
+        return _missing(group[:half], fonts) + _missing(group[half:], fonts) if half else group
+    return ""
+
+
+def with_known_glyphs(source: str, fonts: Sequence[Path]) -> str:
+    """Typst source in which a character that no font has is named instead.
+
+    A paper's own text is checked for those. A reason, a name or another finding's title must not stop a build.
+    """
+    unusual = set(UNUSUAL.findall(source))
+    missing = missing_glyphs(unusual, fonts) if unusual else []
+    return source.translate({ord(character): f"‹U+{ord(character):04X}›" for character in missing})
 
 
 def string(text: str) -> str:
-    return '"' + re.sub(r'["\\\x00-\x1f\u2028\u2029\x85]', lambda match: f"\\u{{{ord(match[0]):x}}}", text) + '"'
+    text = re.sub(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]", " ", text)  # No font has these.
+    return '"' + re.sub(r'["\\\t\n\r\u2028\u2029]', lambda match: f"\\u{{{ord(match[0]):x}}}", text) + '"'
+
+
+# What every built-in font has. Anything else is put to Typst itself.
+UNUSUAL = re.compile(
+    "[^\x00-\x7f\xa0-\u017f\u0391-\u03a1\u03a3-\u03a9\u03b1-\u03c9‐-—‘-„†‡•…‰′″€−×≈≠≤≥→←\u2009\u202f⁰ⁱ⁴-⁻]"
+)

@@ -46,9 +46,9 @@ def rows_shown(chart: nodes.Chart) -> str:
 def make_figures(dossier: Dossier, fetch: Fetch, fonts: Sequence[Path]) -> Figures:
     figures = Figures()
     for chart in find(dossier.document.prose, nodes.Chart):
-        if not (dossier.withdrawals and dossier.is_withdrawn(sources_of(chart))):
+        if chart.data.rows and not (dossier.withdrawals and dossier.is_withdrawn(sources_of(chart))):
             figures.drawings[chart.id] = draw(chart.plot, fonts)
-            figures.files[figure_file(chart)] = figures.drawings[chart.id].encode()
+            figures.files[figure_file(chart)] = _signed(figures.drawings[chart.id], dossier, chart)
             figures.files[data_file(chart)] = as_csv(chart.data)
     for image in find(dossier.document.prose, nodes.Image):
         if image.sha256 not in dossier.withdrawals:
@@ -57,6 +57,12 @@ def make_figures(dossier: Dossier, fetch: Fetch, fonts: Sequence[Path]) -> Figur
                 data = pdf_to_svg(data, image.path)
             figures.files[figure_file(image)] = data
     return figures
+
+
+def _signed(drawing: str, dossier: Dossier, chart: nodes.Chart) -> bytes:
+    """With its sources' hashes, so that withdrawing the drawing of one result does not forbid the same of another."""
+    hashes = " ".join(digest for name in chart.data.sources if (digest := dossier.source_hash(name)))
+    return f"{drawing}<!-- {hashes} -->\n".encode() if hashes else drawing.encode()
 
 
 def sources_of(tree: object) -> list[str]:

@@ -19,6 +19,8 @@ from findings.render.sections.status import moment
 from findings.render.theme import Theme
 from findings.render.writers.html import HtmlWriter
 
+_CLOSED = "Closed: only its hash is published, so you can check this number only if you have the file."
+
 
 def finding_page(dossier: Dossier, figures: Figures, settings: Settings, theme: Theme, *, archived: bool) -> bytes:
     """An archived page stands in its version's own folder."""
@@ -45,6 +47,7 @@ def finding_page(dossier: Dossier, figures: Figures, settings: Settings, theme: 
         # A draft's errors may be ones that stop its PDF.
         has_pdf=not (is_withdrawn or dossier.problems),
         has_numbers=parts.has_numbers,
+        has_closed=any(dossier.is_closed(number.sources) for number in find(document.prose, nodes.Number)),
         authors=parts.authors,
         licence=document.licence,
         fields=document.fields,
@@ -80,12 +83,15 @@ def _sources(dossier: Dossier, root: str) -> dict[str, dict[str, Any]]:
         }
         plan_facts = found[run.plan]["facts"][:1] if run.plan in found else [("Plan", "none")]
         found[name] = {"facts": [*facts.items(), *plan_facts]}
-        if output.sha256 not in dossier.withdrawals:
+        if dossier.is_closed([name]):
+            found[name]["facts"].insert(1, ("Access", _CLOSED))
+        if dossier.has_file(output.sha256):
             url = root + result_url(dossier, output)
             found[name] |= {"name": name, "file": output.path, "url": url, "entry": run.entry}
     for number, pin in document.pins.items():
         for output in pin.outputs:
             facts = {"Finding": number, "File": output.path, "SHA-256": output.sha256, "Version’s entry": pin.version}
+            facts |= {"Access": _CLOSED} if output.sha256 in dossier.closed else {}
             found[f"{number}.{output.name}"] = {"facts": list(facts.items())}
     return found
 
@@ -134,6 +140,7 @@ def finding_record(dossier: Dossier) -> bytes:
         "forecasts": [
             to_data(forecast) for forecast in document.forecasts if not dossier.is_withdrawn(forecast.sources)
         ],
+        "closed": sorted(dossier.closed),
         "versions": [to_data(filing) for filing in dossier.filings],
         "mentions": [vars(mention) for mention in dossier.mentions],
     }

@@ -9,9 +9,10 @@ from findings.archive.dossier import Dossier
 from findings.base.files import sha256, sha256_file
 from findings.base.settings import Settings
 from findings.base.version import __version__
-from findings.render.compiler import STANDARD, compile_files, package_version, typst_version
+from findings.render.compiler import STANDARD, compile_files, package_version, typst_version, with_known_glyphs
 from findings.render.figures import Fetch, Figures
 from findings.render.sections.sources import result_files
+from findings.render.theme import Theme
 from findings.render.writers.typst import STYLE_FILE, TypstWriter
 
 MAX_ATTACHED_BYTES = 10_000_000
@@ -20,16 +21,19 @@ _PUBLISHED_FONTS = "../assets/fonts"
 
 
 def typst_sources(
-    dossier: Dossier, figures: Figures, settings: Settings, style: bytes, fetch: Fetch
+    dossier: Dossier, figures: Figures, settings: Settings, theme: Theme, fetch: Fetch
 ) -> dict[str, bytes]:
     """The Typst file and all that it imports."""
-    sources = {STYLE_FILE: style} | {name: data for name, data in figures.files.items() if not name.endswith(".csv")}
+    sources = {STYLE_FILE: theme.read(STYLE_FILE)} | {
+        name: data for name, data in figures.files.items() if not name.endswith(".csv")
+    }
     attachments = {}
     for name, file in result_files(dossier.document).items():
         output = dossier.document.results[name][0]
-        if 0 < output.size <= MAX_ATTACHED_BYTES and output.sha256 not in dossier.withdrawals:
+        if 0 < output.size <= MAX_ATTACHED_BYTES and dossier.has_file(output.sha256):
             sources[file], attachments[file] = fetch(output.sha256), f"The result {name}, SHA-256 {output.sha256}"
-    return sources | {f"{dossier.number}.typ": TypstWriter(dossier, figures, settings).source(attachments).encode()}
+    source = TypstWriter(dossier, figures, settings).source(attachments)
+    return sources | {f"{dossier.number}.typ": with_known_glyphs(source, theme.fonts).encode()}
 
 
 def typeset(dossier: Dossier, sources: dict[str, bytes], fonts: Sequence[Path]) -> tuple[bytes, bytes]:

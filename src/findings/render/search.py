@@ -28,10 +28,14 @@ def search_index(name: str, pages: Iterable[tuple[str, bytes]]) -> dict[str, byt
         for path, data in pages:
             (folder / path).parent.mkdir(parents=True, exist_ok=True)
             (folder / path).write_bytes(data)
-        done = subprocess.run([get_executable(), "--silent", "--site", "."], cwd=folder, capture_output=True, text=True)
+        done = subprocess.run([get_executable(), "--silent", "--site", "."], cwd=folder, capture_output=True)
         if done.returncode:
             hint = "If you have a templates/finding.html of your own, keep its data-pagefind-body attribute."
-            raise refusal("templates/finding.html", f"the search index failed: {done.stderr.strip()[-300:]}", hint)
+            raise refusal(
+                "templates/finding.html",
+                f"the search index failed: {done.stderr.decode(errors='replace').strip()[-300:]}",
+                hint,
+            )
         # The site has a search page of its own, so Pagefind's ready-made ones are left out.
         files = (path for path in sorted((folder / "pagefind").rglob("*")) if path.is_file())
         wanted = (path for path in files if "-ui" not in path.name and "highlight" not in path.name)

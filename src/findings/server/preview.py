@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
-from findings.base.files import SETTINGS_FILE
+from findings.base.files import SETTINGS_FILE, real
 from findings.base.problems import FindingsError, Problem, refusal
 from findings.workflow.publish.assembly import Files
 from findings.workflow.publish.building import build
@@ -66,7 +66,7 @@ class _Preview:
         data = self.early.get(name)
         if is_page and self.failure:
             data = _FAILURE.format(html.escape(self.failure)).encode()
-        elif data is None and "\0" not in name and file.resolve().is_relative_to(self.folder.resolve()):
+        elif data is None and "\0" not in name and real(file).is_relative_to(real(self.folder)):
             with suppress(OSError):
                 data = file.read_bytes()
         return data + _RELOAD.format(edition=edition).encode() if data and is_page else data

@@ -1,6 +1,7 @@
 """A study's locked plans and recorded runs, as the ledger has them."""
 
 from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
 from functools import cached_property, partial
 
 from findings.evidence.readers import read_result
@@ -9,6 +10,8 @@ from findings.ledger.store import WithdrawnError, withdrawn_error
 from findings.record.document import LockedPlan, Run
 from findings.record.events import Adoption, Finish, Lock, Output, Start, Version
 from findings.record.statements import EDITION
+from findings.record.words import VerdictState
+from findings.study.closed import is_public, result_bytes
 from findings.study.plan import Plan, parse_plan
 from findings.study.timeline import Event, Timeline, read_event
 
@@ -40,6 +43,8 @@ class Evidence:
         self.edition = edition
         self.remade: dict[tuple[str, str], bytes] = {}
         """What a reproduction wrote in place of each result, by its path and recorded hash."""
+        self.unrecorded: dict[str, bytes] = {}
+        """The bytes of results that are about to be recorded, by their hashes."""
         self._read: dict[str, object] = {}
 
     @classmethod
@@ -113,8 +118,35 @@ class Evidence:
     def results(self) -> dict[str, Output]:
         return {output.name: output for run in self.runs for output in run.outputs}
 
+    def is_public(self, output: Output) -> bool:
+        return is_public(self.timeline.ledger, self.timeline.study, output)
+
+    @cached_property
+    def decisions(self) -> dict[tuple[str, ...], VerdictState]:
+        """Each recorded state by its plan's hash, its rule and its results' hashes."""
+        recorded = [event.data.decisions for event in self.timeline.events(Lock)]
+        recorded += [event.data.decisions for event in self.timeline.events(Finish)]
+        recorded += [event.data.decisions for event in self.timeline.events(Adoption)]
+        return {(made.plan, made.rule, *made.results): made.state for decisions in recorded for made in decisions}
+
+    def was_in_hand(self, run: Run) -> bool:
+        """Whether a run's result was there to be seen when its plan was locked."""
+        lock = read_event(self.timeline.ledger, self.plans[run.plan or ""].record.entry, Lock)
+        before = self.timeline.until(lock.hash).hashes
+        seen = {
+            *lock.data.in_hand,
+            *(o.original for other in self.runs if other.entry in before for o in other.outputs),
+        }
+        if run.state == "adopted":
+            adoption = read_event(self.timeline.ledger, run.entry, Adoption).data
+            # A reported day is the author's own, which may be the one before it is in UTC.
+            eve = (datetime.fromisoformat(lock.time) - timedelta(hours=12)).date().isoformat()
+            if (adoption.written or lock.time) < lock.time or (adoption.reported_date or eve) < eve:
+                return True
+        return not run.after_lock or all(output.original in seen for output in run.outputs)
+
     def bytes_of(self, output: Output) -> bytes:
-        return self.timeline.ledger.object(output.sha256)
+        return self.unrecorded.get(output.sha256) or result_bytes(self.timeline, self.folder, output)
 
     def value(self, output: Output) -> Value:
         key = f"{output.sha256} {output.path} {output.read_as}"

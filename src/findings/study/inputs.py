@@ -1,6 +1,7 @@
 """The files that a run reads."""
 
 import json
+import os
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -41,3 +42,8 @@ def code_bytes(file: Path) -> bytes:
 @observed
 def input_hash(snapshot: Snapshot, path: str) -> str | None:
     return sha256(code_bytes(snapshot.root / path)) if path.endswith(".ipynb") else snapshot.hash(path)
+
+
+def unnamed(path: str, digest: str) -> str:
+    """The hash of a file whose name is private. Only someone who has the file can test a guess at its name."""
+    return sha256(os.fsencode(f"{digest} {path}"))

@@ -12,7 +12,7 @@ def reasons_not_held(verdicts: Verdicts, used: set[str]) -> Iterator[str]:
     for verdict in open_verdicts:
         name, when = f"{verdict.plan}.{verdict.name}", " in an earlier run" if verdict.earlier else ""
         if verdict.role == "kill" and verdict.state == "failed":
-            yield f"the kill rule {name} failed{when}"
+            yield f"the kill rule {name} failed{when}{_too_late(verdicts, verdict.plan)}"
         elif verdict.role in ("kill", "planted") and verdict.state == "untestable":
             yield f"the {verdict.role} rule {name} could not be tested{when}"
     passed, failed = (sum(verdict.state == state for verdict in open_verdicts) for state in ("passed", "failed"))
@@ -22,14 +22,36 @@ def reasons_not_held(verdicts: Verdicts, used: set[str]) -> Iterator[str]:
     for name, reading in verdicts.latest.items():
         quoted = name in used or (not reading.run.superseded and used & {output.name for output in reading.run.outputs})
         if not reading.stands and (quoted or not any_stands):
-            yield f"the run of {name} is void, and no later plan repaired it"
+            yield f"the run of {name} is void, and no later plan repaired it{_too_late(verdicts, name)}"
     begun = {run.plan for run in verdicts.evidence.runs}
     for name, locked in verdicts.evidence.plans.items():
         has_kill = any(rule.role == "kill" for rule in locked.plan.verdicts.values())
-        has_results = not verdicts.evidence.results.keys().isdisjoint(locked.plan.outputs)
-        if name in verdicts.answered and name not in verdicts.latest:
+        is_answered = name in verdicts.answered and not verdicts.came_late(verdicts.answered[name])
+        if is_answered and name not in verdicts.latest:
             continue
-        if locked.withdrawn and name not in verdicts.answered:
+        if locked.withdrawn and not is_answered:
             yield f"the plan {name} was withdrawn"
-        elif has_kill and name not in verdicts.latest and (name in begun or has_results or not verdicts.latest):
+        elif (
+            has_kill
+            and name not in verdicts.latest
+            and (name in begun or _has_outputs(verdicts, name) or not verdicts.latest)
+        ):
             yield f"the kill rules of {name} have no finished run"
+
+
+def _has_outputs(verdicts: Verdicts, name: str) -> bool:
+    """Under the names that the plan gives them, or under others, or only as files."""
+    evidence = verdicts.evidence
+    outputs = evidence.plans[name].plan.outputs
+    paths = {output.path for output in outputs.values()}
+    if any(output.name in outputs or output.path in paths for run in evidence.runs for output in run.outputs):
+        return True
+    return any(evidence.timeline.ledger.snapshot.hash(f"{evidence.folder}/{path}") for path in sorted(paths))
+
+
+def _too_late(verdicts: Verdicts, earlier: str) -> str:
+    for name, reading in verdicts.latest.items():
+        plan = verdicts.evidence.plans[name].plan
+        if earlier in (*plan.answers, *plan.repairs) and verdicts.came_late(reading):
+            return f" ({name} does not count: its result was in hand when it was locked)"
+    return ""

@@ -7,10 +7,12 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
+from findings.base.comments import without_comments
 from findings.base.files import decode
 from findings.base.forms import Form, Several, validate
 from findings.base.yaml import Loaded, front_matter, typed
 from findings.evidence.syntax import is_name
+from findings.record.events import Access
 from findings.record.reading import ReadAs
 from findings.record.words import Role
 
@@ -45,10 +47,16 @@ class OutputFile(Form):
     decimal: Literal["point", "comma"] | None = None
     header: Annotated[int, Field(ge=0)] | None = None
     sheet: str | None = None
+    open: bool = False
+    closed: bool = False
 
     @classmethod
     def expand(cls, data: Any) -> Any:
         return {"path": data} if isinstance(data, str) else data
+
+    @property
+    def access(self) -> Access | None:
+        return "closed" if self.closed else "open" if self.open else None
 
     @property
     def read_as(self) -> ReadAs:
@@ -94,3 +102,9 @@ class Plan(Form):
 def parse_plan(data: bytes, shown: str) -> tuple[Plan, Loaded]:
     loaded, _, _ = front_matter(decode(data, shown), shown, "command: …")
     return validate(Plan, loaded), loaded
+
+
+def as_locked(data: bytes, shown: str) -> bytes:
+    """What is stored of a plan's file: all but its comments."""
+    text = decode(data, shown)
+    return data if (bare := without_comments(text)) == text else bare.encode()

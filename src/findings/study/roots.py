@@ -10,10 +10,10 @@ from findings.evidence.values import Lazy, Value
 from findings.ledger.entry import NUMBER_PATTERN
 from findings.ledger.store import Ledger, withdrawn_error
 from findings.record.document import Document, Pin
-from findings.record.events import Version
+from findings.record.events import Output, Version
 from findings.record.nodes import Origin
 from findings.study.evidence import Evidence
-from findings.study.timeline import Timeline, read_event
+from findings.study.timeline import Timeline, read_event, read_object
 from findings.study.verdicts import Verdicts
 
 _MAX_VALUE_DEPTH = 10
@@ -54,6 +54,13 @@ class Roots(Lazy):
         finally:
             self._open.pop()
 
+    def were_recorded_open(self, sources: frozenset[str] | list[str]) -> bool:
+        """Whether all of these were public from the start. What a later filing opens does not change a document."""
+        evidence = self.verdicts.evidence
+        quoted = {f"{number}.{output.name}": output for number, pin in self.pins.items() for output in pin.outputs}
+        results = evidence.results | quoted
+        return all(source in evidence.plans or (source in results and results[source].stored) for source in sources)
+
     def origin(self, sources: frozenset[str] | list[str]) -> Origin:
         return "plan" if all(source in self.verdicts.evidence.plans for source in sources) else "result"
 
@@ -81,3 +88,20 @@ def _quote(ledger: Ledger, number: str, entry: str) -> tuple[Pin, Value]:
     if isinstance(names, _WithoutItsText):
         names.document = version.data.document
     return Pin(study, entry, list(evidence.results.values())), Value(names, key=number)
+
+
+def quoted_documents(ledger: Ledger, document: Document) -> list[Document]:
+    """This document and those that it quotes, directly or through others, as far as they can still be read."""
+    found, seen = [document], set[str]()
+    for current in found:
+        for entry in {pin.version for pin in current.pins.values()} - seen:
+            seen.add(entry)
+            quoted = read_object(ledger, read_event(ledger, entry, Version).data.document, Document)
+            found += [quoted] if quoted else []
+    return found
+
+
+def results_behind(ledger: Ledger, document: Document) -> list[Output]:
+    """Every result, superseded ones too, that a document could have drawn on."""
+    documents = quoted_documents(ledger, document)
+    return [output for each in documents for output in (*each.outputs, *each.named_results.values())]

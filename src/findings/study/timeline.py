@@ -32,8 +32,9 @@ def read_event(ledger: Ledger, digest: str, kind: type[T]) -> Event[T]:
 
 
 def read_object(ledger: Ledger, digest: str, kind: type[T]) -> T | None:
-    """None when the object was withdrawn."""
+    """None when the object was withdrawn and nothing replaces it."""
     try:
+        digest = ledger.standing_for(digest)
         return from_json(kind, ledger.object(digest), f"ledger/{object_path(digest)}")
     except WithdrawnError:
         return None
@@ -173,7 +174,9 @@ class Timeline:
     def byline(self, version: Event[Version]) -> tuple[list[str], str] | None:
         """Format 1 stored the authors and the licence only in the head of the Typst source."""
         try:
-            head = b"".join(BYLINE.findall(self.ledger.object(version.data.typst_source))).decode()
+            head = b"".join(
+                BYLINE.findall(self.ledger.object(self.ledger.standing_for(version.data.typst_source)))
+            ).decode()
         except WithdrawnError:
             return None
         authors, _, licence = head.partition("\n  licence: ")

@@ -4,6 +4,8 @@
 - A failed planted verdict voids that run, until a plan that `repairs` it passes its own planted verdicts.
 - A kill that failed in any run that stands still counts, until a later run of a plan that `answers` it
   passes its own kills.
+- Since edition 2, neither counts if its result was in hand when its plan was locked.
+- Where a result is closed and not to hand, its rules are as they were recorded.
 """
 
 from collections.abc import Mapping
@@ -14,12 +16,13 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from findings.base.problems import FindingsError, MistakeError, Problem
-from findings.evidence.syntax import free_names, parse
 from findings.evidence.values import Lazy, Value
 from findings.ledger.store import UnavailableError, WithdrawnError, withdrawn_error
 from findings.record.document import Forecast, Run, Verdict
 from findings.record.events import Output
 from findings.record.words import Role, VerdictState
+from findings.study.closed import ClosedError
+from findings.study.decisions import names_in, results_of
 from findings.study.evidence import Evidence, Locked
 from findings.study.forecasts import expected_numbers, read_forecast
 from findings.study.plan import parse_plan
@@ -37,6 +40,10 @@ class Reading:
     problems: list[Problem] = field(default_factory=list)
     lacking: UnavailableError | None = None
     """Why some of its rules could not be read off here."""
+    undecided: list[Problem] = field(default_factory=list)
+    """For the rules among those of which there is no record either."""
+    misrecorded: list[str] = field(default_factory=list)
+    """The rules whose recorded state is not what their results give."""
 
     def states(self, role: Role) -> set[VerdictState]:
         return {verdict.state for verdict in self.verdicts if verdict.role == role}
@@ -56,15 +63,20 @@ class Verdicts:
         for name, reading in self.latest.items():
             for earlier in self.readings:
                 repaired = earlier.plan in evidence.plans[name].plan.repairs and earlier.run.void
-                if repaired and reading.states("planted") == {"passed"} and self._precedes(earlier, reading):
+                if repaired and reading.states("planted") == {"passed"} and self._may_settle(earlier, reading):
                     earlier.run.repaired_by = name
         for name, reading in self.latest.items():
-            if reading.stands and reading.states("kill") == {"passed"}:
+            if reading.stands and reading.states("kill") == {"passed"} and evidence.plans[name].plan.answers:
                 self.answered |= dict.fromkeys(evidence.plans[name].plan.answers, reading)
 
-    def _precedes(self, earlier: Reading, later: Reading) -> bool:
+    def _may_settle(self, earlier: Reading, later: Reading) -> bool:
         order = self.evidence.timeline.order
-        return order[earlier.run.entry] < order[later.run.entry]
+        # A study brought from elsewhere has every result before every lock, and its page says so.
+        is_fair = not earlier.run.after_lock or not self.came_late(later)
+        return order[earlier.run.entry] < order[later.run.entry] and is_fair
+
+    def came_late(self, reading: Reading) -> bool:
+        return self.evidence.edition > 1 and self.evidence.was_in_hand(reading.run)
 
     def _read_all(self) -> list[Reading]:
         readings: list[Reading] = []
@@ -94,10 +106,17 @@ class Verdicts:
         reading = Reading(name, run, Lazy(makers))
         for key, rule in locked.plan.verdicts.items():
             verdict = Verdict(name, key, rule.label, rule.role, rule.rule, "untestable", run.entry, [])
+            hashes = [output.sha256 for output in results_of(rule, results)]
+            recorded = self.evidence.decisions.get((locked.record.sha256, key, *hashes))
             try:
                 verdict.state, verdict.comparisons = read_rule(rule, name, locked.plan.outputs, reading.roots)
+                if recorded not in (None, verdict.state):
+                    reading.misrecorded.append(key)
             except WithdrawnError as error:
                 reading.lacking = error
+            except ClosedError as error:
+                reading.lacking, verdict.state = reading.lacking or error, recorded or "untestable"
+                reading.undecided += error.problems if recorded is None else ()
             except FindingsError as error:
                 reading.problems += error.problems
             except MistakeError as mistake:
@@ -122,18 +141,15 @@ class Verdicts:
         counted = []
         for reading in self.readings:
             is_latest = reading is self.latest[reading.plan]
+            is_lost = isinstance(reading.lacking, WithdrawnError) or bool(reading.undecided)
             for verdict in reading.verdicts:
                 against = verdict.role == "kill" and verdict.state != "passed"
                 # Withdrawing the file of a failed run must not erase its kill either.
-                survives = (
-                    against
-                    and reading.stands
-                    and (verdict.state == "failed" or isinstance(reading.lacking, WithdrawnError))
-                )
+                survives = against and reading.stands and (verdict.state == "failed" or is_lost)
                 if is_latest or survives:
                     verdict.earlier = not is_latest
                     answer = self.answered.get(verdict.plan) if against else None
-                    verdict.answered_by = answer.plan if answer and self._precedes(reading, answer) else None
+                    verdict.answered_by = answer.plan if answer and self._may_settle(reading, answer) else None
                     counted.append(verdict)
         return counted
 
@@ -163,7 +179,10 @@ class Verdicts:
     @property
     def problems(self) -> list[Problem]:
         current = (reading for name, reading in self.latest.items() if not self._replaced(name))
-        return [problem for reading in current for problem in reading.problems] + self._forecasts[1]
+        found = [problem for reading in current for problem in reading.problems] + self._forecasts[1]
+        closed = (reading.lacking for reading in self.latest.values() if isinstance(reading.lacking, ClosedError))
+        found += [problem for error in closed for problem in error.problems]
+        return found + [problem for reading in self.readings for problem in reading.undecided]
 
     def lacking(self, plans: set[str]) -> UnavailableError | None:
         """Why not all of these plans' rules and forecasts can be read off here, if they cannot."""
@@ -218,5 +237,4 @@ class Verdicts:
 
 
 def _needed(locked: Locked) -> set[str]:
-    texts = [text for rule in locked.plan.verdicts.values() for text in (rule.rule, rule.requires) if text]
-    return {name for text in texts for name in free_names(parse(text))} & locked.plan.outputs.keys()
+    return {name for rule in locked.plan.verdicts.values() for name in names_in(rule)} & locked.plan.outputs.keys()

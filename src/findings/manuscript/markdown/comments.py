@@ -3,15 +3,11 @@
 import re
 from dataclasses import dataclass
 
+from findings.base.comments import html_comments
 from findings.base.problems import Problem
 from findings.manuscript.model import Silence
 from findings.manuscript.text import Source, Text, TextBuilder
 
-# Code is matched too, so that a comment shown inside it is left alone.
-_CODE_OR_COMMENT = re.compile(
-    r"^ {0,3}(`{3,}|~{3,}).*?^ {0,3}\1|(?<!`)(`{1,2})(?!`)[^\n]+?\2|(?P<comment><!--.*?(?:-->|\Z))",
-    re.DOTALL | re.MULTILINE,
-)
 _SILENCE = re.compile(r"<!--\s*findings:\s*silence\b(.*?)-->", re.DOTALL | re.IGNORECASE)
 _NEXT_PARAGRAPH = re.compile(r"\s*(?:[^\n]*\S[^\n]*\n?)*")
 
@@ -24,24 +20,22 @@ class Uncommented:
     silences: list[Silence]
 
 
-def without_comments(source: Source) -> Uncommented:
+def without_html_comments(source: Source) -> Uncommented:
     found, built, done = Uncommented(source, [], []), TextBuilder(source), 0
-    for match in _CODE_OR_COMMENT.finditer(source.value) if "<!--" in source.value else ():
-        if not match["comment"]:
-            continue
-        if not match[0].endswith("-->"):
-            message, place = (
-                "this comment is never closed, so it would be published",
-                (match.start(), match.start() + 4),
+    for start, end in html_comments(source.value):
+        comment = source.value[start:end]
+        if not comment.endswith("-->"):
+            message = "this comment is never closed, so it would be published"
+            found.problems.append(
+                source.range(start, start + 4).problem("unclosed-comment", message, "End it with -->.")
             )
-            found.problems.append(source.range(*place).problem("unclosed-comment", message, "End it with -->."))
             continue
-        built.copy(done, match.start())
-        for line_end in re.finditer("\n", match[0]):
-            built.copy(match.start() + line_end.start(), match.start() + line_end.end())
-        done = match.end()
-        if asked := _SILENCE.fullmatch(match[0]):
-            found.silences.append(_silence(source, re.findall(r"[^\s,]+", asked[1]), *match.span()))
+        built.copy(done, start)
+        for line_end in re.finditer("\n", comment):
+            built.copy(start + line_end.start(), start + line_end.end())
+        done = end
+        if asked := _SILENCE.fullmatch(comment):
+            found.silences.append(_silence(source, re.findall(r"[^\s,]+", asked[1]), start, end))
     if done:
         built.copy(done, len(source.value))
         found.text = built.done()

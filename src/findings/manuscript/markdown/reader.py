@@ -12,7 +12,7 @@ from markdown_it.utils import EnvType
 from findings.base.problems import Problem
 from findings.base.yaml import front_matter
 from findings.manuscript import model
-from findings.manuscript.markdown.comments import without_comments
+from findings.manuscript.markdown.comments import without_html_comments
 from findings.manuscript.markdown.passages import read_formula, read_passage
 from findings.manuscript.markdown.syntax import MAX_NESTING, inline_tokens, parser
 from findings.manuscript.model import Manuscript, Mark, Passage, Piece
@@ -31,12 +31,10 @@ _ESCAPED_BORDER = re.compile(r"\\\|")
 class Native:
     manuscript: Manuscript
     front: Yaml
-    published: str
-    """The file as it is stored with a version."""
 
 
 def read_native(source: Source) -> Native:
-    bare = without_comments(source)
+    bare = without_html_comments(source)
     text, problems = bare.text, bare.problems
     loaded, start, body = front_matter(text.value, source.shown, "title: …")
     for match in _CONTROL.finditer(text.value):
@@ -44,7 +42,7 @@ def read_native(source: Source) -> Native:
         problems.append(text.range(*match.span()).problem("control-character", message, "Delete it."))
     reader = _BlockReader(text.slice(body, len(text.value)))
     manuscript = Manuscript([source], reader.blocks(), problems + reader.problems, bare.silences)
-    return Native(manuscript, Yaml(text.slice(start, body), loaded), text.value)
+    return Native(manuscript, Yaml(text.slice(start, body), loaded))
 
 
 class _BlockReader:

@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 
-from findings.record.plot import Guide, Panel, Plot, Point
+from findings.record.plot import MOST_NAMED_POINTS, Guide, Panel, Plot, Point
 from findings.render.charts.axes import (
     GUIDE_DASH,
     GUIDE_WEIGHT,
@@ -27,7 +27,6 @@ from findings.render.charts.scale import fit
 from findings.render.charts.xy_marks import LINE_WEIGHT, MOST_MARKED, Field, is_known
 
 _DIAGONAL = Look(Colour.MUTED, "8 5")
-_MOST_NAMES = 80
 
 
 def draw_xy(canvas: Canvas, plot: Plot) -> None:
@@ -154,7 +153,7 @@ def _name_points(field: Field, points: list[Point]) -> int:
     placed = [(point, field.place(point)) for point in points]
     crowds = Counter((x // 24, y // 24) for _, (x, y) in placed)
     placed.sort(key=lambda pair: crowds[pair[1][0] // 24, pair[1][1] // 24])
-    tried = placed[:_MOST_NAMES]
+    tried = placed[:MOST_NAMED_POINTS]
     named = 0
     for point, (x, y) in tried:
         # A name beside marks that overlap could belong to any of them.

@@ -26,6 +26,7 @@ _NEXT_RUNG: dict[Rung, str] = {
     "law candidate": "There is no higher rung.",
     "killed": "The claim did not survive its test.",
 }
+_MOST_LISTED = 12
 _NEVER_CHECKED = "No program checks that the analysis is sound, or that the words follow from the numbers."
 
 
@@ -161,6 +162,21 @@ def rung(dossier: Dossier) -> Section:
     return Section("rung", "Where the claim stands", blocks)
 
 
+def _on_closed_files(dossier: Dossier, numbers: list[nodes.Number]) -> Inlines:
+    if not (resting := [number for number in numbers if dossier.is_closed(number.sources)]):
+        return []
+    names = sorted({name for number in resting for name in number.sources if dossier.is_closed([name])})
+    texts = list(dict.fromkeys(number.text for number in resting))
+    which = listed([*texts[:_MOST_LISTED], *["others"] * (len(texts) > _MOST_LISTED)])
+    return [
+        f"{counted(len(resting), 'number rests', 'numbers rest')} on {listed(names)}, "
+        f"of which only the hash is published: {which}. "
+        "They were checked at filing. Whoever has the files can check them again with ",
+        nodes.Code("findings verify --inputs DIR"),
+        ".",
+    ]
+
+
 def checked(dossier: Dossier) -> Section:
     document = dossier.document
     counted_kinds = (nodes.Assertion, nodes.Fault, nodes.Quoted, nodes.Image)
@@ -195,4 +211,6 @@ def checked(dossier: Dossier) -> Section:
             sentences.append(["The author adds: ", *own])
         if sentences:
             facts.append(Fact(label, joined(sentences, " ")))
+    if closed := _on_closed_files(dossier, numbers):
+        facts.insert(1, Fact("Closed files", closed))
     return Section("checked", "Verified and not checked", [Facts(facts)] if facts else [])

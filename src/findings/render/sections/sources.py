@@ -1,6 +1,7 @@
 """What a finding rests on, and how to redo or cite it."""
 
 import re
+from collections import Counter
 from datetime import datetime
 from pathlib import PurePosixPath
 from urllib.parse import quote
@@ -51,7 +52,7 @@ def result_files(document: Document) -> dict[str, str]:
     """Where each result stands in the finding's folder of the site."""
     files: dict[str, str] = {}
     for name, (output, _) in document.results.items():
-        file = "results/" + re.sub(r"[^a-z0-9._-]+", "-", PurePosixPath(output.path).name.lower()).lstrip(".-")
+        file = "results/" + re.sub(r"[^a-z0-9._-]+", "-", PurePosixPath(output.path).name.lower())[-100:].lstrip(".-")
         files[name] = file.replace("/", f"/{len(files)}-") if file in files.values() or file.endswith("/") else file
     return files
 
@@ -143,13 +144,16 @@ def reproduce(dossier: Dossier) -> Section:
 
 
 def _result(dossier: Dossier, output: Output) -> Fact:
-    is_gone = output.sha256 in dossier.withdrawals
-    words: Inlines = [
-        f"{output.path}: evidence withdrawn" if is_gone else Link(result_url(dossier, output), [output.path])
-    ]
+    words: Inlines = [Link(result_url(dossier, output), [output.path])]
+    if not dossier.has_file(output.sha256):
+        closed = "closed, so only its hash is published" if dossier.version else "not public before it is filed"
+        words = [f"{output.path}: {'evidence withdrawn' if output.sha256 in dossier.withdrawals else closed}"]
     words += [Break(), muted(hashed(output.sha256))]
     if output.original != output.sha256:
-        words += [Break(), muted("Absolute paths are cut in this copy. As written: ", hashed(output.original))]
+        words += [
+            Break(),
+            muted("This copy has no absolute paths or picture metadata. As written: ", hashed(output.original)),
+        ]
     return Fact(f"Result {output.name}", words)
 
 
@@ -164,8 +168,11 @@ def _how_it_ran(document: Document, run: Run) -> list[Fact]:
     how: Inlines = [Code(command), Break()] if command and not run.bracketed else []
     facts = [Fact(f"Run {run.plan}", [*how, muted("; ".join(about))])]
     data = [file for file in run.inputs if not file.stored]
-    lines: list[Inlines] = [[f"{file.path} ", muted(hashed(file.sha256[:16]))] for file in data[:_MOST_INPUTS]]
-    lines += [[f"and {len(data) - _MOST_INPUTS} more, each hashed in the ledger"]] if data[_MOST_INPUTS:] else []
+    named = [file for file in data if not file.in_folder]
+    lines: list[Inlines] = [[f"{file.path} ", muted(hashed(file.sha256[:16]))] for file in named[:_MOST_INPUTS]]
+    lines += [[f"and {len(named) - _MOST_INPUTS} more, each hashed in the ledger"]] if named[_MOST_INPUTS:] else []
+    folders = Counter(file.path for file in data if file.in_folder)
+    lines += [[f"{counted(count, 'file')} in {folder}/, hashed but not named"] for folder, count in folders.items()]
     if code := len(run.inputs) - len(data):
         lines.append([f"{counted(code, 'file')} of code, stored in the ledger"])
     return facts + ([Fact("Inputs", joined(lines, Break()))] if lines else [])

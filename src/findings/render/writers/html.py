@@ -110,9 +110,10 @@ class HtmlWriter:
     def _number(self, node: nodes.Number) -> str:
         if self.dossier.is_withdrawn(node.sources):
             return f'{escape(node.text)}<span class="quoted-source"> (evidence withdrawn)</span>'
+        closed = " data-closed" if self.dossier.is_closed(node.sources) else ""
         return (
             f'<span class="num {node.origin}" data-value="{escape(node.value)}" data-expr="{escape(node.expression)}"'
-            f' data-sources="{escape(" ".join(node.sources))}">{escape(node.text)}</span>'
+            f' data-sources="{escape(" ".join(node.sources))}"{closed}>{escape(node.text)}</span>'
         )
 
     def _maths(self, node: nodes.Maths, *, display: bool) -> str:

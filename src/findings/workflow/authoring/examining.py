@@ -1,9 +1,10 @@
 """One working paper, held to its recorded evidence and to the files in its folder."""
 
+import dataclasses
 from dataclasses import dataclass, field
 
 from findings.base.files import decode, real, replace
-from findings.base.problems import FindingsError, Problems, refusal
+from findings.base.problems import FindingsError, Problem, Problems, refusal
 from findings.document.analysis import MAX_PAPER_BYTES, Analysis, analyse, with_columns
 from findings.manuscript.text import Source
 from findings.study import freshness
@@ -30,8 +31,19 @@ class Examined:
         return self.library.figures.get(digest) or self.study.ledger.object(digest)
 
     def passed(self) -> Analysis:
-        self.problems.stop_on_errors()
+        if obstacles := self.obstacles:
+            raise FindingsError(
+                *Problems([*obstacles, *(found for found in self.problems if found.code != "closed-evidence")])
+            )
         return self.readable()
+
+    @property
+    def obstacles(self) -> list[Problem]:
+        """What stops filing: errors, and results that are not here to be checked."""
+        closed = [
+            found for found in (self.analysis.problems if self.analysis else ()) if found.code == "closed-evidence"
+        ]
+        return [*self.problems.errors, *(dataclasses.replace(found, severity="error") for found in closed)]
 
     def readable(self) -> Analysis:
         if not self.analysis:

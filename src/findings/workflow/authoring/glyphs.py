@@ -1,6 +1,5 @@
 """Whether the fonts can show all of a paper, so that what passes the check can be built."""
 
-import re
 from collections.abc import Iterator
 
 from findings.base.problems import Problem
@@ -9,12 +8,8 @@ from findings.manuscript.text import Source
 from findings.record import nodes
 from findings.record.document import Document
 from findings.record.nodes import find
+from findings.render.compiler import UNUSUAL
 from findings.workspace.folder import Study, Workspace
-
-# What every built-in font has. Anything else is put to Typst itself.
-_UNUSUAL = re.compile(
-    "[^\x00-\x7f\xa0-\u017f\u0391-\u03a1\u03a3-\u03a9\u03b1-\u03c9‐-—‘-„†‡•…‰′″€−×≈≠≤≥→←\u2009\u202f⁰ⁱ⁴-⁻]"
-)
 
 
 @remembered
@@ -32,7 +27,7 @@ def missing_glyph_problems(study: Study, source: Source, document: Document) -> 
         lacking |= dict.fromkeys(missing_characters(chart.plot, place.theme.fonts), "a chart")
     around = [document.authors, document.fields, document.plans, place.settings.title, document.licence]
     texts = find([document.prose, around], str)
-    if unusual := sorted({character for text in texts if not text.isascii() for character in _UNUSUAL.findall(text)}):
+    if unusual := sorted({character for text in texts if not text.isascii() for character in UNUSUAL.findall(text)}):
         lacking |= dict.fromkeys(_missing_from_pdf(place, study.number, unusual), "the PDF")
     for character, where in list(lacking.items())[:3]:
         from findings.render.compiler import FONT_HINT

@@ -89,7 +89,7 @@ class WorkingLibrary:
         raise MistakeError(f"no bibliography has the key {key}", hint)
 
     def figure(self, path: str) -> tuple[str, str | None]:
-        from findings.evidence.cleaning import cut_paths
+        from findings.evidence.cleaning import as_published
 
         if "://" in path or not path.lower().endswith(_FIGURE_SUFFIXES):
             raise MistakeError(
@@ -101,7 +101,7 @@ class WorkingLibrary:
         if outputs:
             data = self.evidence.bytes_of(outputs[-1])
         elif self.snapshot.exists(shown):
-            data = cut_paths(self.snapshot.read(shown, MAX_FIGURE_BYTES), path)
+            data = as_published(self.snapshot.read(shown, MAX_FIGURE_BYTES), path, pages=1)
         else:
             raise MistakeError(f"there is no file {path}", "Give its path from the study's folder.")
         _is_drawable(self.own.workspace, shown, path, data)

@@ -5,7 +5,7 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
-from findings.base.files import SETTINGS_FILE, replace
+from findings.base.files import SETTINGS_FILE, as_text, replace
 from findings.base.problems import refusal
 from findings.workspace.folder import Where, Workspace, as_number
 from findings.workspace.numbering import next_number, taken_numbers
@@ -63,7 +63,7 @@ def new(
     """Make a study and return its number. A draft becomes its paper, and each result is adopted."""
     from findings.workflow.runs.adopting import adopt, name_for, read_output
 
-    place = Workspace(workspace)
+    place, title = Workspace(workspace), as_text(title, "the title")
     names = [name_for(Path(file)) for file in results]
     for name, file in zip(names, results, strict=True):
         read_output(name, Path(file), str(file), str(file))

@@ -1,5 +1,6 @@
 """Giving a study another number."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -63,6 +64,8 @@ def _part_folders(place: Workspace, ledger: Writer, number: str, target: str, mo
     if not repository or len(trees) < 2:
         hint = f"Put the later study's files in studies/{target}, then run `findings renumber {number} {target}`."
         raise refusal(folder, "git cannot tell which of these files belong to which study", hint)
+    for path in trees[moving].keys() & trees[staying].keys():
+        _require_no_new_writing(place.root / path, path, [tree[path] for tree in trees.values()])
     for path, data in trees[moving].items():
         file = inside(place.root, place.root, path)
         moved = inside(place.root, place.root, path.replace(folder, f"studies/{target}", 1))
@@ -74,6 +77,19 @@ def _part_folders(place: Workspace, ledger: Writer, number: str, target: str, mo
         # What was edited by hand since the merge is left alone.
         if file.is_file() and (file.read_bytes() == data or has_conflict(file.read_bytes())):
             _rewrite(file, trees[staying][path], like=moved)
+
+
+def _require_no_new_writing(file: Path, shown: str, sides: list[bytes]) -> None:
+    """A file with conflict markers is written again from git, which would lose what only the working copy has."""
+    if not file.is_file() or not has_conflict(data := file.read_bytes()):
+        return
+    known, is_base = {line.rstrip() for side in sides for line in side.splitlines()}, False
+    for number, line in enumerate(data.splitlines(), 1):
+        if marker := re.match(rb"<{7} |\|{7} |={7}$|>{7} ", line):
+            is_base = marker[0].startswith(b"|")
+        elif line.strip() and not is_base and line.rstrip() not in known:
+            hint = "Move the new text to another file, or settle the conflict for the study that keeps its number."
+            raise refusal(shown, "this was written after the merge, and git cannot tell for which study", hint, number)
 
 
 def _rewrite(file: Path, data: bytes, like: Path) -> None:

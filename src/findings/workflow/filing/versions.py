@@ -1,19 +1,19 @@
 """Filing a finding, and correcting it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from findings.archive.changes import compare
 from findings.archive.dossier import Filing
 from findings.archive.gathering import gather
 from findings.archive.quoting import outdated_quotes
-from findings.base.files import sha256
+from findings.base.comments import without_comments
+from findings.base.files import as_text, sha256
 from findings.base.problems import MistakeError, Problem, refusal
 from findings.base.stored import to_json
 from findings.kernel.evaluating import Evaluator
 from findings.kernel.judging import statements_of
 from findings.ledger.writer import Writer
-from findings.manuscript.markdown.comments import without_comments
-from findings.manuscript.text import Source
 from findings.record.correction import Change, Correction
 from findings.record.document import Document
 from findings.record.events import Version
@@ -21,12 +21,15 @@ from findings.record.statements import EDITION, Statements
 from findings.record.words import CORRECTION_TYPES, CorrectionType
 from findings.render.figures import make_figures
 from findings.render.pdf import typeset, typst_sources
-from findings.render.writers.typst import STYLE_FILE
 from findings.study.evidence import Evidence
 from findings.study.verdicts import Verdicts
 from findings.workflow.authoring.examining import Examined, examine
+from findings.workflow.filing import access
+from findings.workflow.filing.access import Disclosure
+from findings.workflow.filing.correction_types import require_fit
 from findings.workflow.filing.watched import watched
 from findings.workspace.folder import Study, Where, Workspace
+from findings.workspace.ignoring import show_to_git
 
 
 @dataclass
@@ -36,6 +39,12 @@ class FileReport:
     entry: str
     changes: list[Change]
     notes: list[Problem]
+    results: list[Disclosure]
+    """What became of each result that was not public before."""
+
+
+Confirm = Callable[[list[Disclosure]], bool]
+"""Is shown what would be opened and what kept closed. If it declines, nothing is filed."""
 
 
 @dataclass
@@ -48,11 +57,13 @@ class _Text:
     watched: dict[str, str]
     figures: dict[str, bytes] = field(default_factory=dict)
     notes: list[Problem] = field(default_factory=list)
+    results: list[Disclosure] = field(default_factory=list)
+    opened: dict[str, bytes] = field(default_factory=dict)
     rests_on: str | None = None
     """See `Version.evidence`."""
 
 
-def file(number: str, *, workspace: Where = None) -> FileReport:
+def file(number: str, *, confirm: Confirm = lambda results: True, workspace: Where = None) -> FileReport:
     """Check a paper, then record its first version with all its hashes and its PDF."""
     place = Workspace(workspace)
     with place.writing():
@@ -60,7 +71,7 @@ def file(number: str, *, workspace: Where = None) -> FileReport:
         if study.timeline.versions:
             hint = f"Record a change with `findings correct {study.number} --type … --reason …`."
             raise refusal(study.paper, f"{study.number} is already filed", hint)
-        return _record(study, _as_written(examine(study)), None)
+        return _record(study, _as_written(examine(study)), None, confirm)
 
 
 def correct(
@@ -69,10 +80,11 @@ def correct(
     reason: str,
     *,
     found_by: str = "",
+    confirm: Confirm = lambda results: True,
     workspace: Where = None,
 ) -> FileReport:
     """Check the edited paper, then record it as a dated new version with what changed."""
-    place = Workspace(workspace)
+    place, reason, found_by = Workspace(workspace), as_text(reason, "--reason"), as_text(found_by, "--found-by")
     with place.writing() as ledger:
         study = place.study(number)
         if type not in CORRECTION_TYPES or not reason.strip():
@@ -80,13 +92,16 @@ def correct(
             raise refusal(study.paper, "a correction needs a type and a reason", hint)
         filed, examined = _filed_document(study), examine(study)
         already = any(version.data.correction_type == "retraction" for version in study.timeline.versions.values())
-        fails = type == "retraction" and examined.problems.errors and not already
+        fails = type == "retraction" and examined.obstacles and not already
         text = (_as_filed(study, filed) if fails and filed else None) or _as_written(examined)
-        changes = _changes(study, filed, text.document)
+        changes = _changes(study, filed, text.document) + _openings(filed, text)
         if not changes and not study.timeline.rivals and (type != "retraction" or already):
             hint = f"Edit {study.paper} first; `findings diff {study.number}` shows what would be recorded."
             raise refusal(study.paper, f"nothing has changed since version {max(study.timeline.versions)}", hint)
-        report = _record(study, text, Correction(type, " ".join(reason.split()), " ".join(found_by.split()), changes))
+        if filed:
+            require_fit(type, filed, text.document, study.paper)
+        correction = Correction(type, " ".join(reason.split()), " ".join(found_by.split()), changes)
+        report = _record(study, text, correction, confirm)
         report.notes += place.unsilenced(note for about, note in outdated_quotes(ledger) if study.number in about)
         return report
 
@@ -98,7 +113,10 @@ def diff(number: str, *, workspace: Where = None) -> tuple[list[Change], list[Pr
 
 def differences(study: Study) -> tuple[list[Change], list[Problem]]:
     filed, examined = _filed_document(study), examine(study)
-    return _changes(study, filed, examined.readable().document), examined.problems.errors
+    if examined.obstacles:
+        return _changes(study, filed, examined.readable().document), examined.obstacles
+    text = _as_written(examined)
+    return _changes(study, filed, text.document) + _openings(filed, text), []
 
 
 def _filed_document(study: Study) -> Document | None:
@@ -116,10 +134,25 @@ def _changes(study: Study, filed: Document | None, working: Document) -> list[Ch
     )
 
 
+def _openings(filed: Document | None, text: _Text) -> list[Change]:
+    """The results that an earlier version kept closed and this one opens."""
+    before = {output.sha256 for output in filed.outputs} if filed else set()
+    opened = (result for result in text.results if result.sha256 in text.opened.keys() & before)
+    return [
+        Change("evidence", "Evidence", "reproduce", f"Result {r.name} is closed", f"Result {r.name} is open")
+        for r in opened
+    ]
+
+
 def _as_written(examined: Examined) -> _Text:
     analysis, files = examined.passed(), watched(examined.study, examined.made_from)
-    paper, notes = analysis.paper.published.encode(), list(examined.problems)
-    return _Text(analysis.document, analysis.statements, paper, files, examined.library.figures, notes)
+    paper, notes = analysis.published.encode(), list(examined.problems)
+    text = _Text(analysis.document, analysis.statements, paper, files, examined.library.figures, notes)
+    text.results = access.decide(examined.study, examined.evidence, analysis)
+    opening = {result.sha256 for result in text.results if result.is_opened}
+    outputs = (output for output in analysis.document.outputs if output.sha256 in opening and not output.stored)
+    text.opened = {output.sha256: access.bytes_to_open(examined.evidence, output) for output in outputs}
+    return text
 
 
 def _as_filed(study: Study, filed: Document) -> _Text | None:
@@ -127,28 +160,30 @@ def _as_filed(study: Study, filed: Document) -> _Text | None:
     timeline, latest = study.timeline, study.timeline.latest
     assert latest
     paper = study.ledger.object(latest.data.paper)
-    stored, working = (
-        without_comments(Source(text, "")).text.value for text in (paper.decode(), study.snapshot.text(study.paper))
-    )
+    stored, working = map(without_comments, (paper.decode(), study.snapshot.text(study.paper)))
     evaluator = Evaluator(filed, Verdicts(Evidence.of_version(timeline, latest, study.number)))
     if stored != working or not (statements := statements_of(timeline, latest, evaluator)):
         return None
-    return _Text(filed, statements, paper, latest.data.watched, rests_on=latest.data.evidence or latest.hash)
+    return _Text(filed, statements, stored.encode(), latest.data.watched, rests_on=latest.data.evidence or latest.hash)
 
 
-def _record(study: Study, text: _Text, correction: Correction | None) -> FileReport:
+def _record(study: Study, text: _Text, correction: Correction | None, confirm: Confirm) -> FileReport:
     def fetch(digest: str) -> bytes:
-        return text.figures.get(digest) or study.ledger.object(digest)
+        return text.figures.get(digest) or text.opened.get(digest) or study.ledger.object(digest)
 
+    if not confirm(text.results):
+        hint = "To keep a result back, add `closed: [its name]` to the front matter."
+        raise refusal(study.paper, "nothing was filed", hint)
     document, place = text.document, study.workspace
     ledger, kind = study.ledger, correction.type if correction else None
     assert isinstance(ledger, Writer)
     version = study.timeline.next_version
     dossier = gather(study.timeline, study.number, document, version)
+    dossier.closed -= text.opened.keys()
     dossier.filings.append(Filing(version, ledger.now, correction_type=kind, correction=correction))
     try:
         figures = make_figures(dossier, fetch, place.theme.fonts)
-        sources = typst_sources(dossier, figures, place.settings, place.theme.read(STYLE_FILE), fetch)
+        sources = typst_sources(dossier, figures, place.settings, place.theme, fetch)
         pdf, receipt = typeset(dossier, sources, place.theme.fonts)
     except MistakeError as mistake:
         raise refusal(study.paper, mistake.message, mistake.hint) from None
@@ -167,7 +202,21 @@ def _record(study: Study, text: _Text, correction: Correction | None) -> FileRep
         correction=sha256(said[0]) if said else None,
         evidence=text.rests_on,
         statements=sha256(stated),
+        opened=sorted(text.opened),
     )
-    objects = [stored, stated, text.paper, pdf, receipt, *said, *sources.values(), *text.figures.values()]
+    objects = [
+        stored,
+        stated,
+        text.paper,
+        pdf,
+        receipt,
+        *said,
+        *sources.values(),
+        *text.figures.values(),
+        *text.opened.values(),
+    ]
     entry = study.record(event, list(objects))
-    return FileReport(study.number, version, entry, correction.changes if correction else [], text.notes)
+    for result in text.results:
+        if result.is_opened:
+            show_to_git(study.folder / result.path)
+    return FileReport(study.number, version, entry, correction.changes if correction else [], text.notes, text.results)

@@ -1,106 +1,206 @@
 """Deleting what must legally go, and leaving a tombstone that says so."""
 
+import posixpath
 import re
 import shutil
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 
+from findings.base.files import as_text, sha256, sha256_file
 from findings.base.problems import refusal
+from findings.base.stored import to_json
 from findings.ledger.store import Ledger
 from findings.ledger.writer import Writer
-from findings.record.events import Adoption, Finish, Version, Withdrawal
+from findings.record.correction import Correction
+from findings.record.events import Adoption, Finish, Output, Reproduction, Version, Withdrawal
 from findings.record.nodes import Image, find
+from findings.record.words import listed
 from findings.render.figures import figure_file
-from findings.study.timeline import Event, Timeline, read_event
+from findings.study.closed import PRIVATE
+from findings.study.timeline import BYLINE, Event, Timeline, read_event, read_object
+from findings.workflow.filing.redacting import Redaction, redact, still_true_of
+from findings.workspace.exports import delete_exports
 from findings.workspace.folder import Where, Workspace
 
 
-def withdraw(digest: str, reason: str, *, workspace: Where = None) -> list[str]:
-    """Withdraw an object, named by the start of its hash, and the objects that repeat it. Returns their hashes."""
+class Withdrawn(list[str]):
+    """The hashes of the files that were deleted."""
+
+    def __init__(self) -> None:
+        self.removed: list[str] = []
+        """What was taken out of filed versions and of exports."""
+        self.remaining: list[str] = []
+        """What their authors typed, which stays."""
+
+
+@dataclass
+class _Doom:
+    """Everything that one withdrawal deletes."""
+
+    digest: str
+    objects: dict[str, bytes | None] = field(default_factory=dict)
+    """Each with what replaces it, if anything."""
+    documents: set[str] = field(default_factory=set)
+    studies: set[str] = field(default_factory=set)
+    report: Withdrawn = field(default_factory=Withdrawn)
+
+    def add(self, *hashes: str) -> None:
+        self.objects |= dict.fromkeys(hashes)
+
+
+def withdraw(digest: str, reason: str, *, workspace: Where = None) -> Withdrawn:
+    """Withdraw a file, named by the start of its hash, and what repeats it or was drawn from it."""
     place, prefix = Workspace(workspace), digest.lower().rpartition("/")[2]
     if not re.fullmatch("[0-9a-f]{8,64}", prefix) or not reason.strip():
         hint = "Give eight or more digits of the hash, as `findings log` shows it, and a --reason."
         raise refusal("ledger/objects", "a withdrawal needs a hash and a reason", hint)
     with place.writing() as ledger:
-        held = (_objects(ledger, timeline) for timeline in _timelines(ledger))
-        found = {stored for objects in held for known, stored in objects.items() if known.startswith(prefix)}
+        held = [pair for timeline in _timelines(ledger) for pair in _known_hashes(timeline)]
+        found = {stored for known, stored in held if known.startswith(prefix)}
         if len(found) != 1:
             hint = "Plans, code, results, papers, figures and PDFs can be withdrawn; entries and their details cannot."
             raise refusal("ledger/objects", f"{len(found)} stored files have a hash that starts {prefix}", hint)
-        doomed = _delete(ledger, found.pop(), " ".join(reason.split()))
-    _clear_scratch(place)
-    return sorted(doomed)
+        doom = _delete(ledger, found.pop(), " ".join(as_text(reason, "--reason").split()))
+        _clear_copies(place, doom, {known for known, stored in held if stored == doom.digest})
+    doom.report += sorted(doom.objects)
+    return doom.report
 
 
 def finish_withdrawals(place: Workspace, ledger: Writer) -> None:
     """After a merge: a branch that did not know of a withdrawal may have stored copies of its own."""
-    before = len(ledger.log)
-    for tombstone in ledger.of_kind(Withdrawal.kind):
-        withdrawal = read_event(ledger, tombstone, Withdrawal).data
-        _delete(ledger, withdrawal.object, withdrawal.reason)
-    if len(ledger.log) > before:
-        _clear_scratch(place)
+    for tombstone in list(ledger.of_kind(Withdrawal.kind)):
+        withdrawal, before = read_event(ledger, tombstone, Withdrawal).data, len(ledger.log)
+        if not withdrawal.replacement:
+            doom = _delete(ledger, withdrawal.object, withdrawal.reason)
+            if len(ledger.log) > before or (place.root / PRIVATE / "results" / doom.digest).exists():
+                _clear_copies(place, doom, {doom.digest})
 
 
-def _delete(ledger: Writer, digest: str, reason: str) -> set[str]:
+def _delete(ledger: Writer, digest: str, reason: str) -> _Doom:
     """The object and its copies, with a tombstone in each study that stored one."""
-    timelines = _timelines(ledger)
-    doomed = {digest}.union(*(_copies(timeline, digest) for timeline in timelines))
+    timelines, doom = _timelines(ledger), _Doom(digest, {digest: None})
+    for timeline in timelines:
+        _add_copies(timeline, doom)
     unsaid = [
         (gone, timeline.study)
         for timeline in timelines
-        for gone in (doomed & _objects(ledger, timeline).keys()) - {e.data.object for e in timeline.events(Withdrawal)}
+        for gone in doom.objects.keys() & {stored for _, stored in _known_hashes(timeline)}
+        if all(event.data.object != gone for event in timeline.events(Withdrawal))
     ]
-    # The named object goes last, so that repeating a withdrawal that was cut off finishes it.
-    for gone, study in sorted(unsaid, key=lambda pair: (pair[0] == digest, pair[0])):
-        ledger.append(Withdrawal.kind, study, Withdrawal(gone, reason))
+    # The documents are what tell which files to delete, so they go late, and the named object last. Then repeating a
+    # withdrawal that was cut off finishes it.
+    for gone, study in sorted(unsaid, key=lambda pair: (pair[0] == digest, pair[0] in doom.documents, pair[0])):
+        replacement = doom.objects[gone]
+        event = Withdrawal(gone, reason, sha256(replacement) if replacement else None)
+        ledger.append(Withdrawal.kind, study, event, [replacement] if replacement else [])
     ledger.delete_withdrawn()
-    return doomed
+    return doom
 
 
-def _clear_scratch(place: Workspace) -> None:
-    for derived in ("cache", "preview", "failed"):
+def _clear_copies(place: Workspace, doom: _Doom, hashes: set[str]) -> None:
+    """Those that this program made outside the ledger. What other failed runs wrote is not touched."""
+    for derived in ("cache", "preview"):
         shutil.rmtree(place.scratch / derived, ignore_errors=True)
+    for file in (place.root / PRIVATE).glob("results/*"):
+        if file.name in hashes:
+            file.unlink()
+    for file in filter(Path.is_file, (place.root / PRIVATE).glob("failed/**/*")):
+        if sha256_file(file) in hashes:
+            file.unlink()
+    for number in sorted(doom.studies):
+        doom.report.removed += [f"exports/{number}/{name}" for name in delete_exports(place.root / "exports" / number)]
 
 
 def _timelines(ledger: Ledger) -> list[Timeline]:
     return [Timeline(ledger, study or None, ledger.of_study(study)) for study in ledger.index.studies]
 
 
-def _objects(ledger: Ledger, timeline: Timeline) -> dict[str, str]:
-    """A study's objects, each also under the hash that its file had before paths were cut."""
+def _outputs(timeline: Timeline) -> list[Output]:
     outputs = [output for event in timeline.events(Finish) for output in event.data.outputs]
-    outputs += [event.data.output for event in timeline.events(Adoption)]
-    stored = {name: name for entry in timeline.hashes for name in ledger.details(ledger.entry(entry)).objects}
-    return {output.original: output.sha256 for output in outputs} | stored
+    return outputs + [event.data.output for event in timeline.events(Adoption)]
 
 
-def _copies(timeline: Timeline, digest: str) -> set[str]:
+def _known_hashes(timeline: Timeline) -> list[tuple[str, str]]:
+    """A study's objects and closed results, each under its own hash and under that of its working file."""
+    ledger = timeline.ledger
+    pairs = [(name, name) for entry in timeline.hashes for name in ledger.details(ledger.entry(entry)).objects]
+    pairs += [(known, output.sha256) for output in _outputs(timeline) for known in (output.original, output.sha256)]
+    for version in timeline.versions.values():
+        watched = version.data.watched
+        pairs += [(watched["paper.md"], version.data.paper)] if "paper.md" in watched else []
+        if any(not path.endswith((".md", ".yaml", ".bib", ".toml")) for path in watched) and (
+            document := timeline.document(version)
+        ):
+            images = ((posixpath.normpath(image.path), image.sha256) for image in find(document.prose, Image))
+            pairs += [(watched[path], digest) for path, digest in images if path in watched]
+    return pairs
+
+
+def _add_copies(timeline: Timeline, doom: _Doom) -> None:
     """A PDF embeds results and figures; a paper's words recur in its document, its Typst and the next correction."""
+    ledger, digest = timeline.ledger, doom.digest
     tombstones = [event.hash for event in timeline.events(Withdrawal) if event.data.object == digest]
-    doomed = {digest}
     # A version filed after the withdrawal was made without the object.
-    versions = [v for v in timeline.versions.values() if not any(timeline.follows(v.hash, t) for t in tombstones)]
-    gone = [version for version in versions if digest in (version.data.paper, version.data.document)]
-    for version in versions:
-        stored = version.data
+    versions = {n: v for n, v in timeline.versions.items() if not any(timeline.follows(v.hash, t) for t in tombstones)}
+    gone = [
+        v for v in versions.values() if digest in (v.data.paper, v.data.document, ledger.standing_for(v.data.document))
+    ]
+    redacted = {v.hash: found for v in versions.values() if v not in gone and (found := redact(timeline, v, digest))}
+    number, quotes_it = ledger.index.numbers.get(timeline.study or "", ""), False
+    for count, version in versions.items():
+        stored, related = version.data, [version, *timeline.replaced(version)]
         if version in gone:
-            doomed |= {stored.paper, stored.document, stored.statements or stored.document}
-        if stored.correction and any(other in gone for other in (version, *timeline.replaced(version))):
-            doomed.add(stored.correction)
-        doomed |= _conversions(timeline, version, digest)
-    quotes_a_correction = False
-    for stored in (version.data for version in versions):
-        quotes_a_correction |= stored.correction in doomed
-        if quotes_a_correction or stored.document in doomed:
-            doomed.add(stored.typst_source)
-        if not doomed.isdisjoint(stored.typst.values()):
-            doomed.add(stored.pdf)
-    return doomed
+            texts = (stored.paper, stored.document, stored.statements or stored.document)
+            doom.add(*texts, *map(ledger.standing_for, texts))
+        if redaction := redacted.get(version.hash):
+            _add_redaction(timeline, version, redaction, doom, f"{number} version {count}")
+        if stored.correction and any(other in gone for other in related):
+            doom.add(stored.correction, ledger.standing_for(stored.correction))
+        elif stored.correction and any(other.hash in redacted for other in related):
+            documents = [redacted[v.hash].document if v.hash in redacted else timeline.document(v) for v in related]
+            correction = read_object(ledger, stored.correction, Correction)
+            if correction and (kept := still_true_of(correction, list(filter(None, documents)))) != correction:
+                doom.objects[ledger.standing_for(stored.correction)] = to_json(kept, 1)
+        quotes_it |= bool(stored.correction) and ledger.standing_for(stored.correction or "") in doom.objects
+        _add_conversions(timeline, version, doom)
+        if (
+            quotes_it or version in gone or (redaction and redaction.removed)
+        ) and stored.typst_source not in ledger.withdrawn:
+            # Format 1 has its authors and licence nowhere else.
+            byline = (
+                b""
+                if stored.statements or version in gone
+                else b"".join(BYLINE.findall(ledger.object(stored.typst_source)))
+            )
+            doom.objects.setdefault(stored.typst_source, byline or None)
+        if not doom.objects.keys().isdisjoint(stored.typst.values()):
+            doom.add(stored.pdf)
+            doom.studies.add(number)
+    if redacted or any(output.sha256 == digest for output in _outputs(timeline)):
+        doom.studies.add(number)
+    for event in timeline.events(Reproduction):
+        if event.data.version in redacted and event.data.numbers_different:
+            doom.add(event.data.report)
 
 
-def _conversions(timeline: Timeline, version: Event[Version], digest: str) -> set[str]:
+def _add_redaction(timeline: Timeline, version: Event[Version], redaction: Redaction, doom: _Doom, name: str) -> None:
+    ledger, stored = timeline.ledger, version.data
+    doom.objects[ledger.standing_for(stored.document)] = document = to_json(redaction.document)
+    doom.documents.add(ledger.standing_for(stored.document))
+    if stored.statements and redaction.statements:
+        stated = replace(redaction.statements, document=sha256(document))
+        doom.objects[ledger.standing_for(stored.statements)] = to_json(stated, defaults=False)
+    doom.add(*(stored.typst[file] for file in map(figure_file, redaction.charts) if file in stored.typst))
+    if redaction.removed:
+        doom.report.removed.append(f"{name}: {listed(list(dict.fromkeys(redaction.removed)))}")
+    if redaction.remaining:
+        said = listed(list(dict.fromkeys(redaction.remaining)))
+        doom.report.remaining.append(f"{name}, paper {stored.paper[:12]}: {said}")
+
+
+def _add_conversions(timeline: Timeline, version: Event[Version], doom: _Doom) -> None:
     """A figure given as a PDF is also stored as the SVG that was drawn from it."""
-    if digest not in timeline.ledger.details(timeline.ledger.entry(version.hash)).objects:
-        return set()
-    document = timeline.document(version)
-    files = {figure_file(image) for image in find(document.prose if document else [], Image) if image.sha256 == digest}
-    return {source for name, source in version.data.typst.items() if name in files}
+    if doom.digest in timeline.ledger.details(timeline.ledger.entry(version.hash)).objects:
+        document = timeline.document(version)
+        images = (image for image in find(document.prose if document else [], Image) if image.sha256 == doom.digest)
+        doom.add(*(version.data.typst[file] for file in map(figure_file, images) if file in version.data.typst))

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from findings.base.files import SETTINGS_FILE
 from findings.base.problems import MistakeError, refusal
+from findings.evidence.images import without_metadata
 from findings.render.search import index_batches, search_index
 from findings.workflow.publish.site_folder import SiteFolder
 from findings.workspace.folder import Workspace
@@ -76,7 +77,7 @@ def _assets(place: Workspace) -> Part:
     files = {name: place.theme.read(name) for name in place.theme.assets()}
     try:
         if logo := place.settings.logo:
-            files[place.settings.logo_asset] = place.snapshot.read(logo)
+            files[place.settings.logo_asset] = without_metadata(place.snapshot.read(logo), logo)
     except MistakeError as mistake:
         raise refusal(SETTINGS_FILE, mistake.message, "Copy the logo into the workspace.") from None
     return Part(lambda: files)
@@ -97,15 +98,18 @@ def current_part(workspace: Workspace, dossier: "Dossier", fetch: "Fetch", figur
     from findings.render.page import finding_page, finding_record
     from findings.render.pdf import typeset, typst_sources
     from findings.render.sections.sources import result_files
-    from findings.render.writers.typst import STYLE_FILE
 
     ledger, theme, document, number = workspace.ledger, workspace.theme, dossier.document, dossier.number
-    sources = typst_sources(dossier, figures, workspace.settings, theme.read(STYLE_FILE), fetch)
+    sources = typst_sources(dossier, figures, workspace.settings, theme, fetch)
 
     def pages() -> Files:
         stored = {file: document.results[name][0].sha256 for name, file in result_files(document).items()}
         stored |= document.plan_files
-        files = {file: ledger.object(digest) for file, digest in stored.items() if digest not in ledger.withdrawn}
+        files = {
+            file: ledger.object(digest)
+            for file, digest in stored.items()
+            if digest not in ledger.withdrawn | dossier.closed
+        }
         files |= figures.files | sources | {"record.json": finding_record(dossier)}
         files["index.html"] = finding_page(dossier, figures, workspace.settings, theme, archived=False)
         return {f"{number}/{name}": data for name, data in files.items()}

@@ -4,9 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from findings.base.files import real
 from findings.base.problems import Problem, Problems, refusal
 from findings.base.progress import Progress
+from findings.ledger.log import hashes_in
 from findings.ledger.writer import exclusive
+from findings.record.words import counted
 from findings.workflow.publish.assembly import Files, assembling
 from findings.workflow.publish.site_folder import SiteFolder
 from findings.workspace.folder import Where, Workspace
@@ -34,12 +37,14 @@ def build(
     `on_files` sees new pages as soon as they are made, before their PDFs are and before anything is written.
     """
     place, problems = Workspace(workspace), Problems()
-    path = Path(out).resolve() if out else place.scratch / "preview" if drafts else place.root / "site"
+    path = real(Path(out)) if out else place.scratch / "preview" if drafts else place.root / "site"
     shown = str(out or path.relative_to(place.root))
     if any(path.is_relative_to(place.root / own) for own in ("ledger", "studies", "templates")):
         raise refusal(shown, "the site cannot be written among the workspace's own files", "Choose another --out.")
-    if drafts and (path.resolve().is_relative_to((place.root / "site").resolve()) or (path / "ledger").exists()):
+    if drafts and (real(path).is_relative_to(real(place.root / "site")) or (path / "ledger").exists()):
         raise refusal(shown, "drafts would be published with this site", "Leave out --out, or choose another folder.")
+    if not drafts:
+        _require_every_published_entry(place, path, shown)
     with exclusive(place.scratch / "build.lock"):
         # Staged files are renamed into place, which works only within one file system.
         staging = place.scratch / "staging" if path.is_relative_to(place.root) else path / ".findings-staging"
@@ -52,3 +57,18 @@ def build(
                 numbers = add_findings(assembly, problems, progress)
                 assembly.common_parts(numbers)
             return BuildReport(path, numbers, folder.publish(), list(problems))
+
+
+def _require_every_published_entry(place: Workspace, site: Path, shown: str) -> None:
+    """Building from an older ledger would erase corrections, and perhaps the last copy of them."""
+    file = site / "ledger" / "log.txt"
+    published = file.read_bytes() if file.is_file() else b""
+    if place.ledger.log.data.startswith(published):
+        return
+    # A merge may have moved lines, but it drops none.
+    if lacking := set(hashes_in(published)) - set(place.ledger.hashes()):
+        hint = (
+            f"If ledger/ is old or lost, restore it from git, or copy {shown}/ledger/ over it. "
+            "If this is another branch, build elsewhere with --out."
+        )
+        raise refusal(shown, f"the site holds {counted(len(lacking), 'entry', 'entries')} that the ledger lacks", hint)

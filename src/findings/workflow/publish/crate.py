@@ -20,12 +20,13 @@ def crate(study: Study) -> bytes:
     if not (version := timeline.latest) or not (document := timeline.document(version)):
         raise MistakeError("a crate holds a filed version", f"Run `findings file {study.number}` first.")
     dossier = gather(timeline, study.number, document, max(timeline.versions), cited=True)
-    stored = {"paper.md": version.data.paper, "document.json": version.data.document}
+    stored = {"paper.md": version.data.paper, "document.json": ledger.standing_for(version.data.document)}
     stored |= {f"{study.number}.pdf": version.data.pdf, "receipt.json": version.data.receipt}
     stored |= document.plan_files
     stored |= {image.path: image.sha256 for image in find(document.prose, nodes.Image)}
     for output, run in document.results.values():
-        stored |= {file.path: file.sha256 for file in run.inputs if file.stored} | {output.path: output.sha256}
+        stored |= {file.path: file.sha256 for file in run.inputs if file.stored}
+        stored |= {} if output.sha256 in dossier.closed else {output.path: output.sha256}
     files = {_in_crate(study.number, path): ledger.object(h) for path, h in stored.items() if h not in ledger.withdrawn}
     files["ro-crate-metadata.json"] = _metadata(dossier, files, document.authors, document.licence)
     with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:

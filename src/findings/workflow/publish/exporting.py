@@ -8,7 +8,7 @@ from typing import Literal, get_args
 
 from findings.archive.changes import compare
 from findings.archive.gathering import gather
-from findings.base.files import replace, sha256
+from findings.base.files import replace
 from findings.base.problems import MistakeError, refusal
 from findings.document.analysis import Analysis
 from findings.evidence.printed import print_like
@@ -19,15 +19,16 @@ from findings.render.compiler import draw_alone
 from findings.render.figures import figure_file, make_figures
 from findings.render.sections.apparatus import apparatus
 from findings.render.writers import pandoc
+from findings.study.closed import is_public
 from findings.workflow.authoring.examining import Examined, examine
 from findings.workflow.publish.crate import crate
+from findings.workspace.exports import write_exports
 from findings.workspace.folder import Where, Workspace
 
 Format = Literal["latex", "docx", "macros", "crate"]
 
 _DIGIT_WORDS = ["Zero", "One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine"]
 _MOST_MACROS = 2_000
-_LISTING = ".findings-export"
 
 
 def export(number: str, formats: Sequence[Format] = (), *, out: Where = None, workspace: Where = None) -> list[Path]:
@@ -38,26 +39,14 @@ def export(number: str, formats: Sequence[Format] = (), *, out: Where = None, wo
     try:
         if wanted - {"crate"}:
             analysis = (examined := examine(study)).passed()
-            files |= {f"{study.number}-values.tex": _macros(analysis)} if "macros" in wanted else {}
+            files |= {f"{study.number}-values.tex": _macros(examined)} if "macros" in wanted else {}
             files |= _documents(examined, analysis, [target for target in get_args(pandoc.Target) if target in wanted])
         files |= {f"{study.number}-crate.zip": crate(study)} if "crate" in wanted else {}
     except MistakeError as mistake:
         raise refusal(study.paper, mistake.message, mistake.hint) from None
     folder = Path(out) if out else study.workspace.root / "exports" / study.number
-    _write(folder, files)
+    write_exports(folder, files)
     return [folder / name for name in files]
-
-
-def _write(folder: Path, files: dict[str, bytes]) -> None:
-    """An export that a co-author has since edited is never overwritten."""
-    listing = folder / _LISTING
-    exported = set(listing.read_text("ascii", "replace").split()) if listing.is_file() else set()
-    for name, data in files.items():
-        if (folder / name).exists() and sha256((folder / name).read_bytes()) not in {*exported, sha256(data)}:
-            raise refusal(str(folder / name), "this file was changed since it was exported", "Move it, or use --out.")
-    replace(listing, "\n".join(sorted(exported | {sha256(data) for data in files.values()})).encode())
-    for name, data in files.items():
-        replace(folder / name, data)
 
 
 def _documents(examined: Examined, analysis: Analysis, targets: list[pandoc.Target]) -> dict[str, bytes]:
@@ -87,21 +76,42 @@ def _documents(examined: Examined, analysis: Analysis, targets: list[pandoc.Targ
     return files
 
 
-def _named_values(analysis: Analysis) -> Iterator[tuple[list[str], Value]]:
+def _named_values(examined: Examined) -> Iterator[tuple[list[str], Value | None]]:
+    """None in place of a value that the paper does not print, of a result that is not open."""
+    analysis, evidence = examined.readable(), examined.evidence
+    said_open = {
+        name for name, output in evidence.results.items() if name in analysis.front.open or evidence.is_public(output)
+    }
+    quoted = {
+        f"{number}.{o.name}"
+        for number, pin in analysis.document.pins.items()
+        for o in pin.outputs
+        if is_public(examined.study.ledger, pin.study, o)
+    }
+    public = said_open | quoted | evidence.plans.keys()
+    printed = {(value.path, spell(value.data)) for value in analysis.shown}
     for name in analysis.document.values:
         whole = analysis.roots[name]
         for value in leaves(whole, _MOST_MACROS) if isinstance(whole.data, dict | list) else [whole]:
             keys, part = list[str](), value
             while part is not whole and part.parent is not None:
                 keys, part = [spell(part.key), *keys], part.parent
-            yield [name, *keys], value
+            is_printed = (value.path, spell(value.data)) in printed and all(
+                key.isdigit() or key in analysis.words for key in keys
+            )
+            yield ([name, *keys], value) if is_printed or value.sources <= public else ([name], None)
 
 
-def _macros(analysis: Analysis) -> bytes:
+def _macros(examined: Examined) -> bytes:
     """Each value as the paper first prints it, or else to three figures."""
-    printed = {number.value: number.text for number in reversed(list(find(analysis.document.prose, nodes.Number)))}
+    printed = {
+        number.value: number.text for number in reversed(list(find(examined.readable().document.prose, nodes.Number)))
+    }
     lines = {"": "% Written by `findings export`. Do not edit: export again."}
-    for keys, value in _named_values(analysis):
+    for keys, value in _named_values(examined):
+        if value is None:
+            lines[f"% {keys[0]}"] = f"% Left out of {keys[0]}: what the paper does not print, until its result is open."
+            continue
         words = [word for key in keys for word in re.findall("[A-Za-z]+|[0-9]", key)]
         macro = "val" + "".join(_DIGIT_WORDS[int(w)] if w.isdigit() else w[0].upper() + w[1:] for w in words)
         if macro in lines:

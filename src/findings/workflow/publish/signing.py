@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from findings.base.files import SETTINGS_FILE, read_text, replace, sha256
+from findings.base.files import SETTINGS_FILE, read_text, real, replace, sha256
 from findings.base.problems import MistakeError, Problems, refusal
 from findings.ledger.audit import audit
 from findings.ledger.checkpoint import Checkpoint
@@ -38,7 +38,7 @@ def _config_folder(place: Workspace) -> Path:
 
 
 def _require_outside(place: Workspace, path: Path) -> None:
-    if path.resolve().is_relative_to(place.root):
+    if real(path).is_relative_to(place.root):
         hint = "Keep it elsewhere; FINDINGS_CONFIG names the folder for keys."
         raise refusal(str(path), "a private key must not lie in the workspace, where it could be published", hint)
 

@@ -10,7 +10,7 @@ import shutil
 from pathlib import Path
 
 from findings.base.cache import Cache
-from findings.base.files import replace, sha256, sha256_file
+from findings.base.files import real, replace, sha256, sha256_file
 from findings.base.problems import refusal
 from findings.workspace.manifest import MANIFEST, MANIFEST_LINE, MANIFEST_SIGNATURES
 
@@ -93,9 +93,9 @@ class SiteFolder:
     def publish(self) -> int:
         """Move the new files in, delete those that are gone, and return how many changed."""
         gone = [name for name in self.owned if name not in self.files]
-        real = self.path.resolve()
+        top = real(self.path)
         for parent in {Path(name).parent for name in (*self.staged, *gone)}:
-            if not (self.path / parent).resolve().is_relative_to(real):
+            if not real(self.path / parent).is_relative_to(top):
                 raise refusal(f"{self.shown}/{parent}", "this is a link that leads out of the site", "Remove it.")
         for name in self.staged:
             if name not in self.owned and os.path.lexists(self.path / name):

@@ -1,21 +1,25 @@
 """Recording results that were made elsewhere."""
 
+import os
 import re
+import time
 from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 
-from findings.base.files import read_limited, replace, sha256
+from findings.base.files import as_text, read_limited, real, replace, sha256
 from findings.base.problems import Problems, refusal, suggest
 from findings.evidence.readers import MAX_RESULT_BYTES
 from findings.evidence.syntax import is_name
-from findings.record.events import Adoption, Output
+from findings.record.events import Access, Adoption, Output
 from findings.record.reading import ReadAs
 from findings.study.evidence import Evidence
 from findings.study.plan import Plan, parse_plan
 from findings.study.verdicts import Verdicts
+from findings.workflow.runs.attempt import RunReport, report_run
 from findings.workflow.runs.locking import locked_plan, plan_name
-from findings.workflow.runs.running import RunReport, kept_output, report_run
+from findings.workflow.runs.outputs import Made, made, put_away
 from findings.workspace.folder import Study, Where, Workspace
+from findings.workspace.ignoring import hide_from_git, is_ignored, show_to_git
 
 _DATE_SPELLINGS = ("%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y")
 
@@ -38,12 +42,14 @@ def name_for(file: Path) -> str:
     return name if is_name(name) else f"r_{name}"
 
 
-def read_output(name: str, file: Path, path: str, shown: str, read_as: ReadAs | None = None) -> tuple[Output, bytes]:
-    """A result's record and the copy to store, provided that it can be read."""
-    data, read_as = read_limited(file, shown, MAX_RESULT_BYTES), read_as or ReadAs()
-    kept = kept_output(name, data, path, shown, read_as, problems := Problems())
+def read_output(
+    name: str, file: Path, path: str, shown: str, read_as: ReadAs | None = None, access: Access | None = None
+) -> Made:
+    """A result's record and the copy to keep, provided that it can be read."""
+    data, problems = read_limited(file, shown, MAX_RESULT_BYTES), Problems()
+    result = made(name, data, path, shown, read_as or ReadAs(), access, problems)
     problems.stop_on_errors()
-    return kept
+    return result
 
 
 def adopt(
@@ -53,10 +59,14 @@ def adopt(
     *,
     plan: str | None = None,
     date: str | None = None,
+    access: Access | None = None,
     read_as: ReadAs | None = None,
     workspace: Where = None,
 ) -> RunReport:
-    """Record a result under a name, copying it into the study if it lies outside."""
+    """Record a result under a name, copying it into the study if it lies outside.
+
+    With no `access`, filing decides whether its bytes are published.
+    """
     place, shown = Workspace(workspace), str(file)
     study = place.study(number)
     source = Path(file) if Path(file).exists() else study.folder / file
@@ -73,26 +83,58 @@ def adopt(
     declared = reader.outputs[name] if reader else None
     if declared and read_as in (None, ReadAs()):
         read_as = declared.read_as
-    is_inside = source.resolve().is_relative_to(study.folder.resolve())
-    path = source.resolve().relative_to(study.folder.resolve()).as_posix() if is_inside else f"results/{source.name}"
-    output, stored = read_output(name, source, path, shown, read_as)
+    is_inside = real(source).is_relative_to(real(study.folder))
+    if is_inside:
+        path = as_text(real(source).relative_to(real(study.folder)).as_posix(), shown)
+    else:
+        path = f"results/{os.fsencode(source.name).decode(errors='replace').replace(chr(0xFFFD), '_')}"
+    result = read_output(name, source, path, shown, read_as, access or (declared.access if declared else None))
+    output, written = result.output, time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(source.stat().st_mtime))
+    output.ignored = not is_inside and is_ignored(source)
     with place.writing() as ledger:
         study = place.study(number)
         evidence = Evidence(study.timeline, study.number)
         if output.sha256 in ledger.withdrawn:
             raise refusal(shown, "these bytes were withdrawn", "Remove what had to go from the file first.")
+        _require_its_own_name(study, evidence, output, shown)
         if not is_inside:
             output.path = _free_path(study, evidence, output)
-        is_repeat = [
+        known = [earlier for run in evidence.runs for earlier in run.outputs if earlier.sha256 == output.sha256]
+        if output.access == "closed" and any(map(evidence.is_public, known)):
+            hint = f"To take it back, run `findings withdraw {output.sha256[:12]} --reason …`."
+            raise refusal(shown, "this file cannot be closed: it is in the ledger already", hint)
+        if not access and (said := next((earlier for earlier in reversed(known) if earlier.name == name), None)):
+            output.access, output.stored = said.access, said.stored
+        elif not access and name in evidence.results and evidence.results[name].access == "closed":
+            output.access, output.stored = "closed", False  # A newer copy of what was closed is no less private.
+        decided, objects = put_away(study, [result])
+        repeats = [
             (run.plan, run.reported_date) for run in evidence.runs if output in run.outputs and not run.superseded
         ]
-        if not any(plan in (None, earlier) and day in (None, reported) for earlier, reported in is_repeat):
-            study.record(Adoption(output, plan, day or None), [stored])
+        if not any(plan in (None, earlier) and day in (None, reported) for earlier, reported in repeats):
+            study.record(Adoption(output, plan, day or None, written, decided), objects)
         if not is_inside:
+            (show_to_git if evidence.is_public(output) else hide_from_git)(study.folder / output.path)
             replace(study.folder / output.path, source.read_bytes())
         evidence = Evidence(place.study(number).timeline, study.number)
         run = next(run for run in reversed(evidence.runs) if output in run.outputs)
         return report_run(Verdicts(evidence), run.entry, Problems())
+
+
+def _require_its_own_name(study: Study, evidence: Evidence, output: Output, shown: str) -> None:
+    """A plan's rules read its output only under the name that it gives, so another name would dodge a kill."""
+    recorded = {(known.name, known.original) for run in evidence.runs for known in run.outputs}
+    for plan, locked in evidence.plans.items():
+        for name, declared in locked.plan.outputs.items() if locked.plan.verdicts else ():
+            is_that_file = study.snapshot.hash(f"{study.shown}/{declared.path}") == output.original
+            is_named = output.name in locked.plan.outputs or any(
+                other.plan.outputs[output.name].path != declared.path
+                for other in evidence.plans.values()
+                if output.name in other.plan.outputs
+            )
+            if is_that_file and not is_named and (name, output.original) not in recorded:
+                hint = f"Record it as that first: `findings adopt {study.number} {name} {declared.path}`."
+                raise refusal(shown, f"this is the output {name} of the plan {plan}, whose rules must read it", hint)
 
 
 def _plan_of(study: Study, evidence: Evidence, name: str, result: str) -> Plan:

@@ -3,13 +3,16 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from findings.base.files import home_line, read_limited, sha256
+from findings.base.comments import html_comments
+from findings.base.files import decode, sha256
+from findings.base.private import home_line, secret_line
 from findings.base.problems import Problem, Problems, refusal, suggest
 from findings.evidence.syntax import is_name
 from findings.record.events import Lock
+from findings.study.decisions import for_new_plan
 from findings.study.evidence import Evidence, Locked
 from findings.study.freshness import check_plans
-from findings.study.plan import parse_plan
+from findings.study.plan import as_locked, parse_plan
 from findings.study.review import review_plan
 from findings.workspace.folder import Study, Where, Workspace
 
@@ -41,12 +44,14 @@ def locked_plan(study: Study, evidence: Evidence, typed: str) -> Locked:
     check_plans(evidence, study.snapshot, problems)
     problems.stop_on_errors()
     name = plan_name(study, typed)
-    digest = sha256((study.folder / "plans" / f"{name}.md").read_bytes())
+    data = study.snapshot.read(shown := f"{study.shown}/plans/{name}.md")
+    # Format 1 locked a plan with its comments.
+    hashes = (sha256(data), sha256(as_locked(data, shown)))
     for locked in evidence.plans.values():
-        if (locked.file, locked.record.sha256) == (f"plans/{name}.md", digest) and not locked.withdrawn:
+        if locked.file == f"plans/{name}.md" and locked.record.sha256 in hashes and not locked.withdrawn:
             return locked
     hint = f"Run `findings lock {study.number} {name}` first."
-    raise refusal(f"{study.shown}/plans/{name}.md", "this plan is not locked", hint)
+    raise refusal(shown, "this plan is not locked", hint)
 
 
 def lock(number: str, plan: str, *, workspace: Where = None) -> LockReport:
@@ -59,12 +64,21 @@ def lock(number: str, plan: str, *, workspace: Where = None) -> LockReport:
             locked = locked_plan(study, evidence, name)
             return LockReport(name, locked.record.sha256, True, [], bool(locked.plan.command))
         shown = f"{study.shown}/plans/{name}.md"
-        data = read_limited(place.root / shown, shown)
+        written = decode(study.snapshot.read(shown), shown)
+        if unclosed := [start for start, end in html_comments(written) if not written.endswith("-->", 0, end)]:
+            line = written.count("\n", 0, unclosed[0]) + 1
+            raise refusal(shown, "this comment is never closed", "End it with -->.", line, "unclosed-comment")
+        data = as_locked(study.snapshot.read(shown), shown)
         parsed, loaded = parse_plan(data, shown)
         problems = review_plan(name, parsed, loaded, evidence)
-        if line := home_line(data):
-            message = "a plan is published as it is, and this one names your home folder"
-            problems.error(shown, message, "Use a path from the study's folder.", line)
+        if home := home_line(data):
+            message = "a plan is published as it is, and this one names a home folder"
+            problems.error(shown, message, "Use a path from the study's folder.", home)
+        if secret := secret_line(data):
+            message = "a plan is published as it is, and this one holds what looks like a key or a password"
+            problems.error(shown, message, "Have the analysis read it from the environment.", secret)
         problems.stop_on_errors()
-        study.record(Lock(name, sha256(data)), [data])
+        in_hand = [study.snapshot.hash(f"{study.shown}/{output.path}") for output in parsed.outputs.values()]
+        decided = for_new_plan(evidence, name, parsed, sha256(data))
+        study.record(Lock(name, sha256(data), sorted(filter(None, in_hand)), decided), [data])
     return LockReport(name, sha256(data), False, list(problems), bool(parsed.command))

@@ -11,10 +11,10 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from findings.base.problems import FindingsError, refusal, suggest
+from findings.base.problems import FindingsError, Problem, refusal, suggest
 from findings.record.document import Verdict
+from findings.workflow.runs.attempt import Attempt
 from findings.workflow.runs.process import parameters_json
-from findings.workflow.runs.running import Attempt
 from findings.workspace.folder import Where
 
 _LIBRARIES = ("numpy", "pandas", "polars", "scipy", "sklearn", "statsmodels", "torch", "jax")
@@ -29,6 +29,7 @@ class ActiveRun:
         """The study's folder, from which the plan's paths start."""
         self.verdicts: list[Verdict] = []
         """Read off when the block ends."""
+        self.notes: list[Problem] = []
 
     def save(self, name: str, value: Any) -> Path:
         """Write one of the plan's outputs: dicts, lists, numpy values and data frames, or a matplotlib figure."""
@@ -51,17 +52,18 @@ def run(number: str, plan: str, *, workspace: Where = None) -> Iterator[ActiveRu
     """Record the block as a run of a locked plan. If it raises, the run is failed and earlier results are put back."""
     attempt = Attempt(number, plan, workspace)
     loaded = {name: str(getattr(sys.modules[name], "__version__", "")) for name in _LIBRARIES if name in sys.modules}
-    attempt.start([], {"python": platform.python_version()} | loaded)
-    active = ActiveRun(attempt)
-    try:
-        with attempt.guarding_results():
-            yield active
-            outputs = attempt.collect()
-    finally:
-        active._is_open = False
-    report = attempt.finish(outputs)
-    active.verdicts = report.verdicts
-    if report.problems:
+    with attempt.alone():
+        attempt.start([], {"python": platform.python_version()} | loaded)
+        active = ActiveRun(attempt)
+        try:
+            with attempt.guarding_results():
+                yield active
+                outputs = attempt.collect()
+        finally:
+            active._is_open = False
+        report = attempt.finish(outputs)
+    active.verdicts, active.notes = report.verdicts, report.problems
+    if any(problem.severity == "error" for problem in report.problems):
         raise FindingsError(*report.problems)
 
 

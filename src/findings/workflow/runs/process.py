@@ -8,8 +8,9 @@ import shlex
 import shutil
 import signal
 import subprocess
+import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -22,6 +23,14 @@ SIGNING_KEY_VARIABLE = "FINDINGS_SIGNING_KEY"
 _GRACE_SECONDS = 3
 # Asked for their versions. Any other program might take --version for an order to start work.
 _INTERPRETERS = re.compile(r"python[\d.]*|Rscript|R|julia|node|snakemake|dvc|jupyter|make|octave")
+
+
+# Its input ends when the process that holds the other end does.
+_WATCHMAN = """
+import os, signal, sys
+if command := sys.stdin.read():
+    os.killpg(int(command), signal.SIGKILL) if os.name == "posix" else os.system(f"taskkill /T /F /PID {command}")
+"""
 
 
 def parameters_json(plan: Plan) -> str:
@@ -71,13 +80,28 @@ def _termination_as_interrupt() -> Iterator[None]:
 
 def execute(words: list[str], plan: Plan, folder: Path) -> int:
     environment = _environment() | {"FINDINGS_PARAMETERS": parameters_json(plan)}
-    with _termination_as_interrupt():
+    with _termination_as_interrupt(), _watchman() as watch:
         child = subprocess.Popen(words, cwd=folder, env=environment, stdin=subprocess.DEVNULL, start_new_session=True)
         try:
+            watch(child.pid)
             return child.wait()
         except BaseException:
             _stop(child)
             raise
+
+
+@contextmanager
+def _watchman() -> Iterator[Callable[[int], object]]:
+    """A process that stops the command if this one is killed outright, and so can no longer record it."""
+    words = [sys.executable, "-I", "-S", "-c", _WATCHMAN]
+    watchman = subprocess.Popen(words, stdin=subprocess.PIPE, bufsize=0, start_new_session=True, env=_environment())
+    pipe = watchman.stdin
+    assert pipe
+    try:
+        yield lambda command: pipe.write(str(command).encode())
+    finally:
+        watchman.kill()
+        watchman.communicate()
 
 
 def _stop(child: "subprocess.Popen[bytes]") -> None:

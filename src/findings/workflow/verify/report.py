@@ -14,6 +14,8 @@ class VerifyReport:
     checkpoint: str = ""
     """Keep this, and give it as `since` next time."""
     problems: list[Problem] = field(default_factory=list)
+    closed: list[str] = field(default_factory=list)
+    """The numbers that rest on closed files which were to hand."""
     differences: list[str] = field(default_factory=list)
     """Where today's reader makes other words or links of a stored source than its version has."""
     advice: list[str] = field(default_factory=list)

@@ -7,7 +7,7 @@ from base64 import b64decode
 from pathlib import Path
 
 from findings.archive.dossier import Dossier
-from findings.archive.gathering import checkpoint_of
+from findings.archive.gathering import checkpoint_of, closed_results
 from findings.base.files import sha256_file
 from findings.base.problems import MistakeError, Problems
 from findings.ledger import merkle
@@ -90,8 +90,9 @@ def _check_finding(folder: Path, files: dict[str, str], timeline: Timeline, numb
     pages[f"{number}/index.html"] = document
     expected |= {f"{number}/{file}": document.results[name][0].sha256 for name, file in result_files(document).items()}
     expected |= {f"{number}/plans/{plan.name}.md": plan.sha256 for plan in document.plans}
+    unpublished = timeline.ledger.withdrawn | closed_results(timeline.ledger, timeline.study, document)
     for name, digest in expected.items():
-        if files.get(name) != (None if digest in timeline.ledger.withdrawn else digest):
+        if files.get(name) != (None if digest in unpublished else digest):
             problems.error(name, "this is not the file that the ledger records", _ALTERED)
     withdrawals = dict.fromkeys(timeline.ledger.withdrawn, ("", ""))
     for name, shown in pages.items():

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from findings.base.files import SETTINGS_FILE
+from findings.base.files import SETTINGS_FILE, files_under, sha256_file
 from findings.base.problems import FindingsError, Problems, refusal
 from findings.base.progress import Progress
+from findings.evidence.readers import MAX_RESULT_BYTES
 from findings.ledger.audit import audit
 from findings.ledger.signed import Signed
 from findings.ledger.store import Ledger
@@ -30,11 +31,13 @@ def verify(
     since: str | None = None,
     keys: Sequence[str] = (),
     roots: Sequence[str | Path] = (),
+    inputs: Where = None,
     progress: Progress = lambda done, total: None,
 ) -> VerifyReport:
     """Check a workspace, a downloaded site or a site's address.
 
     `since` is a checkpoint kept from before, `keys` must have signed, and `roots` are trusted to time-stamp.
+    Closed results are looked for in the folder `inputs`, by their hashes.
     """
     report = VerifyReport()
     with tempfile.TemporaryDirectory() as download:
@@ -47,6 +50,7 @@ def verify(
         workspace = _workspace_at(target)
         folder = workspace.root if workspace else Path(target or ".")
         subject = _Subject(folder, Ledger(folder / "ledger"), workspace, report)
+        subject.ledger.brought = _files_by_hash(Path(inputs)) if inputs else {}
         try:
             if subject.check_hashes():
                 subject.check_studies(progress)
@@ -60,6 +64,15 @@ def verify(
             report.problems += error.problems
     report.problems = list(Problems(report.problems))
     return report
+
+
+def _files_by_hash(folder: Path) -> dict[str, str]:
+    if not folder.is_dir():
+        raise refusal(
+            str(folder), "there is no such folder", "Give the folder that holds your copies of closed results."
+        )
+    files = (folder.absolute() / path for path in files_under(folder, "."))
+    return {sha256_file(file): str(file) for file in files if file.stat().st_size <= MAX_RESULT_BYTES}
 
 
 def _workspace_at(target: Where) -> Workspace | None:

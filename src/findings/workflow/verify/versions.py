@@ -4,9 +4,11 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from findings.archive.changes import compare
+from findings.archive.gathering import closed_results
 from findings.base.problems import FindingsError, Problems
 from findings.document.rereading import reread
-from findings.kernel.judging import Judgement, judge
+from findings.kernel.judgement import Judgement
+from findings.kernel.judging import judge
 from findings.ledger.entry import object_path
 from findings.record import nodes
 from findings.record.document import Document
@@ -17,6 +19,7 @@ from findings.workflow.verify.record_checks import DISTRUST
 from findings.workflow.verify.report import VerifyReport
 
 _MOST_DIFFERENCES = 3
+_MOST_NUMBERS = 8
 _WANTS = {"withdrawn-evidence": "withdrawn evidence", "closed-evidence": "closed files"}
 
 
@@ -47,8 +50,43 @@ def check_version(
     tally.versions += not judgement.why_lacking
     if judgement.why_lacking:
         report.cannot(f"{name}: {_lacking(judgement)}")
+    if judgement.earlier_runs:
+        runs = counted(judgement.earlier_runs, "superseded run")
+        report.cannot(
+            f"{name}: the kills and planted checks of {runs}, whose results are closed: they are as recorded."
+        )
+    document = timeline.document(version) if not judgement.beyond else None
+    if document and (closed := _on_closed_files(timeline, document)):
+        if "closed-evidence" in judgement.why_lacking:
+            report.cannot(f"{name}: {closed}. If you have them, pass --inputs DIR.")
+        else:
+            report.closed.append(
+                f"{name}: {closed}. They were checked against your copies; a reader without them cannot."
+            )
     if not judgement.beyond and version.data.paper not in timeline.ledger.withdrawn:
-        _read_again(timeline, count, number, report, is_whole=not judgement.why_lacking)
+        _read_again(
+            timeline,
+            count,
+            number,
+            report,
+            is_whole=not (
+                judgement.why_lacking or judgement.earlier_runs or version.data.document in timeline.ledger.withdrawn
+            ),
+        )
+
+
+def _on_closed_files(timeline: Timeline, document: Document) -> str:
+    hashes = closed_results(timeline.ledger, timeline.study, document) - timeline.ledger.withdrawn
+    closed = {name: output for name, output in document.named_results.items() if output.sha256 in hashes}
+    numbers = (
+        [number for number in find(document.prose, nodes.Number) if not closed.keys().isdisjoint(number.sources)]
+        if closed
+        else []
+    )
+    texts = list(dict.fromkeys(number.text for number in numbers))
+    files = [output.path for name, output in closed.items() if any(name in number.sources for number in numbers)]
+    which = listed([*texts[:_MOST_NUMBERS], *["others"] * (len(texts) > _MOST_NUMBERS)])
+    return f"{which} rest{'s' * (len(texts) == 1)} on closed files ({listed(files)})" if numbers else ""
 
 
 def _lacking(judgement: Judgement) -> str:
@@ -90,4 +128,5 @@ def _only_typed(document: Document) -> Document:
     ]
     links: list[nodes.Inlines] = [[link] for link in find(passages, nodes.Link)]
     words: list[nodes.Inlines] = [[plain(passage)] for passage in passages]
-    return Document([], body=list(map(nodes.Paragraph, words + links)))
+    body: nodes.Blocks = list(map(nodes.Paragraph, words + links))
+    return Document([], tier=document.tier, rung=document.rung, outcome=document.outcome, body=body)

@@ -1,0 +1,72 @@
+"""Where the comments of a Markdown file with YAML in it are. They are the author's own, and are never stored."""
+
+import re
+from collections.abc import Iterator
+
+# A listing shows its comments on purpose, and so does code that is nothing but one comment. Other backticks excuse
+# nothing: a TeX-style quote or a stray one would make code of what lies between it and the next.
+_SHOWN_OR_COMMENT = re.compile(
+    r"^[ >]*(`{3,}|~{3,})(?![ \t{.]*(?:chart|table)\b)[^`\n]*\n.*?^[ >]*\1[`~]*[ \t]*$"
+    r"|(?<!`)(`{1,2}) ?<!--(?:(?!-->)[^\n`])*(?:-->)? ?\2(?!`)"
+    r"|^[ >]*(?P<fence>`{3,}|~{3,})[ \t{.]*(?:chart|table)\b[^\n]*\n(?P<yaml>.*?)^[ >]*(?P=fence)"
+    r"|(?P<comment><!--.*?(?:-->|\Z))",
+    re.DOTALL | re.MULTILINE | re.IGNORECASE,
+)
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+_FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
+_YAML_BLOCK = re.compile(r"(?ims)^([^\n`~]*)(`{3,}|~{3,})[ \t{.]*(?:chart|table)[ \t.}]*\n(.*?)(?:^[ \t>]*\2|\Z)")
+_LINK_DEFINITION = re.compile(r"(?m)^ {0,3}\[([^\]^\n][^\]\n]*)\]:[ \t]*(?:#|<>)[ \t].*")
+_HASH = re.compile(r"(?m)(?:^[ \t]*|[ \t]+)#.*")
+
+
+def html_comments(text: str) -> Iterator[tuple[int, int]]:
+    """One that is never closed runs to the end of the text."""
+    at = 0
+    while "<!--" in text and (match := _SHOWN_OR_COMMENT.search(text, at)):
+        at = match.end()
+        if match["comment"]:
+            yield match.span()
+        elif match["yaml"]:
+            yield from (comment.span() for comment in _COMMENT.finditer(text, *match.span("yaml")))
+
+
+def without_comments(text: str) -> str:
+    """With as many lines as before."""
+    text = _cut(text, html_comments(text))
+    stretches = [(*front.span(1), 0)] if (front := _FRONT_MATTER.match(text)) else []
+    stretches += [(*block.span(3), len(block[1])) for block in _YAML_BLOCK.finditer(text)]
+    text = _cut(text, (span for stretch in stretches for span in _yaml_comments(text, *stretch)))
+    # A link definition that leads nowhere, as in [//]: # (a remark), is Markdown's other way to write a comment.
+    return _LINK_DEFINITION.sub("", text)
+
+
+def _yaml_comments(text: str, start: int, end: int, margin: int) -> Iterator[tuple[int, int]]:
+    """A # starts a comment anywhere but inside a scalar."""
+    if text.find("#", start, end) < 0:
+        return
+    import yaml
+
+    bare = re.sub(rf"(?m)^[ \t>]{{0,{margin}}}", lambda match: " " * len(match[0]), text[start:end])
+    done, gaps = 0, []
+    try:
+        for token in yaml.scan(bare, yaml.BaseLoader):
+            if isinstance(token, yaml.ScalarToken) and token.start_mark and token.end_mark:
+                first = token.start_mark.index
+                gaps.append((done, bare.find("\n", first) if token.style in ("|", ">") else first))
+                done = token.end_mark.index
+    except yaml.YAMLError:
+        return  # Such a file is refused, and a listing that only looks like a block stays as it is.
+    for gap in (*gaps, (done, len(bare))):
+        yield from (
+            (start + max(found.start(), bare.rfind("\n", 0, found.start()) + 1 + margin), start + found.end())
+            for found in _HASH.finditer(bare, *gap)
+        )
+
+
+def _cut(text: str, spans: Iterator[tuple[int, int]]) -> str:
+    pieces, done = [], 0
+    for start, end in spans:
+        if start >= done:
+            pieces += [text[done:start], "\n" * text.count("\n", start, end)]
+            done = end
+    return "".join([*pieces, text[done:]])
