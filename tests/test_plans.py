@@ -324,7 +324,10 @@ def test_ending_bracketed_work_as_failed_puts_the_earlier_result_back(lab):
     lab.ok("run", "F1", "main", "--start")
     lab.write("studies/F1/results/run.json", "{")
     lab.ok("run", "F1", "main", "--failed")
-    assert (lab.files("studies/F1/results"), lab.read(".findings/failed/F1/run/run.json")) == (before, "{")
+    assert (lab.files("studies/F1/results"), next(iter(lab.files(".findings-private/failed").values())).decode()) == (
+        before,
+        "{",
+    )
 
 
 def test_cutting_paths_does_not_make_two_of_them_equal(lab):

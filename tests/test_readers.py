@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 from datetime import date, datetime
@@ -192,7 +193,7 @@ def test_one_of_several_sheets_must_be_chosen():
 def test_a_formula_needs_its_calculated_value(stored):
     with ZipFile(BytesIO(workbook(S=[["x"], ["=1+1"]]))) as source, ZipFile(output := BytesIO(), "w") as copy:
         for name in source.namelist():
-            copy.writestr(name, source.read(name).replace(b"<v />", b"<v>" + stored + b"</v>"))
+            copy.writestr(name, re.sub(rb"<v ?/>|<v></v>", b"<v>" + stored + b"</v>", source.read(name)))
     if stored == b"2":
         assert read(output.getvalue(), "r.xlsx") == [{"x": 2}]
     else:

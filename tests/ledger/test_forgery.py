@@ -2,6 +2,7 @@
 
 import json
 import re
+from datetime import datetime, timedelta
 
 import pytest
 from lab import REPOSITORY, Lab
@@ -25,7 +26,11 @@ from findings.ledger.entry import object_path
 
 
 def backdate(lab):
-    forge(lab, "version", lambda entry, held: entry.update(time="2001-01-01T00:00:00Z"))
+    forge(
+        lab,
+        "version",
+        lambda entry, held: entry.update(time=f"{datetime.fromisoformat(entry['time']) - timedelta(minutes=5):%FT%TZ}"),
+    )
 
 
 def cut(lab):

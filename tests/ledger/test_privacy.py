@@ -1,44 +1,18 @@
 """What must not be published: unfiled work, the author's machine, and whatever was withdrawn."""
 
-import gzip
-import io
 import re
-import zlib
-from contextlib import suppress
 
 import pytest
+from markers import MARKER, holders
 from matplotlib.figure import Figure
-from pypdf import PdfReader
 from trials import BODY, RESULT, RULE, add_study, details, ledger_of, reword
 
 from findings.base.files import sha256
 from findings.ledger.entry import object_path
 
-MARKER = "zqxmarker"
-
-
-def readable_forms(data):
-    yield data
-    if data.startswith(b"\x1f\x8b"):
-        yield gzip.decompress(data)
-    if data.startswith(b"%PDF"):
-        yield "".join(page.extract_text() for page in PdfReader(io.BytesIO(data)).pages).encode()
-        for stream in re.findall(rb"stream\r?\n(.*?)endstream", data, re.DOTALL):
-            with suppress(zlib.error):
-                yield zlib.decompressobj().decompress(stream)
-
-
-def holders(lab, *folders, marker=MARKER):
-    files = {f"{folder}/{name}": data for folder in folders for name, data in lab.files(folder).items()}
-    return [
-        name
-        for name, data in files.items()
-        if any(marker.encode() in form for form in (name.encode(), *readable_forms(data)))
-    ]
-
 
 def test_the_search_for_markers_sees_into_pdfs_and_the_search_index(lab):
-    lab.study({"inner": "zqxattached"}, f"A {MARKER} here.")
+    lab.study({"inner": "zqxattached"}, f"A {MARKER} here.", "open: [run]")
     lab.ok("file", "F1")
     lab.ok("build")
     assert {"pdf", "pf_fragment", "html"} <= {name.rpartition(".")[2] for name in holders(lab, "site")}
@@ -111,7 +85,7 @@ def withdraw(lab, digest):
     lab.ok("withdraw", digest[:12], "--reason", "Consent was revoked.")
     lab.ok("build")
     assert all(sha256(data) != digest for folder in ("ledger", "site") for data in lab.files(folder).values())
-    assert holders(lab, "ledger", "site", ".findings") == []
+    assert holders(lab, "ledger", "site", ".findings", ".findings-private") == []
     page = lab.read("site/F1/index.html")
     assert "Evidence withdrawn" in page
     assert "Consent was revoked." in page

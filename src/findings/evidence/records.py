@@ -16,7 +16,7 @@ _FEWEST_IN_A_MAPPING = 2
 
 
 @dataclass
-class Field:
+class RecordField:
     name: str
     value: Any
     place: Place
@@ -24,7 +24,7 @@ class Field:
 
 @dataclass
 class RecordSet:
-    rows: list[list[Field]]
+    rows: list[list[RecordField]]
     is_mapping: bool = False
     """Its rows have keys, as a summary's groups do too."""
 
@@ -32,8 +32,8 @@ class RecordSet:
     def has_wording(self) -> bool:
         return any(is_wording(field.value) for row in self.rows for field in row)
 
-    def columns(self) -> dict[str, list[Field]]:
-        columns: dict[str, list[Field]] = {}
+    def columns(self) -> dict[str, list[RecordField]]:
+        columns: dict[str, list[RecordField]] = {}
         for row in self.rows:
             for field in row:
                 columns.setdefault(field.name, []).append(field)
@@ -68,20 +68,20 @@ def is_wording(value: Any) -> bool:
     return isinstance(value, str | bool)
 
 
-def _fields(record: dict[str, Any] | list[Any]) -> list[Field]:
+def _fields(record: dict[str, Any] | list[Any]) -> list[RecordField]:
     pairs = record.items() if isinstance(record, dict) else enumerate(record)
-    return [Field(str(key), value, (id(record), key)) for key, value in pairs]
+    return [RecordField(str(key), value, (id(record), key)) for key, value in pairs]
 
 
 def _of_columns(mapping: dict[str, Any]) -> Iterator[RecordSet]:
     """Lists of one length, or mappings with the same keys, of which one is all text: R and pandas write tables so."""
-    alike: dict[tuple[Any, ...], dict[str, list[Field]]] = {}
+    alike: dict[tuple[Any, ...], dict[str, list[RecordField]]] = {}
     for name, column in mapping.items():
         if isinstance(column, dict | list) and len(column) > 1:
             cells = _fields(column)
             if not any(isinstance(cell.value, dict | list) for cell in cells):
                 shape = (len(column),) if isinstance(column, list) else tuple(column)
-                alike.setdefault(shape, {})[name] = [Field(name, cell.value, cell.place) for cell in cells]
+                alike.setdefault(shape, {})[name] = [RecordField(name, cell.value, cell.place) for cell in cells]
     for columns in alike.values():
         if len(columns) > 1 and any(all(isinstance(cell.value, str) for cell in column) for column in columns.values()):
             yield RecordSet([list(row) for row in zip(*columns.values(), strict=True)])

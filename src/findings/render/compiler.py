@@ -93,9 +93,10 @@ def missing_glyphs(characters: Iterable[str], fonts: Sequence[Path]) -> list[str
 
 @lru_cache(maxsize=256)
 def _missing(group: str, fonts: tuple[Path, ...]) -> str:
+    source = f"{_PROBE}#{string(' '.join(group))}"
     try:
-        source = f"{_PROBE}#{string(' '.join(group))}"
-        compile_files({"main.typ": source.encode()}, "main.typ", fonts, pdf_standards=[STANDARD])
+        if group:
+            compile_files({"main.typ": source.encode()}, "main.typ", fonts, pdf_standards=[STANDARD])
     except MistakeError:
         half = len(group) // 2
         return _missing(group[:half], fonts) + _missing(group[half:], fonts) if half else group
@@ -107,8 +108,7 @@ def with_known_glyphs(source: str, fonts: Sequence[Path]) -> str:
 
     A paper's own text is checked for those. A reason, a name or another finding's title must not stop a build.
     """
-    unusual = set(UNUSUAL.findall(source))
-    missing = missing_glyphs(unusual, fonts) if unusual else []
+    missing = missing_glyphs(set(UNUSUAL.findall(source)), fonts)
     return source.translate({ord(character): f"‹U+{ord(character):04X}›" for character in missing})
 
 

@@ -8,6 +8,8 @@
 - Where a result is closed and not to hand, its rules are as they were recorded.
 """
 
+import ast
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
@@ -16,6 +18,7 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from findings.base.problems import FindingsError, MistakeError, Problem
+from findings.evidence.syntax import parse
 from findings.evidence.values import Lazy, Value
 from findings.ledger.store import UnavailableError, WithdrawnError, withdrawn_error
 from findings.record.document import Forecast, Run, Verdict
@@ -69,11 +72,19 @@ class Verdicts:
             if reading.stands and reading.states("kill") == {"passed"} and evidence.plans[name].plan.answers:
                 self.answered |= dict.fromkeys(evidence.plans[name].plan.answers, reading)
 
-    def _may_settle(self, earlier: Reading, later: Reading) -> bool:
+    def _may_settle(self, earlier: Reading, later: Reading, verdict: Verdict | None = None) -> bool:
         order = self.evidence.timeline.order
         # A study brought from elsewhere has every result before every lock, and its page says so.
         is_fair = not earlier.run.after_lock or not self.came_late(later)
+        if verdict and verdict.state == "untestable" and not is_fair:
+            # A misspelt path may be mended with the result in hand, provided that its bar stays.
+            mended = {self._but_for_paths(other) for other in later.verdicts if other.role == "kill"}
+            is_fair = self._but_for_paths(verdict) in mended
         return order[earlier.run.entry] < order[later.run.entry] and is_fair
+
+    def _but_for_paths(self, verdict: Verdict) -> str:
+        outputs = "|".join(self.evidence.plans[verdict.plan].plan.outputs)
+        return re.sub(rf"(?<![\w.])(?:{outputs})\b(?:\.\w+|\['[^']*'\])*", "_", ast.unparse(parse(verdict.rule)))
 
     def came_late(self, reading: Reading) -> bool:
         return self.evidence.edition > 1 and self.evidence.was_in_hand(reading.run)
@@ -149,7 +160,7 @@ class Verdicts:
                 if is_latest or survives:
                     verdict.earlier = not is_latest
                     answer = self.answered.get(verdict.plan) if against else None
-                    verdict.answered_by = answer.plan if answer and self._may_settle(reading, answer) else None
+                    verdict.answered_by = answer.plan if answer and self._may_settle(reading, answer, verdict) else None
                     counted.append(verdict)
         return counted
 

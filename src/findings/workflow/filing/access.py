@@ -114,6 +114,8 @@ class _Use:
         """Every key that one of its expressions or rules spells out."""
         stated = [each for each in self.analysis.statements.statements if each.kind != "plan cell"]
         expressions = {each.expression for each in stated} | {each.row.expression for each in stated if each.row}
+        plans = self.analysis.roots.verdicts.evidence.plans.values()
+        expressions |= {rule.requires for locked in plans for rule in locked.plan.verdicts.values() if rule.requires}
         return set().union(*map(_names, {*expressions, *self.document.values.values()}))
 
 

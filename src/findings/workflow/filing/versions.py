@@ -19,6 +19,7 @@ from findings.record.document import Document
 from findings.record.events import Version
 from findings.record.statements import EDITION, Statements
 from findings.record.words import CORRECTION_TYPES, CorrectionType
+from findings.render.compiler import FONT_HINT, UNUSUAL, missing_glyphs
 from findings.render.figures import make_figures
 from findings.render.pdf import typeset, typst_sources
 from findings.study.evidence import Evidence
@@ -90,6 +91,8 @@ def correct(
         if type not in CORRECTION_TYPES or not reason.strip():
             hint = f"Give a reason, and one of the types {', '.join(CORRECTION_TYPES)}."
             raise refusal(study.paper, "a correction needs a type and a reason", hint)
+        if missing := missing_glyphs(set(UNUSUAL.findall(reason + found_by)), place.theme.fonts):
+            raise refusal("--reason", f"no font of the PDF can show {missing[0]}", FONT_HINT, code="missing-glyph")
         filed, examined = _filed_document(study), examine(study)
         already = any(version.data.correction_type == "retraction" for version in study.timeline.versions.values())
         fails = type == "retraction" and examined.obstacles and not already

@@ -21,6 +21,7 @@ from findings.render.sections.apparatus import apparatus
 from findings.render.writers import pandoc
 from findings.study.closed import is_public
 from findings.workflow.authoring.examining import Examined, examine
+from findings.workflow.filing import access
 from findings.workflow.publish.crate import crate
 from findings.workspace.exports import write_exports
 from findings.workspace.folder import Where, Workspace
@@ -77,10 +78,11 @@ def _documents(examined: Examined, analysis: Analysis, targets: list[pandoc.Targ
 
 
 def _named_values(examined: Examined) -> Iterator[tuple[list[str], Value | None]]:
-    """None in place of a value that the paper does not print, of a result that is not open."""
+    """None in place of a value that the paper does not print, of a result that filing would keep closed."""
     analysis, evidence = examined.readable(), examined.evidence
+    opening = {result.sha256 for result in access.decide(examined.study, evidence, analysis) if result.is_opened}
     said_open = {
-        name for name, output in evidence.results.items() if name in analysis.front.open or evidence.is_public(output)
+        name for name, output in evidence.results.items() if output.sha256 in opening or evidence.is_public(output)
     }
     quoted = {
         f"{number}.{o.name}"
@@ -110,7 +112,9 @@ def _macros(examined: Examined) -> bytes:
     lines = {"": "% Written by `findings export`. Do not edit: export again."}
     for keys, value in _named_values(examined):
         if value is None:
-            lines[f"% {keys[0]}"] = f"% Left out of {keys[0]}: what the paper does not print, until its result is open."
+            lines[f"% {keys[0]}"] = (
+                f"% Left out of {keys[0]}: what the paper does not print, since its result is closed."
+            )
             continue
         words = [word for key in keys for word in re.findall("[A-Za-z]+|[0-9]", key)]
         macro = "val" + "".join(_DIGIT_WORDS[int(w)] if w.isdigit() else w[0].upper() + w[1:] for w in words)
