@@ -25,8 +25,8 @@ class RecordField:
 @dataclass
 class RecordSet:
     rows: list[list[RecordField]]
-    is_mapping: bool = False
-    """Its rows have keys, as a summary's groups do too."""
+    keys: tuple[str, ...] = ()
+    """For a mapping of records, which may be people or only a summary's groups."""
 
     @property
     def has_wording(self) -> bool:
@@ -60,7 +60,7 @@ def tables_in(data: Any) -> Iterator[RecordSet]:
             if len(records := [item for item in nested if isinstance(item, dict)]) >= _FEWEST_IN_A_MAPPING and all(
                 record.keys() == records[0].keys() for record in records
             ):
-                yield RecordSet(list(map(_fields, records)), is_mapping=True)
+                yield RecordSet(list(map(_fields, records)), tuple(key for key, item in part.items() if isinstance(item, dict)))
 
 
 def is_wording(value: Any) -> bool:

@@ -149,9 +149,11 @@ def _why_closed(study: Study, evidence: Evidence, output: Output, use: _Use) -> 
 
 
 def _why_records(table: RecordSet, use: _Use) -> str:
+    if 2 * len(use.named.intersection(table.keys)) > len(table.keys):
+        return ""  # A paper picks groups by name, and not people.
     labels = table.run_labels()
     printed = sum(any(field.place in use.printed for field in row) for row in table.rows)
-    if not table.is_mapping and not labels and 2 * printed <= len(table.rows):
+    if not table.keys and not labels and 2 * printed <= len(table.rows):
         return f"the paper prints from {printed:,} of its {len(table.rows):,} rows"
     unread = [
         name

@@ -93,7 +93,7 @@ def _is_data(path: str, data: bytes) -> bool:
     if not _MAY_BE_DATA.search(f"/{path}") or _OF_A_PROJECT.search(PurePosixPath(path).name) or data.startswith(b"#!"):
         return False
     try:
-        return any(not table.is_mapping or table.has_wording for table in tables_in(read_result(data, path)))
+        return any(not table.keys or table.has_wording for table in tables_in(read_result(data, path)))
     except FindingsError:
         # Lines of text that no program reads as code: a table with any separator, or a list of names.
         return len(data.split(b"\n")) > 2 and PurePosixPath(path).suffix.lower() in ("", ".txt", ".json")
