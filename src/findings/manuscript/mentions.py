@@ -27,7 +27,16 @@ class Mention:
 
     @property
     def range(self) -> Range:
-        return self.passage.text.range(self.start, self.end)
+        """Where a macro supplies the digits, it leaves out a sign or unit that is written elsewhere."""
+        text = self.passage.text
+        return text.range(*text.written_with(self.digits_range.start, self.start, self.end))
+
+    @property
+    def digits_range(self) -> Range:
+        """Without the relation or hedge before it, which may stand on an earlier line."""
+        printed = self.printed
+        start = self.start + len(printed.before + printed.sign + printed.currency)
+        return self.passage.text.range(start, max(start, self.end - len(printed.exponent + printed.after)))
 
     def before(self, most: int = 300) -> str:
         return self.passage.text.value[max(0, self.start - most) : self.start]

@@ -68,6 +68,15 @@ class Text:
         first = self._offset_in_parent(self._piece_at(start), start, is_end=False)
         return first, self._offset_in_parent(self._piece_at(end - 1), end, is_end=True) if end > start else first
 
+    def origin(self, start: int, end: int) -> "tuple[Text, int, int]":
+        """The text that these characters were taken from, and their place in it."""
+        assert self.parent
+        return self.parent, *self.in_parent(start, end)
+
+    def written_with(self, offset: int, start: int, end: int) -> tuple[int, int]:
+        """As much of this stretch as was written in one place with the character at `offset`."""
+        return start, end
+
     def lift(self, revisions: list[Revision]) -> list[Revision] | None:
         """The same revisions of the parent; None if one would take with it something that this text leaves out."""
         lifted = []
@@ -80,6 +89,28 @@ class Text:
             ends = (revision.opening.translate(self.escapes), revision.closing.translate(self.escapes))
             lifted.append(Revision(*self.in_parent(revision.start, revision.end), replacement, *ends))
         return lifted
+
+
+class Spliced(Text):
+    """Text whose pieces have parents of their own, as a sentence has when a macro supplies its number."""
+
+    is_editable = False
+
+    def __init__(self, value: str, parents: list[Text], pieces: list[tuple[int, int, int]]) -> None:
+        super().__init__(value, parents[0], pieces)
+        self.parents = parents
+
+    def origin(self, start: int, end: int) -> tuple[Text, int, int]:
+        """A stretch from several places is found where it starts."""
+        first, last = self.in_parent(*self.written_with(start, start, end))
+        return self.parents[self._piece_at(start)], first, max(first, last)
+
+    def written_with(self, offset: int, start: int, end: int) -> tuple[int, int]:
+        held = self._piece_at(offset)
+        around = range(self._piece_at(start), self._piece_at(end - 1) + 1)
+        kin = [at for at in around if self.parents[at] is self.parents[held]] or [held]
+        following = self.pieces[kin[-1] + 1][0] if kin[-1] + 1 < len(self.pieces) else end
+        return max(start, self.pieces[kin[0]][0]), min(end, following)
 
 
 class Source(Text):
@@ -154,7 +185,7 @@ class Range:
     def in_source(self) -> tuple[Source, int, int]:
         text, start, end = self.text, self.start, self.end
         while text.parent:
-            (start, end), text = text.in_parent(start, end), text.parent
+            text, start, end = text.origin(start, end)
         assert isinstance(text, Source)
         return text, start, end
 
