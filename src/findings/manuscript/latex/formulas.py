@@ -1,0 +1,41 @@
+"""Which numbers in maths are a formula's own, like the 1 of 1 − γ, and which are reported, like the 2 of γ = 2."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+RELATIONS = "=<>≤≥≠≈≡∝∈∉≪≫→←⇒↦"
+_PARTS = re.compile(rf"[{RELATIONS}~]|[,;:]|[(\[{{]|[)\]}}]")
+_SMALL_WHOLE = re.compile(r"(?<![\d.^])(?<!\d[,\u2009\xa0])(?<!\^-)\d{1,2}(?![.,\u2009\xa0]?\d|\s?%|\s?×\s?10\^)")
+_LOOK_AHEAD = 8
+_VARIABLE = re.compile(r"[^\W\d_]|[∑∏∫…]")
+_WITH_A_UNIT = re.compile(r"[\W\d_]*\d\s?(?:[kKMBGx]|[mnμµ]?s|[mck]?[mg]|[kMG]?(?:Hz|B)|pp|e[-−+]?\d+)\W*")
+_DEGREES_OF_FREEDOM = re.compile(r"\s*(?:[tFrHQUWZz]|χ\^?2)_?\s?\([\d., ]+(?:\)\s*|N\s*)")
+
+
+def constants(text: str, spans: Mapping[str, list[tuple[int, int]]]) -> Iterator[tuple[int, int]]:
+    """Small whole numbers in a term that has a variable. `spans` says where each look is."""
+    if "formula" not in spans:
+        return
+    is_variable = bytearray(len(text))
+    for kind, flag in (("maths", b"\1"), ("upright", b"\0"), ("script", b"\0")):
+        for start, end in spans.get(kind, ()):
+            is_variable[start:end] = flag * (end - start)
+    for formula in spans["formula"]:
+        for start, end in _terms(text, *formula):
+            if _WITH_A_UNIT.fullmatch(text, start, end) or _DEGREES_OF_FREEDOM.fullmatch(text, start, end):
+                continue
+            if any(is_variable[letter.start()] for letter in _VARIABLE.finditer(text, start, end)):
+                numbers = _SMALL_WHOLE.finditer(text, start, end + _LOOK_AHEAD)
+                yield from (number.span() for number in numbers if number.end() <= end)
+
+
+def _terms(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """The sides of each relation, and the items of a list that is not in brackets."""
+    depth = 0
+    for part in _PARTS.finditer(text, start, end):
+        if part[0] in "([{)]}":
+            depth += 1 if part[0] in "([{" else -1
+        elif part[0] not in ",;:" or depth <= 0:
+            yield start, part.start()
+            start = part.end()
+    yield start, end
