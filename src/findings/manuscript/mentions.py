@@ -1,16 +1,17 @@
 """The numbers that a reader of a passage sees, whether or not anything says where they come from."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from findings.evidence.printed import HEDGE, Printed, numbers_in
-from findings.manuscript.model import NOT_PROSE, Mark, Passage, pieces
-from findings.manuscript.names import classified
+from findings.manuscript.model import NOT_PROSE, Mark, MarkKind, Passage, pieces
+from findings.manuscript.names import all_digits, classified, is_label
 from findings.manuscript.text import Range
 
 _HEDGED = re.compile(HEDGE + r"\Z")
 _SENTENCE_END = re.compile(r"(?<=[.!?]) ")
+_NAMING = ("name", "raised", "lowered")
 _DIGIT = re.compile(r"\d")
 
 
@@ -56,14 +57,23 @@ def mentions_in(passage: Passage) -> list[Mention]:
     return list(_mentions(passage, passage.marks, 0, len(passage.text.value), ()))
 
 
+def _numbers(passage: Passage, start: int, end: int, kind: MarkKind | None) -> Iterable[tuple[Printed, bool]]:
+    """Those between two marks, directly inside a mark of this kind."""
+    text = passage.text.value
+    if not _DIGIT.search(text, start, end) or (kind in NOT_PROSE and kind not in _NAMING):
+        return ()
+    if kind in _NAMING or (passage.headings and is_label(text, passage.headings[-1])):
+        return ((printed, True) for printed, _ in all_digits(text[start:end]))
+    return classified(text[start:end], text[max(0, start - 60) : start])
+
+
 def _mentions(passage: Passage, marks: list[Mark], start: int, end: int, within: tuple[Mark, ...]) -> Iterator[Mention]:
     text = passage.text.value
     for piece in pieces(marks, start, end):
         if not isinstance(piece, Mark):
             at = piece[0]
-            if _DIGIT.search(text, *piece) and not (within and within[-1].kind in NOT_PROSE):
-                for printed, is_name in classified(text[at : piece[1]], text[max(0, at - 60) : at]):
-                    yield Mention(passage, at + printed.start, at + printed.end, printed, within, is_name)
+            for printed, is_name in _numbers(passage, *piece, within[-1].kind if within else None):
+                yield Mention(passage, at + printed.start, at + printed.end, printed, within, is_name)
         elif piece.kind == "value":
             # The author has said that these are quantities, so number words count too.
             at, hedged = piece.start, bool(_HEDGED.search(text[max(0, piece.start - 20) : piece.start]))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from decimal import Decimal
 
 from findings.evidence.printed import Printed, in_digits
 
@@ -20,6 +21,7 @@ _NUMBERED_THINGS = (
     "Study|Studie|Experiment|Hypothesis|Hypothese|Claim|Chart|Diagram|Panel|Box|Step|Part|Model|Group|Cohort|Arm|Wave|Round"
     "|Day|Week|Session|Run|Trial|Task|Item|Question|Aim|Level|Grade|Class|Site|Participant|Subject|Reviewer|Condition"
     "|Definition|Proposition|Corollary|Listing|Line|Column|Row|Layer|Tier|Article|Rule|Example|Case"
+    "|Trace|Variant|Scenario|Prompt|Assumption|Remark|Finding|Observation|Setting|Specification|Cluster|Visit"
 )
 _SOFTWARE = (
     "Python|R|Julia|MATLAB|Stata|SPSS|SAS|JASP|Java|Node|CUDA|PyTorch|TensorFlow|JAX|NumPy|SciPy|pandas|scikit-learn"
@@ -49,12 +51,17 @@ _NAMES = rf"""
     | (?:\b(?i:(?:{_PARTS_OF_A_TEXT})\.?\ |(?:p|vol|no)\.\ ?)|§\ ?){_PART}(?:[-–]{{1,2}}{_PART})?
     | \b(?:{_NUMBERED_THINGS})s\ {_WHOLE}(?:,\ {_WHOLE})*(?:(?:,?\ and\ |\ to\ |[-–]{{1,2}}){_WHOLE})?
     | \b(?:{_NUMBERED_THINGS}|(?i:type|phase|stage))\ {_WHOLE}
+    | (?<!each\ )(?<!per\ )\b(?:wave|variant)s?\ \d\d?(?:[-–]{{1,2}}\d\d?)?(?=[.,;:)](?!\d))
     | \b\d+\(\d+\)[:,]\ ?\d+(?:[-–]{{1,2}}\d+)? | (?<!\w)\#\d+ | \[\d{{1,3}}\]
     # the level of an interval, a design, a scale, a legend of stars
     | \b(?:50|68|80|89|9[0459]|99\.9)(?:\ ?%|\ per\ ?cent)[\ -]
       (?:\w+\ )?(?:CIs?|CrIs?|HDIs?|HPDI?|PIs?|UIs?|confidence|credible|intervals?)\b
     | \b\d(?:\ ?[×x]\ ?\d)+\ (?:[\w-]+\ ){{0,2}}(?:design|ANOVA|factorial|table)\b | \b\d\d?-point\ (?:Likert|scale)
     | [*†]\ ?[pP]\ ?<\ ?0?\.(?:10?|05|01|001)\b
+    # the length of an error bar; a standard distribution; a model's size at the end of its name
+    | (?<![\d%])(?<![\d%]\ )±\ ?[12]\ (?:S[DE]M?\b|s\.[de]\.|std\b|standard\ (?:dev|err))
+    | \b(?:[NU]|Normal|Uniform|Gumbel|Logistic|Cauchy|Laplace)\(0,\ ?1\)
+    | \b[A-Z][\w.]{{1,20}}(?:-[\w.]{{1,20}}){{0,4}}-\d+(?:\.\d+)?B\b
     # hashes
     | \b(?=[0-9a-f]*[a-df][0-9a-f]*\b)[0-9a-f]{{7,}}\b
 """
@@ -66,14 +73,41 @@ _REST_OF_A_NAME = re.compile(r"(?:[A-Z]{1,3}|[a-f])\b|-[A-Z]|_|[A-Za-z]+\d[A-Za-
 _NOT_PLURAL = {"is", "was", "has", "as", "thus", "this", "its", "across", "versus", "vs", "plus", "onwards", "shows"}
 _BEFORE_A_YEAR = re.compile(r"(?:\b(?:in|since|until|during|before|after)|©|\bal\.,?) $", re.IGNORECASE)
 _DETERMINER = re.compile(r"\b(?:the|by|our|their|its|his|her|a) $", re.IGNORECASE)
+_IN_A_WORD = re.compile(r"(?<=[^\W\d])\d{1,40}(?:\.\d{1,40})?")
+_ENDS_AN_OPERAND = re.compile(r"[\w%)]")
+_HEADS_LABELS = re.compile(r"(?i:(?:random )?seed|run|arm|replicate)(?: [#]| [Nn]o\.)?|(?:\w+ )?ID")
 _MARKER = re.compile(r"(?<![\w(])\(?([1-9])\)(?= \w)")
+
+
+def all_digits(text: str, before: str = "") -> list[tuple[Printed, bool]]:
+    """Each number, and whether it is part of a word, as in D10. `before` is the character before the text."""
+    # After a word or a number, a dash joins and is no sign, though markup came between them.
+    joins = _ENDS_AN_OPERAND.match(before) and text.startswith(("-", "–"))
+    found = [(printed, False) for printed in in_digits(f"'{text[1:]}" if joins else text)]
+    if words := list(_IN_A_WORD.finditer(text)):
+        taken = {at for printed, _ in found for at in range(printed.start, printed.end)}
+        found += [
+            (Printed(*digits.span(), digits[0], Decimal(digits[0]), digits=digits[0]), True)
+            for digits in words
+            if digits.start() not in taken
+        ]
+        found.sort(key=lambda pair: pair[0].start)
+    return found
+
+
+def is_label(cell: str, heading: str) -> bool:
+    """Whether a cell only tells its row from the others, as a seed does."""
+    return cell.isdigit() and bool(_HEADS_LABELS.fullmatch(heading))
 
 
 def classified(text: str, before: str) -> Iterator[tuple[Printed, bool]]:
     """Each number in `text`, and whether it is only a name, a date or a label. `before` is what leads up to it."""
     whole, shift = (before[-60:] + text).replace("\xa0", " "), len(before[-60:])
     named = None
-    for printed in in_digits(text):
+    for printed, is_in_a_word in all_digits(text, before[-1:]):
+        if is_in_a_word:
+            yield printed, True
+            continue
         first_digit = shift + printed.start + len(printed.before + printed.sign + printed.currency)
         left, right = (
             whole[max(0, first_digit - 60) : first_digit],

@@ -125,7 +125,9 @@ class BlockSetter(WordSetter):
             elif is_first_line:
                 names.append(node)
         line = _FOOTNOTE_SIGNS.sub(",", self.passage(names, place).text.value)
-        self.manuscript.authors += filter(None, _BETWEEN_AUTHORS.split(line.strip()))
+        self.manuscript.authors += [
+            name for name in _BETWEEN_AUTHORS.split(line.strip()) if any(map(str.isalpha, name))
+        ]
 
     def _abstract(self, nodes: Tokens) -> None:
         outer, self.section = self.section, "Abstract"

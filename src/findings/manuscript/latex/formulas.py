@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 RELATIONS = "=<>≤≥≠≈≡∝∈∉≪≫→←⇒↦"
 _PARTS = re.compile(rf"[{RELATIONS}~]|[,;:]|[(\[{{]|[)\]}}]")
 _SMALL_WHOLE = re.compile(r"(?<![\d.^])(?<!\d[,\u2009\xa0])(?<!\^-)\d{1,2}(?![.,\u2009\xa0]?\d|\s?%|\s?×\s?10\^)")
+_DOMAIN = re.compile(r"\S [<>≤≥≠] ([01])(?![.,]?\d|\s?[%×/^]|\w)")
 _LOOK_AHEAD = 8
 _VARIABLE = re.compile(r"[^\W\d_]|[∑∏∫…]")
 _WITH_A_UNIT = re.compile(r"[\W\d_]*\d\s?(?:[kKMBGx]|[mnμµ]?s|[mck]?[mg]|[kMG]?(?:Hz|B)|pp|e[-−+]?\d+)\W*")
@@ -13,7 +14,7 @@ _DEGREES_OF_FREEDOM = re.compile(r"\s*(?:[tFrHQUWZz]|χ\^?2)_?\s?\([\d., ]+(?:\)
 
 
 def constants(text: str, spans: Mapping[str, list[tuple[int, int]]]) -> Iterator[tuple[int, int]]:
-    """Small whole numbers in a term that has a variable. `spans` says where each look is."""
+    """Small whole numbers in a term that has a variable, and the bound in x > 0. `spans` says where each look is."""
     if "formula" not in spans:
         return
     is_variable = bytearray(len(text))
@@ -21,6 +22,7 @@ def constants(text: str, spans: Mapping[str, list[tuple[int, int]]]) -> Iterator
         for start, end in spans.get(kind, ()):
             is_variable[start:end] = flag * (end - start)
     for formula in spans["formula"]:
+        yield from (bound.span(1) for bound in _DOMAIN.finditer(text, *formula))
         for start, end in _terms(text, *formula):
             if _WITH_A_UNIT.fullmatch(text, start, end) or _DEGREES_OF_FREEDOM.fullmatch(text, start, end):
                 continue

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from itertools import pairwise
 from typing import Literal
 
 from findings.base.problems import FindingsError
@@ -97,7 +98,7 @@ def _header_rows(rows: Rows, rules: dict[int, str]) -> int:
 
 
 def _divides(row: list[Passage], above: list[Passage], rule: str | None) -> bool:
-    spans = any(left is right for left, right in zip(above, above[1:], strict=False))
+    spans = any(left is right for left, right in pairwise(above))
     is_unlabelled = row[0] is above[0] or (_is_blank(row[0]) and rule != "midrule")
     return spans and not _group_label(row) and (is_unlabelled or not any(map(_has_digits, row[1:])))
 

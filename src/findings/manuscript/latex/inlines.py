@@ -1,4 +1,4 @@
-"""A tree of tokens to the words of a passage. Maths becomes plain text, so that its numbers are read like any others."""
+"""A tree of tokens to the words of a passage. Maths becomes plain text, so its numbers read like any others."""
 
 import re
 

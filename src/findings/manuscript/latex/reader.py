@@ -11,7 +11,7 @@ from findings.manuscript.model import Manuscript
 
 
 def read(snapshot: Snapshot, path: str) -> Manuscript:
-    """`path` is from the snapshot's root. What spoils only a part of the paper is among its problems, and not raised."""
+    """`path` is from the snapshot's root. What spoils only part of the paper is among its problems, not raised."""
     problems: list[Problem] = []
     files = TexFiles(snapshot, path, problems)
     try:

@@ -1,4 +1,4 @@
-"""The numbers and units of siunitx, as tokens that print them plainly. Its options, such as rounding, are not applied."""
+"""The numbers and units of siunitx, as tokens that print them plainly. Options, such as rounding, are ignored."""
 
 import re
 from collections.abc import Iterator

@@ -31,7 +31,8 @@ for _entry in _NAMES_OF.strip().replace("\n", "|").split("|"):
 SPACES = dict.fromkeys((" ", "\n", "\t", ";", ":", ">", "quad", "qquad", "enspace", "hfill", "newline", "space"), " ")
 SPACES |= {",": "\u2009", "thinspace": "\u2009", "nobreakspace": "\xa0", "and": " ", "newblock": " ", "sep": " "}
 LIGATURES = {"---": "—", "--": "–", "``": "“", "''": "”", "`": "‘"}
-ACCENTS = dict(zip("`'^~=u.\"rHvck", "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328", strict=True))  # fmt: skip
+_COMBINING = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328"
+ACCENTS = dict(zip("`'^~=u.\"rHvck", _COMBINING, strict=True))
 
 
 def accented(letter: str, accent: str) -> str:

@@ -20,8 +20,8 @@ SKIPPED = _by_name({
     "": """mbox hbox vbox fbox centerline ensuremath protect relax noindent centering raggedright raggedleft maketitle
         left right big Big bigg Bigg bigl bigr Bigl Bigr biggl biggr middle displaystyle textstyle scriptstyle limits
         nolimits nonumber notag tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge appendix
-        mathcal mathbb mathfrak mathscr mathit hat widehat bar overline tilde widetilde vec dot ddot underbrace overbrace
-        boxed - / ! @ unskip ignorespaces selectfont arraybackslash strut sloppy""",
+        mathcal mathbb mathfrak mathscr mathit hat widehat bar overline tilde widetilde vec dot ddot underbrace
+        overbrace boxed - / ! @ unskip ignorespaces selectfont arraybackslash strut sloppy""",
     "[": """linebreak nolinebreak pagebreak nopagebreak toprule midrule bottomrule addlinespace footnotemark makecell
         thead shortstack smash added printbibliography""",
     "[[": "makebox framebox",

@@ -28,6 +28,9 @@ class TexText(Spliced):
     def takes_hyphen_for_minus(self, offset: int) -> bool:
         return any(start <= offset < end for start, end in self._maths)
 
+    def is_from_a_macro(self, offset: int) -> bool:
+        return self.origin(offset, offset + 1)[0].parent is not None
+
 
 class TexWords:
     def __init__(self) -> None:
