@@ -65,6 +65,8 @@ _NAMES = rf"""
     # hashes
     | \b(?=[0-9a-f]*[a-df][0-9a-f]*\b)[0-9a-f]{{7,}}\b
 """
+# No name starts at a space or inside a word, and not trying there makes the search several times quicker.
+_NAME_AT_A_WORD = rf"(?!\ |(?<=[A-Za-z])[a-z])(?:{_NAMES})"
 _UNIT = re.compile(
     r"(?:[nµμumckKMGT]?(?:s|m|g|l|L|Hz|B|iB|b|W|V|J|Pa|mol|M|bp)|[µμum]S|x|X|k|K|h|hrs?|min|sec|d|yrs?|ft|lbs?|dB|fps|pp|px|IU|AU|C|F)\b"
 )
@@ -126,7 +128,7 @@ def _named(text: str) -> bytearray:
     in_order = [marker[1] for marker in markers] == [str(count) for count in range(1, len(markers) + 1)]
     listed = markers if in_order and (len(markers) > 1 or text.startswith("(1)")) else []
     named = bytearray(len(text))
-    for match in (*re.finditer(_NAMES, text, re.VERBOSE), *listed):
+    for match in (*re.finditer(_NAME_AT_A_WORD, text, re.VERBOSE), *listed):
         named[match.start() : match.end()] = b"\1" * len(match[0])
     return named
 

@@ -30,10 +30,11 @@ def grid_of(table: TexToken, read: Callable[[TexCell, bool], Passage]) -> Grid |
     grid = Grid(rows, header_rows, align, None, "", table.origin.range(table.start, table.end))
     group = None
     for at, row in enumerate(rows):
-        group = groups.get(at, group)
-        for cell in row if group and at not in groups else ():
-            if group and group.text.value not in cell.headings:
-                cell.headings = [group.text.value, *cell.headings]
+        # A rule ends a group, unless it only underlines the group's label.
+        group = groups.get(at, None if at in rules and at - 1 not in groups else group)
+        if group and at not in groups:
+            for cell in row:
+                cell.headings = list(dict.fromkeys([group.text.value, *cell.headings]))
     return grid
 
 

@@ -4,8 +4,9 @@ import re
 
 from findings.manuscript.latex import vocabulary
 from findings.manuscript.latex.formulas import RELATIONS
+from findings.manuscript.latex.settings import skip_length, skip_settings, worded_arguments
 from findings.manuscript.latex.siunitx import QUANTITIES, quantity
-from findings.manuscript.latex.symbols import ACCENTS, LIGATURES, SPACES, SYMBOLS, accented
+from findings.manuscript.latex.symbols import ACCENTS, DINGBATS, LIGATURES, SPACES, SYMBOLS, accented
 from findings.manuscript.latex.tokens import TexToken, Tokens, TokenStream, spelled
 from findings.manuscript.latex.words import Look, TexWords
 from findings.manuscript.model import Mark, Passage
@@ -14,17 +15,12 @@ PLAIN: Look = frozenset()
 MATHS: Look = frozenset(("maths", "formula"))
 _SPELLED_IN_TEXT = re.compile("|".join(LIGATURES))
 _SPELLED_IN_MATHS = re.compile(rf" ?[{RELATIONS}-] ?")
+_BETWEEN_ITEMS = re.compile(r"(?<=\d,)(?=\d)")
 _SCRIPTS = {"textsuperscript": "^", "tnote": "^", "inst": "^", "textsubscript": "_"}
 _AFTER_TEN = re.compile(r"(?<![\d.])10\Z")
 _EXPONENT = re.compile(r"(?:[-−+]|\$-\$|--|\\textminus)?\s*\d{1,4}")
+_BARE_SCRIPT = re.compile(r"st|nd|rd|th|(?:[^\w\\]|\\(?:d?dag(?:ger)?|ast|star|circ|prime|S|\W))*")
 _MEASURED = re.compile(r"\d*\.\d|\\pm|±|\\%")
-_LENGTH = r"[-+]?[\d.]+ ?(?:true)?(?:pt|em|ex|mm|cm|in|bp|sp|pc|mu|fill?)"
-_ASSIGNED = rf" ?(?:=? ?(?:(?:to|plus|minus|height|width|depth) )?{_LENGTH} ?)+(?![a-z])"
-_COUNTERS = re.compile(r"\w*(?:penalty|badness|looseness|tolerance|skip|sep|indent|kern|width|height)")
-_SETTING = re.compile(
-    rf"{_LENGTH}|[\d.]*\\\w*(?:width|height|skip)|[htbpHlcr!]{{1,5}}|[a-z]+[:!][\w:!.-]+|[\w/.-]+\.(?:pdf|png|jpe?g|eps)"
-    r"|[a-z][a-z ]{2,}=(?s:.*)"
-)
 
 
 class WordSetter:
@@ -54,6 +50,8 @@ class WordSetter:
                 kind = vocabulary.SWITCHES[token.value]
                 look = look | {kind} if kind else look - {"strong", "emphasis"}
             elif token.kind == "command":
+                if token.value in ("{", "}"):
+                    look = look | {"set"} if token.value == "{" else look - {"set"}
                 self.command(token, stream, look)
             elif token.kind == "par":
                 self.paragraph(token, look := look - (MATHS - outer))
@@ -81,7 +79,7 @@ class WordSetter:
         elif name in vocabulary.LISTS:
             stream.optional()
         elif name and "maths" not in look and name not in vocabulary.DISPLAYS:
-            _skip_settings(stream)
+            skip_settings(stream)
         self.run(stream.waiting[::-1], look | MATHS if name in vocabulary.DISPLAYS or name == "math" else look)
 
     def _other(self, token: TexToken, stream: TokenStream, look: Look) -> None:
@@ -106,6 +104,13 @@ class WordSetter:
 
     def _text(self, token: TexToken, look: Look) -> None:
         done, is_maths = 0, "maths" in look
+        if "set" in look and len(items := _BETWEEN_ITEMS.split(token.value)) > 1:
+            # {64,128} is two numbers.
+            for item in items:
+                if done:
+                    self.words.space(token.part(done, done), look)
+                self._text(token.part(done, done := done + len(item)), look)
+            return
         for match in (_SPELLED_IN_MATHS if is_maths else _SPELLED_IN_TEXT).finditer(token.value):
             self.words.put(token.value[done : match.start()], token.part(done, match.start()), look)
             if is_maths:
@@ -141,13 +146,11 @@ class WordSetter:
             self.words.drop_space()
             self.words.put(sign, token, look)
             self.run([node for node in nodes if node.kind not in ("space", "$")], look | MATHS)
-        elif _MEASURED.search(written) and not self.words.tail[-1:].isalpha():
+        elif _MEASURED.search(written) and not (self.words.tail[-1:].isalpha() or self.words.ends_in_operand("name")):
             # A spread that is set small beside its mean.
             self.words.space(token, look)
             self.run(nodes, look)
-        elif re.fullmatch(
-            r"st|nd|rd|th|(?:\W|\\(?:d?dag(?:ger)?|ast|star|circ|prime|S))*", re.sub(r"\\\w+\{|\}", "", written)
-        ):
+        elif _BARE_SCRIPT.fullmatch(re.sub(r"\\\w+\{|\}", "", written)):
             self.run(nodes, look)
         else:
             self.words.put(sign, token, look | {"name"})
@@ -155,8 +158,10 @@ class WordSetter:
 
     def command(self, token: TexToken, stream: TokenStream, look: Look) -> None:
         name = token.value
+        if name in ("hbox", "vbox"):
+            skip_length(stream)
         if name in SYMBOLS:
-            self._symbol(token, look)
+            self._symbol(token, stream, look)
         elif name in SPACES or name == "xspace":
             self.words.space(token, look, SPACES.get(name, ""))
         elif name in vocabulary.STYLING:
@@ -166,10 +171,7 @@ class WordSetter:
         elif name == "ensuremath":
             self.run(stream.argument(), look | MATHS)
         elif name in vocabulary.SKIPPED:
-            stream.skip(vocabulary.SKIPPED[name])
-            stream.take_text(r"\." if name in ("left", "right") else _ASSIGNED if name.endswith("box") else "(?!)")
-            if name == "hspace":
-                self.words.space(token, look)
+            self._silent(token, stream, look)
         elif name in ("\\", "tabularnewline") or name in vocabulary.BREAKS:
             self._break(token, stream, look)
         elif name in QUANTITIES and stream.next_is("group", "["):
@@ -181,11 +183,20 @@ class WordSetter:
         else:
             self._rarer(token, stream, look)
 
-    def _symbol(self, token: TexToken, look: Look) -> None:
+    def _silent(self, token: TexToken, stream: TokenStream, look: Look) -> None:
+        stream.skip(vocabulary.SKIPPED[token.value])
+        if token.value in ("left", "right"):
+            stream.take_text(r"\.")
+        elif token.value == "hspace":
+            self.words.space(token, look)
+
+    def _symbol(self, token: TexToken, stream: TokenStream, look: Look) -> None:
         symbol = SYMBOLS[token.value]
-        if symbol in RELATIONS + "±×·~":
+        if symbol in RELATIONS + "±·~∣∪∩" or (symbol == "×" and stream.next_is("text", "command", "group")):
             self._operator(symbol, token, look)
-        elif symbol == token.value and symbol.isalpha() and "maths" in look:
+        elif len(symbol) > 1 and "maths" in look:
+            if self.words.tail[-1:].isalnum():
+                self.words.space(token, look)
             self.words.put(symbol, token, look | {"upright"})
             self.words.space(token, look, "")
         else:
@@ -213,14 +224,16 @@ class WordSetter:
             stream.optional()
             self.run(stream.argument(), look)
             stream.argument()
-        elif name in ("hyperref", "ding"):
-            stream.skip("[" if name == "hyperref" else "{")
+        elif name == "ding":
+            self.words.put(DINGBATS.get(spelled(stream.argument()), "•"), token, look)
         elif vocabulary.CITING.fullmatch(name) or vocabulary.REFERRING.fullmatch(name):
             self._pointer(token, stream, look)
         elif "maths" not in look:
-            self._unknown(token, stream, look)
+            for argument in worded_arguments(token, stream):
+                self.words.space(token, look, "")
+                self.run(argument, look)
         elif name in ("kern", "mkern", "hskip"):
-            stream.take_text(_ASSIGNED)
+            skip_length(stream)
 
     def _fraction(self, token: TexToken, stream: TokenStream, look: Look) -> None:
         for at, side in enumerate((stream.argument(), stream.argument())):
@@ -236,30 +249,3 @@ class WordSetter:
         self.words.put(shown := "[cite]" if is_citation else "[ref]", token, look | {"upright"})
         place, end = token.origin.range(token.start, token.end), self.words.length
         self.words.marks.append(Mark("citation" if is_citation else "link", end - len(shown), end, place, key))
-
-    def _unknown(self, token: TexToken, stream: TokenStream, look: Look) -> None:
-        """Its arguments are taken for text, unless they look like settings."""
-        if _COUNTERS.fullmatch(token.value):
-            stream.take_text(_ASSIGNED) or stream.take_text(r"=? ?-?[\d.]+")
-        elif not stream.take_text(r"=-?\d+(?![\w.])"):
-            stream.take_text(_ASSIGNED.replace("|in|", "|"))
-        is_setup = re.fullmatch(
-            r"(?:set|new|renew|define|Declare)\w+|\w+(?:setup|set|style|color|label|ref)", token.value
-        )
-        while stream.waiting and stream.waiting[-1].kind in ("group", "["):
-            argument = stream.argument() if stream.next_is("group") else stream.optional()
-            if argument is None:
-                break
-            if not is_setup and not _SETTING.fullmatch(spelled(argument)):
-                self.words.space(token, look, "")
-                self.run(argument, look)
-
-
-def _skip_settings(stream: TokenStream) -> None:
-    while stream.waiting and (opening := stream.waiting[-1]).kind in ("group", "["):
-        argument = stream.argument() if opening.kind == "group" else stream.optional()
-        if argument is None:
-            return
-        if not _SETTING.fullmatch(spelled(argument)):
-            stream.push([opening.turned("group", "{", argument), opening.turned("space")])
-            return

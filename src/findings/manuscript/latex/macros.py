@@ -8,8 +8,7 @@ from findings.manuscript.latex.tokens import LISTINGS, TexToken, Tokens, TokenSt
 from findings.manuscript.latex.vocabulary import DRAWINGS, STRUCTURE
 from findings.manuscript.text import Text
 
-_HIDING = ("comment", "iffalse", "setbox", "verbatim")
-_MOST_PARAMETERS = 9
+_HIDING = ("comment", "iffalse", "setbox", "verbatim", "VerbatimEnvironment")
 
 
 @dataclass
@@ -104,7 +103,8 @@ class Macros:
             if not any(token.is_command("BODY") for token in opening):
                 self.hidden.add(name)
             return
-        closing = stream.argument()
+        # A listing that begins in one argument and ends in the other has taken the braces between them with it.
+        closing = stream.argument() if stream.next_is("{") else ()
         if any(token.is_command(*_HIDING) for token in opening):
             self.hidden.add(name)
         elif name not in STRUCTURE:
@@ -147,7 +147,7 @@ def _macro(body: Tokens, parameters: list[MacroParameter]) -> Macro:
             tokens[-1].kind, tokens[-1].value = "inner", source.take_text("[1-9]")
         elif token.kind == "inner":
             tokens[-1].kind = "parameter"
-    return Macro(tokens, parameters[:_MOST_PARAMETERS])
+    return Macro(tokens, parameters)
 
 
 DEFINERS: dict[str, Callable[[Macros, str, TokenStream], None]] = {

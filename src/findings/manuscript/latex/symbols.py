@@ -23,13 +23,14 @@ _NAMES_OF = """
     ß ss | æ ae | Æ AE | œ oe | ø o | Ø O | å aa | Å AA | ł l | Ł L | i i | ε varepsilon | φ varphi | θ vartheta
 """
 
-SYMBOLS = {name: name for name in _FUNCTIONS.split()} | _LETTERS | {"|": "‖"}
+SYMBOLS = {name: name for name in _FUNCTIONS.split()} | _LETTERS | {"|": "‖", "bmod": "mod"}
 SYMBOLS |= {name.capitalize(): letter.upper() for name, letter in _LETTERS.items()}
 for _entry in _NAMES_OF.strip().replace("\n", "|").split("|"):
     SYMBOLS |= dict.fromkeys(_entry.split()[1:], _entry.split()[0])
 
 SPACES = dict.fromkeys((" ", "\n", "\t", ";", ":", ">", "quad", "qquad", "enspace", "hfill", "newline", "space"), " ")
 SPACES |= {",": "\u2009", "thinspace": "\u2009", "nobreakspace": "\xa0", "and": " ", "newblock": " ", "sep": " "}
+DINGBATS = {"51": "✓", "52": "✓", "55": "✗", "56": "✗"}
 LIGATURES = {"---": "—", "--": "–", "``": "“", "''": "”", "`": "‘"}
 _COMBINING = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328"
 ACCENTS = dict(zip("`'^~=u.\"rHvck", _COMBINING, strict=True))

@@ -75,7 +75,7 @@ def _columns(specification: Tokens) -> str:
         if stream.take_text(r"[ |]*\*"):
             count = re.fullmatch(r"\d{1,3}", spelled(stream.argument()))
             letters += _columns(stream.argument()) * (int(count[0]) if count else 1)
-        elif letter := stream.take_text("."):
+        elif letter := stream.take_text(r"[^A-Za-z*]+|."):
             letters += letter * letter.isalpha()
         elif stream.optional() is None:
             stream.take()

@@ -23,7 +23,7 @@ SKIPPED = _by_name({
         mathcal mathbb mathfrak mathscr mathit hat widehat bar overline tilde widetilde vec dot ddot underbrace
         overbrace boxed - / ! @ unskip ignorespaces selectfont arraybackslash strut sloppy""",
     "[": """linebreak nolinebreak pagebreak nopagebreak toprule midrule bottomrule addlinespace footnotemark makecell
-        thead shortstack smash added printbibliography""",
+        thead shortstack smash added printbibliography hyperref""",
     "[[": "makebox framebox",
     "*[{": """label vspace hspace includegraphics includesvg includepdf phantom hphantom vphantom color rowcolor
         cellcolor columncolor arrayrulecolor pagecolor textcolor colorbox rotatebox nocite bibliography index tag
@@ -80,6 +80,7 @@ AUTHORS = _names("author Author icmlauthor mlsysauthor")
 NOTES = _names("footnote footnotetext thanks tablefootnote endnote")
 CAPTIONS = _names("caption captionof subcaption tablecaption")
 BREAKS = _names("par newpage clearpage bigskip medskip smallskip item bibitem STATE State Statex REQUIRE ENSURE")
+BREAKS |= _names("Require Ensure IF If ELSE Else FOR For WHILE While RETURN Return KwIn KwOut")
 CITING = re.compile(r"(?i)(?:paren|text|auto|foot|super|full|short|new|online|smart)?cite\w*")
 REFERRING = re.compile(r"(?i)(?:eq|auto|page|name|sub|[cv]|cpage|labelc)?ref")
 
