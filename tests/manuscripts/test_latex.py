@@ -323,6 +323,7 @@ def test_a_fault_is_located_and_the_rest_is_read(project, root, body, where, cod
         pytest.param("{" * 500, id="deep groups"),
         pytest.param(r"\def\a{\csname\a\endcsname}\a", id="deep names"),
         pytest.param(r"\begin{tabular}{l}" + "a&" * 300 + r"\end{tabular}", id="wide table"),
+        pytest.param(r"\def\a{" + "word " * 50_000 + "}" + r"\a" * 20_000, id="long expansion"),
         pytest.param("x" * 5_000_001, id="large file"),
     ],
 )

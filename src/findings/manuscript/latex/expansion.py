@@ -14,6 +14,7 @@ MAX_TOKENS = 2_000_000
 MAX_TOKENS_OF_A_MACRO = 100_000
 MAX_NESTED = 30
 _COST_OF_A_CALL = 10
+_CHARACTERS_IN_A_TOKEN = 5
 _INPUTS = ("input", "include", "subfile", "subfileinclude", "import", "subimport", "@@input", "expandableinput")
 
 
@@ -49,7 +50,7 @@ class Expansion:
     def _expanded(self, tokens: Tokens) -> Tokens:
         if not tokens:
             return ()
-        self._spend(tokens[0], len(tokens))
+        self._spend(tokens[0], _size(tokens))
         if self._depth > MAX_NESTED:
             message = f"files and definitions are nested more than {MAX_NESTED} deep here"
             raise FindingsError(tokens[0].problem(message, "Look for a macro that uses itself."))
@@ -75,8 +76,8 @@ class Expansion:
             if (replacement := self._replacement(token, stream, shown)) is None:
                 continue
             use.unread = min(use.unread, len(stream.waiting))
-            use.spent += len(replacement) + _COST_OF_A_CALL
-            self._spend(use.call, len(replacement) + _COST_OF_A_CALL)
+            use.spent += (cost := _size(replacement) + _COST_OF_A_CALL)
+            self._spend(use.call, cost)
             stream.push(replacement)
             if use.spent > MAX_TOKENS_OF_A_MACRO:
                 del stream.waiting[use.unread :], shown[use.written :]
@@ -216,6 +217,11 @@ class Expansion:
         for command, macro in defined.commands.items():
             if not is_understood(command) and not any(map(_is_internal, macro.body)):
                 self.macros.commands[command] = macro
+
+
+def _size(tokens: Tokens) -> int:
+    """A run of words is one token here, but must count for its length."""
+    return len(tokens) + sum(len(token.value) for token in tokens) // _CHARACTERS_IN_A_TOKEN
 
 
 def _is_internal(token: TexToken) -> bool:
