@@ -50,10 +50,6 @@ class _PassageReader:
         self.tokens, self.starts = inline_tokens(markdown.value, links) if is_markdown else ([], {})
         self.words = TextBuilder(markdown)
         self.problems: list[Problem] = []
-        # Every delimiter of a run of * or _ is given the start of the run.
-        for before, token in pairwise(self.tokens):
-            if token.type == "text" and self.starts[id(token)] <= self.starts[id(before)] and not before.info:
-                self.starts[id(token)] = self.starts[id(before)] + (before.type == "text" or before.tag in _STYLES)
 
     def passage(self, marks: list[Mark]) -> Passage:
         passage = Passage(self.words.done(), marks, self.problems)

@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import Any
 from urllib.parse import unquote
 
+from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markdown_it.utils import EnvType
 
@@ -42,17 +43,19 @@ def read_native(source: Source) -> Native:
     for match in _CONTROL.finditer(text.value):
         message = f"there is a control character, U+{ord(match[0]):04X}"
         problems.append(text.range(*match.span()).problem("control-character", message, "Delete it."))
-    reader = _BlockReader(text.slice(body, len(text.value)))
+    reader = BlockReader(text.slice(body, len(text.value)), parser())
     manuscript = Manuscript([source], reader.blocks(), problems + reader.problems, bare.silences)
     return Native(manuscript, Yaml(text.slice(start, body), loaded), text.value)
 
 
-class _BlockReader:
-    def __init__(self, body: Text) -> None:
+class BlockReader:
+    """Reads the blocks of a native paper. Another dialect overrides the methods for those that it reads otherwise."""
+
+    def __init__(self, body: Text, dialect: MarkdownIt) -> None:
         self.body = body
         self.line_starts = [0, *(match.end() for match in re.finditer("\n", body.value)), len(body.value) + 1]
         self.links: EnvType = {}
-        self.tokens = parser().parse(body.value, self.links)
+        self.tokens = dialect.parse(body.value, self.links)
         self.position = 0
         self.section = ""
         self.problems: list[Problem] = []
@@ -62,8 +65,11 @@ class _BlockReader:
         while self.position < len(self.tokens) and (token := self._next()).nesting >= 0:
             if token.level >= MAX_NESTING - 2:
                 self._refuse(token, "lists and quotations are nested too deeply here", "Flatten them.")
-            blocks.append(self._block(token))
+            blocks += self._blocks_from(token)
         return blocks
+
+    def _blocks_from(self, token: Token) -> list[Piece]:
+        return [self._block(token)]
 
     def _next(self) -> Token:
         self.position += 1
@@ -108,6 +114,9 @@ class _BlockReader:
         passage.section = self.section
         return passage
 
+    def _formula(self, tex: Text) -> Passage:
+        return read_formula(tex)
+
     def _block(self, token: Token) -> Piece:
         match token.type:
             case "paragraph_open":
@@ -137,10 +146,13 @@ class _BlockReader:
                 return model.Unreadable(self._range(token).problem("unsupported-markup", message, hint))
         return model.Verbatim(token.content.rstrip("\n"))
 
-    def _paragraph(self, inline: Token) -> Piece:
+    def _refuse_extensions(self, inline: Token) -> None:
         if re.search(r"^:::|\{\{<", re.sub("`.*?`", "", inline.content), re.MULTILINE):
             hint = "Delete the ::: lines and keep their text (> sets it apart); paste in what is included."
             self._refuse(inline, "Quarto's ::: blocks and {{< shortcodes >}} mean nothing here", hint)
+
+    def _paragraph(self, inline: Token) -> Piece:
+        self._refuse_extensions(inline)
         following = self.tokens[self.position : self.position + 1]
         if _CAPTION.match(inline.content) and following and following[0].type == "table_open":
             return self._table(self._next(), self._content(inline))
@@ -151,33 +163,47 @@ class _BlockReader:
         image, *others = inline_tokens(text.value, self.links)[0]
         if image.type != "image" or _ATTRIBUTES.sub("", "".join(token.content or "?" for token in others)).strip():
             return None
-        attributes = _split_attributes(text)[1]
+        attributes = split_attributes(text)[1]
         alt = re.search(r"""alt=(["'])(.*?)\1""", attributes.value)
         return model.Figure(
             unquote(str(image.attrs["src"])),
             self._passage(text.slice(2, 2 + len(image.content))),
             self._passage(attributes.slice(*alt.span(2)).stripped()) if alt else None,
-            _id_in(attributes.value),
+            id_in(attributes.value),
             self._range(inline),
         )
 
     def _heading(self, depth: int, inline: Token) -> model.SectionTitle:
-        text, attributes = _split_attributes(self._content(inline))
+        text, attributes = split_attributes(self._content(inline))
         passage = self._passage(text)
         if number := _HEADING_NUMBER.match(text.value):
             passage.marks.insert(0, Mark("name", *number.span(), text.range(*number.span())))
         self.section = passage.text.value
-        return model.SectionTitle(passage, depth, _id_in(attributes.value), self._range(inline))
+        return model.SectionTitle(passage, depth, id_in(attributes.value), self._range(inline))
 
     def _equation(self, token: Token) -> model.Display:
         built = TextBuilder(self.body)
         for start, line in zip(token.meta["starts"], re.findall(r".*\n|.+$|^$", token.content), strict=False):
             built.put(line, start, start + len(line))
-        passage = read_formula(built.done())
+        passage = self._formula(built.done())
         passage.section = self.section
-        return model.Display(passage, _id_in(token.info), self._range(token))
+        return model.Display(passage, id_in(token.info), self._range(token))
 
     def _table(self, opening: Token, caption: Text | None) -> model.Grid:
+        grid, last_row = self._grid(opening)
+        caption = last_row or caption
+        following = self.tokens[self.position : self.position + 2]
+        if not caption and following and following[0].type == "paragraph_open" and _CAPTION.match(following[1].content):
+            self.position += 1
+            caption = self._content(self._inline())
+        if caption and (prefix := _CAPTION.match(caption.value)):
+            words, attributes = split_attributes(caption.slice(prefix.end(), len(caption.value)))
+            grid.caption, grid.anchor, grid.range = self._passage(words), id_in(attributes.value), caption.range()
+        return grid
+
+    def _grid(self, opening: Token) -> tuple[model.Grid, Text | None]:
+        """A table, and its caption if that follows so closely that it was parsed as a row."""
+        caption = None
         rows: list[list[Passage]] = []
         align: list[Any] = []
         while (token := self._next()).type != "table_close":
@@ -191,14 +217,10 @@ class _BlockReader:
                     caption = cells[0]
                 else:
                     rows.append(list(map(self._passage, cells)))
-        following = self.tokens[self.position : self.position + 2]
-        if not caption and following and following[0].type == "paragraph_open" and _CAPTION.match(following[1].content):
-            self.position += 1
-            caption = self._content(self._inline())
-        if not caption or not (prefix := _CAPTION.match(caption.value)):
-            return model.Grid(rows, 1, align, None, "", self._range(opening))
-        words, attributes = _split_attributes(caption.slice(prefix.end(), len(caption.value)))
-        return model.Grid(rows, 1, align, self._passage(words), _id_in(attributes.value), caption.range())
+        return self._grid_of(rows, align, self._range(opening)), caption
+
+    def _grid_of(self, rows: list[list[Passage]], align: list[Any], place: Range) -> model.Grid:
+        return model.Grid(rows, 1, align, None, "", place)
 
     def _cells(self, row: Token, width: int) -> list[Text]:
         line = self.body.slice(row.meta["at"], self._bounds(row.map[0] if row.map else 0)[1]).stripped()
@@ -213,11 +235,11 @@ class _BlockReader:
         return cells[:width] + [line.slice(0, 0)] * (width - len(cells))
 
 
-def _split_attributes(text: Text) -> tuple[Text, Text]:
+def split_attributes(text: Text) -> tuple[Text, Text]:
     match = _ATTRIBUTES.search(text.value)
     return (text.slice(0, match.start()).stripped(), text.slice(*match.span(1))) if match else (text, text.slice(0, 0))
 
 
-def _id_in(attributes: str) -> str:
+def id_in(attributes: str) -> str:
     match = re.search(r"(?:^|[\s{])#([^\s}]+)", attributes)
     return match[1] if match else ""

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from itertools import pairwise
 from typing import Literal
 
 from markdown_it import MarkdownIt
@@ -183,14 +184,26 @@ def _parse_inline(src: str, md: MarkdownIt, env: EnvType, tokens: list[Token]) -
     return tokens
 
 
-def inline_tokens(markdown: str, links: EnvType | None = None) -> tuple[list[Token], dict[int, int]]:
+def inline_tokens(
+    markdown: str, links: EnvType | None = None, dialect: MarkdownIt | None = None
+) -> tuple[list[Token], dict[int, int]]:
     """The tokens, and where each starts by its id. `links` holds the paper's link definitions."""
-    env = {**(links or {}), "starts": {}}
-    return _parse_inline(markdown, parser(), env, []), env["starts"]
+    starts: dict[int, int] = {}
+    tokens = _parse_inline(markdown, dialect or parser(), {**(links or {}), "starts": starts}, [])
+    # Every delimiter of a run of * or _ is given the start of the run.
+    for before, token in pairwise(tokens):
+        if token.type == "text" and starts[id(token)] <= starts[id(before)] and not before.info:
+            starts[id(token)] = starts[id(before)] + (before.type == "text" or before.tag in ("em", "strong", "s"))
+    return tokens, starts
 
 
 @cache
 def parser() -> MarkdownIt:
+    return new_parser()
+
+
+def new_parser() -> MarkdownIt:
+    """One to which a dialect may add its own rules."""
     markdown = MarkdownIt("commonmark", {"html": False, "maxNesting": MAX_NESTING})
     markdown.enable(["table", "strikethrough"]).disable(["inline", "text_join", "fragments_join"])
     markdown.inline.parse = _parse_inline  # type: ignore[method-assign]

@@ -1,0 +1,166 @@
+"""The rules that pandoc, Quarto and knitr add to native Markdown, and a parser with them."""
+
+import re
+from collections.abc import Callable
+from functools import cache
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
+from markdown_it.rules_inline import StateInline
+
+from findings.manuscript.markdown.syntax import CITATION_KEY, brackets, new_parser
+from findings.manuscript.quarto import html_tables, ruled_tables
+
+_DIV = re.compile(r":{3,}\s*(.*)")
+_FENCE = re.compile(r"`{3,}(?=[^`]*$)|~{3,}")
+_INCLUDE = re.compile(r"""\{\{<\s*include\s+["']?([^"'>]*[^"'>\s])["']?\s*>\}\}""")
+_ATTRIBUTES = r"\{\s*(?:[#.=][\w-]|-\}|[\w-]+=)[^{}]{0,1000}\}?"
+_SPAN_TAIL = re.compile(_ATTRIBUTES)
+_ARGUMENTS = r"\*?(?:\[[^][]{0,200}\]){0,2}(?:\{[^{}]{0,500}\})"
+# Each is a kind of token, the characters that it may start with, and its pattern, in which group 1 is its content.
+_LEAVES = [
+    ("maths", "\\", r"\\\((.{1,2000}?)\\\)"),
+    ("computed", "{", r"\{\{<\s*(?:var|meta|env)\b[^<>]{0,500}>\}\}"),
+    ("computed", "`", r"`(?:r|\{(?:r|python|julia|ojs)\})\s[^`]+`"),
+    ("unseen", "{", rf"\{{\{{<[^<>]{{0,1000}}>\}}\}}|{_ATTRIBUTES}"),
+    ("unseen", "`", r"`[^`]+`\{=\w+\}"),
+    ("unseen", "\\", rf"\\(?:label|[hv]space|includegraphics|(?:text|cell|row)?color|end|input){_ARGUMENTS}"),
+    (
+        "unseen",
+        "\\",
+        rf"\\(?:begin|setlength|setcounter|(?:re)?newcommand|fontsize|multicolumn)(?:{_ARGUMENTS}){{1,3}}",
+    ),
+    ("key", "\\", rf"\\@ref\([^()]{{1,200}}\)|\\(?:\w*cite\w*|\w*ref|url){_ARGUMENTS}"),
+    ("key", "@", rf"(?<![\w/])@{CITATION_KEY}(?:,\s[\d–-]+(?=[];]))?"),
+    ("command", "\\", r"\\([a-zA-Z]+)(?:\{([^{}$\\]{0,500})\})?"),
+    ("space", "\\", r"\\ "),
+    ("tag", "<", r"""</?([a-zA-Z][a-zA-Z0-9]*)(?:\s+[\w:-]+(?:\s*=\s*(?:"[^"]*"|'[^']*'|[^\s"'<>]+))?)*\s*/?>"""),
+    ("raised", "^", r"\^(?!\[)((?:\\.|[^\s^\\]){1,60})\^"),
+    ("lowered", "~", r"(?<=[^\s~(])~((?:\\.|[^\s~\\]){1,60})~(?!~)"),
+]
+_STARS = re.compile(r"\*+")
+_AFTER_A_NUMBER = re.compile(r"\d[%)\]]{0,2}\Z")
+_LEGEND = r"\s?[pP]\s?[<≤]"
+
+
+def _line(state: StateBlock, line: int) -> str:
+    return state.src[state.bMarks[line] + state.tShift[line] : state.eMarks[line]].rstrip()
+
+
+def _div(state: StateBlock, first: int, last: int, silent: bool) -> bool:
+    if not (opening := _DIV.match(_line(state, first))):
+        return False
+    if silent:
+        return True
+    # One that closes nothing is an empty div.
+    end = _div_end(state, first, last) if opening[1] else first
+    token = state.push("div_open", "div", 1)
+    token.info, token.map = opening[1], [first, end]
+    outer, state.lineMax = state.lineMax, end
+    state.md.block.tokenize(state, first + 1, end)
+    state.lineMax, state.line = outer, min(end + 1, last)
+    state.push("div_close", "div", -1)
+    return True
+
+
+def _div_end(state: StateBlock, first: int, last: int) -> int:
+    depth, fence = 0, ""
+    for line in range(first, last):
+        written = _line(state, line)
+        if written and state.sCount[line] < state.blkIndent:
+            return line
+        if fence:
+            fence = "" if written.startswith(fence) else fence
+        elif opened := _FENCE.match(written):
+            fence = opened[0]
+        elif (div := _DIV.match(written)) and not (depth := depth + (1 if div[1] else -1)):
+            return line
+    return last
+
+
+def _include(state: StateBlock, first: int, last: int, silent: bool) -> bool:
+    if not (match := _INCLUDE.fullmatch(_line(state, first))):
+        return False
+    if not silent:
+        token, state.line = state.push("include", "", 0), first + 1
+        token.content, token.map = match[1], [first, first + 1]
+    return True
+
+
+def _table_rule(lines_of: Callable[[Callable[[int], str], int], int], kind: str) -> Callable[..., bool]:
+    """`lines_of` says how many of the lines ahead, if any, are a table of this kind."""
+
+    def rule(state: StateBlock, first: int, last: int, silent: bool) -> bool:
+        length = lines_of(lambda at: _line(state, first + at) if first + at < last else "", last - first)
+        if length and not silent:
+            token, state.line = state.push("table_open", "table", 0), first + length
+            token.info, token.map = kind, [first, state.line]
+            token.meta["starts"] = state.bMarks[first : state.line]
+        return bool(length)
+
+    return rule
+
+
+@cache
+def _leaves_from(character: str) -> list[tuple[str, re.Pattern[str]]]:
+    return [(kind, re.compile(pattern, re.DOTALL)) for kind, first, pattern in _LEAVES if first == character]
+
+
+def _leaf(state: StateInline, silent: bool) -> bool:
+    for kind, pattern in _leaves_from(state.src[state.pos]):
+        if match := pattern.match(state.src, state.pos, state.posMax):
+            if not silent:
+                state.push(kind, "", 0).meta["match"] = match
+            state.pos = match.end()
+            return True
+    return False
+
+
+def _bracketed(state: StateInline, silent: bool) -> bool:
+    """A note, ^[…], or words with attributes, […]{.underline}."""
+    is_note = state.src.startswith("^[", state.pos)
+    start = state.pos + is_note
+    if silent or state.src[start] != "[" or not (bracket := brackets(state.src).get(start)):
+        return False
+    tail = None if is_note else _SPAN_TAIL.match(state.src, bracket.close + 1, state.posMax)
+    if bracket.close >= state.posMax or not (is_note or tail):
+        return False
+    name, outer_end = "note" if is_note else "span", state.posMax
+    state.push(f"{name}_open", "", 1).meta |= {"close": bracket.close, "tail": tail[0] if tail else ""}
+    state.pos, state.posMax = start + 1, bracket.close
+    state.md.inline.tokenize(state)
+    state.push(f"{name}_close", "", -1)
+    state.pos, state.posMax = tail.end() if tail else bracket.close + 1, outer_end
+    return True
+
+
+def _significance(state: StateInline, silent: bool) -> bool:
+    """Stars after a number that close nothing, and stars before "p <" that nothing closes, are only stars."""
+    if not (stars := _STARS.match(state.src, state.pos, state.posMax)):
+        return False
+    if _AFTER_A_NUMBER.search(state.src, max(0, state.pos - 3), state.pos):
+        recent = [each for each in state.delimiters[-100:] if each.marker == ord("*")]
+        is_literal = sum(-1 if each.close else each.open for each in recent) <= 0
+    else:
+        ahead = state.src[stars.end() : min(stars.end() + 200, state.posMax)]
+        is_literal = bool(re.match(_LEGEND, ahead)) and not re.match(rf"[^*]*[^\s*]\*+(?!\*|{_LEGEND})", ahead)
+    if is_literal:
+        if not silent:
+            state.push("text_special", "", 0).content = state.tokens[-1].markup = stars[0]
+        state.pos = stars.end()
+    return is_literal
+
+
+@cache
+def parser() -> MarkdownIt:
+    markdown = new_parser().disable(["script", "mention"])
+    markdown.inline.ruler.at("bracketed", _bracketed)
+    markdown.inline.ruler.before("escape", "leaf", _leaf)
+    markdown.inline.ruler.before("emphasis", "significance", _significance)
+    blocks, interrupting = markdown.block.ruler, ["paragraph", "reference", "blockquote", "list"]
+    blocks.before("table", "div", _div, {"alt": interrupting})
+    blocks.before("table", "include", _include, {"alt": interrupting})
+    blocks.before("table", "html_table", _table_rule(html_tables.html_lines, "html"), {"alt": interrupting})
+    blocks.before("table", "grid_table", _table_rule(ruled_tables.grid_lines, "grid"), {"alt": ["paragraph"]})
+    blocks.before("table", "dashed_table", _table_rule(ruled_tables.dashed_lines, "dashed"))
+    return markdown

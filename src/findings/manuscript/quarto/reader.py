@@ -1,0 +1,170 @@
+"""A Markdown, Quarto or R Markdown file, with those that it includes, to a manuscript. No code is run."""
+
+import posixpath
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from markdown_it.token import Token
+
+from findings.base.problems import FindingsError, MistakeError
+from findings.base.snapshot import Snapshot
+from findings.manuscript.markdown.reader import BlockReader, id_in, split_attributes
+from findings.manuscript.model import Grid, Manuscript, Passage, Piece, Prose, SectionTitle
+from findings.manuscript.quarto.dialect import parser
+from findings.manuscript.quarto.front import split_front, take_front
+from findings.manuscript.quarto.html_tables import html_cells
+from findings.manuscript.quarto.ruled_tables import dashed_cells, grid_cells
+from findings.manuscript.quarto.unseen import without_unseen
+from findings.manuscript.quarto.words import formula_of, is_hidden, passage_of
+from findings.manuscript.text import Range, Source, Text
+from findings.manuscript.word.grids import MAX_CELLS, MAX_COLUMNS, fits, grid_of
+from findings.manuscript.word.marking import mark_as_name
+from findings.manuscript.word.outline import arrange, passages_of
+
+MAX_FILE_BYTES = 5_000_000
+MAX_INCLUDE_DEPTH = 10
+
+_CHILD = re.compile(r"""\bchild\s*[=:]\s*(c\([^()]*\)|["'][^"'\n]+["']|[\w./-]+\.[Rrq]?md\b)""")
+_REFERENCES = re.compile(r"#refs\b|\.references\b|\.csl-")
+_RAW_TABLE = re.compile(r"\\begin\{(?:tabular|longtable)")
+
+
+def read(snapshot: Snapshot, path: str) -> Manuscript:
+    files = _MarkdownFiles(snapshot, Manuscript([], []))
+    front, body = files.open(path)
+    manuscript = files.manuscript
+    manuscript.blocks = files.blocks(body, (path,))
+    if front:
+        take_front(manuscript, front, lambda text: files.blocks(text, (path,)))
+    arrange(manuscript)
+    return manuscript
+
+
+@dataclass
+class _MarkdownFiles:
+    snapshot: Snapshot
+    manuscript: Manuscript
+    opened: set[str] = field(default_factory=set)
+
+    def open(self, path: str) -> tuple[Text | None, Text]:
+        """Its front matter and its body."""
+        source = Source(self.snapshot.text(path, MAX_FILE_BYTES), path)
+        self.opened.add(posixpath.normpath(path))
+        self.manuscript.sources.append(source)
+        return split_front(without_unseen(source, self.manuscript))
+
+    def blocks(self, body: Text, within: tuple[str, ...]) -> list[Piece]:
+        blocks = (reader := _DialectReader(body, self, within)).blocks()
+        self.manuscript.problems += reader.problems
+        return blocks
+
+    def included(self, name: str, place: Range, within: tuple[str, ...]) -> list[Piece]:
+        try:
+            path = self._found(name, within)
+            # One that is included twice has the same numbers in the same places.
+            return [] if path in self.opened else self.blocks(self.open(path)[1], (*within, path))
+        except MistakeError as mistake:
+            self.manuscript.problems.append(place.problem("unreadable-file", mistake.message, mistake.hint))
+        except FindingsError as error:
+            self.manuscript.problems += error.problems
+        return []
+
+    def _found(self, name: str, within: tuple[str, ...]) -> str:
+        """Quarto looks beside the main file, or for /name in the project's folder; knitr beside the including one."""
+        folders = [posixpath.dirname(within[0]), posixpath.dirname(within[-1])]
+        while name.startswith("/") and folders[-1] != (above := posixpath.dirname(folders[-1])):
+            folders.append(above)
+        paths = [posixpath.normpath(posixpath.join(folder, name.lstrip("/"))) for folder in folders]
+        if not (path := next(filter(self.snapshot.exists, paths), None)):
+            raise MistakeError(f"there is no file {name} to include", "Check the name and its letter case.")
+        if path in map(posixpath.normpath, within):
+            raise MistakeError(f"{name} includes itself", "Delete this line.")
+        if len(within) > MAX_INCLUDE_DEPTH:
+            raise MistakeError(f"files include each other more than {MAX_INCLUDE_DEPTH} deep", "Flatten them.")
+        return path
+
+
+class _DialectReader(BlockReader):
+    def __init__(self, body: Text, files: _MarkdownFiles, within: tuple[str, ...]) -> None:
+        super().__init__(body, parser())
+        self.files = files
+        self.within = within
+        self.leftovers: list[Piece] = []
+
+    def _refuse(self, token: Token, message: str, hint: str) -> None:
+        self.problems.append(self._range(token).problem("unsupported-markup", message, hint, "note"))
+
+    def _refuse_extensions(self, inline: Token) -> None:
+        """They all belong to this dialect."""
+
+    def _passage(self, markdown: Text) -> Passage:
+        return passage_of(markdown, self.links)
+
+    def _formula(self, tex: Text) -> Passage:
+        return formula_of(tex)
+
+    def _heading(self, depth: int, inline: Token) -> SectionTitle:
+        text, attributes = split_attributes(self._content(inline))
+        return SectionTitle(self._passage(text), depth, id_in(attributes.value), self._range(inline))
+
+    def _blocks_from(self, token: Token) -> list[Piece]:
+        if token.type == "div_open":
+            return self._div(token)
+        if token.type == "include":
+            return self.files.included(token.content, self._range(token), self.within)
+        if token.type == "fence" and token.info.lstrip().startswith("{"):
+            return self._chunk(token)
+        if token.type == "fence":
+            # A listing, even one that a native paper would take for a chart.
+            token.info = ""
+        block = self._block(token)
+        blocks, self.leftovers = [block, *self.leftovers], []
+        return [each for each in blocks if not isinstance(each, Prose) or each.passage.text.value or each.passage.marks]
+
+    def _chunk(self, token: Token) -> list[Piece]:
+        if token.info.strip() in ("{=latex}", "{=tex}") and _RAW_TABLE.search(token.content):
+            self._refuse(token, "the numbers in this block of LaTeX are not read", "Audit the rendered .tex.")
+        options = "\n".join([token.info, *re.findall(r"(?m)^#\|.*", token.content)])
+        names = (
+            re.findall(r"""[^\s"',()][^"',()]*\.[Rrq]?md\b""", child[1]) if (child := _CHILD.search(options)) else []
+        )
+        return [block for name in names for block in self.files.included(name, self._range(token), self.within)]
+
+    def _div(self, opening: Token) -> list[Piece]:
+        if is_hidden(opening.info):
+            while (token := self._next()).nesting >= 0 or token.level > opening.level:
+                continue
+            return []
+        blocks, anchor = self.blocks(), id_in(opening.info)
+        for passage in passages_of(blocks) if _REFERENCES.search(opening.info) else ():
+            mark_as_name(passage)
+        match blocks:
+            case [Grid(caption=None) as grid, Prose() as caption] if anchor.startswith("tbl-"):
+                grid.caption, grid.anchor = caption.passage, anchor
+                return [grid]
+        return blocks
+
+    def _grid_of(self, rows: list[list[Passage]], align: list[Any], place: Range) -> Grid:
+        grid = grid_of(rows, 1, place)
+        grid.align = align
+        return grid
+
+    def _grid(self, opening: Token) -> tuple[Grid, Text | None]:
+        if not opening.info:
+            return super()._grid(opening)
+        first, place, caption = opening.map[0] if opening.map else 0, self._range(opening), None
+        lines = [self.body.range(start, self._bounds(first + at)[1]) for at, start in enumerate(opening.meta["starts"])]
+        if opening.info == "html":
+            (cells, header_rows), caption, rest = html_cells(self.body.slice(lines[0].start, lines[-1].end))
+            self.leftovers.append(Prose(self._passage(rest)))
+        else:
+            cells, header_rows = (grid_cells if opening.info == "grid" else dashed_cells)(lines)
+        if cells and not fits(len(cells), max(map(len, cells))):
+            message = f"this table has more than {MAX_COLUMNS} columns or {MAX_CELLS:,} cells, and is not read"
+            self._refuse(opening, message, "Keep it as a result file.")
+            cells = []
+        passages = {cell: self._passage(cell) for cell in dict.fromkeys(cell for row in cells for cell in row)}
+        grid = grid_of([[passages[cell] for cell in row] for row in cells], header_rows, place)
+        grid.caption = self._passage(caption) if caption else None
+        return grid, None
