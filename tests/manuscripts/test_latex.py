@@ -15,6 +15,8 @@ from findings.manuscript.latex.reader import read
 from findings.manuscript.latex.writing import can_rewrite, rewritten
 from findings.manuscript.mentions import mentions_in
 from findings.manuscript.model import Display, Figure, Grid, Listed, SectionTitle
+from findings.manuscript.quarto import reader as quarto
+from findings.manuscript.word import reader as word
 
 
 def document(body, preamble=""):
@@ -175,6 +177,9 @@ def test_numbers_are_found_where_they_are_written(project):
         (r"Rule D5 stopped 5, as Name-2.1-8B did\textsuperscript{3} in 2019.", ["5"]),
         (r"\textbf{0.2}--0.3 for \textbf{Net}-4", ["0.2", "0.3"]),
         (r"Bars show $\pm1$ SD; the mean was $12\pm1$ SD.", ["12", "1"]),
+        (r"Opus 4.1 scored 61.5 on Recall@10, and Gemini 58.2.", ["61.5", "58.2"]),
+        (r"Under approval number 77/2021, 12 C57BL/6 mice gave 1650 usable slides.", ["12", "1650"]),
+        (r"The sum of items 2, 4 and 9 was 17 in \texttt{run\_3}, or \texttt{0.5}.", ["17", "0.5"]),
         (r"\section{3.1 Results for 40 mice}", ["40"]),
         (r"\begin{thebibliography}{99}\bibitem{a} Lee. A test of 30 rats. 12, 45.\end{thebibliography} 8", ["8"]),
         (r"\section*{References} Lee. A test of 30 rats. \section{Appendix} 8", ["8"]),
@@ -380,7 +385,8 @@ def test_latin_1_stays_latin_1(project, root):
 )
 def test_what_cannot_be_rewritten_is_refused(paper, root, body, new):
     manuscript = paper(body)
-    assert not can_rewrite(mention := mentions(manuscript)[0], new)
+    mention = mentions(manuscript)[0]
+    assert not can_rewrite(mention, new)
     with pytest.raises(FindingsError, match=r"main\.tex:3"):
         rewritten(Snapshot(root), manuscript, [(mention, new)])
 
@@ -435,10 +441,11 @@ def test_damaged_papers_are_read_or_refused(project, root):
 def test_real_papers_have_their_results_listed_and_their_names_known():
     counts = Counter()
     for case in sorted(SHARED.glob("manuscripts/*/case.json")):
-        if not (main := json.loads(case.read_text())["manuscript"]).endswith(".tex"):
-            continue
-        manuscript, places = read(Snapshot(case.parent / "repo"), main), defaultdict(dict)
-        assert (manuscript.problems, bool(manuscript.title and manuscript.abstract)) == ([], True)
+        main = json.loads(case.read_text())["manuscript"]
+        reader = {"tex": read, "docx": word.read}.get(main.rpartition(".")[2], quarto.read)
+        manuscript, places = reader(Snapshot(case.parent / "repo"), main), defaultdict(dict)
+        if reader is read:
+            assert (manuscript.problems, bool(manuscript.title and manuscript.abstract)) == ([], True)
         for mention in mentions(manuscript):
             source, start, _ = mention.digits_range.in_source()
             places[source.shown, mention.digits_range.line, mention.printed.digits.replace(",", "")][start] = mention

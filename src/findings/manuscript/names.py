@@ -21,13 +21,14 @@ _NUMBERED_THINGS = (
     "Study|Studie|Experiment|Hypothesis|Hypothese|Claim|Chart|Diagram|Panel|Box|Step|Part|Model|Group|Cohort|Arm|Wave|Round"
     "|Day|Week|Session|Run|Trial|Task|Item|Question|Aim|Level|Grade|Class|Site|Participant|Subject|Reviewer|Condition"
     "|Definition|Proposition|Corollary|Listing|Line|Column|Row|Layer|Tier|Article|Rule|Example|Case"
-    "|Trace|Variant|Scenario|Prompt|Assumption|Remark|Finding|Observation|Setting|Specification|Cluster|Visit"
+    "|Trace|Variant|Scenario|Prompt|Assumption|Remark|Finding|Observation|Setting|Specification|Cluster|Visit|Band"
 )
 _SOFTWARE = (
     "Python|R|Julia|MATLAB|Stata|SPSS|SAS|JASP|Java|Node|CUDA|PyTorch|TensorFlow|JAX|NumPy|SciPy|pandas|scikit-learn"
-    "|statsmodels|lme4|brms|Stan|Prism|ImageJ|Excel|Ubuntu|Debian|Windows|macOS|iOS|Android|Llama|Gemini|Claude|Qwen"
+    "|statsmodels|lme4|brms|Stan|Prism|ImageJ|Excel|Ubuntu|Debian|Windows|macOS|iOS|Android"
     "|RFC|ISO|IEC|IEEE|Apache|GPL|BY|SA|NC|ND|CC0|Horizon"
 )
+_MODELS = "GPT|Llama|LLaMA|Gemini|Gemma|Claude|Opus|Sonnet|Haiku|Qwen|Grok|Mistral|Phi|OLMo|Diffusion"
 _NAMES = rf"""
     # addresses, and identifiers of works and people
       (?:https?://|www\.|doi:\s?)\S+ | \b10\.\d{{4,9}}/\S+ | [\w.+-]{{1,64}}@[\w-]+\.[\w.-]+
@@ -46,11 +47,17 @@ _NAMES = rf"""
     # versions
     | \b(?:v|[Vv]ersions?\ |[Rr]elease\ )\d+(?:\.\w+)* | \b\d+(?:\.\d+){{2,}}\b
     | \b(?:{_SOFTWARE})\ [1-9]\d*(?:\.\d+)*\b(?!\s?%)
+    | \b(?:{_MODELS})\ [1-9](?:\.\d)?\b(?!\s?%|[.,]\d)
+    # strains, a metric's cut-off, and the numbers that offices give
+    | \b[A-Z]+\d+[A-Z]+/\d\b(?![.,]\d) | (?<=[A-Za-z])@\d+
+    | \b(?i:(?:approval|grant|project|protocol|registration|accession|award|contract)\ (?:numbers?|nos?\.|ID):?\ )
+      (?:[A-Z]+[\ -])?\d[\w/.-]*
     # labels, pages and numbered citations
     | \b(?i:(?:{_PARTS_OF_A_TEXT})s\.?|pp\.)\ ?{_PART}(?:,\ {_PART})*(?:(?:,?\ and\ |\ to\ |\s?[-–]{{1,2}}\s?){_PART})?
     | (?:\b(?i:(?:{_PARTS_OF_A_TEXT})\.?\ |(?:p|vol|no)\.\ ?)|§\ ?){_PART}(?:[-–]{{1,2}}{_PART})?
     | \b(?:{_NUMBERED_THINGS})s\ {_WHOLE}(?:,\ {_WHOLE})*(?:(?:,?\ and\ |\ to\ |[-–]{{1,2}}){_WHOLE})?
     | \b(?:{_NUMBERED_THINGS}|(?i:type|phase|stage))\ {_WHOLE}
+    | \b(?:items|questions|waves)\ \d\d?(?:(?:,\ \d\d?)+,?\ and|\ and|(?:,\ \d\d?)+,)\ {_WHOLE}
     | (?<!each\ )(?<!per\ )\b(?:wave|variant)s?\ \d\d?(?:[-–]{{1,2}}\d\d?)?(?=[.,;:)](?!\d))
     | \b\d+\(\d+\)[:,]\ ?\d+(?:[-–]{{1,2}}\d+)? | (?<!\w)\#\d+ | \[\d{{1,3}}\]
     # the level of an interval, a design, a scale, a legend of stars
@@ -152,10 +159,11 @@ def _is_year(printed: Printed, left: str, right: str) -> bool:
     following = re.match(r"[ -]?([^\W\d]+)", right)
     word = following[1] if following else ""
     counts = (word.islower() and word.endswith("s") and word not in _NOT_PLURAL) or _UNIT.fullmatch(word)
-    is_subject = re.search(r"(?:^|\b[a-z]+, |\b(?:and|only|which|whom) )$", left) and re.fullmatch(
-        r"[a-z]+ed|were|had", word
-    )
-    if counts or is_subject or word in ("people", "children", "men", "women", "mice", "fish"):
+    starts_a_clause = re.search(r"(?:^|\b[a-z]+, |\b(?:and|only|which|whom) )$", left)
+    is_subject = starts_a_clause and re.fullmatch(r"[a-z]+ed|were|had", word)
+    # Papers seldom speak of years this early, so a plural after one more word is enough.
+    counts_later = printed.size < 1900 and re.match(r" [a-z-]{4,} [a-z]{3,}s\b", right)
+    if counts or counts_later or is_subject or word in ("people", "children", "men", "women", "mice", "fish"):
         # "The 2020 results" are of a year; "the 2000 draws" are counted.
         return bool(_BEFORE_A_YEAR.search(left) or (_DETERMINER.search(left) and not printed.digits.endswith("00")))
     return True

@@ -68,7 +68,7 @@ class Text:
         first = self._offset_in_parent(self._piece_at(start), start, is_end=False)
         return first, self._offset_in_parent(self._piece_at(end - 1), end, is_end=True) if end > start else first
 
-    def origin(self, start: int, end: int) -> "tuple[Text, int, int]":
+    def taken_from(self, start: int, end: int) -> "tuple[Text, int, int]":
         """The text that these characters were taken from, and their place in it."""
         assert self.parent
         return self.parent, *self.in_parent(start, end)
@@ -100,7 +100,7 @@ class Spliced(Text):
         super().__init__(value, parents[0], pieces)
         self.parents = parents
 
-    def origin(self, start: int, end: int) -> tuple[Text, int, int]:
+    def taken_from(self, start: int, end: int) -> tuple[Text, int, int]:
         """A stretch from several places is found where it starts."""
         first, last = self.in_parent(*self.written_with(start, start, end))
         return self.parents[self._piece_at(start)], first, max(first, last)
@@ -185,7 +185,7 @@ class Range:
     def in_source(self) -> tuple[Source, int, int]:
         text, start, end = self.text, self.start, self.end
         while text.parent:
-            text, start, end = text.origin(start, end)
+            text, start, end = text.taken_from(start, end)
         assert isinstance(text, Source)
         return text, start, end
 

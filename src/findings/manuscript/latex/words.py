@@ -12,7 +12,8 @@ from findings.manuscript.model import NOT_PROSE, Mark, MarkKind, Passage
 from findings.manuscript.text import Spliced, Text
 
 Look = frozenset[str]
-"""Kinds of mark, and `formula` between dollars, `maths` where that is not text, `upright`, `script` and `number`."""
+"""Kinds of mark, and how it is set: `formula` between dollars, `maths` where that is not text, `upright`, `script`,
+`set` between \\{ and \\}, and `number` where siunitx reads it."""
 Span = tuple[int, int]
 _STYLES: tuple[MarkKind, ...] = ("strong", "underlined", "emphasis", "struck")
 _STARTS_A_NUMBER = re.compile(r"\.?\d")
@@ -29,7 +30,7 @@ class TexText(Spliced):
         return any(start <= offset < end for start, end in self._maths)
 
     def is_from_a_macro(self, offset: int) -> bool:
-        return self.origin(offset, offset + 1)[0].parent is not None
+        return self.taken_from(offset, offset + 1)[0].parent is not None
 
 
 class TexWords:
@@ -103,7 +104,7 @@ class TexWords:
             numbers = {at: n for n in in_digits(value) for at in range(n.start + 1, n.end)}
             for kind, (start, end) in styled:
                 found.append((kind, (_cut(numbers.get(start), start), _cut(numbers.get(end), end))))
-        found += [("code", span) for span in spans.get("code", ()) if _IS_CODE.fullmatch(value, *span)]
+        found += [("name", span) for span in spans.get("code", ()) if _IS_CODE.fullmatch(value, *span)]
         found += [("name", span) for span in (*spans.get("name", ()), *constants(value, spans))]
         marks = [Mark(kind, start, end, text.range(start, end)) for kind, (start, end) in found if start < end]
         return Passage(text, _nested(marks + self.marks), section=section)
