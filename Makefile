@@ -38,5 +38,5 @@ lock: .venv/core
 	touch $@
 
 .venv/all: .venv/core
-	$(PIP) --editable '.[tables,studies,dev]'
+	$(PIP) --editable '.[tables,stats,studies,dev]'
 	touch $@

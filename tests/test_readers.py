@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 from datetime import date, datetime
@@ -143,7 +144,7 @@ def test_documents_keep_numbers_as_spelled():
 @pytest.mark.parametrize(
     ("name", "content", "expected"),
     [
-        ("r.csv", "a,a\n1,2\n", ":1: error: 2 columns are named 'a'"),
+        ("r.csv", "a,a,a_1\n1,2,3\n", ":1: error: 2 columns are named 'a_1'"),
         ("r.csv", "a,b\nx,1,5\ny,2,5\n", ":2: error: this row has 3 cells"),
         ("r.csv", "a,b,c\n1,2,3\n4,5\n", ":3: error: this row has 2 cells"),
         ("r.csv", 'a,b\n1,"2\n3,4\n', ":2: error: a quoted cell"),
@@ -181,9 +182,9 @@ def test_a_sheet_reads_as_a_table():
     assert read(days, "r.xlsx") == [{"day": "2024-05-01", "ok": True}, {"day": "2024-05-01T09:00:00", "ok": False}]
 
 
-def test_one_of_several_sheets_must_be_chosen():
+def test_one_of_several_sheets_can_be_chosen():
     data = workbook(First=[["x"], [1]], Second=[["x"], [2]])
-    assert "--sheet 'First'" in refused(data, "r.xlsx")
+    assert read(data, "r.xlsx") == {"First": [{"x": 1}], "Second": [{"x": 2}]}
     assert "Did you mean Second?" in refused(data, "r.xlsx", sheet="secnd")
     assert read(data, "r.xlsx", sheet="Second") == [{"x": 2}]
 
@@ -192,7 +193,7 @@ def test_one_of_several_sheets_must_be_chosen():
 def test_a_formula_needs_its_calculated_value(stored):
     with ZipFile(BytesIO(workbook(S=[["x"], ["=1+1"]]))) as source, ZipFile(output := BytesIO(), "w") as copy:
         for name in source.namelist():
-            copy.writestr(name, source.read(name).replace(b"<v />", b"<v>" + stored + b"</v>"))
+            copy.writestr(name, re.sub(rb"<v ?/>|<v></v>", b"<v>" + stored + b"</v>", source.read(name)))
     if stored == b"2":
         assert read(output.getvalue(), "r.xlsx") == [{"x": 2}]
     else:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from findings.base.problems import FindingsError, refusal
-from findings.evidence.readers import is_readable, needing_tables_extra, read_result, suffix_of
+from findings.evidence.readers import is_readable, needing_extra, read_result, suffix_of
 from findings.record.reading import ReadAs
 
 _ROOTS = re.compile(
@@ -78,7 +78,7 @@ def _clean(data: bytes, shown: str, cutter: "_Cutter") -> bytes:
 
             return rewrite_workbook(data, shown, cutter.in_value)
         case ".parquet":
-            with needing_tables_extra(shown):
+            with needing_extra("tables", shown):
                 from findings.evidence.readers.parquet import rewrite_parquet
             return rewrite_parquet(data, shown, cutter.in_value)
         case ".json" | ".jsonl" | ".ndjson" | ".ipynb" | ".geojson":

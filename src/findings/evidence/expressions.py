@@ -8,7 +8,7 @@ from decimal import Decimal
 from typing import Any
 
 from findings.base.problems import MistakeError, suggest
-from findings.evidence import functions
+from findings.evidence import cell_text, functions, rows
 from findings.evidence.functions import number, truth
 from findings.evidence.syntax import CONSTANTS, Comprehension, free_names, parse
 from findings.evidence.values import NO_SOURCES, Sources, Value, describe, is_missing, spell
@@ -19,6 +19,12 @@ _SLOW_FUNCTION_STEPS = 100
 
 Roots = Mapping[str, Value]
 Variables = dict[str, Value]
+
+_LOOKUPS: dict[str, tuple[Callable[..., Value], int]] = {
+    "numbers": (cell_text.numbers, 1),
+    "fields": (cell_text.fields, 1),
+    "below": (rows.below, 2),
+}
 
 
 def evaluate(expression: str | ast.expr, roots: Roots, variables: Variables | None = None) -> Value:
@@ -199,9 +205,12 @@ class _Evaluation:
             return self.method(node.func.attr, self.value(node.func.value, variables))
         assert isinstance(node.func, ast.Name)
         name, arguments = node.func.id, [self.value(argument, variables) for argument in node.args]
-        function, most = functions.SCALAR_FUNCTIONS.get(name, (None, 1))
+        function, most = _LOOKUPS.get(name) or functions.SCALAR_FUNCTIONS.get(name, (None, 1))
         if len(arguments) > most and name not in ("min", "max", "zip"):
             raise MistakeError(f"{name}() has too many arguments", f"To give it several values, write {name}([a, b]).")
+        if name in _LOOKUPS:
+            self.spend(len(arguments[0].data) if isinstance(arguments[0].data, str) else 1)
+            return _LOOKUPS[name][0](*arguments)
         if function:
             self.spend(_SLOW_FUNCTION_STEPS if name in ("exp", "log", "sqrt") else 1)
             return Value(function(*arguments), _sources(arguments))

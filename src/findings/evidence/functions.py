@@ -9,7 +9,7 @@ from decimal import Decimal
 from typing import Any
 
 from findings.base.problems import MistakeError
-from findings.evidence.values import Value, describe, is_missing, is_number
+from findings.evidence.values import Inequality, Value, describe, is_missing, is_number
 
 MAX_EXPONENT = 9_999
 # Forty digits hold any double, any sum of them that a paper could print, and every 128-bit integer.
@@ -28,6 +28,8 @@ def number(value: Value) -> Number | None:
         return None
     if type(data) is bool:
         return int(data)
+    if isinstance(data, Inequality):
+        raise MistakeError(f"the result says only {data}, which is not a number", "Print it or compare it as it is.")
     hint = "Turn text that spells a number into one with float()." if isinstance(data, str) else "Pick one item of it."
     raise MistakeError(f"{value.name} is {describe(data)}, not a number", hint)
 
@@ -60,6 +62,8 @@ _ORDERINGS: dict[str, Callable[[Any, Any], bool]] = {
     ">": operator.gt,
     ">=": operator.ge,
 }
+_MIRRORED = str.maketrans("<>", "><")
+_HOLDS_AND_FAILS = {"<": ("<", "≥"), "<=": ("≤", ">"), ">": (">", "≤"), ">=": ("≥", "<")}
 RELATIONS: dict[type, str] = {
     ast.Lt: "<",
     ast.LtE: "<=",
@@ -91,6 +95,8 @@ def compare(relation: str, left: Value, right: Value) -> bool | None:
         return is_missing(a) == (relation == "is")
     if is_missing(a) or is_missing(b):
         return None
+    if isinstance(a, Inequality) or isinstance(b, Inequality):
+        return _compare_inequality(relation, left, right)
     if relation.endswith("in"):
         found = str(a) in b if isinstance(b, str | Mapping) else any(compare("==", left, item) for item in right)
         return found == (relation == "in")
@@ -105,6 +111,20 @@ def compare(relation: str, left: Value, right: Value) -> bool | None:
         hint = "Text never equals a number or a truth value: use float(), or add or drop the quotes."
         raise MistakeError(f"{describe(text)} is compared with {describe(other)}", hint)
     return bool(a == b) == (relation == "==")
+
+
+def _compare_inequality(relation: str, left: Value, right: Value) -> bool | None:
+    """Null unless the answer is the same for every number that the inequality allows."""
+    if relation.endswith("in"):
+        raise MistakeError("`in` cannot be asked of an inequality", "Compare it with < or >.")
+    if not isinstance(left.data, Inequality):
+        return _compare_inequality(relation.translate(_MIRRORED), right, left)
+    limit = number(right)
+    assert limit is not None
+    if relation in _ORDERINGS:
+        holds, fails = _HOLDS_AND_FAILS[relation]
+        return True if left.data.implies(holds, limit) else False if left.data.implies(fails, limit) else None
+    return relation == "!=" if left.data.implies("<", limit) or left.data.implies(">", limit) else None
 
 
 def _over_numbers(summary: Callable[[list[Number]], Number]) -> Callable[[list[Value]], Number | None]:
@@ -179,5 +199,7 @@ SCALAR_FUNCTIONS: dict[str, tuple[Callable[..., Any], int]] = {
     "round": (_round, 2),
     "float": (_float, 1),
 }
-FUNCTIONS = sorted([*SUMMARIES, *SCALAR_FUNCTIONS, "len", "min", "max", "sorted", "one", "zip"])
+FUNCTIONS = sorted(
+    [*SUMMARIES, *SCALAR_FUNCTIONS, "len", "min", "max", "sorted", "one", "zip", "numbers", "fields", "below"]
+)
 METHODS = ("keys", "values", "items")

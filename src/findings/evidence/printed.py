@@ -5,8 +5,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from typing import Any
 
 from findings.evidence.functions import Number
+from findings.evidence.values import Inequality, is_number
 
 # Wide enough that no comparison or rounding here is itself rounded.
 _EXACT = decimal.Context(prec=25_000, rounding=decimal.ROUND_HALF_UP, traps=[])
@@ -115,6 +117,12 @@ class Printed:
             below, above = value < self.value, value > self.value
             return {"<": below, ">": above, "≤": not above, "≥": not below}[self.relation]
         return any(self.rounded(value, tie) == self.size for tie in (decimal.ROUND_HALF_UP, decimal.ROUND_HALF_DOWN))
+
+    def is_true_of(self, data: Any) -> bool:
+        """Whether a value of any type bears this out. A result's `<0.001` does so for `< 0.01`, never for `0.001`."""
+        if isinstance(data, Inequality):
+            return bool(self.relation) and data.implies(self.relation, self.value)
+        return is_number(data) and self.matches(data)
 
     def restyle(self, value: Number) -> str:
         """The value, which must be finite, printed as this number is."""

@@ -4,18 +4,48 @@ import json
 import keyword
 import re
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
 from typing import Any
 
-from findings.base.problems import MistakeError, suggest
+from findings.base.problems import FindingsError, MistakeError, suggest
 
 Sources = frozenset[str]
 NO_SOURCES: Sources = frozenset()
 
 
+@dataclass(frozen=True)
+class Inequality:
+    """What `<0.001` says of a number. It is not that number: nothing rounds to it and nothing is computed from it."""
+
+    relation: str
+    """One of < ≤ > ≥."""
+    limit: Decimal
+
+    def __str__(self) -> str:
+        return f"{self.relation} {spell(self.limit)}"
+
+    def implies(self, relation: str, limit: int | Decimal) -> bool:
+        """Whether every number that this allows stands in that relation to that limit."""
+        is_upper = self.relation in "<≤"
+        if is_upper != (relation in "<≤"):
+            return False
+        if limit == self.limit:
+            return self.relation in "<>" or relation in "≤≥"
+        return (limit > self.limit) == is_upper
+
+
+class Sheets(dict[str, Any]):
+    """The tables of a workbook, by the names of their sheets."""
+
+    def __init__(self) -> None:
+        self.unread: dict[str, FindingsError] = {}
+        """The sheets that cannot be read. Asking for one, or for all, raises its error."""
+
+
 class Value:
-    """Data is None, bool, int, Decimal, str, a list or a mapping; items are data or further values."""
+    """Data is None, bool, int, Decimal, str, an inequality, a list or a mapping; items are data or further values."""
 
     __slots__ = ("data", "key", "parent", "sources")
 
@@ -45,6 +75,8 @@ class Value:
     def __iter__(self) -> Iterator["Value"]:
         if isinstance(self.data, list):
             return map(self.child, range(len(self.data)))
+        if isinstance(self.data, Sheets) and self.data.unread:
+            raise FindingsError(*next(iter(self.data.unread.values())).problems)
         if isinstance(self.data, Mapping):
             return (Value(key, self.sources) for key in self.data)
         raise MistakeError(f"{self.name} is {describe(self.data)}, not a list", "Only lists and mappings have items.")
@@ -56,6 +88,8 @@ class Value:
             found = key if isinstance(key, str) else spell(key)
             if found in data:
                 return self.child(found)
+            if isinstance(data, Sheets) and found in data.unread:
+                raise FindingsError(*data.unread[found].problems)
             raise MistakeError(f"{self.name} has no {found!r}", self._near(found))
         if isinstance(data, list) and type(key) is int:
             if -len(data) <= key < len(data):

@@ -38,6 +38,10 @@ class Layout:
     decimals: list[DecimalMark] = field(default_factory=list)
     types: list[ColumnType] = field(default_factory=list)
     """These two have an item for each column."""
+    subheaders: list[int] = field(default_factory=list)
+    """The lines below the header that go on naming the columns."""
+    sheets: "list[Layout]" = field(default_factory=list)
+    """For a workbook that was read whole, each sheet that holds data. One that could not be read has no header."""
 
 
 @dataclass

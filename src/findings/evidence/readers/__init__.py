@@ -11,7 +11,7 @@ from findings.evidence.readers.limits import MAX_RESULT_BYTES
 from findings.evidence.readers.values import READER_EDITION
 from findings.record.reading import Layout, ReadAs
 
-__all__ = ["MAX_RESULT_BYTES", "is_readable", "needing_tables_extra", "read_result", "read_with_layout", "suffix_of"]
+__all__ = ["MAX_RESULT_BYTES", "is_readable", "needing_extra", "read_result", "read_with_layout", "suffix_of"]
 
 # Named rather than imported, so that a format costs nothing until a file of that format is read.
 _READERS = {
@@ -25,8 +25,12 @@ _READERS = {
     ".tsv": ("delimited", "read_delimited"),
     ".parquet": ("parquet", "read_parquet"),
     ".xlsx": ("workbook", "read_workbook"),
+    ".rds": ("r_data", "read_rds"),
+    ".dta": ("stata_spss", "read_dta"),
+    ".sav": ("stata_spss", "read_sav"),
 }
 _TAKE_SETTINGS = ("delimited", "workbook")
+_NEED_STATS = ("r_data", "stata_spss")
 
 
 def suffix_of(shown: str) -> str:
@@ -58,7 +62,7 @@ def read_with_layout(data: bytes, shown: str, read_as: ReadAs, layout: Layout | 
     if data.startswith(b"```"):
         raise refusal(shown, "the result is inside a Markdown code fence", "Remove the lines with ```.", 1)
     module, function = _READERS[suffix_of(shown)]
-    with needing_tables_extra(shown):
+    with needing_extra("stats" if module in _NEED_STATS else "tables", shown):
         read = getattr(import_module(f"{__name__}.{module}"), function)
     try:
         if module in _TAKE_SETTINGS:
@@ -69,11 +73,11 @@ def read_with_layout(data: bytes, shown: str, read_as: ReadAs, layout: Layout | 
 
 
 @contextmanager
-def needing_tables_extra(shown: str) -> Iterator[None]:
+def needing_extra(extra: str, shown: str) -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
-        hint = "Install it with: pip install 'findings-ledger[tables]'"
+        hint = f"Install it with: pip install 'findings-ledger[{extra}]'"
         raise refusal(
-            shown, f"reading this file needs {error.name}, from the `tables` extra", hint, code="cannot-check"
+            shown, f"reading this file needs {error.name}, from the `{extra}` extra", hint, code="cannot-check"
         ) from None

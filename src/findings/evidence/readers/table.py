@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from findings.base.problems import FindingsError, refusal
 from findings.evidence.readers.cells import Columns, is_number, is_word, setting, type_of
+from findings.evidence.readers.headings import count_subheaders, joined, mixes_words_and_numbers, numbered
 from findings.evidence.readers.limits import check_size
 from findings.evidence.readers.values import READER_EDITION, quoted
 from findings.record.reading import Layout, ReadAs
@@ -53,6 +54,9 @@ class TableRows:
         skipped = set(layout.skipped)
         body = [row for row in self.rows if row.line > (layout.header or 0) and row.line not in skipped]
         header = next((row for row in self.rows if row.line == layout.header), CellRow(0, []))
+        if layout.subheaders:
+            lines = (header.line, *layout.subheaders)
+            header = CellRow(header.line, joined([row.cells for row in self.rows if row.line in lines]))
         header = CellRow(header.line, [""] * layout.row_names + header.cells)
         if not body:
             self._names(header, len(header.cells) or 1)
@@ -81,10 +85,11 @@ class TableRows:
             raise refusal(self.shown, "the table is empty", "Run the analysis or the export again.")
         header, body = self._split(rows)
         notes = self._take_notes(body)
+        subheaders = []
         if self.read_as.header is None:
-            self._confirm_header(header, body[:_LOOK_AHEAD])
+            subheaders = self._take_subheaders(header, body)
             self._confirm_last_row(body)
-        named = self._fit(header, body) if self.separator else header
+        named = self._fit(header, [*subheaders, *body]) if self.separator else header
         if repeat := next((row for row in body if row.cells == named.cells), None):
             raise self._refusal(repeat, "the column names appear again here", "Keep one table in the file.")
         data = {row.line for row in body}
@@ -95,6 +100,7 @@ class TableRows:
             skipped=[row.line for row in self.rows if row.line > header.line and row.line not in data],
             row_names=named is not header,
             regression=_is_regression(named, body[:_LOOK_AHEAD], notes),
+            subheaders=[row.line for row in subheaders],
         )
 
     def _without_comments(self) -> list[CellRow]:
@@ -146,7 +152,20 @@ class TableRows:
         del body[start:]
         return notes
 
-    def _confirm_header(self, header: CellRow, body: list[CellRow]) -> None:
+    def _take_subheaders(self, header: CellRow, body: list[CellRow]) -> list[CellRow]:
+        """Remove the rows that go on naming the columns. They are looked for only if one row will not do."""
+        ahead = body[:_LOOK_AHEAD]
+        count = count_subheaders(header.cells, [row.cells for row in ahead])
+        try:
+            self._confirm_header(header, ahead, may_be_facts=not count)
+        except FindingsError:
+            if not count:
+                raise
+            subheaders, body[:count] = body[:count], []
+            return subheaders
+        return []
+
+    def _confirm_header(self, header: CellRow, body: list[CellRow], *, may_be_facts: bool) -> None:
         if _numbers_models(header):
             return
         numeric = {place for row in body for place, cell in enumerate(row.cells) if is_number(cell)}
@@ -164,7 +183,8 @@ class TableRows:
             if any(is_number(cell) for place, cell in enumerate(row.cells) if place or len(row.cells) == 1):
                 break
             only_dashes = len(row.cells) > 1 and not any(str(cell).strip("-–—") for cell in row.cells)
-            if only_dashes or (names_numbers(row) and not any(map(is_number, row.cells))):
+            is_doubtful = names_numbers(row) and not any(map(is_number, row.cells))
+            if only_dashes or (is_doubtful and not (may_be_facts and _is_a_fact(row, body, numeric))):
                 message = f"this line could be column names, units or data, below the names on line {header.line}"
                 hint = (
                     f"If it names the columns, {setting('header', row.line)}. "
@@ -204,7 +224,7 @@ class TableRows:
 
     def _names(self, header: CellRow, width: int) -> list[str]:
         given = zip_longest(range(1, width + 1), header.cells, fillvalue="")
-        names = [str(cell) or f"column{place}" for place, cell in given]
+        names = numbered([str(cell) or f"column{place}" for place, cell in given])
         name, count = Counter(names).most_common(1)[0]
         if count > 1:
             hint = f"Rename one. Or, to number the columns instead, {setting('header', 0)}."
@@ -213,6 +233,13 @@ class TableRows:
 
     def _refusal(self, row: CellRow, message: str, hint: str) -> FindingsError:
         return refusal(self.shown, message, hint, row.line)
+
+
+def _is_a_fact(row: CellRow, body: list[CellRow], numeric: set[int]) -> bool:
+    """Whether a row has words only in columns that have words among their numbers too."""
+    worded = [place for place, cell in enumerate(row.cells) if place in numeric and is_word(cell)]
+    columns = ([other.cells[place] for other in body if place < len(other.cells)] for place in worded)
+    return row.cells[0] != "" and all(map(mixes_words_and_numbers, columns))
 
 
 def _is_regression(header: CellRow, body: list[CellRow], notes: list[str]) -> bool:

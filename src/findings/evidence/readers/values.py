@@ -25,6 +25,11 @@ def number(spelled: str) -> int | Decimal:
         raise number_too_large() from None
 
 
+def from_double(size: float) -> int | Decimal:
+    """For programs that keep even a count as a double."""
+    return int(size) if size.is_integer() and abs(size) < 2**53 else Decimal(repr(float(size)))
+
+
 def plain(value: Any, depth: int = 0) -> Any:
     """What a library has read, in the types of a result."""
     if depth > MAX_DEPTH:

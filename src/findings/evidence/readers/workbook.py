@@ -1,9 +1,9 @@
-"""One sheet of an Excel workbook as a table."""
+"""An Excel workbook as a table, or as a table for each of its sheets."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import closing
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import datetime, time
 from io import BytesIO
 from typing import Any
@@ -11,51 +11,89 @@ from unicodedata import normalize
 
 import openpyxl
 
-from findings.base.problems import refusal, suggest
+from findings.base.problems import REFUSED, FindingsError, Problem, refusal, suggest
 from findings.evidence.readers.archive import opened_archive
 from findings.evidence.readers.cells import setting
 from findings.evidence.readers.limits import check_size
 from findings.evidence.readers.table import CellRow, Records, TableRows
-from findings.evidence.readers.values import plain, quoted
+from findings.evidence.readers.values import READER_EDITION, plain, quoted
+from findings.evidence.values import Sheets
 from findings.record.reading import Layout, ReadAs
 
 
-def read_workbook(data: bytes, shown: str, read_as: ReadAs, layout: Layout | None) -> tuple[Records, Layout]:
+def read_workbook(data: bytes, shown: str, read_as: ReadAs, layout: Layout | None) -> tuple[Records | Sheets, Layout]:
     with opened_archive(data, shown) as archive, warnings.catch_warnings(action="ignore"):
         # Libraries that cannot calculate store 0 for each formula, and ask Excel to calculate on opening.
         never_calculated = b'fullCalcOnLoad="1"' in archive.read("xl/workbook.xml")
-        with closing(openpyxl.load_workbook(BytesIO(data), read_only=True, data_only=True)) as book:
-            sheet = book.worksheets[layout.sheet or 0] if layout else _choose_sheet(book, shown, read_as.sheet)
-            place = book.worksheets.index(sheet)
-            rows, doubtful = [], set()
-            for line, cells in _cells(sheet):
-                values = [_value(cell.value) for cell in cells]
-                while values and values[-1] == "":
-                    values.pop()
-                if values:
-                    rows.append(CellRow(line, values))
-                doubtful |= {cell.coordinate for cell in cells if _may_lack_its_value(cell, never_calculated)}
+        with closing(openpyxl.load_workbook(BytesIO(data), read_only=True, data_only=True)) as opened:
+            book = _Book(opened.worksheets, data, shown, read_as, never_calculated)
+            if layout and layout.sheets:
+                return book.tables({known.sheet or 0: known for known in layout.sheets})
+            if layout:
+                return book.table(layout.sheet or 0, layout)
+            places = book.chosen()
+            return book.tables(dict.fromkeys(places)) if len(places) > 1 else book.table(places[0], None)
+
+
+@dataclass
+class _Book:
+    sheets: list[Any]
+    data: bytes
+    shown: str
+    read_as: ReadAs
+    never_calculated: bool
+
+    def chosen(self) -> list[int]:
+        """The sheet that the author named, or else every visible one that holds data."""
+        titles, wanted = [sheet.title for sheet in self.sheets], self.read_as.sheet
+        if wanted is None:
+            return [place for place, sheet in enumerate(self.sheets) if _is_used(sheet)] or [0]
+        if wanted not in titles:
+            raise refusal(self.shown, f"there is no sheet named {quoted(wanted)}", suggest(wanted, titles))
+        return [titles.index(wanted)]
+
+    def table(self, place: int, known: Layout | None) -> tuple[Records, Layout]:
+        rows, doubtful = [], set()
+        for line, cells in _cells(self.sheets[place]):
+            values = [_value(cell.value) for cell in cells]
+            while values and values[-1] == "":
+                values.pop()
+            if values:
+                rows.append(CellRow(line, values))
+            doubtful |= {cell.coordinate for cell in cells if _may_lack_its_value(cell, self.never_calculated)}
         if doubtful:
-            _refuse_formulas(data, shown, sheet.title, doubtful)
-    records, layout = TableRows(rows, shown, read_as).records(layout)
-    return records, replace(layout, sheet=place)
+            _refuse_formulas(self.data, self.shown, self.sheets[place].title, doubtful)
+        records, layout = TableRows(rows, self.shown, self.read_as).records(known)
+        return records, replace(layout, sheet=place)
+
+    def tables(self, chosen: Mapping[int, Layout | None]) -> tuple[Sheets, Layout]:
+        tables, layouts = Sheets(), []
+        for place, known in chosen.items():
+            title, layout = self.sheets[place].title, Layout(READER_EDITION, sheet=place)
+            try:
+                if known and known.header is None:
+                    self.table(place, None)  # for the reason, if this release has one too
+                    raise refusal(self.shown, "it could not be read when it was recorded", "Adopt the file again.")
+                tables[title], layout = self.table(place, known)
+            except FindingsError as error:
+                tables.unread[title] = FindingsError(*(_in_sheet(problem, title) for problem in error.problems))
+            layouts.append(layout)
+        if not tables:
+            raise FindingsError(*(problem for error in tables.unread.values() for problem in error.problems))
+        return tables, Layout(READER_EDITION, sheets=layouts)
 
 
-def _choose_sheet(book: Any, shown: str, wanted: str | None) -> Any:
-    sheets = {sheet.title: sheet for sheet in book.worksheets}
-    if wanted is not None:
-        if wanted not in sheets:
-            raise refusal(shown, f"there is no sheet named {quoted(wanted)}", suggest(wanted, sheets))
-        return sheets[wanted]
-    used = [
-        name
-        for name, sheet in sheets.items()
-        if sheet.sheet_state == "visible" and any(cell.value is not None for _, row in _cells(sheet) for cell in row)
-    ]
-    if len(used) > 1:
-        message = f"the workbook has several sheets: {', '.join(map(quoted, used[:12]))}"
-        raise refusal(shown, message, f"To choose one, {setting('sheet', repr(used[0]))}.")
-    return sheets[used[0]] if used else book.worksheets[0]
+def _in_sheet(problem: Problem, title: str) -> Problem:
+    return replace(
+        problem,
+        message=f"in the sheet {quoted(title)}, {problem.message}",
+        hint=f"{problem.hint} To read this sheet alone, {setting('sheet', repr(title))}.",
+        code="unreadable-result" if problem.code == REFUSED else problem.code,
+    )
+
+
+def _is_used(sheet: Any) -> bool:
+    return sheet.sheet_state == "visible" and any(cell.value is not None for _, row in _cells(sheet) for cell in row)
 
 
 def _cells(sheet: Any) -> Iterator[tuple[int, tuple[Any, ...]]]:
