@@ -205,12 +205,12 @@ class _Evaluation:
             return self.method(node.func.attr, self.value(node.func.value, variables))
         assert isinstance(node.func, ast.Name)
         name, arguments = node.func.id, [self.value(argument, variables) for argument in node.args]
-        function, most = _LOOKUPS.get(name) or functions.SCALAR_FUNCTIONS.get(name, (None, 1))
+        function, most = functions.SCALAR_FUNCTIONS.get(name) or _LOOKUPS.get(name) or (None, 1)
         if len(arguments) > most and name not in ("min", "max", "zip"):
             raise MistakeError(f"{name}() has too many arguments", f"To give it several values, write {name}([a, b]).")
-        if name in _LOOKUPS:
+        if function and name in _LOOKUPS:
             self.spend(len(arguments[0].data) if isinstance(arguments[0].data, str) else 1)
-            return _LOOKUPS[name][0](*arguments)
+            return function(*arguments)
         if function:
             self.spend(_SLOW_FUNCTION_STEPS if name in ("exp", "log", "sqrt") else 1)
             return Value(function(*arguments), _sources(arguments))

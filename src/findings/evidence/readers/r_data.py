@@ -68,7 +68,7 @@ def _items(thing: RObject, depth: int) -> list[Any] | None:
     attributes = _attributes(thing)
     classes, levels = _words(attributes.get("class")), _words(attributes.get("levels"))
     if "factor" in classes:
-        return [item and levels[item - 1] for item in items]
+        return [None if item is None else levels[int(item) - 1] for item in items]
     if "Date" in classes:
         return [None if item is None else (date(1970, 1, 1) + timedelta(int(item))).isoformat() for item in items]
     if "POSIXct" in classes:
