@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
@@ -35,6 +36,7 @@ _DIGITS = {
 }
 _UNGROUP = {"point": str.maketrans("", "", ",' "), "comma": str.maketrans(",", ".", ".' ")}
 _PLAIN = re.compile(r"-?(?:0|[1-9][0-9]*+)(?:\.[0-9]++(?:[eE][+-]?[0-9]++)?|[eE][+-][0-9]++)?")
+_PLAIN_LINES = re.compile(f"(?:{_PLAIN.pattern}\n)++")
 _PADDED = re.compile(r"0[0-9]+")
 _LIKE_A_HASH = re.compile(r"[0-9]+[eE][0-9]+")
 
@@ -87,6 +89,14 @@ def _value(spelled: str) -> int | Decimal:
         return number(spelled)
     sign, digits, exponent = Decimal(number(spelled[:-1])).as_tuple()
     return Decimal((sign, digits, int(exponent) - 2))
+
+
+def _plain_numbers(column: Sequence[Any]) -> list[Any] | None:
+    """The usual column, in one pass. None if any cell needs more care."""
+    with suppress(TypeError, MistakeError):  # a workbook's cell may be typed already, and a number too large
+        if _PLAIN_LINES.fullmatch("\n".join([*column, ""])) and "\n" not in "".join(column):
+            return list(map(number, column))
+    return None
 
 
 @dataclass
@@ -161,6 +171,8 @@ class Columns:
         return refusal(self.shown, f"{quoted(cell)} {why}", hint, self.lines[column.index(cell)])
 
     def _typed(self, column: Sequence[Any], mark: str) -> list[Any]:
+        if mark == "point" and (numbers := _plain_numbers(column)):
+            return numbers
         meanings: dict[str, Any] = {}
         spellings: dict[str, str] = {}
         words: list[str] = []

@@ -51,7 +51,7 @@ def _rows(text: str, separator: str, shown: str) -> Iterator[CellRow]:
     line = 1
     try:
         for cells in reader:
-            if any(stripped := [cell.strip() for cell in cells]):
+            if any(stripped := list(map(str.strip, cells))):
                 yield CellRow(line, stripped)
             line = reader.line_num + 1
     except csv.Error:

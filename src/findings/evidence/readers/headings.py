@@ -11,12 +11,17 @@ _MAX_SUBHEADERS = 3
 Cells = Sequence[Any]
 
 
+def numeric_columns(body: list[Cells]) -> set[int]:
+    columns = enumerate(zip_longest(*body, fillvalue=""))
+    return {place for place, column in columns if any(map(is_number, column))}
+
+
 def count_subheaders(header: Cells, body: list[Cells]) -> int:
     """How many of the first rows go on naming the columns.
 
     A row does only while the names above it leave columns of numbers alike or unnamed, and it has words for those.
     """
-    numeric = {place for cells in body for place, cell in enumerate(cells) if place and is_number(cell)}
+    numeric = numeric_columns(body) - {0}
     rows = [header]
     for cells in body[:_MAX_SUBHEADERS]:
         names = dict(enumerate(joined(rows)))
@@ -41,14 +46,14 @@ def _names_the_index(cells: Cells, names: list[str]) -> bool:
 
 
 def joined(rows: Sequence[Cells]) -> list[str]:
-    """Each column's words, from the top. A heading spans the empty cells to its right that have words below them."""
+    """Each column's words, from the top. A heading with words below it spans the empty cells to its right."""
     names, above = [], [""] * len(rows)
     for column in zip_longest(*rows, fillvalue=""):
         words = list(map(str, column))
         first = next((level for level, word in enumerate(words) if word), 0)
         above = above[:first] + words[first:]
         names.append(" ".join(filter(None, above)))
-        above[-1] = ""
+        above = [*above[:-1], ""] if sum(map(bool, above)) > 1 else [""] * len(rows)
     return names
 
 

@@ -8,7 +8,13 @@ from typing import Any, NamedTuple
 
 from findings.base.problems import FindingsError, refusal
 from findings.evidence.readers.cells import Columns, is_number, is_word, setting, type_of
-from findings.evidence.readers.headings import count_subheaders, joined, mixes_words_and_numbers, numbered
+from findings.evidence.readers.headings import (
+    count_subheaders,
+    joined,
+    mixes_words_and_numbers,
+    numbered,
+    numeric_columns,
+)
 from findings.evidence.readers.limits import check_size
 from findings.evidence.readers.values import READER_EDITION, quoted
 from findings.record.reading import Layout, ReadAs
@@ -155,20 +161,19 @@ class TableRows:
     def _take_subheaders(self, header: CellRow, body: list[CellRow]) -> list[CellRow]:
         """Remove the rows that go on naming the columns. They are looked for only if one row will not do."""
         ahead = body[:_LOOK_AHEAD]
-        count = count_subheaders(header.cells, [row.cells for row in ahead])
         try:
-            self._confirm_header(header, ahead, may_be_facts=not count)
+            self._confirm_header(header, ahead, may_be_facts=False)
         except FindingsError:
-            if not count:
-                raise
-            subheaders, body[:count] = body[:count], []
-            return subheaders
+            if count := count_subheaders(header.cells, [row.cells for row in ahead]):
+                subheaders, body[:count] = body[:count], []
+                return subheaders
+            self._confirm_header(header, ahead, may_be_facts=True)
         return []
 
     def _confirm_header(self, header: CellRow, body: list[CellRow], *, may_be_facts: bool) -> None:
         if _numbers_models(header):
             return
-        numeric = {place for row in body for place, cell in enumerate(row.cells) if is_number(cell)}
+        numeric = numeric_columns([row.cells for row in body])
 
         def names_numbers(row: CellRow) -> bool:
             return any(is_word(cell) and place in numeric for place, cell in enumerate(row.cells))
