@@ -18,6 +18,7 @@ OF_FORM = [
     Coded("missing-glyph", ("error",), "No font of the PDF or of a chart has one of the characters."),
     Coded("invalid-yaml", ("error",), "Front matter, a block or a file is not YAML.", "summary: [Two] words\n---\nWords.", 'summary: "[Two] words"\n---\nWords.'),
     Coded("invalid-key", ("error",), "A key is unknown or missing, or its value is not allowed.", "sumary: Words.\n---\nWords.", "summary: Words.\n---\nWords."),
+    Coded("lost-binding", ("error",), "An entry of `numbers.yaml` has lost its place in the manuscript, or could be in two places."),
     Coded("bad-silence", ("error",), "What is to be silenced is not the code of a note.", "<!-- findings: silence wrong-number -->", "<!-- findings: silence rounds-to-bar -->"),
 ]  # fmt: skip
 OF_EVIDENCE = [

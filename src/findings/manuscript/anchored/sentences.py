@@ -1,0 +1,85 @@
+"""The stretches of a manuscript that an entry can quote: its sentences, and the captions of its tables."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import groupby, pairwise
+
+from findings.manuscript.anchored.wording import SLOT, Wording, wording_of
+from findings.manuscript.mentions import Mention
+from findings.manuscript.model import Passage
+
+_BREAK = re.compile(r"""(?<![A-Za-z]\.[a-z])(?<!\b(?:vs|al|cf|[Ee]q|[Nn]o|pp))(?<!\b(?:[Ff]ig|[Ss]ec|[Ee]qs|Tab))
+    (?<!\b[Ff]igs)(?<!\bapprox)[.!?]["”’)]*\s+""", re.VERBOSE)  # fmt: skip
+_POINTERS = ("citation", "footnote", "note")
+
+
+@dataclass(eq=False)
+class Stretch:
+    text: str
+    """Of its whole passage."""
+    start: int
+    end: int
+    mentions: list[Mention]
+    context: dict[str, str] = field(default_factory=dict)
+    """What can tell it from another with the same words, the surest first."""
+
+    def slots(self, answered: Collection[Mention] = ()) -> list[Mention]:
+        """The digits of its names are among its words, unless the author has said something of one."""
+        if any(mention.is_name and mention in answered for mention in self.mentions):
+            return self.mentions
+        return [mention for mention in self.mentions if not mention.is_name]
+
+    def quoted(self, slots: list[Mention]) -> str:
+        """With {1}, {2}, … in place of these numbers."""
+        edges = [self.start, *(edge for mention in slots for edge in digits_of(mention)), self.end]
+        between = [SLOT.sub(r"{ \1}", self.text[start:end]) for start, end in zip(edges[::2], edges[1::2], strict=True)]
+        return " ".join("".join(f"{{{at}}}{words}" if at else words for at, words in enumerate(between)).split())
+
+    @cached_property
+    def wording(self) -> Wording:
+        return wording_of(self.quoted(self.slots()))
+
+    @cached_property
+    def forms(self) -> dict[tuple[str, ...], list[Mention]]:
+        """The ways in which it can be quoted, each with the numbers in its slots."""
+        if len(self.slots()) == len(self.mentions):
+            return {self.wording.tokens: self.mentions}
+        return {self.wording.tokens: self.slots(), wording_of(self.quoted(self.mentions)).tokens: self.mentions}
+
+
+def digits_of(mention: Mention) -> tuple[int, int]:
+    return mention.start + len(mention.printed.before), mention.end - len(mention.printed.after)
+
+
+def whole(passage: Passage, mentions: list[Mention]) -> Stretch:
+    """Citations and the marks of notes are blanked, since they are numbered afresh in every draft."""
+    letters = list(passage.text.value)
+    for mark, _ in passage.walk():
+        words = letters[mark.start : mark.end]
+        if mark.kind in _POINTERS or (mark.kind == "raised" and not any(map(str.isalpha, words))):
+            letters[mark.start : mark.end] = " " * len(words)
+    return Stretch("".join(letters), 0, len(letters), mentions)
+
+
+def sentences_of(passage: Passage, mentions: list[Mention]) -> list[Stretch]:
+    text, starts = whole(passage, mentions).text, [mention.start for mention in mentions]
+    edges = [0, *(found.end() for found in _BREAK.finditer(text) if found.end() < len(text)), len(text)]
+    sentences = [
+        Stretch(text, start, end, mentions[bisect_left(starts, start) : bisect_left(starts, end)])
+        for start, end in pairwise(edges)
+    ]
+    for sentence, neighbour in _with_neighbours(sentences):
+        sentence.context = {"beside": neighbour, "section": passage.section}
+    return sentences
+
+
+def _with_neighbours(sentences: list[Stretch]) -> Iterator[tuple[Stretch, str]]:
+    """A sentence's twin is not its neighbour, or deleting the one would put the other in its place."""
+    runs = [list(run) for _, run in groupby(sentences, lambda sentence: sentence.wording.tokens)]
+    for at, run in enumerate(runs):
+        other = runs[at - 1 if at else 1][0] if len(runs) > 1 else None
+        neighbour = other.quoted(other.slots()) if other else ""
+        yield from ((sentence, neighbour) for sentence in run)
