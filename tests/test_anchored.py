@@ -52,6 +52,8 @@ ANSWERS = {"0.11": "= run.a", "0.22": "= run.b"}
         (ONE, "The pruned network reached an accuracy of 0.5 or 0.6 on the held-out images.", {}),
         (ONE, "The pruned network reached its accuracy on the held-out images after 12 epochs.", {}),
         (ONE, f"{ONE} {ONE}", {}),
+        (ONE, ONE.replace("network", "network without dropout"), {}),
+        (ONE, ONE.replace("pruned ", "") + " " + ONE.replace("images", "MNIST"), {}),
         (ONE + " " + ONE.replace("pruned", "dense").replace("11", "33"), ONE.replace("pruned", "new dense"), {}),
         (TWO, "The large model scored 0.6 on letters, while the small model scored 0.5 on digits.", {"0.5": "a", "0.6": "b"}),
         ("Cats and dogs weighed 0.11 and 0.22.", "Dogs and cats weighed 0.6 and 0.5.", {}),
@@ -228,6 +230,52 @@ def test_a_malformed_file_is_located_and_left_alone(text, line, said):
 def test_entries_that_contradict_each_other_bind_nothing():
     answers, placement = placed("- at: It was {1}.\n  1: = a\n- at: It was {1}\n  1: = b\n", "It was 0.5.")
     assert (answers, [problem.line for problem in placement.problems]) == ({}, [4])
+
+
+def test_a_row_with_an_empty_label_is_not_the_row_that_has_one():
+    rows = [["Method", "Size", "Score"], ["Ours", "", "0.11"], ["Ours", "large", "0.22"]]
+    text = bind(table(*rows), ANSWERS)
+    assert placed(text, table(*rows))[0] == ANSWERS
+    assert placed(text, table(rows[0], rows[2]))[0] == {"0.22": "= run.b"}
+
+
+def test_any_answers_in_any_table_are_read_back():
+    labels = ["", "", "A", "A", "B: c", "#x", "'q'", "10", "0.5", "n = 7", "-", "{1}", "é" * 300]
+    keys = ["a", "a_b", "", "x-y", "{row}", 'q" + "r', "é\\t", "1e-3", " # c", "\x85z"]
+    for seed in range(150):
+        pick = (chance := random.Random(seed)).choice
+        rows = [[pick(labels) for _ in range(4)]]
+        rows += [[pick(labels), pick([*labels, "0.1"]), pick(["1.5", "", "2 ± 1"]), "3.5"] for _ in range(5)]
+        manuscript, mentions = read(table(*rows, caption=pick(["", "Of 3 runs. More."])))
+        fills, text, wanted = {label: pick(keys) for label in labels}, "", {}
+        for _ in range(2):
+            new = {}
+            for mention in chance.sample(mentions, len(mentions) * 3 // 4):
+                row, column = (fills.get(words, "k") for words in ["", "", *mention.passage.headings][-2:])
+                new[mention] = pick([*[f'= t["{row}"]["{column}"]'] * 8, "name", f"given {pick(keys)}.", "unbound"])
+            text, wanted = extended(text, "numbers.yaml", manuscript, mentions, new), wanted | new
+            placement = place(text, "numbers.yaml", manuscript, mentions)
+            assert placement.problems == [], seed
+            assert placement.answers == {m: " ".join(a.split(None, 1)) for m, a in wanted.items() if a != "unbound"}, (
+                seed
+            )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# mine",
+        "---\n# mine\n",
+        "  - at: It really was {1}.  # mine\n    1: = a\n",
+        "- {at: 'It really was {1}.',  # mine\n   1: = a\n  }\n",
+        "-\n  # mine\n  1: = a\n  at: >\n    It really\n    was {1}.\n\n",
+        "- at: It really was {1}.\n  1:  # mine\n",
+    ],
+)
+def test_a_file_is_extended_however_it_is_typed(text):
+    after = bind("It really always was 0.5. We used 7 cats.", {"0.5": "= b", "7": "name"}, text)
+    answers, placement = placed(after, "It really always was 0.5. We used 7 cats.")
+    assert (answers, placement.problems, after.count("# mine")) == ({"0.5": "= b", "7": "name"}, [], 1)
 
 
 MODELS = [

@@ -10,7 +10,7 @@ from findings.manuscript.anchored.grids import NamedGrid
 from findings.manuscript.anchored.locating import ByWords
 from findings.manuscript.anchored.placing import Placer
 from findings.manuscript.anchored.sentences import Stretch
-from findings.manuscript.anchored.writing import HEADING, EntryEditor, Remarks, entry_text
+from findings.manuscript.anchored.writing import HEADING, EntryEditor, Remarks, entry_text, is_plain_list
 from findings.manuscript.mentions import Mention
 from findings.manuscript.model import Manuscript
 
@@ -26,9 +26,8 @@ def extended(text: str, shown: str, manuscript: Manuscript, mentions: list[Menti
     if placer.faults:
         raise FindingsError(*placer.faults)
     loaded = placer.file.loaded
-    has_aliases = any(text[start : start + 1] == "*" for _, start, _ in loaded.places.values())
-    if has_aliases or (loaded.data is not None and text[loaded.place(())[1] :].lstrip()[:1] != "-"):
-        hint = "Start each entry on a line of its own with a dash, and write out what * repeats."
+    if not is_plain_list(text, loaded):
+        hint = "Start each entry with a dash, write out what & and * repeat, and leave out any last line of dots."
         raise refusal(shown, "entries cannot be added to the file as it is laid out", hint, loaded.line())
     return _Extension(placer, EntryEditor(text, loaded), {m: _answer(said) for m, said in new.items()}).text()
 

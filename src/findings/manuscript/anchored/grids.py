@@ -117,28 +117,29 @@ class NamedGrid:
         names = [f"(heading {at + 1})" if at else "(heading)" for at in range(self.depth)]
         group, above = "", [""] * count
         for row in self.grid.rows[self.depth :]:
-            labels = [self._label(cell, blank) for cell in row[:count]] or [""]
+            labels = [self._label(row[at], blank) if at < len(row) else "" for at in range(count)]
             if self.width > 1 and labels[0] and all(cell is row[0] or not cell.text.value for cell in row):
-                group, above = labels[0], [""] * count
-            else:
-                first = next((at for at, label in enumerate(labels) if label), count)
-                above = above[:first] + labels[first:]
-            names.append(" / ".join(filter(None, [group, *above])) or "(no label)")
+                group, above = f"{labels[0]} > ", [""] * count
+                names.append(f"{group}(heading)")
+                continue
+            first = next((at for at, label in enumerate(labels) if label), count)
+            above = above[:first] + labels[first:]
+            names.append(group + " / ".join(label or "(empty)" for label in above))
         return names
 
     def _headings(self, blank: bool) -> list[str]:
         head = self.grid.rows[: self.depth]
         columns = (dict.fromkeys(row[at] for row in head if at < len(row)) for at in range(self.width))
         words = (filter(None, (self._label(cell, blank) for cell in column)) for column in columns)
-        return [" / ".join(some) or "(no heading)" for some in words]
+        return [" / ".join(some) or "(empty)" for some in words]
 
     def _column_namings(self, blank: bool) -> list[list[str]]:
         """By headings; or with those that are repeated, as SE is, named after the column that they follow."""
-        headings, last, following = self._headings(blank), "", []
+        headings, last, following = self._headings(blank), "(start)", []
         counts = Counter(headings)
         for heading in headings:
             last = heading if counts[heading] == 1 else last
-            following.append(f"{heading} after {last}" if last and last != heading else heading)
+            following.append(f"{heading} after {last}" if last != heading else heading)
         return [headings, following]
 
 

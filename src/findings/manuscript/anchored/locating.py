@@ -20,6 +20,7 @@ T = TypeVar("T")
 _KEPT, _ALIKE = 0.6, 0.4
 """The share of its words that a reworded sentence keeps, and that makes another a look-alike."""
 _ENOUGH_TO_REPLACE_A_WORD = 4
+_NEGATIONS = frozenset(("no", "non", "not", "never", "without", "except", "excluding"))
 _COMMON = 64
 """A word that more sentences have finds none of them, which keeps the search linear."""
 
@@ -122,6 +123,10 @@ def _reworded(quote: Quote, free: ByWords[Stretch], quotes: ByWords[Quote]) -> W
     if len(candidates) != 1:
         return Whereabouts(candidates=candidates)
     wording = candidates[0].wording
+    # One that was changed too much to be taken may still be the true one.
+    kept = len(wording.content & quote.wording.content)
+    if (as_near := [stretch for stretch in near if len(stretch.wording.content & quote.wording.content) >= kept])[1:]:
+        return Whereabouts(candidates=as_near)
     rivals = (other for other in quotes.like(wording) if other is not quote)
     if all(_is_nearer(wording, quote.wording, rival.wording) for rival in rivals):
         return Whereabouts(candidates[0])
@@ -132,7 +137,7 @@ def _could_be(quote: Quote, new: Wording, is_alone: bool) -> bool:
     """Words may come or go. One may take another's place only if that leaves no doubt of what is meant."""
     old = quote.wording
     kept, lost, gained = old.content & new.content, old.content - new.content, new.content - old.content
-    if len(kept) < _KEPT * len(old.content):
+    if len(kept) < _KEPT * len(old.content) or (lost | gained) & _NEGATIONS:
         return False
     if not (lost and gained):
         return True

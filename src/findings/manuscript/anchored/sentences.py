@@ -55,13 +55,13 @@ def digits_of(mention: Mention) -> tuple[int, int]:
 
 
 def whole(passage: Passage, mentions: list[Mention]) -> Stretch:
-    """Citations and the marks of notes are blanked, since they are numbered afresh in every draft."""
+    """Citations and the marks of notes, which every draft numbers afresh, are blanked unless there is nothing else."""
     letters = list(passage.text.value)
     for mark, _ in passage.walk():
-        words = letters[mark.start : mark.end]
-        if mark.kind in _POINTERS or (mark.kind == "raised" and not any(map(str.isalpha, words))):
-            letters[mark.start : mark.end] = " " * len(words)
-    return Stretch("".join(letters), 0, len(letters), mentions)
+        if mark.kind in _POINTERS:
+            letters[mark.start : mark.end] = " " * (mark.end - mark.start)
+    text = "".join(letters)
+    return Stretch(text if text.strip() else passage.text.value, 0, len(text), mentions)
 
 
 def sentences_of(passage: Passage, mentions: list[Mention]) -> list[Stretch]:

@@ -65,9 +65,19 @@ def _lines(mapping: Mapping[str, Any], path: KeyPath, remarks: Remarks) -> Itera
                 yield from (f"  - {first}", *(f"    {line}" for line in rest))
 
 
+def is_plain_list(text: str, loaded: Loaded) -> bool:
+    """Whether one entry can be written without changing another, and a new one can follow the last."""
+    if any(text.startswith(("*", "&"), start) for _, start, _ in loaded.places.values()) or re.search(
+        r"(?m)^\.\.\.", text
+    ):
+        return False
+    _, start, end = loaded.place(())
+    return (start == end and not loaded.data) or text.startswith("-", start)
+
+
 class EntryEditor:
     def __init__(self, text: str, loaded: Loaded) -> None:
-        """`text` is a list of entries, each after a dash of its own."""
+        """`text` is a plain list, and ends with a line end."""
         self.text = text
         self._marks: dict[int, list[tuple[int, int, KeyPath, bool]]] = defaultdict(list)
         for is_key, places in ((True, loaded.keys), (False, loaded.places)):
