@@ -120,8 +120,13 @@ def _bracketed(state: StateInline, silent: bool) -> bool:
     """A note, ^[…], or words with attributes, […]{.underline}."""
     is_note = state.src.startswith("^[", state.pos)
     start = state.pos + is_note
-    if silent or state.src[start] != "[" or not (bracket := brackets(state.src).get(start)):
+    if silent or state.src[start] != "[":
         return False
+    if not (bracket := brackets(state.src).get(start)):
+        # The rule for links would search the whole paragraph again for each one.
+        state.push("text", "", 0).content = state.src[state.pos : start + 1]
+        state.pos = start + 1
+        return True
     tail = None if is_note else _SPAN_TAIL.match(state.src, bracket.close + 1, state.posMax)
     if bracket.close >= state.posMax or not (is_note or tail):
         return False
@@ -143,7 +148,8 @@ def _significance(state: StateInline, silent: bool) -> bool:
         is_literal = sum(-1 if each.close else each.open for each in recent) <= 0
     else:
         ahead = state.src[stars.end() : min(stars.end() + 200, state.posMax)]
-        is_literal = bool(re.match(_LEGEND, ahead)) and not re.match(rf"[^*]*[^\s*]\*+(?!\*|{_LEGEND})", ahead)
+        closing = re.match(rf"[^*]*[^\s*](\*+)(?!\*|{_LEGEND})", ahead)
+        is_literal = bool(re.match(_LEGEND, ahead)) and not (closing and len(closing[1]) >= len(stars[0]))
     if is_literal:
         if not silent:
             state.push("text_special", "", 0).content = state.tokens[-1].markup = stars[0]

@@ -20,7 +20,7 @@ _PLAIN = re.compile(r"[^\n\\`*_\[\]!<&~^$@{]*")
 _KINDS: dict[str, MarkKind] = {
     **dict.fromkeys(("b", "strong", "textbf"), "strong"),
     **dict.fromkeys(("i", "em", "emph", "textit"), "emphasis"),
-    **dict.fromkeys(("u", "ins", "ul", "underline"), "emphasis"),
+    **dict.fromkeys(("u", "ins", "ul", "underline"), "underlined"),
     **dict.fromkeys(("s", "del"), "struck"),
     **dict.fromkeys(("sup", "textsuperscript"), "raised"),
     **dict.fromkeys(("sub", "textsubscript"), "lowered"),
@@ -39,7 +39,7 @@ def is_hidden(attributes: str) -> bool:
 class Worded(Text):
     def __init__(self, words: TextBuilder, formulas: list[range]) -> None:
         text = words.done()
-        super().__init__(text.value, text.parent, text.pieces if text.value else [(0, 0, 0)])
+        super().__init__(text.value, text.parent, text.pieces)
         self.formulas = formulas
         """The characters that are spelled in TeX."""
 
@@ -137,7 +137,7 @@ class _WordsReader:
                 self.words.substitute(*match.span(1), _ESCAPED, lambda escape: escape[1])
                 self._mark("raised" if kind == "raised" else "lowered", start)
             case "command":
-                self.words.put(drawn(f"\\{match[1]}"), match.start(), match.end(1))
+                self.words.put(drawn(match[1]), match.start(), match.end(1))
                 if match[2]:
                     self.words.copy(*match.span(2))
                     self._mark(_KINDS.get(match[1]), start)

@@ -30,7 +30,7 @@ _STRICT = {
     "http://purl.oclc.org/ooxml/officeDocument/math": M[1:-1],
 }
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
-_SAVE_AGAIN = "Open it in Word and save it again as a .docx."
+SAVE_AGAIN = "Open it in Word and save it again as a .docx."
 _SHRINK = "Compress its pictures, or move long tables to a file of their own."
 
 
@@ -57,7 +57,7 @@ class WordArchive:
         self._check(self._zip.infolist())
         self._members = {member.filename.lower(): member for member in self._zip.infolist()}
 
-    def _refusal(self, message: str, hint: str = _SAVE_AGAIN) -> FindingsError:
+    def _refusal(self, message: str, hint: str = SAVE_AGAIN) -> FindingsError:
         return refusal(self.path, message, hint, code="unreadable-file")
 
     @contextmanager

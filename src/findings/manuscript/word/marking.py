@@ -9,11 +9,11 @@ from findings.evidence.printed import in_digits
 from findings.manuscript.model import NOT_PROSE, Mark, MarkKind, Passage, pieces
 from findings.manuscript.text import Text, TextBuilder
 
-_STYLES: tuple[MarkKind, ...] = ("link", "struck", "strong", "emphasis")
+_STYLES: tuple[MarkKind, ...] = ("link", "struck", "underlined", "strong", "emphasis")
 # Outermost first. What is not prose lies innermost, since a style inside it would make prose of it again.
 _NESTING: tuple[MarkKind, ...] = (*_STYLES, "citation", "raised", "lowered", "code", "narrative", "name", "break")
 _TEN = re.compile(r"(?<![\d.,])(?<![^\W\dx])10\Z")
-_EXPONENT = re.compile(r"[-−–+]?\s?[0-9]{1,4}(?=\s*\Z)")
+_EXPONENT = re.compile(r"[-−–+]?[0-9]{1,4}(?=\s*\Z)")
 _RAISED = str.maketrans("0123456789-−–+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁻⁺")
 _CITED = re.compile(r"[\s,(\[]*\d{1,3}(?:[\s,;–−-]+\d{1,3})*[\s,)\]]*")
 _SMALL_PRINT = re.compile(r"\s*(?:±|[(\[]?[-−+↑↓]?\d*\.\d)")
@@ -63,7 +63,7 @@ def _with_scripts_read(text: Text, extents: list[Extent]) -> tuple[Text, list[Ex
         start, end = script.start, script.end
         is_raised, is_free = script.kind == "raised", start not in named and start >= done
         power = _EXPONENT.match(words, start, end) if is_raised and is_free else None
-        if power and _TEN.search(words, max(0, start - 2), start) and " " not in power[0]:
+        if power and _TEN.search(words, max(0, start - 2), start):
             built.copy(done, start)
             built.put(power[0].translate(_RAISED), start, done := power.end())
         elif is_free and words[start - 1 : start].isdigit() and _SMALL_PRINT.match(words, start, end):

@@ -9,6 +9,7 @@ from findings.manuscript.word.marking import mark_as_name
 
 _NUMBER = re.compile(r"(?:[A-Z]\.?)?\d{1,2}(?:\.\d{1,2})*(?:[.)]\s+|\s+(?=[A-Z]))")
 _ABSTRACT = re.compile(r"(?:structured )?abstract|summary", re.IGNORECASE)
+_OPENING = re.compile("abstract|introduction", re.IGNORECASE)
 _RUN_IN_ABSTRACT = re.compile(r"abstract\s*[.:—–]\s*\S", re.IGNORECASE)
 _AFTER_ABSTRACT = re.compile(r"key\s?words?\b|index terms\b|JEL\b|introduction$", re.IGNORECASE)
 _USUAL_HEADING = re.compile(
@@ -21,6 +22,7 @@ _BETWEEN_AUTHORS = re.compile(r"[,;&·]|\band\b")
 _DEGREE = re.compile(r"(?:[A-Z][a-z]{0,2}\.?){1,4}")
 _PERSON = re.compile(r"(?:[^\W\d_a-z][^\W\d_]*[.'’-]*\s*|(?:van|von|de[rnl]?|d[aiu]|l[ae])\s+){2,6}")
 _LONGEST_HEADING = 120
+_LONGEST_TITLE = 300
 _UNSTYLED_DEPTH = 9
 
 
@@ -88,14 +90,24 @@ def _with_captions(blocks: list[Piece]) -> list[Piece]:
     return list(rest.values())
 
 
+def _opens_with_title(blocks: list[Piece]) -> bool:
+    """A heading above all others is the title, and so is a line that comes before the abstract."""
+    first = blocks[0] if blocks else None
+    if not isinstance(first, Prose | SectionTitle) or _USUAL_HEADING.fullmatch(_unnumbered(first.passage)):
+        return False
+    headings = [block for block in blocks[1:] if isinstance(block, SectionTitle)]
+    depth = first.depth if isinstance(first, SectionTitle) else _UNSTYLED_DEPTH
+    if depth < min((heading.depth for heading in headings), default=_UNSTYLED_DEPTH):
+        return not _NUMBER.match(_words(first))
+    usual = next(filter(_USUAL_HEADING.fullmatch, (_unnumbered(heading.passage) for heading in headings)), "")
+    is_line = 0 < len(_words(first)) <= _LONGEST_TITLE and not _words(first).endswith(".")
+    return is_line and bool(_OPENING.fullmatch(usual))
+
+
 def _take_title(manuscript: Manuscript) -> None:
     blocks = manuscript.blocks
-    first = blocks[0] if blocks else None
-    if not manuscript.title and isinstance(first, SectionTitle):
-        words = first.passage.text.value
-        if not _USUAL_HEADING.fullmatch(_unnumbered(first.passage)) and not _NUMBER.match(words):
-            manuscript.title = first.passage
-            del blocks[0]
+    if not manuscript.title and _opens_with_title(blocks):
+        manuscript.title = next(passages_of([blocks.pop(0)]))
     if manuscript.title and not manuscript.authors and blocks and isinstance(blocks[0], Prose):
         names = authors_in(blocks[0].passage)
         is_byline = len(names) > 1 or _BYLINE.match(_words(blocks[0]))

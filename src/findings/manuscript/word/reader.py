@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from findings.base.problems import Problem
 from findings.base.snapshot import Snapshot
 from findings.manuscript.model import Footnote, Manuscript, Passage, Piece, Prose, SectionTitle
-from findings.manuscript.word.archive import Element, M, W, WordArchive
+from findings.manuscript.word.archive import SAVE_AGAIN, Element, M, W, WordArchive
 from findings.manuscript.word.grids import fits, grid_of
 from findings.manuscript.word.marking import mark_as_name
 from findings.manuscript.word.outline import arrange, authors_in, passages_of
@@ -15,6 +16,7 @@ from findings.manuscript.word.visible import Seen, WordParagraph, WordTable, Wor
 
 _NAMING_STYLE = re.compile(r"bibliography|reference(?:s|list|item)?$|^toc\d|tableoffigures|affiliation|^date$")
 _TITLE_STYLE = re.compile(r"(?:paper|article|manuscript)?title")
+_ABSTRACT_STYLES = ("abstract", "abstracttext")
 _AUTHOR_STYLE = re.compile(r"authors?(?:names?|list)?")
 _EQUATION_NUMBER = re.compile(r"\((?:[A-Z]\.?)?\d{1,2}(?:\.\d{1,2})?[a-z]?\)\Z")
 
@@ -30,10 +32,23 @@ def read(snapshot: Snapshot, path: str) -> Manuscript:
     manuscript = Manuscript([part], reader.blocks(seen))
     reader.take_front(manuscript)
     arrange(manuscript)
+    manuscript.problems += _embedded(part, body, viewer.paragraphs)
     for kind in ("footnote", "endnote"):
         if name := related.get(f"{kind}s", ""):
             _add_notes(manuscript, kind, name, archive.tree(name), styles)
     return manuscript
+
+
+def _embedded(part: WordPart, body: Element, paragraphs: list[WordParagraph]) -> Iterator[Problem]:
+    """Files inside the document that show as tables or text, whose numbers would otherwise be missed unawares."""
+    hint = "Paste it as ordinary text or as a Word table."
+    for paragraph in paragraphs if body.find(".//{*}OLEObject") is not None else ():
+        objects = paragraph.element.iterfind(f"{W}r/{W}object/{{*}}OLEObject")
+        if any(each.get("ProgID", "").startswith("Excel.Sheet") for each in objects):
+            message = "the numbers in this embedded workbook are not read"
+            yield part.place(paragraph).problem("unsupported-markup", message, hint, "note")
+    if body.find(f".//{W}altChunk") is not None:
+        yield Problem(part.shown, None, "an imported file is not read", SAVE_AGAIN, "note", "unsupported-markup")
 
 
 def _add_notes(manuscript: Manuscript, kind: str, name: str, root: Element, styles: WordStyles) -> None:
@@ -97,7 +112,9 @@ class _WordReader:
                 manuscript.authors += authors_in(passage)
             if _TITLE_STYLE.fullmatch(style) and not manuscript.title:
                 manuscript.title = passage
-            elif passage and style in ("abstract", "abstracttext") and passage.text.value.lower() != "abstract":
+            elif style in _ABSTRACT_STYLES and not _is_abstract_label(block):
+                if manuscript.blocks and _is_abstract_label(manuscript.blocks[-1]):
+                    manuscript.blocks.pop()
                 manuscript.abstract.append(block)
             else:
                 manuscript.blocks.append(block)
@@ -140,6 +157,10 @@ class _WordReader:
         # Some programs mark every row as one to repeat.
         grid = grid_of(rows, table.repeated_rows if 0 < table.repeated_rows < len(rows) else None, place)
         return [grid, *self.blocks([box for paragraph in paragraphs for box in paragraph.boxes])]
+
+
+def _is_abstract_label(block: Piece) -> bool:
+    return isinstance(block, Prose | SectionTitle) and block.passage.text.value.lower().rstrip(":.") == "abstract"
 
 
 def _is_display(paragraph: WordParagraph, number: str) -> bool:

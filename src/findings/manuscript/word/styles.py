@@ -5,7 +5,7 @@ import re
 from findings.manuscript.model import MarkKind
 from findings.manuscript.word.archive import Element, W, is_on, setting
 
-_SWITCHES: dict[str, MarkKind] = {W + "b": "strong", W + "i": "emphasis", W + "u": "emphasis", W + "strike": "struck"}
+_SWITCHES: dict[str, MarkKind] = {W + "b": "strong", W + "i": "emphasis", W + "u": "underlined", W + "strike": "struck"}
 _SCRIPTS: dict[str, MarkKind] = {"superscript": "raised", "subscript": "lowered"}
 _MAX_ANCESTORS = 20
 

@@ -50,7 +50,7 @@ class WordParagraph:
     boxes: "list[Seen]" = field(default_factory=list)
     """What its text boxes hold."""
     runs_on: bool = False
-    """Its end is deleted or hidden, so it is one with the next."""
+    """Its end is deleted, so it is one with the next."""
 
 
 @dataclass
@@ -168,7 +168,7 @@ class WordViewer:
                 self.fields.meet(child)
             elif is_hidden(properties) or self.fields.in_instruction:
                 continue
-            elif text := _spelling(child):
+            elif text := spelling(child):
                 kinds = around.kinds | kinds_of(properties)
                 is_computed = around.is_computed or self.fields.are_computed
                 kinds |= {"name"} if self.fields.are_naming else set()
@@ -189,7 +189,8 @@ class WordViewer:
         self.fields = outer
 
 
-def _spelling(element: Element) -> str:
+def spelling(element: Element) -> str:
+    """The characters that a child of a run stands for."""
     if element.tag == W + "t":
         return element.text or ""
     if element.tag == W + "sym":

@@ -1,6 +1,7 @@
 """New values for numbers in a Word document, as tracked changes."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from datetime import UTC, datetime
 
 from findings.base.snapshot import Snapshot
@@ -10,6 +11,7 @@ from findings.manuscript.word.archive import MC, Element, W, WordArchive
 from findings.manuscript.word.differences import as_spelled, differences
 from findings.manuscript.word.parts import WordPart
 from findings.manuscript.word.tracking import Struck, Tracker
+from findings.manuscript.word.visible import spelling
 
 Character = tuple[Element, int, str]
 """One to delete: its element, its place there, and what is inserted after it."""
@@ -28,8 +30,8 @@ def rewritten(snapshot: Snapshot, manuscript: Manuscript, changes: list[tuple[Me
         assert isinstance(part, WordPart)
         assert characters is not None
         for element, offset, inserted in characters:
-            for copy in (element, *_fallbacks(element)):
-                struck[part][copy][offset] = inserted
+            for copy, at in ((element, offset), *_fallbacks(element, offset)):
+                struck[part][copy][at] = inserted
     if not struck:
         return {}
     path = manuscript.sources[0].shown
@@ -54,16 +56,19 @@ def _is_utf8(part: WordPart) -> bool:
     return (part.root.getroottree().docinfo.encoding or "").upper() == "UTF-8"
 
 
-def _fallbacks(element: Element) -> list[Element]:
+def _fallbacks(element: Element, offset: int) -> Iterator[tuple[Element, int]]:
     """A text box is stored twice, and some programs show the second copy."""
-    copies = []
     for choice in element.iterancestors(MC + "Choice"):
-        own = list(choice.iter(str(element.tag)))
-        for other in choice.itersiblings():
-            theirs = list(other.iter(str(element.tag)))
-            if [each.text for each in own] == [each.text for each in theirs]:
-                copies.append(theirs[own.index(element)])
-    return copies
+        words, places = _spelled_in(choice)
+        for their_words, their_places in map(_spelled_in, choice.itersiblings()):
+            if their_words == words:
+                yield their_places[places.index((element, offset))]
+
+
+def _spelled_in(parent: Element) -> tuple[str, list[tuple[Element, int]]]:
+    """Its characters, and the place of each."""
+    spelled = [(child, spelling(child)) for run in parent.iter(W + "r") for child in run]
+    return "".join(text for _, text in spelled), [(child, at) for child, text in spelled for at in range(len(text))]
 
 
 def _unused_id(manuscript: Manuscript) -> int:
