@@ -164,6 +164,8 @@ def test_a_paper_is_read_whole(opened):
         ("**0.9**3 and **12**% and *p <* .05", "0.93 and 12% and p < .05", ["0.93", "12%", "< .05"]),
         ("3 × 10^−4^ and 10<sup>6</sup> and R^2^ rose.^12,13^", "3 × 10⁻⁴ and 10⁶ and R2 rose.12,13", ["3 × 10⁻⁴", "10⁶"]),
         ("~5 to ~10 of CO~2~", "~5 to ~10 of CO2", ["~5", "~10"]),
+        ("with p\n> .05", "with p > .05", ["> .05"]),
+        ("$b = - 0.3$ and $x - 0.4$", "b = -0.3 and x - 0.4", ["-0.3", "0.4"]),
         ("$5 to $10", None, ["$5", "$10"]),
         (r"$n = 1{,}029$, \(\beta_1 = -0.3 \pm 0.1\), $95\,\%$", "n = 1,029, β1 = -0.3 ± 0.1, 95\u2009%", ["1,029", "-0.3", "0.1", "95\u2009%"]),
         (r"$y = \frac{1}{2} x^2 + 0.53 x_{12}$", "y = 1/2 x2 + 0.53 x12", ["0.53"]),
@@ -186,6 +188,7 @@ def test_the_words_and_quantities_of_a_paragraph(opened, markdown, text, found):
 def test_an_inline_note_follows_its_paragraph(opened):
     assert texts(opened("It was 12^[Of *31* in all.]5.")) == ["It was 125.", "Of 31 in all."]
     assert quantities(opened("It was 12^[Of *31* in all.]5.")) == ["12", "5", "31"]
+    assert quantities(opened("^[" * 500 + "7" + "]" * 500)) == ["7"]
 
 
 @pytest.mark.parametrize("table", [GRID, SIMPLE, MULTILINE, HTML], ids=["grid", "simple", "multiline", "html"])
@@ -231,6 +234,18 @@ let private = 1
 
 private += 2
 </script>
+
+---
+note: private
+---
+
+```{r, fig.cap="The `private` one"}
+private
+```
+
+    ```{r}
+    private
+    ```
 
 - item
 
@@ -285,6 +300,7 @@ def test_what_cannot_be_read_is_a_note(opened):
         ("p &lt;\n.05", "< .05", "0.01", "p &lt;\n.01"),
         ("b = &minus;0.3", "−0.3", "0.4", "b = 0.4"),
         ("b = 0.3 and $c = 1$", "0.3", "-0.4", "b = −0.4 and $c = 1$"),
+        ("b = <i>-</i>0.3", "-0.3", "-0.4", "b = <i>-</i>0.4"),
         ("$b = 0.3$", "0.3", "-0.4", "$b = -0.4$"),
         (r"$n = 1{,}029\%$", "1,029%", "20.5", r"$n = 2{,}050\%$"),
         (r"$2.6 \times 10^{-4}$", "2.6 × 10⁻⁴", "0.0031", r"$3.1 \times 10^{-3}$"),
@@ -350,7 +366,7 @@ def test_scrambled_papers_are_read_and_rewritten(tmp_path, opened, seed):
 
 @pytest.mark.parametrize(
     "piece",
-    ["::: a\n", "<table>\n", "<table><td colspan=99>", "^[", "[a](", "1* ", "**1** ", "{#", "$x^{", "-- --\na\n\n", "+--+\n|a\n", "<a b ", "# Abstract\n", "[1, 2] "],
+    ["::: a\n", "<table>\n\n", "cite\\", "<table><td colspan=99>", "^[", "[a](", "1* ", "**1** ", "{#", "$x^{", "-- --\na\n\n", "+--+\n|a\n", "<a b ", "# Abstract\n", "[1, 2] "],
 )  # fmt: skip
 def test_repeated_markup_is_read_in_time(opened, piece):
     started = time.process_time()

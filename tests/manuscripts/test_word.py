@@ -156,11 +156,13 @@ def test_rows_are_headed_by_their_group_and_deleted_rows_are_gone(opened):
         (["T", "Table 1: One", "T", "Table 2: Two"], ["Table 1: One", "Table 2: Two"]),
         (["T", "Table 1: One", "T"], [None, "Table 1: One"]),
         (["Table 1", "Means by Age", "T"], ["Means by Age"]),
+        ([paragraph("Means by age", style="TableCaption"), "T"], ["Means by age"]),
         (["Table 1 shows the means.", "T", "Figure 1. Means"], [None]),
     ],
 )
 def test_a_table_takes_its_own_caption(opened, layout, captions):
-    paper = opened(docx(*(table(["a", "b"], ["c", "1"]) if each == "T" else paragraph(each) for each in layout)))
+    layout = [table(["a", "b"], ["c", "1"]) if each == "T" else each for each in layout]
+    paper = opened(docx(*(each if each.startswith("<") else paragraph(each) for each in layout)))
     assert [grid.caption and grid.caption.text.value for grid in grids(paper)] == captions
 
 
@@ -212,6 +214,7 @@ def test_paragraphs_whose_break_is_deleted_are_one(opened):
         (["12", "<w:r><w:tab/></w:r>", "34", "<w:r><w:br/></w:r>", "56"], ["12", "34", "56"]),
         ([maths("oMath", "p=3.1×", maths("sSup", maths("e", "10"), maths("sup", "-5")))], ["3.1×10⁻⁵"]),
         ([maths("oMath", maths("sSub", maths("e", "x"), maths("sub", "1")), "=", maths("f", maths("num", "12"), maths("den", "45"))), " (3)"], ["12", "45"]),
+        ([maths("oMath", "y=", maths("d", maths("e", "1-x")), "+0.53")], ["0.53"]),
         (["as found [3, 7–9], with a median of 56 [47, 68]"], ["56", "47", "68"]),
     ],
 )  # fmt: skip
@@ -334,7 +337,7 @@ def test_pandoc_sees_the_changes(fixed):
     assert {
         ("2.6", "deletion"),
         ("3.1", "insertion"),
-        ("^−3^", "insertion"),
+        ("−3", "insertion"),
         ("0.50", "insertion"),
         ("53", "insertion"),
     } <= set(changes)

@@ -21,7 +21,7 @@ from findings.manuscript.text import Range, Source, Text, TextBuilder
 from findings.manuscript.yaml_text import Yaml
 
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\u202a-\u202e\u2066-\u2069]")
-_ATTRIBUTES = re.compile(r"\s*(?<!\])\{((?:[#.-]|[\w-]+=)[^{}]*)\}\s*$")
+_ATTRIBUTES = re.compile(r"(?<!\s)\s*(?<!\])\{((?:[#.-]|[\w-]+=)[^{}]*)\}\s*$")
 _CAPTION = re.compile(r"(?:Table)?:\s+")
 _HEADING_NUMBER = re.compile(r"\d{1,2}(?:\.\d{1,2})*\.\s+|\d(?:\.\d)*\s+(?=[A-Z][a-z])")
 _CELL_BORDER = re.compile(r"(?<!\\)\|")

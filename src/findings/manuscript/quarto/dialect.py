@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import cache
 
 from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock
+from markdown_it.rules_block import StateBlock, blockquote
 from markdown_it.rules_inline import StateInline
 
 from findings.manuscript.markdown.syntax import CITATION_KEY, brackets, new_parser
@@ -14,6 +14,7 @@ from findings.manuscript.quarto import html_tables, ruled_tables
 _DIV = re.compile(r":{3,}\s*(.*)")
 _FENCE = re.compile(r"`{3,}(?=[^`]*$)|~{3,}")
 _INCLUDE = re.compile(r"""\{\{<\s*include\s+["']?([^"'>]*[^"'>\s])["']?\s*>\}\}""")
+_GREATER_THAN = re.compile(r">=?\s?[-−]?\.?\d")
 _ATTRIBUTES = r"\{\s*(?:[#.=][\w-]|-\}|[\w-]+=)[^{}]{0,1000}\}?"
 _SPAN_TAIL = re.compile(_ATTRIBUTES)
 _ARGUMENTS = r"\*?(?:\[[^][]{0,200}\]){0,2}(?:\{[^{}]{0,500}\})"
@@ -30,7 +31,7 @@ _LEAVES = [
         "\\",
         rf"\\(?:begin|setlength|setcounter|(?:re)?newcommand|fontsize|multicolumn)(?:{_ARGUMENTS}){{1,3}}",
     ),
-    ("key", "\\", rf"\\@ref\([^()]{{1,200}}\)|\\(?:\w*cite\w*|\w*ref|url){_ARGUMENTS}"),
+    ("key", "\\", rf"\\@ref\([^()]{{1,200}}\)|\\(?:\w{{0,9}}cite\w{{0,9}}|\w{{0,9}}ref|url){_ARGUMENTS}"),
     ("key", "@", rf"(?<![\w/])@{CITATION_KEY}(?:,\s[\d–-]+(?=[];]))?"),
     ("command", "\\", r"\\([a-zA-Z]+)(?:\{([^{}$\\]{0,500})\})?"),
     ("space", "\\", r"\\ "),
@@ -85,6 +86,12 @@ def _include(state: StateBlock, first: int, last: int, silent: bool) -> bool:
         token, state.line = state.push("include", "", 0), first + 1
         token.content, token.map = match[1], [first, first + 1]
     return True
+
+
+def _quotation(state: StateBlock, first: int, last: int, silent: bool) -> bool:
+    """Where "p > .05" is wrapped after the p, the paragraph goes on."""
+    interrupts = silent and state.parentType == "paragraph"
+    return not (interrupts and _GREATER_THAN.match(_line(state, first))) and blockquote(state, first, last, silent)
 
 
 def _table_rule(lines_of: Callable[[Callable[[int], str], int], int], kind: str) -> Callable[..., bool]:
@@ -164,6 +171,7 @@ def parser() -> MarkdownIt:
     markdown.inline.ruler.before("escape", "leaf", _leaf)
     markdown.inline.ruler.before("emphasis", "significance", _significance)
     blocks, interrupting = markdown.block.ruler, ["paragraph", "reference", "blockquote", "list"]
+    blocks.at("blockquote", _quotation, {"alt": interrupting})
     blocks.before("table", "div", _div, {"alt": interrupting})
     blocks.before("table", "include", _include, {"alt": interrupting})
     blocks.before("table", "html_table", _table_rule(html_tables.html_lines, "html"), {"alt": interrupting})

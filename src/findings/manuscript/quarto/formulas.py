@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 
-from findings.manuscript.latex.formulas import constants
+from findings.manuscript.latex.formulas import RELATIONS, constants
 from findings.manuscript.latex.symbols import SPACES, SYMBOLS
 from findings.manuscript.model import MarkKind
 from findings.manuscript.text import TextBuilder
@@ -18,6 +18,8 @@ _TOKEN = re.compile(
 _KINDS: dict[str, MarkKind] = {"^": "raised", "_": "lowered", r"\underline": "underlined"}
 _KINDS |= dict.fromkeys((r"\mathbf", r"\textbf", r"\boldsymbol", r"\bm"), "strong")
 _UPRIGHT = re.compile(r"\\(?:text(?:rm|it|bf|sf|tt|normal)?|mathrm|mbox|operatorname)")
+# TeX sets a sign against its number, however they were typed.
+_NO_SPACE_AFTER = re.compile(rf"(?:\s|(?:^|[{RELATIONS}(\[,]\s?)[-−+])\Z")
 
 
 def drawn(command: str) -> str:
@@ -60,7 +62,7 @@ class _FormulaSpeller:
         self._groups: list[tuple[str, int, int]] = []
 
     def put(self, text: str, token: re.Match[str]) -> None:
-        if text and not (text.isspace() and self._spelled and self._spelled[-1].isspace()):
+        if text and not (text.isspace() and _NO_SPACE_AFTER.search("".join(self._spelled[-3:]))):
             self._spelled.append(text)
             self._words.put(text, *token.span())
 

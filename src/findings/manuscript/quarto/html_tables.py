@@ -14,10 +14,10 @@ _PART = re.compile(r"<(/?)(table|caption|thead|tbody|tfoot|tr|td|th)\b([^<>]*)>"
 def html_lines(line: Lines, most: int) -> int:
     if not _OPENING.match(line(0)):
         return 0
-    depth = 0
     for at in range(most):
-        written = line(at).lower()
-        if (depth := depth + written.count("<table") - written.count("</table")) <= 0:
+        if at and _OPENING.match(line(at)):
+            return at
+        if "</table" in line(at).lower():
             return at + 1
     # One that is never closed ends with its paragraph.
     return next(at for at in range(most + 1) if not line(at))

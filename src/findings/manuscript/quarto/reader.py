@@ -9,6 +9,7 @@ from markdown_it.token import Token
 
 from findings.base.problems import FindingsError, MistakeError
 from findings.base.snapshot import Snapshot
+from findings.manuscript.markdown.comments import without_comments
 from findings.manuscript.markdown.reader import BlockReader, id_in, split_attributes
 from findings.manuscript.model import Grid, Manuscript, Passage, Piece, Prose, SectionTitle
 from findings.manuscript.quarto.dialect import parser
@@ -26,6 +27,7 @@ MAX_FILE_BYTES = 5_000_000
 MAX_INCLUDE_DEPTH = 10
 
 _CHILD = re.compile(r"""\bchild\s*[=:]\s*(c\([^()]*\)|["'][^"'\n]+["']|[\w./-]+\.[Rrq]?md\b)""")
+_INDENTED_CHUNK = re.compile(r"^[ \t]*``` *\{", re.MULTILINE)
 _REFERENCES = re.compile(r"#refs\b|\.references\b|\.csl-")
 _RAW_TABLE = re.compile(r"\\begin\{(?:tabular|longtable)")
 
@@ -52,7 +54,11 @@ class _MarkdownFiles:
         source = Source(self.snapshot.text(path, MAX_FILE_BYTES), path)
         self.opened.add(posixpath.normpath(path))
         self.manuscript.sources.append(source)
-        return split_front(without_unseen(source, self.manuscript))
+        bare = without_comments(source)
+        self.manuscript.problems += bare.problems
+        self.manuscript.silences += bare.silences
+        front, body = split_front(bare.text)
+        return front, without_unseen(body)
 
     def blocks(self, body: Text, within: tuple[str, ...]) -> list[Piece]:
         blocks = (reader := _DialectReader(body, self, within)).blocks()
@@ -115,6 +121,8 @@ class _DialectReader(BlockReader):
             return self.files.included(token.content, self._range(token), self.within)
         if token.type == "fence" and token.info.lstrip().startswith("{"):
             return self._chunk(token)
+        if token.type == "code_block" and _INDENTED_CHUNK.search(token.content):
+            return []
         if token.type == "fence":
             # A listing, even one that a native paper would take for a chart.
             token.info = ""

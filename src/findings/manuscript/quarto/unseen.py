@@ -1,34 +1,34 @@
-"""A file without what no reader of the rendered paper sees: comments, scripts and style sheets."""
+"""A file's body without what no reader of the rendered paper sees: scripts, style sheets and later blocks of YAML."""
 
 import re
 
-from findings.manuscript.markdown.comments import without_comments
-from findings.manuscript.model import Manuscript
-from findings.manuscript.text import Source, Text, TextBuilder
+from findings.manuscript.text import Text, TextBuilder
 
-# Other fences are matched too, so that what they show is left alone. Of raw HTML, only the fence is dropped.
-_FENCE_OR_SCRIPT = re.compile(
-    r"^ {0,3}(?P<fence>`{3,}(?![^\n]*`)|~{3,})(?P<html> *\{=html\d?\})?[^\n]*"
-    r"(?P<inner>.*?)(?:^ {0,3}(?P=fence)[`~]*|\Z)"
-    r"|^[ \t]*(?:<div\b[^<>]*>\s*)?<(?P<tag>script|style)\b.*?(?:</(?P=tag)>|\Z)",
+# Every fence is matched, so that what it shows is left alone. Of raw HTML, only the fence is dropped.
+_FENCED_OR_UNSEEN = re.compile(
+    r"^[ \t]*(?P<fence>`{3,}(?= *\{|[^\n`]*$)|~{3,})(?P<info>(?P<html> *\{=html\d?\})?[^\n]*)"
+    r"(?P<inner>.*?)(?:^[ \t]*(?P=fence)[`~]*[ \t]*$|\Z)"
+    r"|^[ \t]*(?:<div\b[^<>]*>\s*)?<(?P<tag>script|style)\b.*?(?:</(?P=tag)>|\Z)"
+    r"|(?<=\n\n)---\n(?=[\w-]+:\s)(?:[^\n]+\n){1,200}?(?:---|\.\.\.)$",
     re.DOTALL | re.MULTILINE | re.IGNORECASE,
 )
+_BACKTICK = re.compile("`")
 
 
-def without_unseen(source: Source, manuscript: Manuscript) -> Text:
-    """The manuscript is told what the comments ask for, and what is wrong with them."""
-    bare = without_comments(source)
-    manuscript.problems += bare.problems
-    manuscript.silences += bare.silences
-    _copy_seen(built := TextBuilder(bare.text), 0, len(bare.text.value))
+def without_unseen(body: Text) -> Text:
+    _copy_seen(built := TextBuilder(body), 0, len(body.value))
     return built.done()
 
 
 def _copy_seen(built: TextBuilder, start: int, end: int, *, is_raw: bool = False) -> None:
-    for match in _FENCE_OR_SCRIPT.finditer(built.parent.value, start, end):
-        if match["tag"] or (match["html"] and not is_raw):
-            built.copy(start, match.start())
-            if match["html"]:
-                _copy_seen(built, *match.span("inner"), is_raw=True)
-            start = match.end()
+    for match in _FENCED_OR_UNSEEN.finditer(built.parent.value, start, end):
+        built.copy(start, match.start())
+        start = match.end()
+        if match["html"] and not is_raw:
+            _copy_seen(built, *match.span("inner"), is_raw=True)
+        elif match["fence"]:
+            # A chunk's options may hold backticks, with which CommonMark would see no fence.
+            built.copy(match.start(), match.start("info"))
+            built.substitute(*match.span("info"), _BACKTICK, lambda _: "'")
+            start = match.end("info")
     built.copy(start, end)

@@ -56,8 +56,10 @@ def formula_of(tex: Text) -> Passage:
 
 
 class _WordsReader:
-    def __init__(self, markdown: Text, links: EnvType) -> None:
+    def __init__(self, markdown: Text, links: EnvType, *, is_note: bool = False) -> None:
+        """A note within a note is read as part of it."""
         self.markdown = markdown
+        self.is_note = is_note
         self.links = links
         self.tokens, self.starts = inline_tokens(markdown.value, links, parser())
         self.words = TextBuilder(markdown)
@@ -69,8 +71,9 @@ class _WordsReader:
         opened: list[tuple[Token, int]] = []
         for token in (tokens := iter(self.tokens)):
             at = self.starts[id(token)]
-            if token.type == "note_open":
-                aside = passage_of(self.markdown.slice(at + 2, token.meta["close"]), self.links)
+            if token.type == "note_open" and not self.is_note:
+                note = self.markdown.slice(at + 2, token.meta["close"])
+                aside = _WordsReader(note, self.links, is_note=True).passage()
                 self.extents.append(Extent("note", self.words.length, self.words.length, aside=aside))
                 _skip(tokens)
             elif token.type == "span_open" and is_hidden(token.meta["tail"]):

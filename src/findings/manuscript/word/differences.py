@@ -12,13 +12,15 @@ _LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺", "0123456789−+")
 def differences(mention: Mention, new: str) -> list[Revision]:
     """Revisions of the passage's text. A power is one of its own, since it is spelled and styled apart."""
     printed = mention.printed
-    old, new = (text.removeprefix(printed.before).removesuffix(printed.after) for text in (printed.text, new))
+    # A sign that stays is left alone, since it is often spelled apart from its digits.
+    kept = printed.before + printed.sign * new.startswith(printed.before + printed.sign)
+    old, new = (text.removeprefix(kept).removesuffix(printed.after) for text in (printed.text, new))
     pairs = [(old, new)]
     if (was := _POWER.fullmatch(old)) and (now := _POWER.fullmatch(new)):
         # A bare power of ten has no digits to replace, so its base is replaced with them.
         heads = [(was[1], now[1]), (was[2], was[2])] if was[1] else [(was[2], now[1] + now[2])]
         pairs = [*heads, (was[3], now[3])]
-    revisions, at = [], mention.start + len(printed.before)
+    revisions, at = [], mention.start + len(kept)
     for before, after in pairs:
         if before != after:
             revisions.append(Revision(at, at + len(before), after))

@@ -32,26 +32,26 @@ def marked(text: Text, extents: list[Extent]) -> Passage:
     """The passage of these words, without the space around them."""
     if not extents:
         return Passage(text.stripped() if text.value != text.value.strip() else text)
-    text, extents = _with_scripts_read(text, _joined(extents))
+    text, extents = _with_scripts_read(text, joined(extents))
     skipped, text = len(text.value) - len(text.value.lstrip()), text.stripped()
 
     def trimmed(offset: int) -> int:
         return min(max(0, offset - skipped), len(text.value))
 
     extents = [replace(each, start=trimmed(each.start), end=trimmed(each.end)) for each in extents]
-    return Passage(text, _nested(text, _joined(_around_numbers(text.value, extents))))
+    return Passage(text, _nested(text, joined(_around_numbers(text.value, extents))))
 
 
-def _joined(extents: list[Extent]) -> list[Extent]:
+def joined(extents: list[Extent]) -> list[Extent]:
     """With those of a kind that touch as one."""
-    joined: list[Extent] = []
+    found: list[Extent] = []
     for extent in sorted(extents, key=lambda each: (each.kind, each.argument, each.start)):
-        last = joined[-1] if joined and extent.kind in _NESTING else None
+        last = found[-1] if found and extent.kind not in ("note", "footnote") else None
         if last and (last.kind, last.argument) == (extent.kind, extent.argument) and extent.start <= last.end:
-            joined[-1] = replace(last, end=max(last.end, extent.end))
+            found[-1] = replace(last, end=max(last.end, extent.end))
         else:
-            joined.append(extent)
-    return joined
+            found.append(extent)
+    return found
 
 
 def _with_scripts_read(text: Text, extents: list[Extent]) -> tuple[Text, list[Extent]]:

@@ -1,7 +1,7 @@
 """What a paper's look tells and its markup need not: its title, authors, abstract, headings and captions."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from findings.manuscript.model import Grid, Manuscript, Passage, Piece, Prose, SectionTitle
 from findings.manuscript.word.citations import CAPTION, REFERENCES, mark_citations
@@ -30,9 +30,10 @@ def passages_of(blocks: list[Piece]) -> Iterator[Passage]:
     return Manuscript([], blocks).passages()
 
 
-def arrange(manuscript: Manuscript) -> None:
-    """Fill in what the reader did not find marked as such."""
-    manuscript.blocks = _with_captions([_heading_from(block) or block for block in manuscript.blocks])
+def arrange(manuscript: Manuscript, captions: Container[Passage] = ()) -> None:
+    """Fill in what the reader did not find marked as such. `captions` are passages that are styled as a table's."""
+    blocks = _with_captions(manuscript.blocks, captions)
+    manuscript.blocks = [_heading_from(block) or block for block in blocks]
     _take_title(manuscript)
     section = ""
     for block in manuscript.blocks:
@@ -70,14 +71,16 @@ def _words(block: Piece | None) -> str:
     return block.passage.text.value if isinstance(block, Prose | SectionTitle) else ""
 
 
-def _with_captions(blocks: list[Piece]) -> list[Piece]:
+def _with_captions(blocks: list[Piece], styled: Container[Passage]) -> list[Piece]:
     """A table takes the caption on the side where most of the paper's tables have theirs, or else on the other."""
     rest = dict(enumerate(blocks))
     grids = {at: block for at, block in rest.items() if isinstance(block, Grid) and not block.caption}
 
     def caption_at(at: int, side: int) -> int | None:
         near = at + side
-        if (found := CAPTION.match(_words(rest.get(near)))) and found["table"]:
+        if found := CAPTION.match(_words(block := rest.get(near))):
+            return near if found["table"] else None
+        if isinstance(block, Prose) and block.passage in styled:
             return near
         # As the APA has it: "Table 1" on one line, and the title on the next.
         label = CAPTION.fullmatch(_words(rest.get(near - 1)))

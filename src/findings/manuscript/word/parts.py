@@ -3,10 +3,11 @@
 from bisect import bisect_right
 from itertools import groupby
 
+from findings.manuscript.latex.formulas import constants
 from findings.manuscript.model import Passage
 from findings.manuscript.text import Range, Source, TextBuilder
 from findings.manuscript.word.archive import Element, W
-from findings.manuscript.word.marking import Extent, marked
+from findings.manuscript.word.marking import Extent, joined, marked
 from findings.manuscript.word.visible import Stretch, WordParagraph
 
 
@@ -29,7 +30,7 @@ class WordPart(Source):
             at += 1
         super().__init__("\n".join(lines), shown)
 
-    def origin(self, offset: int) -> tuple[Element, int] | None:
+    def spelled_at(self, offset: int) -> tuple[Element, int] | None:
         """The element that spells a character and where in it, if it may be changed there."""
         start, stretch = self._stretches[bisect_right(self._stretches, offset, key=lambda found: found[0]) - 1]
         if stretch.element is None or not 0 <= offset - start < len(stretch.text):
@@ -57,4 +58,15 @@ class WordPart(Source):
             is_open = paragraph.runs_on and (is_open or bool(paragraph.stretches))
         if not built.length:
             return marked(self.slice(at, at), extents)
-        return marked(built.done(), extents)
+        text = built.done()
+        return marked(text, _with_equations_read(text.value, extents))
+
+
+def _with_equations_read(words: str, extents: list[Extent]) -> list[Extent]:
+    """An equation is plain text, in which a formula's own constants are names."""
+    formulas = [(each.start, each.end) for each in joined([each for each in extents if each.kind == "maths"])]
+    if not formulas:
+        return extents
+    scripts = [(each.start, each.end) for each in extents if each.kind in ("raised", "lowered")]
+    names = constants(words, {"formula": formulas, "maths": formulas, "script": scripts})
+    return [each for each in extents if each.kind != "maths"] + [Extent("name", *span) for span in names]

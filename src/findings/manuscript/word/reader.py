@@ -17,6 +17,7 @@ from findings.manuscript.word.visible import Seen, WordParagraph, WordTable, Wor
 _NAMING_STYLE = re.compile(r"bibliography|reference(?:s|list|item)?$|^toc\d|tableoffigures|affiliation|^date$")
 _TITLE_STYLE = re.compile(r"(?:paper|article|manuscript)?title")
 _ABSTRACT_STYLES = ("abstract", "abstracttext")
+_CAPTION_STYLES = ("caption", "tablecaption", "tabletitle")
 _AUTHOR_STYLE = re.compile(r"authors?(?:names?|list)?")
 _EQUATION_NUMBER = re.compile(r"\((?:[A-Z]\.?)?\d{1,2}(?:\.\d{1,2})?[a-z]?\)\Z")
 
@@ -31,7 +32,7 @@ def read(snapshot: Snapshot, path: str) -> Manuscript:
     reader = _WordReader(part, styles)
     manuscript = Manuscript([part], reader.blocks(seen))
     reader.take_front(manuscript)
-    arrange(manuscript)
+    arrange(manuscript, reader.captions())
     manuscript.problems += _embedded(part, body, viewer.paragraphs)
     for kind in ("footnote", "endnote"):
         if name := related.get(f"{kind}s", ""):
@@ -101,6 +102,9 @@ class _WordReader:
                 blocks += self._paragraph(block)
                 blocks += self.blocks([box for paragraph in block for box in paragraph.boxes])
         return blocks
+
+    def captions(self) -> set[Passage]:
+        return {passage for passage, style in self._style_names.items() if style in _CAPTION_STYLES}
 
     def take_front(self, manuscript: Manuscript) -> None:
         """Move the title and the abstract out of the blocks, where their styles say which they are."""

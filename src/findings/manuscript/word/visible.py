@@ -157,7 +157,7 @@ class WordViewer:
                 self._run(child, paragraph, around)
             elif child.tag == M + "oMath":
                 for text, script in spelled_out(child, lambda run: is_hidden(self.styles.of_run(run, paragraph.style))):
-                    paragraph.stretches.append(Stretch(text.translate(_PLAINLY), around.kinds | script))
+                    paragraph.stretches.append(Stretch(text.translate(_PLAINLY), around.kinds | script | {"maths"}))
             else:
                 self._inline(child, paragraph, around.inside(child))
 

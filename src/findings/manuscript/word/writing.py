@@ -46,7 +46,7 @@ def _characters(mention: Mention, new: str) -> list[Character] | None:
     for revision in differences(mention, new):
         for at in range(revision.start, revision.end):
             part, offset, _ = mention.passage.text.range(at, at + 1).in_source()
-            if not isinstance(part, WordPart) or not _is_utf8(part) or not (origin := part.origin(offset)):
+            if not isinstance(part, WordPart) or not _is_utf8(part) or not (origin := part.spelled_at(offset)):
                 return None
             characters.append((*origin, as_spelled(revision, mention) if at == revision.end - 1 else ""))
     return characters
