@@ -20,7 +20,7 @@ _PLAIN = re.compile(r"[^\n\\`*_\[\]!<&~^$@{]*")
 _KINDS: dict[str, MarkKind] = {
     **dict.fromkeys(("b", "strong", "textbf"), "strong"),
     **dict.fromkeys(("i", "em", "emph", "textit"), "emphasis"),
-    **dict.fromkeys(("u", "ins", "ul", "underline"), "emphasis"),
+    **dict.fromkeys(("u", "ins", "ul", "underline"), "underlined"),
     **dict.fromkeys(("s", "del"), "struck"),
     **dict.fromkeys(("sup", "textsuperscript"), "raised"),
     **dict.fromkeys(("sub", "textsubscript"), "lowered"),
@@ -39,7 +39,7 @@ def is_hidden(attributes: str) -> bool:
 class Worded(Text):
     def __init__(self, words: TextBuilder, formulas: list[range]) -> None:
         text = words.done()
-        super().__init__(text.value, text.parent, text.pieces if text.value else [(0, 0, 0)])
+        super().__init__(text.value, text.parent, text.pieces)
         self.formulas = formulas
         """The characters that are spelled in TeX."""
 
@@ -56,8 +56,10 @@ def formula_of(tex: Text) -> Passage:
 
 
 class _WordsReader:
-    def __init__(self, markdown: Text, links: EnvType) -> None:
+    def __init__(self, markdown: Text, links: EnvType, *, is_note: bool = False) -> None:
+        """A note within a note is read as part of it."""
         self.markdown = markdown
+        self.is_note = is_note
         self.links = links
         self.tokens, self.starts = inline_tokens(markdown.value, links, parser())
         self.words = TextBuilder(markdown)
@@ -69,8 +71,9 @@ class _WordsReader:
         opened: list[tuple[Token, int]] = []
         for token in (tokens := iter(self.tokens)):
             at = self.starts[id(token)]
-            if token.type == "note_open":
-                aside = passage_of(self.markdown.slice(at + 2, token.meta["close"]), self.links)
+            if token.type == "note_open" and not self.is_note:
+                note = self.markdown.slice(at + 2, token.meta["close"])
+                aside = _WordsReader(note, self.links, is_note=True).passage()
                 self.extents.append(Extent("note", self.words.length, self.words.length, aside=aside))
                 _skip(tokens)
             elif token.type == "span_open" and is_hidden(token.meta["tail"]):
@@ -137,7 +140,7 @@ class _WordsReader:
                 self.words.substitute(*match.span(1), _ESCAPED, lambda escape: escape[1])
                 self._mark("raised" if kind == "raised" else "lowered", start)
             case "command":
-                self.words.put(drawn(f"\\{match[1]}"), match.start(), match.end(1))
+                self.words.put(drawn(match[1]), match.start(), match.end(1))
                 if match[2]:
                     self.words.copy(*match.span(2))
                     self._mark(_KINDS.get(match[1]), start)
