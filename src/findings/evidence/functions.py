@@ -127,8 +127,8 @@ def _compare_inequality(relation: str, left: Value, right: Value) -> bool | None
     return relation == "!=" if left.data.implies("<", limit) or left.data.implies(">", limit) else None
 
 
-def _over_numbers(summary: Callable[[list[Number]], Number]) -> Callable[[list[Value]], Number | None]:
-    def summarise(items: list[Value]) -> Number | None:
+def _over_numbers(summary: Callable[[list[Number]], Any]) -> Callable[[list[Value]], Any]:
+    def summarise(items: list[Value]) -> Any:
         numbers = [found for item in items if (found := number(item)) is not None]
         return summary(numbers) if items and len(numbers) == len(items) else None
 
@@ -144,9 +144,22 @@ def _mean(numbers: list[Number]) -> Decimal:
     return Decimal(sum(numbers)) / len(numbers)
 
 
-def _standard_deviation(numbers: list[Number]) -> Decimal:
+def _standard_deviation(numbers: list[Number], freedom_lost: int = 1) -> Decimal:
     mean = _mean(numbers)
-    return (sum((x - mean) ** 2 for x in numbers) / Decimal(len(numbers) - 1)).sqrt()
+    return (sum((x - mean) ** 2 for x in numbers) / Decimal(len(numbers) - freedom_lost)).sqrt()
+
+
+def _quartiles(numbers: list[Number]) -> list[Decimal]:
+    """Interpolated between neighbours, as R and NumPy do unless told otherwise."""
+    ordered = [*sorted(numbers), max(numbers)]
+    positions = (divmod(quarter * (len(numbers) - 1), 4) for quarter in (1, 2, 3))
+    return [ordered[at] + Decimal(ordered[at + 1] - ordered[at]) * rest / 4 for at, rest in positions]
+
+
+def _distinct(items: list[Value]) -> list[Value]:
+    if nested := next((item for item in items if isinstance(item.data, list | Mapping)), None):
+        raise MistakeError(f"{nested.name} is {describe(nested.data)}, not a single value", "Pick one item of it.")
+    return list({item.data: item for item in items if not is_missing(item.data)}.values())
 
 
 def every(truths: list[bool | None]) -> bool | None:
@@ -188,6 +201,10 @@ SUMMARIES: dict[str, Callable[[list[Value]], Any]] = {
     "mean": _over_numbers(_mean),
     "median": _over_numbers(_median),
     "stdev": _over_numbers(_standard_deviation),
+    "pstdev": _over_numbers(lambda numbers: _standard_deviation(numbers, 0)),
+    "sem": _over_numbers(lambda numbers: _standard_deviation(numbers) / Decimal(len(numbers)).sqrt()),
+    "quartiles": _over_numbers(_quartiles),
+    "distinct": _distinct,
     "all": lambda items: every([truth(item) for item in items]),
     "any": lambda items: some([truth(item) for item in items]),
 }

@@ -1,0 +1,71 @@
+"""From the case for each number to its state. The bar rises with how often numbers that are not there would pass it."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from findings.matching.facts.index import FactIndex
+from findings.matching.leads import Lead, Trace, Traces
+from findings.matching.places import Place
+from findings.matching.precision import is_too_coarse
+from findings.matching.shortlists import WINDOW
+from findings.matching.weighing import Weighing
+
+_LOWEST_BAR = 4.0
+_MOST_BY_CHANCE = 0.08
+"""Of the matches outside tables, the share that decoys may equal. Most of those are settings, and are right anyway."""
+_STRONG = 15.0
+_FEWEST_STRONG = 3
+_OFFERED = 0.3
+_LEAST_AGREEMENT = 0.6
+_SLIP_ODDS = 4.0
+_LEAST_RIVAL = 0.05
+
+
+def are_related(weighings: Mapping[Place, Weighing], traces: Traces) -> bool:
+    """Whether these results are this paper's at all: more of its long numbers score well than their decoys do."""
+    firm = {place.size for place, trace in traces.items() if trace.is_firm}
+    long = {place: weighing for place, weighing in weighings.items() if not place.is_round and not place.is_bound}
+    strong = {place.size for place, weighing in long.items() if weighing.score >= _STRONG}
+    lucky = sum((weighing.decoys >= _STRONG).mean() for weighing in long.values())
+    return bool(len(strong) + len(firm) / 2 - 3 * lucky >= min(_FEWEST_STRONG, len(long) / 4))
+
+
+def _bar(weighings: Mapping[Place, Weighing], traces: Traces) -> float:
+    scores = np.array([weighing.score for weighing in weighings.values()])
+    decoys = np.concatenate([weighing.decoys for weighing in weighings.values()])
+    bar, firm = _LOWEST_BAR, sum(trace.is_firm for trace in traces.values())
+    while bar < 1e5 and (decoys >= bar).sum() / (2 * WINDOW) + min(0.5, 15 / bar) > _MOST_BY_CHANCE * ((scores >= bar).sum() + firm / 4):
+        bar *= 1.3
+    return bar
+
+
+def decide(index: FactIndex, weighings: Mapping[Place, Weighing], traces: Traces, doubts: Mapping[Place, Lead]) -> None:
+    if not weighings:
+        return
+    is_related, bar = are_related(weighings, traces), _bar(weighings, traces)
+    for place, weighing in weighings.items():
+        offered = weighing.fitting if weighing.score > _OFFERED else []
+        doubt = doubts.get(place)
+        if is_related and doubt and (place.is_near(doubt.value) or not _matches(place, weighing, bar)):
+            traces[place] = Trace("disagrees", [doubt, *offered])
+        elif is_related and _matches(place, weighing, bar):
+            traces[place] = Trace("matches", offered)
+        elif is_related and weighing.rival and _is_slip(place, weighing) and not is_too_coarse(index, place, weighing.rival):
+            traces[place] = Trace("disagrees", [weighing.rival, *offered])
+        else:
+            traces[place] = Trace("possible" if offered else "unsourced", offered)
+
+
+def _matches(place: Place, weighing: Weighing, bar: float) -> bool:
+    needed = bar * (10 if place.is_label else 3 if place.at else 1)
+    is_named = place.at and bar < 2 * _LOWEST_BAR and weighing.support >= 0.3
+    is_outweighed = weighing.rival and weighing.rival.probability > 2.5 * weighing.support and place.is_near(weighing.rival.value)
+    return bool((weighing.score >= needed or is_named) and weighing.agreement >= _LEAST_AGREEMENT and not is_outweighed)
+
+
+def _is_slip(place: Place, weighing: Weighing) -> bool:
+    assert weighing.rival
+    if place.is_vague or place.is_label or place.figures < 3 - bool(place.at) or not (place.has_fraction or place.at or not place.is_round):
+        return False
+    return weighing.rival.probability >= _LEAST_RIVAL and weighing.slip >= _SLIP_ODDS * (weighing.chance + weighing.support / 2)

@@ -1,0 +1,129 @@
+"""Sources that the paper itself suggests: a value that it prints elsewhere, or arithmetic on two that it prints."""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import replace
+from itertools import permutations
+
+import numpy as np
+
+from findings.matching.facts.sheets import Floats, Ints
+from findings.matching.leads import CHANGE, DIFFERENCE, RATIO, Lead, Operation, combined
+from findings.matching.neighbours import Tie
+from findings.matching.places import NEAR_SHARE, ROUNDING, Place
+from findings.matching.shortlists import WINDOW
+
+_WORD_WORTH = 2.4
+_RESTATED, _OF_NEIGHBOURS, _OF_CELLS = 0.5, 0.3, 0.15
+"""How often a number in prose is of each kind."""
+_LONGEST_LINE = 25
+_MOST_PAIRS = 20_000
+_MOST_LEADS = 40
+
+
+class Echoes:
+    def __init__(self, sourced: list[tuple[Place, Lead]]) -> None:
+        self.sourced = sourced
+        self.numbers = {place: at for at, (place, _) in enumerate(sourced)}
+        self.stored = np.array([lead.stored for _, lead in sourced])
+        self.powers = np.array([lead.power for _, lead in sourced], np.int64)
+        self.sizes = abs(self.stored) * 10.0**self.powers
+        repeats = Counter(self.stored.tolist())
+        self.weights = np.array([repeats[value] ** -0.7 for value in self.stored.tolist()])
+        self.sentences = np.array([place.sentence for place, _ in sourced])
+        self.tables = np.array([place.at.table if place.at else -1 for place, _ in sourced])
+        rows: dict[object, int] = {}
+        self.rows = np.array([rows.setdefault(p.at[:2] if p.at else p.sentence, len(rows)) for p, _ in sourced], np.int64)
+        spoken = defaultdict(list)
+        for at, (place, _) in enumerate(sourced):
+            length = max(1, (sum(strength**2 for strength in place.words.values()) / 6) ** 0.5)
+            for word, strength in place.words.items():
+                spoken[word].append((at, strength / length))
+        self.spoken = {word: tuple(map(np.array, zip(*pairs, strict=True))) for word, pairs in spoken.items()}
+        self.pairs = self._pairs_in_line()
+
+    def _pairs_in_line(self) -> Ints:
+        lines = defaultdict(list)
+        for at, (place, _) in enumerate(self.sourced):
+            if place.at and place.role not in ("spread", "low", "high"):
+                lines[place.at.table, place.at.row, place.at.column[1], place.unit].append(at)
+                lines[place.at.table, place.at.column].append(at)
+        pairs = [pair for line in lines.values() if len(line) <= _LONGEST_LINE for pair in permutations(line, 2)]
+        return self._comparable(np.array(pairs[:_MOST_PAIRS], np.int64).reshape(-1, 2))
+
+    def _comparable(self, pairs: Ints) -> Ints:
+        a, b = self.stored[pairs].T
+        return pairs[(a != b) & (a != 0) & (b != 0) & (self.powers[pairs[:, 0]] == self.powers[pairs[:, 1]])]  # type: ignore[no-any-return]
+
+    def leads(self, place: Place, ties: list[Tie]) -> list[Lead]:
+        if not self.sourced or place.is_bound:
+            return []
+        likeness = self._likeness(place, ties)
+        found = self._restated(place, likeness / (likeness.sum() + 1))
+        near = {self.numbers[t.other]: t.strength for t in ties if t.other in self.numbers and t.other.role != "spread" and (place.at or t.other.mention.passage is place.mention.passage)}
+        if operations := _operations(place):
+            pairs = self._comparable(np.array(list(permutations(near, 2)), np.int64).reshape(-1, 2))
+            odds = np.array([near[a] * near[b] for a, b in pairs.tolist()])
+            found += self._computed(place, operations, pairs, odds / (odds.sum() + 0.5) * _OF_NEIGHBOURS)
+            if not place.at:
+                odds = likeness[self.pairs].prod(axis=1)
+                found += self._computed(place, operations, self.pairs, odds / (odds.sum() + 1) * _OF_CELLS)
+        return found
+
+    def _likeness(self, place: Place, ties: list[Tie]) -> Floats:
+        shared = np.zeros(len(self.sourced))
+        for word, strength in place.words.items():
+            if word in self.spoken:
+                numbers, strengths = self.spoken[word]
+                shared[numbers] += strength * strengths
+        likeness = np.exp(np.minimum(10, _WORD_WORTH * shared)) * self.weights
+        is_elsewhere = self.tables != place.at.table if place.at else self.sentences != place.sentence
+        for other, strength, _ in () if place.at else ties:
+            # A sentence that quotes one cell of a row is likely to quote another.
+            if other.sentence == place.sentence and other.figures > 2:
+                is_quoted = (abs(self.sizes - other.size) <= other.unit * ROUNDING) & is_elsewhere
+                if is_quoted.any():
+                    likeness[np.isin(self.rows, self.rows[is_quoted]) & ~is_quoted] *= 1 + 2 * strength
+        return likeness * is_elsewhere  # type: ignore[no-any-return]
+
+    def _restated(self, place: Place, probabilities: Floats) -> list[Lead]:
+        found = []
+        for extra in (0, 2) if place.is_percent else (0,):
+            sizes = self.sizes * 10.0**extra
+            is_rounded_whole = (sizes != sizes.round()) & (not (place.has_fraction or place.is_percent or place.is_vague))
+            odds = probabilities * _RESTATED * np.where(is_rounded_whole, 0.05, 1) * ((self.powers == 0) * 0.6 if extra else 1)
+            for at in _near(place, sizes, odds):
+                other, lead = self.sourced[at]
+                why = f"it repeats the {other.mention.printed.text} {'in a table' if other.at else 'that stands'} on line {other.mention.range.line}"
+                found.append(replace(lead, power=lead.power + extra, why=why, probability=odds[at]))
+        return found
+
+    def _computed(self, place: Place, operations: list[tuple[Operation, int, float]], pairs: Ints, odds: Floats) -> list[Lead]:
+        found = []
+        for operation, extra, share in operations if len(pairs) else ():
+            powers = extra + self.powers[pairs[:, 0]] * operation.keeps_unit
+            values = operation.apply(*self.stored[pairs].T) * 10.0**powers
+            # Of a - b and b - a, the one with the printed sign.
+            shares = odds * share * np.where((values < 0) == (place.mention.printed.size < 0), 1.5, 0.5)
+            for at in _near(place, abs(values), shares):
+                lead = combined(operation, self.sourced[pairs[at, 0]], self.sourced[pairs[at, 1]], int(powers[at]))
+                found.append(replace(lead, probability=shares[at]))
+        return found
+
+
+def _near(place: Place, sizes: Floats, odds: Floats) -> list[int]:
+    reach = max((WINDOW + 0.5) * place.unit, NEAR_SHARE * place.size)
+    near = np.flatnonzero(((abs(sizes - place.size) <= reach) | (abs(sizes - place.swapped) <= place.unit * ROUNDING)) & (odds > 1e-6))
+    return near[np.argsort(-odds[near], kind="stable")[:_MOST_LEADS]].tolist()
+
+
+def _operations(place: Place) -> list[tuple[Operation, int, float]]:
+    """What its unit allows: each operation, the power of ten that it is printed in, and its share."""
+    unit = place.mention.printed.after + place.mention.after(20)
+    if re.match(r"\s?[×x]\B|\s?[×x]\s|x\b|[- ](?:times|fold)\b", unit):
+        return [(RATIO, 0, 1)]
+    if re.match(r"[- ]?(?:pp\b|percentage|points?\b|pts\b)", unit):
+        return [(DIFFERENCE, 0, 0.8), (DIFFERENCE, 2, 0.2)]
+    if place.is_percent:
+        return [(DIFFERENCE, 0, 0.2), (RATIO, 2, 0.3), (CHANGE, 2, 0.5)]
+    return [(DIFFERENCE, 0, 0.4), (RATIO, 0, 0.1)] if place.has_fraction else []

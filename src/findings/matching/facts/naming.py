@@ -1,0 +1,118 @@
+"""How well some words name each fact, whatever its value."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from findings.matching.facts.index import CELL, KINSHIPS, FactIndex
+from findings.matching.facts.sheets import Floats, Ints
+from findings.matching.words import words_of
+
+Words = Mapping[str, float]
+"""How strongly each word speaks for a label that has it, from 0 to about 1."""
+
+_WORD_WORTH = 3.0
+"""The log of the odds that a label of one word gains by being named."""
+_LONG_LABEL_POWER = 0.35
+"""Each word of a long label is worth less, so that `dense` names dense before dense_vit."""
+_ABBREVIATED = 0.5
+_MOST_WORTH = 14.0
+
+
+class Named(NamedTuple):
+    """Log odds, for each record and each measure."""
+
+    records: Floats
+    measures: Floats
+
+
+class _Postings:
+    def __init__(self, labelled: list[tuple[str, ...]]) -> None:
+        numbers: dict[tuple[str, ...], int] = {}
+        self.numbers = np.array([numbers.setdefault(labels, len(numbers)) for labels in labelled])
+        self.count = len(numbers)
+        self.labelled: dict[str, list[int]] = defaultdict(list)
+        for labels, number in numbers.items():
+            for label in labels:
+                self.labelled[label].append(number)
+        self.having: dict[str, list[tuple[str, float]]] = defaultdict(list)
+        for label in self.labelled:
+            words = (label,) if label.startswith("#") else words_of(label)
+            for word in words:
+                self.having[word].append((label, worth := len(words) ** -_LONG_LABEL_POWER))
+                for start in _abbreviations(word):
+                    self.having[start].append((label, worth * _ABBREVIATED))
+        self._arrays: dict[str, tuple[Ints, Floats]] = {}
+
+    def _of(self, word: str) -> tuple[Ints, Floats]:
+        if word not in self._arrays:
+            worths: dict[int, float] = {}
+            for label, worth in sorted(self.having[word], key=lambda pair: pair[1]):
+                worths.update(dict.fromkeys(self.labelled[label], worth))
+            self._arrays[word] = np.array(list(worths)), np.array(list(worths.values()))
+        return self._arrays[word]
+
+    def scores(self, words: Words) -> Floats:
+        scores = np.zeros(self.count)
+        for word, strength in words.items():
+            if word in self.having:
+                numbers, worths = self._of(word)
+                scores[numbers] += worths * (strength * _WORD_WORTH)
+        return np.minimum(scores, _MOST_WORTH)[self.numbers]
+
+
+def _abbreviations(word: str) -> list[str]:
+    return [word[:length] for length in (3, 4) if len(word) > length and word.isalpha()]
+
+
+class Naming:
+    def __init__(self, index: FactIndex) -> None:
+        self.index = index
+        paths = [tuple(origin.name.split("/")) for origin in index.origins]
+        origins = index.record_origin.tolist()
+        self._records = _Postings([(*paths[at], *r.labels, *r.described) for r, at in zip(index.records, origins, strict=True)])
+        self._measures = _Postings([(*m.labels, *m.part.split(" ", m.part.startswith("#"))) for m in index.measures])
+
+    def knows(self, word: str) -> bool:
+        return word in self._records.having or word in self._measures.having
+
+    def named(self, words: Words) -> Named:
+        spoken = dict(words)
+        for word, strength in words.items():
+            for start in _abbreviations(word):
+                spoken[start] = max(spoken.get(start, 0), strength * _ABBREVIATED**2)
+        return Named(self._records.scores(spoken), self._measures.scores(spoken))
+
+    def worth(self, named: Named, facts: Ints) -> Floats:
+        return named.records[self.index.record[facts]] + named.measures[self.index.measure[facts]]
+
+
+class Likelihoods:
+    """The probability of each fact, given some words."""
+
+    def __init__(self, index: FactIndex, named: Named) -> None:
+        self.index = index
+        self.records = index.record_weight * np.exp(named.records)
+        self.measures = index.measure_weight * np.exp(named.measures)
+        # A sheet is a rectangle, so its total is a product, and no step here visits every fact.
+        down, along = np.add.reduceat(self.records, index.first_record), np.add.reduceat(self.measures, index.first_measure)
+        self.by_origin: Floats = np.bincount(index.sheet_origin, down * along)
+        self._down, self._along = down, along
+
+    def of(self, facts: Ints) -> Floats:
+        """In proportion only; their total is that of `by_origin`."""
+        return self.records[self.index.record[facts]] * self.measures[self.index.measure[facts]]
+
+    def among_kin(self, facts: Ints) -> Floats:
+        """For each kinship, the probability of each fact given that the source is in its group."""
+        index, own = self.index, self.of(facts)
+        records, measures = index.record[facts], index.measure[facts]
+        by_record, by_measure = self.records * self._along[index.record_sheet], self.measures * self._down[index.measure_sheet]
+        totals = {kin: np.bincount(groups, by_record)[groups[records]] for kin, groups in index.record_kin.items()}
+        totals |= {kin: np.bincount(groups, by_measure)[groups[measures]] for kin, groups in index.measure_kin.items()}
+        totals[CELL] = self.records[records] * np.bincount(index.measure_name, self.measures)[index.measure_name[measures]]
+        shares = own / np.stack([totals[kinship] for kinship in KINSHIPS])
+        # A group of one is the neighbour's own fact, and says nothing of the next number.
+        return np.where(shares < 1 - 1e-9, shares, 0)

@@ -1,0 +1,147 @@
+"""Finding each number's source. docs/audit.md gives the method."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import Any
+
+import numpy as np
+
+from findings.base.problems import FindingsError, MistakeError
+from findings.evidence.expressions import evaluate
+from findings.evidence.values import Value
+from findings.manuscript.mentions import Mention
+from findings.manuscript.model import Manuscript
+from findings.matching.deciding import are_related, decide
+from findings.matching.echoes import Echoes
+from findings.matching.facts.index import FactIndex
+from findings.matching.facts.naming import Naming
+from findings.matching.facts.origins import origins_of
+from findings.matching.facts.sheets import as_float
+from findings.matching.formulas import Formula
+from findings.matching.leads import Lead, Trace, Traces, lead_to
+from findings.matching.matches import Candidate, Match, matches_of
+from findings.matching.neighbours import Neighbourhood
+from findings.matching.places import Place
+from findings.matching.placing import places_of
+from findings.matching.shortlists import Shortlist
+from findings.matching.tables.blocks import TableTracing
+from findings.matching.tables.derived import derive
+from findings.matching.tables.renaming import nearest_power
+from findings.matching.weighing import Weighing, weigh
+
+__all__ = ["Candidate", "Match", "match"]
+
+_MOST_TRUST_IN_USE = 0.75
+"""However many numbers come from a few files, the others keep the rest of their odds."""
+
+
+def match(
+    manuscript: Manuscript,
+    mentions: list[Mention],
+    roots: Mapping[str, Any],
+    known: Mapping[Mention, str] = MappingProxyType({}),
+) -> list[Match]:
+    """One match for each mention that is no name and is not known.
+
+    `roots` are results by name: a file's data, or a folder's mapping from paths to data. `known` gives expressions that
+    the author has chosen, which teach the rest.
+    """
+    wanted = [mention for mention in mentions if not mention.is_name and mention not in known]
+    origins = origins_of(roots) if wanted else []
+    if not any(np.isfinite(sheet.values).any() for origin in origins for sheet in origin.sheets):
+        return [Match(mention, "unsourced") for mention in wanted]
+    places, _ = places_of(manuscript, _in_reading_order(manuscript, [*wanted, *known]))
+    tracing = _Tracing(FactIndex(origins), places)
+    tracing.learn({place: known[place.mention] for place in places if place.mention in known}, roots)
+    tracing.run()
+    found = matches_of(tracing.index, {place: trace for place, trace in tracing.traces.items() if place.mention not in known})
+    return [found[mention] for mention in wanted]
+
+
+def _in_reading_order(manuscript: Manuscript, mentions: list[Mention]) -> list[Mention]:
+    order = {passage: at for at, passage in enumerate(dict.fromkeys([*manuscript.passages(), *(m.passage for m in mentions)]))}
+    return sorted(mentions, key=lambda mention: (order[mention.passage], mention.start))
+
+
+class _Tracing:
+    def __init__(self, index: FactIndex, places: list[Place]) -> None:
+        self.index, self.naming = index, Naming(index)
+        self.shortlists = {place: Shortlist(place, index, self.naming) for place in places}
+        self.neighbourhood = Neighbourhood(index, self.shortlists)
+        self.traces: Traces = {}
+        self.tables: dict[int, list[Place]] = defaultdict(list)
+        for place in places:
+            if place.at:
+                self.tables[place.at.table].append(place)
+        self.tabled = TableTracing(index, self.naming, self.shortlists, self.traces)
+
+    def learn(self, known: dict[Place, str], roots: Mapping[str, Any]) -> None:
+        values = {name: Value(data) for name, data in roots.items()}
+        for place, expression in known.items():
+            try:
+                formula = Formula(expression, evaluate(expression, values).data)
+            except (MistakeError, FindingsError):
+                formula = Formula(expression, None)
+            self.traces[place] = Trace("matches", self._chosen(place, formula), is_firm=True)
+
+    def _chosen(self, place: Place, formula: Formula) -> list[Lead]:
+        """The fact that an author's expression reads, in whatever unit; or else its value alone."""
+        if np.isnan(size := abs(as_float(formula.value))):
+            return []
+        found = [self.index.between(size * 10.0**power * (1 - 1e-12), size * 10.0**power * (1 + 1e-12)) for power in (0, -2, 2, 3, 6, 9, -3)]
+        facts = np.concatenate(found)
+        facts = facts[np.argsort(-self.naming.worth(self.naming.named(place.words), facts), kind="stable")][:200].tolist()
+        spelled = [fact for fact in facts if self.index.formula(fact).expression in formula.expression]
+        for fact in spelled or (found[0].tolist() if len(found[0]) == 1 else []):
+            return [lead_to(self.index, fact, nearest_power(place, self.index.value[fact], [0, 2, -2, -3, -6, -9, 3]), "")]
+        return [Lead(as_float(formula.value), -place.mention.printed.shift, lambda: formula, [], "")]
+
+    def run(self) -> None:
+        self._hear()
+        for places in self.tables.values():
+            self.tabled.trace(places)
+        self._hear()
+        if are_related(weighings := self._weighed(None), self.traces):
+            self._favour_used_files(weighings)
+            self._hear()
+            weighings = self._weighed(None)
+        decide(self.index, weighings, self.traces, self.tabled.doubts)
+        for places in self.tables.values():
+            derive(places, self.traces, self.tabled.doubts)
+        # Only what stands on its own is echoed, so that two guesses cannot bear each other out.
+        echoes = Echoes([(place, trace.leads[0]) for place, trace in self.traces.items() if trace.leads and not place.is_bound and (trace.state == "matches" or place in self.tabled.doubts)])
+        decide(self.index, self._weighed(echoes), self.traces, self.tabled.doubts)
+
+    def _open(self) -> list[Place]:
+        return [place for place in self.shortlists if not (place in self.traces and self.traces[place].is_firm)]
+
+    def _hear(self) -> None:
+        firm = {place: trace.leads[0].fact if trace.leads else -1 for place, trace in self.traces.items() if trace.is_firm}
+        self.neighbourhood.hear(firm)
+
+    def _weighed(self, echoes: Echoes | None) -> dict[Place, Weighing]:
+        ties = self.neighbourhood.ties
+        return {place: weigh(self.shortlists[place], echoes.leads(place, ties[place]) if echoes else [], ties[place]) for place in self._open()}
+
+    def _favour_used_files(self, weighings: dict[Place, Weighing]) -> None:
+        """Learn which files this paper quotes. A file's best number is left out, so that none vouches for itself."""
+        index, quoted = self.index, defaultdict[int, dict[float, float]](dict)
+        sure = [(place, trace.leads[0].fact, 0.5) for place, trace in self.traces.items() if trace.leads]
+        for place, weighing in weighings.items():
+            if place.figures > 2 and weighing.score >= 3:
+                shortlist = self.shortlists[place]
+                sure += [(place, *belief) for belief in shortlist.beliefs(shortlist.probabilities)]
+        for place, fact, probability in sure:
+            if fact >= 0:
+                own = quoted[int(index.origin[fact])]
+                own[place.size] = max(own.get(place.size, 0), probability)
+        use = np.zeros(len(index.origins))
+        for origin, own in quoted.items():
+            use[origin] = (sum(own.values()) - 0.8 * max(own.values())) ** 0.7
+        if use.sum():
+            before = np.bincount(index.origin, index.record_weight[index.record] * index.measure_weight[index.measure], len(use))
+            trust = min(_MOST_TRUST_IN_USE, use.sum() / (use.sum() + 2))
+            favour = 1 - trust + trust * (use / use.sum()) / (before / before.sum() + 1e-30)
+            for place in weighings:
+                self.shortlists[place].reweigh(favour)

@@ -1,0 +1,102 @@
+"""What the matcher gives back. Here the floats of the search are left behind, and each number is held to its exact value."""
+
+from dataclasses import dataclass, field
+
+from findings.base.problems import MistakeError
+from findings.evidence.functions import Number
+from findings.evidence.syntax import MAX_LENGTH
+from findings.evidence.values import Inequality, is_number
+from findings.manuscript.mentions import Mention
+from findings.matching.facts.index import FactIndex
+from findings.matching.formulas import Formula, computed
+from findings.matching.leads import Lead, State, Trace, Traces
+from findings.matching.places import Place
+from findings.matching.superseded import with_other_runs
+
+_MOST_CANDIDATES = 5
+_RANKS: dict[State, int] = {"disagrees": 3, "matches": 2, "possible": 1, "unsourced": 0}
+
+
+@dataclass
+class Candidate:
+    expression: str
+    value: Number | Inequality
+    """In the printed number's own terms: 0.694 for 69.4%, and 69.4 for 69.4."""
+    reason: str
+    files: list[str]
+    """Each is a root's name and then, in a folder, a slash and the path."""
+
+    @property
+    def file(self) -> str:
+        return self.files[0] if self.files else ""
+
+
+@dataclass
+class Match:
+    mention: Mention
+    state: State
+    candidates: list[Candidate] = field(default_factory=list)
+    """Best first. For a number that disagrees, the first is the source that it does not agree with."""
+    is_in_stale_table: bool = False
+    """Most of its table disagrees, as if it came from another run."""
+
+
+def matches_of(index: FactIndex, traces: Traces) -> dict[Mention, Match]:
+    found = [_match(place, with_other_runs(index, place, trace)) for place, trace in traces.items()]
+    # A macro's number is one number, however often it is used.
+    strongest: dict[object, Match] = {}
+    for match in sorted(found, key=lambda match: (match.state == "matches", _RANKS[match.state])):
+        strongest[_definition(match.mention)] = match
+    return {
+        match.mention: Match(match.mention, best.state, best.candidates, best.is_in_stale_table)
+        for match in found
+        if (best := strongest[_definition(match.mention)])
+    }
+
+
+def _definition(mention: Mention) -> object:
+    printed = mention.printed
+    digits = mention.start + len(printed.before + printed.sign + printed.currency)
+    return mention.passage.text.range(digits, digits + len(printed.digits)).in_source(), printed.size, printed.shift, printed.relation
+
+
+def _match(place: Place, trace: Trace) -> Match:
+    printed, state, candidates = place.mention.printed, trace.state, dict[str, Candidate]()
+    for at, lead in enumerate(trace.leads[: 2 * _MOST_CANDIDATES]):
+        if len(candidates) == (1 if state == "matches" and trace.is_firm else _MOST_CANDIDATES):
+            break
+        is_accused = state == "disagrees" and not at
+        candidate = _candidate(place, lead, keeps_sign=is_accused and place.fits(lead.value))
+        holds = candidate is not None and printed.is_true_of(candidate.value)
+        if not at and (not candidate or holds == is_accused or (is_accused and isinstance(candidate.value, Inequality))):
+            state = "possible"
+        if candidate and (holds or not at):
+            candidates.setdefault(candidate.expression, candidate)
+    return Match(place.mention, state if candidates else "unsourced", list(candidates.values()), trace.stale_table and state == "disagrees")
+
+
+def _candidate(place: Place, lead: Lead, *, keeps_sign: bool) -> Candidate | None:
+    try:
+        formula = lead.formula()
+        reasons = [lead.why]
+        if is_number(formula.value):
+            formula = _in_printed_units(formula, lead.power + place.mention.printed.shift)
+            is_turned = place.size and formula.value and (formula.value < 0) != (place.mention.printed.size < 0)
+            if keeps_sign:
+                reasons.append("its sign differs")
+            elif is_turned:
+                formula = computed("abs({0})" if formula.value < 0 else "-{0}", formula)
+                reasons.append("the file has the other sign")
+    except MistakeError:
+        return None
+    if lead.from_rounded is not None and not place.fits(lead.value) and place.fits(lead.from_rounded):
+        reasons.append("it seems to have been worked out from those rounded numbers")
+    is_usable = len(formula.expression) <= MAX_LENGTH and (is_number(formula.value) or isinstance(formula.value, Inequality))
+    return Candidate(formula.expression, formula.value, "; ".join(reasons), lead.files) if is_usable else None
+
+
+def _in_printed_units(formula: Formula, power: int) -> Formula:
+    if not power:
+        return formula
+    factor = str(10 ** abs(power)) if abs(power) < 6 else f"1e{abs(power)}"
+    return computed(f"{factor} * {{0}}" if power > 0 else f"{{0}} / {factor}", formula)

@@ -1,0 +1,121 @@
+"""Where a number stands in the paper, and how it is printed: all that is known of it before any result is read."""
+
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from findings.manuscript.mentions import Mention
+
+Role = Literal["", "centre", "spread", "low", "high"]
+"""In `12 ± 3 (9 to 15)`, in that order."""
+
+ROUNDING = 0.500001
+"""Half a unit of the last digit, and room for a float's error."""
+NEAR_UNITS = 5.5
+NEAR_SHARE = 0.11
+"""A value this close to a printed number, by either measure, may be the one that was meant."""
+
+
+class GridAt(NamedTuple):
+    table: int
+    row: int
+    column: tuple[int, int]
+    """Of the table, and then within the cell."""
+
+
+@dataclass(eq=False)
+class Place:
+    mention: Mention
+    order: int
+    words: dict[str, float] = field(default_factory=dict)
+    role: Role = ""
+    sentence: int = -1
+    at: GridAt | None = None
+    """For a value in the body of a table."""
+    row_words: tuple[str, ...] = ()
+    column_words: tuple[str, ...] = ()
+    heads: str = ""
+    """Its row's and column's headings, which may give its unit."""
+    is_label: bool = False
+    """It stands in a table's heading, and more likely names a setting than reports a result."""
+
+    def __post_init__(self) -> None:
+        printed = self.mention.printed
+        self.size = min(abs(float(printed.size)), 1e100)
+        last = int(printed.size.as_tuple().exponent)
+        if printed.hedged and printed.size and "." not in printed.digits:
+            last = max(last, printed.size.adjusted() - printed.figures + 1)
+        self.unit = 10.0 ** max(-100, min(100, last))
+        self.figures = len(re.sub(r"\D", "", printed.digits).lstrip("0"))
+        self.has_fraction = last < 0
+        self.is_percent = printed.shift == -2
+        self.is_bound = bool(printed.relation)
+
+    def hear(self, words: tuple[str, ...] | list[str], strength: float) -> None:
+        for word in words:
+            if self.words.get(word, 0) < strength:
+                self.words[word] = strength
+
+    @cached_property
+    def is_vague(self) -> bool:
+        vague = r"(?i)\b(?:over|than|least|most|under|below|above|within|exceed\w*|up to|near|close to) $"
+        return self.mention.printed.hedged or bool(re.search(vague, self.mention.before(14)))
+
+    @cached_property
+    def is_round(self) -> bool:
+        digits = self.mention.printed.digits
+        return self.figures < 3 or digits.endswith(("0", "25", "75", "05", "01"))
+
+    @cached_property
+    def swapped(self) -> float:
+        """Its size with the last two digits exchanged."""
+        units = round(self.size / self.unit)
+        return (units - units % 100 + units % 10 * 10 + units // 10 % 10) * self.unit if units > 99 else self.size
+
+    @cached_property
+    def chance(self) -> float:
+        """The probability of these very digits, for a number that comes from no result."""
+        digits = re.sub(r"\D", "", self.mention.printed.digits)
+        chance = self.unit / max(self.size, self.unit) / 4
+        if 0 < self.size < 0.1 and digits.strip("0") not in ("1", "5"):
+            chance /= 1.5 if self.size > 0.01 else 2.5
+        if not self.has_fraction and self.size:
+            chance *= 3 ** min(8, len(digits) - len(digits.rstrip("0")))
+        return min(0.3, chance)
+
+    def units_from(self, value: float) -> float:
+        return abs(abs(value) - self.size) / self.unit
+
+    def fits(self, value: float) -> bool:
+        """But for its sign. The value is in the printed number's units."""
+        if self.is_bound:
+            is_upper = (self.mention.printed.relation in "<≤") == (self.mention.printed.size >= 0)
+            return abs(value) <= self.size * (1 + 1e-9) if is_upper else abs(value) >= self.size * (1 - 1e-9)
+        return self.units_from(value) <= ROUNDING
+
+    def is_near(self, value: float) -> bool:
+        off = self.units_from(value)
+        is_swap = abs(abs(value) - self.swapped) <= self.unit * ROUNDING
+        return off <= NEAR_UNITS or off * self.unit <= NEAR_SHARE * self.size or is_swap
+
+    @cached_property
+    def powers(self) -> dict[int, float]:
+        """How readily the printed size is a stored value times each power of ten."""
+        printed, heads = self.mention.printed, self.heads
+        if self.is_percent:
+            return {2: 1, 0: 1}
+        if printed.shift:
+            return {-printed.shift: 1, 0: 0.3}
+        powers = {0: 1.0}
+        if re.search(r"%|\bpp\b|(?i:per ?cent)", heads) or re.match(r"[ -]?(?:pp\b|percentage|points?\b)", self.mention.after(14)):
+            powers[2] = 1
+        elif self.size < 1000 and not printed.exponent:
+            powers[2] = (0.5 if self.at else 0.1) if self.has_fraction else 0.03
+            powers[2] *= 0.1 if self.size < 1 and self.unit < 0.05 else 1
+        if self.size and (self.has_fraction or self.at):
+            powers |= {-3: 0.01, -6: 0.01, -9: 0.003, 3: 0.005} | ({-2: 0.01} if self.unit < 0.05 else {})
+        for power, units in ((-3, "[kK]|thousands?"), (-6, "M|millions?"), (-9, "[BG]|billions?"), (3, "ms")):
+            if re.search(rf"\((?:in )?(?:{units})\)|\b(?:{units})(?:FLOP|MAC|B\b)", heads) or re.match(rf" ?(?:{units})\b", self.mention.after(12)):
+                powers[power] = 1
+        return powers

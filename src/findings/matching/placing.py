@@ -1,0 +1,123 @@
+"""From mentions to places: the words that speak for each number, in a sentence or in a table."""
+
+import math
+import re
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
+
+from findings.manuscript.mentions import Mention
+from findings.manuscript.model import Footnote, Grid, Listed, Manuscript, Passage, Piece, Quotation
+from findings.matching.places import Place, Role
+from findings.matching.tables.layout import lay_out
+from findings.matching.words import initials, located_words, words_of
+
+_SENTENCE_END = re.compile(r"(?<!\bvs)(?<!\bal)(?<!e\.g)(?<!i\.e)(?<!Fig)[.!?]\s+(?=[A-Z(\[“\"])")
+_REACH = 50
+"""Characters over which a word's claim on a number falls to about half."""
+_LATER = 1.7
+"""Words after a number count as so much further away."""
+_ROLE_WORDS: dict[Role, tuple[str, ...]] = {
+    "": (),
+    "centre": ("mean", "est"),
+    "spread": ("sd", "se", "ci", "half"),
+    "low": ("lo", "min", "ci", "#0"),
+    "high": ("hi", "max", "ci", "#1"),
+}
+_DEFINED_AS = re.compile(r"\\([A-Za-z]+)\}?\s?\{[^{}]{0,8}$")
+
+
+def grids_in(pieces: list[Piece]) -> Iterator[Grid]:
+    for piece in pieces:
+        if isinstance(piece, Grid):
+            yield piece
+        elif isinstance(piece, Listed):
+            yield from grids_in([block for item in piece.items for block in item])
+        elif isinstance(piece, Quotation | Footnote):
+            yield from grids_in(piece.blocks)
+
+
+def places_of(manuscript: Manuscript, mentions: list[Mention]) -> tuple[list[Place], list[Grid]]:
+    places = [Place(mention, order) for order, mention in enumerate(mentions)]
+    within: dict[Passage, list[Place]] = {}
+    for place in places:
+        within.setdefault(place.mention.passage, []).append(place)
+    for own in within.values():
+        _give_roles(own)
+    grids = list(grids_in([*manuscript.abstract, *manuscript.blocks]))
+    for number, grid in enumerate(grids):
+        lay_out(number, grid, within)
+    rarity = _rarity([*manuscript.passages(), *within])
+    first_sentence = 0
+    for passage, own in within.items():
+        first_sentence += _hear_sentences(passage, [place for place in own if not place.at], rarity, first_sentence)
+    for place in places:
+        place.hear(_ROLE_WORDS[place.role], 0.9 if place.role != "centre" else 0.6)
+        place.hear(("pct",) * place.is_percent, 0.4)
+        source, start, _ = place.mention.range.in_source()
+        # A macro's name says what its number is.
+        if (defined := _DEFINED_AS.search(source.value, max(0, start - 70), start)) and re.search(
+            r"command|\\def", source.value[max(0, defined.start() - 16) : defined.start()]
+        ):
+            place.hear(words_of(defined[1]), 1)
+    return places, grids
+
+
+def _give_roles(places: list[Place]) -> None:
+    text = places[0].mention.passage.text.value
+    for first, second in pairwise(places):
+        between = text[first.mention.end : second.mention.start] + second.mention.printed.sign * (first.mention.end == second.mention.start)
+        is_bracketed = re.search(r"(?:[\[(]|CI[:,=]? ?|, )$", first.mention.before(6)) and re.match(r"[\]);]", second.mention.after(1))
+        if re.fullmatch(r"\s*(?:±|\+/-)\s*|\s*[(,]\s*(?:SD|SE|s\.d\.)\s*[=:]?\s*", between):
+            first.role, second.role = first.role or "centre", "spread"
+        elif not first.role and (re.fullmatch(r"\s*(?:[-–—]|to)\s*", between) or (is_bracketed and re.fullmatch(r"[,;]\s*", between))):
+            if not first.mention.before(6).endswith("from ") or "rang" in first.mention.before(25):
+                first.role, second.role = "low", "high"
+    for first, second in pairwise(places):
+        between = text[first.mention.end : second.mention.start]
+        if second.role == "low" and not first.role and re.fullmatch(r"\s*[(\[,;]\s*(?:\d\d ?% ?)?(?:\w{2,3}[:,=]? ?)?[(\[]?", between):
+            first.role = "centre"
+
+
+def _rarity(passages: list[Passage]) -> dict[str, float]:
+    """From 0 for a word in every sentence to 1 for a word in few."""
+    sentences = [part for passage in dict.fromkeys(passages) for part in _SENTENCE_END.split(passage.text.value) if len(part) > 30]
+    counts = Counter(word for sentence in sentences for word in {word for word, _ in located_words(sentence)})
+    total = len(sentences) + 20
+    return {word: min(1, math.log(total / count) / math.log(total / 4)) for word, count in counts.items()}
+
+
+def _hear_sentences(passage: Passage, places: list[Place], rarity: dict[str, float], first: int) -> int:
+    """Returns how many sentences the passage has."""
+    text = passage.text.value
+    starts = [0, *(end.end() for end in _SENTENCE_END.finditer(text))] if places else [0]
+    sentences = [text[start:end] for start, end in pairwise([*starts, len(text)])]
+    heard: dict[int, list[tuple[str, int, float]]] = {}
+
+    def words_in(at: int) -> list[tuple[str, int, float]]:
+        if at not in heard:
+            plain = [(word, start, _worth(word, rarity)) for word, start in located_words(sentences[at])]
+            heard[at] = plain + [(word, start, 0.45) for word, start in initials(sentences[at])]
+        return heard[at]
+
+    for place in places:
+        at = bisect_right(starts, place.mention.start) - 1
+        place.sentence = first + at
+        start, end = place.mention.start - starts[at], place.mention.end - starts[at]
+        place.hear(words_of(passage.section), 0.15)
+        for earlier in range(max(0, at - 3), at):
+            for word, _, worth in words_in(earlier):
+                place.hear([word] * word.isalpha(), worth * (0.25 if earlier == at - 1 else 0.15))
+        for word, position, worth in words_in(at):
+            distance = start - position if position < start else _LATER * (position - end)
+            if 0 <= distance < 20 * _REACH:
+                place.hear([word], worth * (0.35 + 0.65 * math.exp(-distance / _REACH)))
+        if named := re.search(r"([^\W\d][\w²-]*)(?:\([\d., ]+\))?\s*[=<>≤≥≈:]\s*$", text[max(0, start + starts[at] - 30) : start + starts[at]] + place.mention.printed.relation):
+            place.hear(words_of(named[1]), 1.1)
+    return len(starts)
+
+
+def _worth(word: str, rarity: dict[str, float]) -> float:
+    is_slight = word[0].isdigit() or (len(word) == 1 and word not in "pnrdtf")
+    return (0.45 + 0.55 * rarity.get(word, 1)) * (0.45 if is_slight else 1)

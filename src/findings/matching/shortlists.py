@@ -1,0 +1,128 @@
+"""The facts at or near each printed number, and how probable the words around it make each."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from findings.evidence.values import is_p_value
+from findings.matching.facts.index import COLUMN, FactIndex
+from findings.matching.facts.naming import Likelihoods, Naming
+from findings.matching.facts.sheets import Floats, Ints
+from findings.matching.places import NEAR_SHARE, ROUNDING, Place
+
+WINDOW = 8
+"""Units of the last digit, on each side, over which the crowding of values is measured."""
+_MOST_KEPT = 700
+"""Of the facts that fit, of those in the window and of those further off."""
+
+
+class Belief(NamedTuple):
+    fact: int
+    probability: float
+
+
+class Shortlist:
+    def __init__(self, place: Place, index: FactIndex, naming: Naming) -> None:
+        self.place, self.index = place, index
+        likelihoods = Likelihoods(index, naming.named(place.words))
+        facts, powers = _bounded(place, index) if place.is_bound else _around(place, index)
+        values = index.value[facts] * 10.0**powers
+        plausible = _plausibility(place, index, facts, powers)
+        units = np.zeros(len(facts)) if place.is_bound else (abs(values) - place.size) / place.unit
+        offsets = np.where(abs(units) <= ROUNDING, 0, np.round(units)).clip(-WINDOW - 1, WINDOW + 1).astype(np.int64)
+        weights = likelihoods.of(facts) * plausible
+        rings = (offsets == 0, (offsets != 0) & (abs(offsets) <= WINDOW), abs(offsets) > WINDOW)
+        kept = np.concatenate([_heaviest(np.flatnonzero(ring), weights) for ring in rings])
+        self.facts: Ints = facts[kept]
+        self.powers: Ints = powers[kept]
+        self.values: Floats = values[kept]
+        """In the printed number's units."""
+        self.offsets: Ints = offsets[kept]
+        """0 for those that fit, which come first."""
+        self.fitting = int((self.offsets == 0).sum())
+        self._weights, self._by_origin = weights[kept], likelihoods.by_origin
+        self.among_kin: NDArray[np.float32] = (likelihoods.among_kin(self.facts) * plausible[kept]).astype(np.float32)
+        self.reweigh(np.ones(len(index.origins)))
+
+    def reweigh(self, favour: Floats) -> None:
+        """`favour` multiplies the odds of each origin."""
+        self.by_words: Floats = self._weights * favour[self.index.origin[self.facts]] / (self._by_origin @ favour)
+        self.probabilities: Floats = self.by_words
+        """Given the neighbours too, once they have been heard."""
+        masses = self.masses(self.by_words)
+        crowding = (masses.sum() - masses[WINDOW]) / (2 * WINDOW)
+        self.luck = 0.3 if self.place.is_bound else max(self.place.chance, 0.7 * crowding)
+        """How probable a fit would be if the number came from elsewhere."""
+
+    def masses(self, probabilities: Floats) -> Floats:
+        """The probability of each printed number within the window; the middle one is this."""
+        return np.bincount(self.offsets + WINDOW + 1, probabilities, 2 * WINDOW + 3)[1:-1].astype(float)
+
+    def best(self, count: int, probabilities: Floats | None = None) -> list[int]:
+        """The most probable of those that fit, by their place in this list."""
+        fitting = (self.probabilities if probabilities is None else probabilities)[: self.fitting]
+        return np.argsort(-fitting, kind="stable")[:count].tolist()
+
+    def beliefs(self, probabilities: Floats) -> list[Belief]:
+        total = probabilities[: self.fitting].sum() + 1.5 * self.luck
+        found = (Belief(int(self.facts[at]), probabilities[at] / total) for at in self.best(5, probabilities))
+        return [belief for belief in found if belief.probability > 0.002]
+
+
+def _heaviest(among: Ints, weights: Floats) -> Ints:
+    if len(among) <= _MOST_KEPT:
+        return among
+    return np.sort(among[np.argpartition(-weights[among], _MOST_KEPT)[:_MOST_KEPT]])
+
+
+def _around(place: Place, index: FactIndex) -> tuple[Ints, Ints]:
+    found = []
+    for power, readiness in place.powers.items():
+        scale = 10.0**-power
+        # Only for a likely unit, and a long number, is it worth looking far for the value that was meant.
+        is_wide = readiness >= 0.1 and place.figures > 2
+        reach = max((WINDOW + 0.5) * place.unit, NEAR_SHARE * place.size * is_wide)
+        facts = index.between((place.size - reach) * scale, (place.size + reach) * scale)
+        if is_wide and abs(place.swapped - place.size) > reach + place.unit:
+            half = place.unit * ROUNDING
+            facts = np.concatenate([facts, index.between((place.swapped - half) * scale, (place.swapped + half) * scale)])
+        if power == 2:
+            facts = facts[~index.is_whole[facts] | (index.size[facts] <= 1)]
+        elif power:
+            facts = facts[index.size[facts] > 3 * place.unit * scale]
+        found.append(facts)
+    return np.concatenate(found), np.repeat(list(place.powers), [len(facts) for facts in found])
+
+
+def _bounded(place: Place, index: FactIndex) -> tuple[Ints, Ints]:
+    """Any small number is under a bound, so only p values are offered for one, and texts that have the same bound."""
+    power = 2 * place.is_percent
+    limit = place.size / 10**power
+    facts = index.between(limit * (1 - 1e-9), limit * (1 + 1e-9))
+    facts = facts[index.is_quoted[facts]]
+    if 0 < limit <= 0.1 and not power and place.mention.printed.relation in "<≤":
+        under = index.between(0, limit * (1 - 1e-9))
+        under = under[~index.is_summary[under]]
+        _, firsts, columns = np.unique(index.kin[COLUMN][under], return_index=True, return_inverse=True)
+        is_p = [any(map(is_p_value, index.measures[index.measure[fact]].labels)) for fact in under[firsts]]
+        facts = np.concatenate([facts, under[np.array(is_p, bool)[columns]]])
+    return facts, np.full(len(facts), power)
+
+
+def _plausibility(place: Place, index: FactIndex, facts: Ints, powers: Ints) -> Floats:
+    """How readily each would be printed in this way: its unit, its sign, and a count with decimals."""
+    readiness = np.zeros(len(facts))
+    for power, weight in place.powers.items():
+        readiness[powers == power] = weight
+    printed, values = place.mention.printed, index.value[facts]
+    if printed.size < 0:
+        readiness[values > 0] *= 0.2
+    else:
+        readiness[values < 0] *= 0.1 if printed.sign else 0.4
+    if place.has_fraction or place.is_percent:
+        is_whole = index.is_whole[facts] & (abs(values) > 1) & (powers == 0)
+        readiness[is_whole] *= np.where(index.is_count[facts[is_whole]], 0.02, 0.5)
+    elif not printed.shift and not printed.exponent:
+        readiness[~index.is_whole[facts]] *= 0.3 if place.is_vague or place.at or place.size > 200 else 0.05
+    return readiness

@@ -1,0 +1,1 @@
+"""Tracing a table of the paper as a whole."""
