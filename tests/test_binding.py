@@ -133,12 +133,16 @@ def test_every_expression_that_bind_offers_for_a_real_file_gives_its_value(lab, 
     from findings.evidence.expressions import evaluate
     from findings.evidence.readers import read_result
     from findings.evidence.values import Value
-    from findings.matching.candidates import Candidates
+    from findings.matching.facts.index import FactIndex
+    from findings.matching.facts.origins import origins_of
+    from findings.matching.facts.sheets import as_float
 
     lab.paper("Words.")
     lab.ok("adopt", "F1", "run", file)
     assert "run" in lab.ok("show", "F1").out
     data = read_result(file.read_bytes(), file.name)
-    candidates = Candidates({"run": data}).all
-    for candidate in candidates[:: len(candidates) // 40 + 1]:
-        assert evaluate(candidate.expression, {"run": Value(data)}).data == pytest.approx(candidate.value)
+    index = FactIndex(origins_of({"run": data}))
+    for fact in range(0, len(index.value), len(index.value) // 60 + 1):
+        expression, value = index.formula(fact)
+        assert evaluate(expression, {"run": Value(data)}).data == value
+        assert as_float(value) == pytest.approx(index.value[fact], abs=1e-9)

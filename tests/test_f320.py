@@ -100,7 +100,7 @@ def test_bind_finds_most_bindings_again_and_writes_no_wrong_one(f320):
     right = [
         bool(p.candidates) and str(p.candidates[0].value) == truth for p, truth in zip(proposals, truths, strict=True)
     ]
-    sure = [is_right for p, is_right in zip(proposals, right, strict=True) if p.is_sure]
+    sure = [is_right for p, is_right in zip(proposals, right, strict=True) if p.state == "matches"]
     print(f"\n{sum(right)} of {len(right)} first; {len(sure)} written, {sure.count(False)} of them wrong")
     assert sum(right) >= 0.85 * len(right)
     assert len(sure) > 15

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from findings.base.problems import Problem as Problem
     from findings.record.reading import ReadAs as ReadAs
     from findings.server.preview import serve as serve
+    from findings.workflow.audit.auditing import audit as audit
     from findings.workflow.authoring.binding import bind as bind
     from findings.workflow.authoring.checking import check as check
     from findings.workflow.authoring.scaffold import init as init
@@ -43,6 +44,7 @@ _MODULES = {
     "base.problems": "FindingsError Problem",
     "record.reading": "ReadAs",
     "server.preview": "serve",
+    "workflow.audit.auditing": "audit",
     "workflow.authoring.binding": "bind",
     "workflow.authoring.checking": "check",
     "workflow.authoring.scaffold": "init new",

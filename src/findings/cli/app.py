@@ -29,6 +29,7 @@ class Commands(click.Group):
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         order = [
+            "audit",
             "init",
             "new",
             "status",

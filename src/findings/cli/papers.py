@@ -14,7 +14,7 @@ from findings.record.words import CORRECTION_TYPES, CorrectionType, counted
 
 if TYPE_CHECKING:
     from findings.base.problems import Problem
-    from findings.matching.ranking import Proposal
+    from findings.matching.matcher import Match
     from findings.record.correction import Change
     from findings.workflow.publish.exporting import Format
 
@@ -59,7 +59,7 @@ def check(
     say(f"{papers}: {counted(sum(report.numbers.values()), 'number')} checked, no errors.", "Passed.")
 
 
-def _ask(proposal: "Proposal", complaint: str) -> str | None:
+def _ask(proposal: "Match", complaint: str) -> str | None:
     from findings.evidence.values import spell
     from findings.workflow.authoring.binding import SHOWN_CANDIDATES, words_around
 
@@ -69,6 +69,8 @@ def _ask(proposal: "Proposal", complaint: str) -> str | None:
         say(f"\nLine {proposal.mention.range.line}: {words_around(proposal)}")
         for at, candidate in enumerate(proposal.candidates[:SHOWN_CANDIDATES], 1):
             say(f"{candidate.expression} = {spell(candidate.value)}", f"  {at}", "cyan")
+        if proposal.state == "disagrees":
+            say("The first seems to be its source, and does not round to it. If so, mend the number.")
     choices = "A number, an expression" if proposal.candidates else "No result has this value. An expression"
     try:
         prompt = f"{choices}, given MEANING, from SOURCE, Enter to skip or q to stop"
@@ -80,7 +82,7 @@ def _ask(proposal: "Proposal", complaint: str) -> str | None:
 
 @main.command()
 @study_argument()
-@click.option("--write", is_flag=True, help="Apply unique matches of three or more figures.")
+@click.option("--write", is_flag=True, help="Apply the sure matches.")
 @click.option("--apply", is_flag=True, help="Apply the choices made in the study's bindings.yaml.")
 def bind(study: str, write: bool, apply: bool) -> None:
     """Find the source of each number that you typed.
@@ -95,6 +97,8 @@ def bind(study: str, write: bool, apply: bool) -> None:
         say(f"line {line}: {text} {tail}")
     for proposal in report.left if report.file else ():
         found = f"perhaps {proposal.candidates[0].expression}" if proposal.candidates else "no result has this value"
+        if proposal.state == "disagrees":
+            found = f"disagrees with {proposal.candidates[0].expression}, which is {proposal.candidates[0].value:.6g}"
         say(f"line {proposal.mention.range.line}: {proposal.mention.printed.text}: {found}")
     say(f"Bound {counted(len(report.bound), 'number')}; {len(report.left)} left.")
     if report.file:

@@ -25,6 +25,8 @@ class Candidate:
     reason: str
     files: list[str]
     """Each is a root's name and then, in a folder, a slash and the path."""
+    older: list[str] = field(default_factory=list)
+    """Superseded copies of those, which the paper agrees with."""
 
     @property
     def file(self) -> str:
@@ -56,8 +58,7 @@ def matches_of(index: FactIndex, traces: Traces) -> dict[Mention, Match]:
 
 def _definition(mention: Mention) -> object:
     printed = mention.printed
-    digits = mention.start + len(printed.before + printed.sign + printed.currency)
-    return mention.passage.text.range(digits, digits + len(printed.digits)).in_source(), printed.size, printed.shift, printed.relation
+    return mention.digits_range.in_source(), printed.size, printed.shift, printed.relation
 
 
 def _match(place: Place, trace: Trace) -> Match:
@@ -92,7 +93,7 @@ def _candidate(place: Place, lead: Lead, *, keeps_sign: bool) -> Candidate | Non
     if lead.from_rounded is not None and not place.fits(lead.value) and place.fits(lead.from_rounded):
         reasons.append("it seems to have been worked out from those rounded numbers")
     is_usable = len(formula.expression) <= MAX_LENGTH and (is_number(formula.value) or isinstance(formula.value, Inequality))
-    return Candidate(formula.expression, formula.value, "; ".join(reasons), lead.files) if is_usable else None
+    return Candidate(formula.expression, formula.value, "; ".join(reasons), lead.files, lead.older) if is_usable else None
 
 
 def _in_printed_units(formula: Formula, power: int) -> Formula:

@@ -55,7 +55,7 @@ def places_of(manuscript: Manuscript, mentions: list[Mention]) -> tuple[list[Pla
     for place in places:
         place.hear(_ROLE_WORDS[place.role], 0.9 if place.role != "centre" else 0.6)
         place.hear(("pct",) * place.is_percent, 0.4)
-        source, start, _ = place.mention.range.in_source()
+        source, start, _ = place.mention.digits_range.in_source()
         # A macro's name says what its number is.
         if (defined := _DEFINED_AS.search(source.value, max(0, start - 70), start)) and re.search(
             r"command|\\def", source.value[max(0, defined.start() - 16) : defined.start()]

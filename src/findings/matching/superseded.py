@@ -30,7 +30,7 @@ def with_other_runs(index: FactIndex, place: Place, trace: Trace) -> Trace:
 
 
 def _outdated(current: Lead, older: Lead) -> Lead:
-    return replace(current, why=f"it matches {older.files[0]}, not {current.files[0]}")
+    return replace(current, why=f"it matches `{older.files[0]}`, not `{current.files[0]}`", older=older.files)
 
 
 def _twins(index: FactIndex, fact: int) -> list[int]:

@@ -5,7 +5,9 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
+from decimal import Decimal
 from pathlib import Path
+from typing import Any
 
 from findings.base.files import read_text, replace
 from findings.base.forms import Form, validate
@@ -15,10 +17,10 @@ from findings.checks.rules.no_evidence import require_evidence
 from findings.document.analysis import Analysis
 from findings.evidence.expressions import evaluate
 from findings.evidence.readers import is_readable
-from findings.evidence.values import describe, is_number, spell
+from findings.evidence.values import describe, spell
 from findings.manuscript.markdown.writing import declaration, span_around
-from findings.matching.candidates import Candidates
-from findings.matching.ranking import Proposal, bars, propose
+from findings.matching.matcher import Match, match
+from findings.record.document import Document
 from findings.workflow.authoring.examining import examine, save
 from findings.workspace.folder import Study, Where, Workspace
 
@@ -35,7 +37,7 @@ _HEADER = """\
 class BindReport:
     bound: list[tuple[int, str, str]]
     """The line, the number, and what it was bound to: `= run.auc`, `from @key` or `given its meaning`."""
-    left: list[Proposal]
+    left: list[Match]
     file: Path | None
     """Where the rest were written, to be confirmed."""
 
@@ -53,24 +55,36 @@ class Choices(Form):
     numbers: list[Choice] = []
 
 
-def _proposals(study: Study) -> tuple[Analysis, list[Proposal]]:
+def _proposals(study: Study) -> tuple[Analysis, list[Match]]:
     examined = examine(study)
     analysis, evidence = examined.readable(), examined.evidence
     roots = {name: evidence.value(output).data for name, output in evidence.results.items() if is_readable(output.path)}
-    roots |= {name: locked.plan.parameters for name, locked in evidence.plans.items()}
+    roots |= {name: locked.plan.parameters | _bars(analysis.document, name) for name, locked in evidence.plans.items()}
     if not roots:
         hint = f"Record one with `findings run` or `findings adopt {study.number} NAME FILE`."
         raise refusal(study.paper, "there is no recorded result to bind to", hint)
-    return analysis, propose(analysis.unbound, Candidates(roots, bars(analysis.document)))
+    known = {mention: mark.argument for mention in analysis.mentions for mark in mention.within if mark.kind == "value"}
+    return analysis, match(analysis.paper.manuscript, analysis.unbound, roots, known)
 
 
-def words_around(proposal: Proposal) -> str:
+def _bars(document: Document, plan: str) -> dict[str, Any]:
+    """The fixed bars of a plan's rules, which papers quote as often as results."""
+    bars = {
+        verdict.name: {"label": verdict.label[:39], "bar": Decimal(part.bar)}
+        for verdict in document.verdicts
+        if verdict.plan == plan and len(verdict.comparisons) == 1 and not verdict.earlier
+        if (part := verdict.comparisons[0]).bar and part.bar_sources == [plan]
+    }
+    return {"verdicts": bars}
+
+
+def words_around(proposal: Match) -> str:
     number = proposal.mention
     heads = f"({', '.join(number.passage.headings)}) " if number.passage.headings else ""
     return f"{heads}{number.before(50)}«{number.printed.text}»{number.after(40)}"
 
 
-def _keyed(proposals: list[Proposal]) -> dict[tuple[str, int], Proposal]:
+def _keyed(proposals: list[Match]) -> dict[tuple[str, int], Match]:
     """By their words, which survive edits elsewhere in the paper as line numbers do not."""
     seen: Counter[str] = Counter()
     keyed = {}
@@ -85,7 +99,7 @@ def bind(
     *,
     write: bool = False,
     apply: bool = False,
-    choose: Callable[[Proposal, str], str | None] | None = None,
+    choose: Callable[[Match, str], str | None] | None = None,
     workspace: Where = None,
 ) -> BindReport:
     """Propose bindings for typed numbers.
@@ -97,7 +111,7 @@ def bind(
     (analysis, proposals), file = _proposals(study), study.folder / BINDINGS_FILE
     chosen = _confirmed(study, analysis, proposals, apply=apply) if apply or file.exists() else {}
     for proposal in proposals:
-        if write and proposal.is_sure:
+        if write and proposal.state == "matches":
             chosen.setdefault(id(proposal), f"= {proposal.candidates[0].expression}")
     if choose:
         chosen |= _asked(analysis, [proposal for proposal in proposals if id(proposal) not in chosen], choose)
@@ -116,7 +130,7 @@ def bind(
     return BindReport(bound, proposals, file if file.exists() else None)
 
 
-def _tail(analysis: Analysis, proposal: Proposal, answer: str, offered: dict[str, str]) -> str:
+def _tail(analysis: Analysis, proposal: Match, answer: str, offered: dict[str, str]) -> str:
     """What an answer puts after the number, provided that the number then passes."""
     if re.match(r"(given|from) \S", answer):
         return answer
@@ -124,14 +138,14 @@ def _tail(analysis: Analysis, proposal: Proposal, answer: str, offered: dict[str
         raise MistakeError(f"there is no candidate {answer}", "Give an expression, `given MEANING` or `from SOURCE`.")
     value = evaluate(expression := offered.get(answer, answer), analysis.roots)
     require_evidence(value, expression)
-    if not is_number(value.data) or not proposal.mention.printed.matches(value.data):
+    if not proposal.mention.printed.is_true_of(value.data):
         message = f"the paper says {proposal.mention.printed.text}, but `{expression}` is {describe(value.data)}"
         raise MistakeError(message, "Choose another source, or mend the number first.", "wrong-number")
     return f"= {expression}"
 
 
 def _asked(
-    analysis: Analysis, proposals: list[Proposal], choose: Callable[[Proposal, str], str | None]
+    analysis: Analysis, proposals: list[Match], choose: Callable[[Match, str], str | None]
 ) -> dict[int, str]:
     chosen = {}
     for proposal in proposals:
@@ -147,7 +161,7 @@ def _asked(
     return chosen
 
 
-def _confirmed(study: Study, analysis: Analysis, proposals: list[Proposal], *, apply: bool) -> dict[int, str]:
+def _confirmed(study: Study, analysis: Analysis, proposals: list[Match], *, apply: bool) -> dict[int, str]:
     shown, problems, keyed, chosen = f"{study.shown}/{BINDINGS_FILE}", Problems(), _keyed(proposals), {}
     loaded: Loaded = load(read_text(study.folder / BINDINGS_FILE, shown), shown)
     for at, choice in enumerate(validate(Choices, loaded).numbers):
@@ -162,12 +176,13 @@ def _confirmed(study: Study, analysis: Analysis, proposals: list[Proposal], *, a
     return chosen
 
 
-def _as_yaml(number: str, proposals: list[Proposal]) -> str:
+def _as_yaml(number: str, proposals: list[Match]) -> str:
     lines = ["numbers:"]
     for (words, occurrence), proposal in _keyed(proposals).items():
         lines += [f"  - number: {json.dumps(proposal.mention.printed.text, ensure_ascii=False)}"]
         lines += [f"    line: {proposal.mention.range.line}", f"    words: {json.dumps(words, ensure_ascii=False)}"]
         lines += [f"    occurrence: {occurrence}"] * (occurrence > 1)
+        lines += ["    # The first seems to be its source, and does not round to it."] * (proposal.state == "disagrees")
         lines.append("    candidates:" if proposal.candidates else "    # No result has this value.")
         for at, candidate in enumerate(proposal.candidates[:SHOWN_CANDIDATES], 1):
             quoted = candidate.expression.replace("'", "''")

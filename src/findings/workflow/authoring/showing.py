@@ -1,6 +1,5 @@
 """Showing what a study's results hold, so that authors can find paths."""
 
-import json
 from collections.abc import Iterator, Mapping
 from itertools import islice
 
@@ -8,7 +7,9 @@ from findings.base.problems import MistakeError, refusal
 from findings.evidence.expressions import evaluate
 from findings.evidence.readers import is_readable
 from findings.evidence.values import Value, describe, is_number, spell, step
-from findings.matching.candidates import is_position, key_columns
+from findings.matching.facts.columns import is_position
+from findings.matching.facts.frames import Frame
+from findings.matching.facts.sheets import Record
 from findings.workflow.authoring.examining import examine
 from findings.workspace.folder import Where, Workspace
 
@@ -57,11 +58,7 @@ def _table_outline(rows: list[dict[str, object]], path: str) -> Iterator[str]:
             )
         )
         yield f"  r{step(name)}: {', '.join(cells[:4])}{', …' * (len(cells) > 4)}"
-    alike = [row for row in rows if row.keys() == rows[0].keys()]
-    keys = key_columns(alike) or ()
-    measures = (name for name, cell in rows[0].items() if is_number(cell) and not is_position(name, [cell]))
-    if keys and (column := next((name for name in measures if name not in keys), None)):
-        tests = " and ".join(
-            f"r{step(key)} == {json.dumps(rows[0][key], default=float, ensure_ascii=False)}" for key in keys
-        )
-        yield f"  one cell: one(r{step(column)} for r in {path} if {tests})"
+    frame = Frame(rows, path, Record(()))
+    measures = (c for c in frame.columns if is_number(c.cells[0]) and not is_position(c.path[-1], c.cells))
+    if frame.keys and 0 in frame.keyed_rows and (column := next((c for c in measures if c not in frame.keys), None)):
+        yield f"  one cell: {frame.cell(0, column)}"

@@ -1,0 +1,105 @@
+"""The command that holds a manuscript to its results."""
+
+import sys
+from typing import TYPE_CHECKING
+
+import click
+
+import findings
+from findings.cli import output
+from findings.cli.app import main
+from findings.cli.output import coloured, json_option, next_step, safe, say
+from findings.record.words import counted
+
+if TYPE_CHECKING:
+    from findings.workflow.audit.report import AuditedNumber, AuditedSource, AuditReport
+
+_MOST_CELLS = 8
+_MOST_UNREADABLE = 5
+_LONGEST_EXPRESSION = 200
+
+
+@main.command()
+@click.argument("manuscript")
+@click.argument("results", nargs=-1)
+@click.option("--html", metavar="FILE", help="Also write one page with every number marked, to open or to send.")
+@click.option("--all", "lists_all", is_flag=True, help="List every number, not only those that disagree.")
+@json_option
+def audit(manuscript: str, results: tuple[str, ...], html: str | None, lists_all: bool, as_json: bool) -> None:
+    """Find the source of each number in a manuscript, and say which disagree.
+
+    MANUSCRIPT is a .tex, .docx, .md, .qmd or .Rmd file. Each of RESULTS is a file, a folder or a glob. It needs no
+    workspace and changes nothing.
+
+    \b
+    findings audit paper/main.tex results/
+    findings audit paper.docx tables.xlsx --html audit.html
+    """
+    report = findings.audit(manuscript, results, html=html)
+    if as_json:
+        output.print_json({"ok": report.ok, "counts": report.counts, **vars(report)})
+        sys.exit(not report.ok)
+    _print_disagreements(report, lists_all)
+    for number in report.numbers if lists_all or not results else ():
+        if number.state not in ("name", "disagrees"):
+            found = f" {number.candidates[0].shown} in {_files(number.candidates[0])}" if number.candidates else ""
+            say(f"{number.file}:{number.line}: {number.text}: {number.state}{found}: {number.context}")
+    for note in report.notes:
+        say(f"{note.path}:{note.line}: note: {note.message}" if note.line else f"{note.path}: note: {note.message}")
+    _print_totals(report, lists_all, has_results=bool(results))
+    if html:
+        say(html, "Wrote")
+    elif report.results:
+        next_step("add --html audit.html to see each number beside its source")
+    sys.exit(not report.ok)
+
+
+def _files(source: "AuditedSource") -> str:
+    first, *others = source.files
+    return f"{first} and {counted(len(others), 'other file')}" if others else first
+
+
+def _print_disagreements(report: "AuditReport", lists_all: bool) -> None:
+    disagreeing = [number for number in report.numbers if number.state == "disagrees"]
+    stale: dict[str | None, list[AuditedNumber]] = {}
+    for number in disagreeing:
+        if number.is_in_stale_table:
+            stale.setdefault(number.table, []).append(number)
+            continue
+        source = number.candidates[0]
+        _heading(number, f"the paper has {number.text}, the results {source.shown}")
+        expression = source.expression[:_LONGEST_EXPRESSION] + "…" * (len(source.expression) > _LONGEST_EXPRESSION)
+        say(f"  {number.context}\n  {_files(source)}: {expression}\n  Why: {source.reason}.\n")
+    for table, cells in stale.items():
+        _heading(cells[0], f"this table seems to be from another run; {len(cells)} of its numbers differ")
+        say(f"  {table}\n  {_files(cells[0].candidates[0])}: {cells[0].candidates[0].reason}.")
+        shown = cells if lists_all or len(cells) <= _MOST_CELLS + 1 else cells[:_MOST_CELLS]
+        for cell in shown:
+            say(f"    line {cell.line}: {cell.text} here, {cell.candidates[0].shown} there: {cell.context}")
+        say(f"    and {len(cells) - len(shown)} more, which --all lists\n" if shown != cells else "")
+
+
+def _heading(number: "AuditedNumber", message: str) -> None:
+    click.echo(f"{safe(number.file)}:{number.line}: {coloured('disagrees', 'red')}: {safe(message)}")
+
+
+def _print_totals(report: "AuditReport", lists_all: bool, *, has_results: bool) -> None:
+    if report.unreadable:
+        say(f"{counted(len(report.unreadable), 'file or sheet', 'files or sheets')} could not be read:")
+        for problem in report.unreadable if lists_all else report.unreadable[:_MOST_UNREADABLE]:
+            say(f"  {problem.path}: {problem.message}")
+        if not lists_all and (more := len(report.unreadable) - _MOST_UNREADABLE) > 0:
+            say(f"  and {more} more, which --all lists")
+    if others := report.other_kinds:
+        named = ", ".join(others if lists_all else others[:2]) + ", …" * (not lists_all and len(others) > 2)
+        say(f"Passed over {counted(len(others), 'file')} of kinds that are not read: {named}")
+    counts = report.counts
+    if not report.results:
+        reason = "No result could be read" if has_results else "No results were given"
+        say(f"{reason}, so no number was checked. Name result files or folders after the manuscript.")
+    elif not counts["matches"] + counts["disagrees"]:
+        say("No number was traced to these results. Are they this paper's?")
+    say(
+        f"{counts['matches']:,} match, {counts['disagrees']:,} disagree, {counts['possible']:,} possible,"
+        f" {counts['unsourced']:,} unsourced, {counted(counts['name'], 'name')}; {counted(report.files_read, 'result file')} read."
+    )

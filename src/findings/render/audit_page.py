@@ -1,0 +1,71 @@
+"""An audit as one page that needs no other file and runs no script."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from jinja2 import Environment, StrictUndefined
+
+from findings.record.words import counted
+from findings.render.theme import BUILT_IN
+
+
+@dataclass
+class PageSource:
+    value: str
+    expression: str
+    reason: str
+    files: list[str]
+
+
+@dataclass
+class MarkedNumber:
+    number: int
+    text: str
+    state: str
+    place: str
+    context: str
+    sources: list[PageSource]
+    stale_table: str | None
+    is_repeat: bool
+    """A further use of a macro."""
+
+
+Runs = list[str | MarkedNumber]
+
+
+@dataclass
+class PageCell:
+    runs: Runs
+    span: int
+
+
+@dataclass
+class PageBlock:
+    kind: Literal["heading", "prose", "table"]
+    runs: Runs
+    """For a table, its caption."""
+    rows: list[list[PageCell]] = field(default_factory=list)
+    header_rows: int = 0
+
+
+@dataclass
+class AuditPage:
+    title: Runs
+    manuscript: str
+    results: dict[str, str]
+    counts: dict[str, int]
+    files_read: int
+    unreadable: list[str]
+    notes: list[str]
+    blocks: list[PageBlock]
+    marked: list[MarkedNumber]
+
+
+def audit_page(page: AuditPage) -> bytes:
+    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    template = environment.from_string((BUILT_IN / "audit.html").read_text(encoding="utf-8"))
+    disagreeing: dict[str | None, list[MarkedNumber]] = {}
+    for number in page.marked:
+        if number.state == "disagrees" and not number.is_repeat:
+            disagreeing.setdefault(number.stale_table, []).append(number)
+    return template.render(page=page, disagreeing=disagreeing, counted=counted).encode(errors="replace")

@@ -1,0 +1,1 @@
+"""Holding a manuscript to its results, with no workspace."""

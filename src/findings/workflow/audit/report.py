@@ -1,0 +1,60 @@
+"""What an audit found, as plain data."""
+
+from dataclasses import dataclass, field
+from typing import Literal, get_args
+
+from findings.base.problems import Problem
+
+AuditState = Literal["matches", "disagrees", "possible", "unsourced", "name"]
+STATES: tuple[AuditState, ...] = get_args(AuditState)
+
+
+@dataclass
+class AuditedSource:
+    expression: str
+    value: float
+    shown: str
+    """The value in the style of the printed number, with two more digits."""
+    reason: str
+    files: list[str]
+
+
+@dataclass
+class AuditedNumber:
+    file: str
+    line: int
+    column: int
+    digits: str
+    text: str
+    """As printed, with its sign and unit."""
+    state: AuditState
+    context: str
+    """Its row and column, or its sentence."""
+    value: float | None = None
+    expression: str | None = None
+    candidates: list[AuditedSource] = field(default_factory=list)
+    table: str | None = None
+    """The caption of its table, or else where that starts."""
+    is_in_stale_table: bool = False
+
+
+@dataclass
+class AuditReport:
+    manuscript: str
+    results: dict[str, str]
+    """What each name in an expression stands for."""
+    numbers: list[AuditedNumber]
+    notes: list[Problem]
+    """Parts of the manuscript that could not be read, and marks of the best that are not on the best."""
+    files_read: int
+    unreadable: list[Problem]
+    other_kinds: list[str]
+    """Figures, logs and whatever else holds no values."""
+
+    @property
+    def counts(self) -> dict[AuditState, int]:
+        return {state: sum(number.state == state for number in self.numbers) for state in STATES}
+
+    @property
+    def ok(self) -> bool:
+        return not self.counts["disagrees"]
