@@ -55,7 +55,7 @@ def test_a_draft_comes_in_whole(drafted):
 
 
 def test_write_takes_only_sure_matches_and_binds_cells_by_key(drafted):
-    assert "Bound 2 numbers; 3 left." in drafted.ok("bind", "F1", "--write")
+    assert "Bound 3 numbers; 2 left." in drafted.ok("bind", "F1", "--write")
     paper = drafted.read(PAPER)
     assert '| [0.392]{= one(r.estimate for r in coef if r.model == "full" and r.term == "age")} |' in paper
     assert "dose was 1.52 (p = 0.44)" in paper

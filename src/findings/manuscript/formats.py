@@ -8,7 +8,14 @@ from findings.base.problems import refusal
 from findings.base.snapshot import Snapshot
 from findings.manuscript.model import Manuscript
 
-_PACKAGES = {".tex": "latex", ".docx": "word", ".md": "quarto", ".markdown": "quarto", ".qmd": "quarto", ".rmd": "quarto"}
+_PACKAGES = {
+    ".tex": "latex",
+    ".docx": "word",
+    ".md": "quarto",
+    ".markdown": "quarto",
+    ".qmd": "quarto",
+    ".rmd": "quarto",
+}
 
 
 def is_manuscript(path: str) -> bool:

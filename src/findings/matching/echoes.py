@@ -33,7 +33,9 @@ class Echoes:
         self.sentences = np.array([place.sentence for place, _ in sourced])
         self.tables = np.array([place.at.table if place.at else -1 for place, _ in sourced])
         rows: dict[object, int] = {}
-        self.rows = np.array([rows.setdefault(p.at[:2] if p.at else p.sentence, len(rows)) for p, _ in sourced], np.int64)
+        self.rows = np.array(
+            [rows.setdefault(p.at[:2] if p.at else p.sentence, len(rows)) for p, _ in sourced], np.int64
+        )
         spoken = defaultdict(list)
         for at, (place, _) in enumerate(sourced):
             length = max(1, (sum(strength**2 for strength in place.words.values()) / 6) ** 0.5)
@@ -60,7 +62,13 @@ class Echoes:
             return []
         likeness = self._likeness(place, ties)
         found = self._restated(place, likeness / (likeness.sum() + 1))
-        near = {self.numbers[t.other]: t.strength for t in ties if t.other in self.numbers and t.other.role != "spread" and (place.at or t.other.mention.passage is place.mention.passage)}
+        near = {
+            self.numbers[t.other]: t.strength
+            for t in ties
+            if t.other in self.numbers
+            and t.other.role != "spread"
+            and (place.at or t.other.mention.passage is place.mention.passage)
+        }
         if operations := _operations(place):
             pairs = self._comparable(np.array(list(permutations(near, 2)), np.int64).reshape(-1, 2))
             odds = np.array([near[a] * near[b] for a, b in pairs.tolist()])
@@ -90,15 +98,24 @@ class Echoes:
         found = []
         for extra in (0, 2) if place.is_percent else (0,):
             sizes = self.sizes * 10.0**extra
-            is_rounded_whole = (sizes != sizes.round()) & (not (place.has_fraction or place.is_percent or place.is_vague))
-            odds = probabilities * _RESTATED * np.where(is_rounded_whole, 0.05, 1) * ((self.powers == 0) * 0.6 if extra else 1)
+            is_rounded_whole = (sizes != sizes.round()) & (
+                not (place.has_fraction or place.is_percent or place.is_vague)
+            )
+            odds = (
+                probabilities
+                * _RESTATED
+                * np.where(is_rounded_whole, 0.05, 1)
+                * ((self.powers == 0) * 0.6 if extra else 1)
+            )
             for at in _near(place, sizes, odds):
                 other, lead = self.sourced[at]
                 why = f"it repeats the {other.mention.printed.text} {'in a table' if other.at else 'that stands'} on line {other.mention.range.line}"
                 found.append(replace(lead, power=lead.power + extra, why=why, probability=odds[at]))
         return found
 
-    def _computed(self, place: Place, operations: list[tuple[Operation, int, float]], pairs: Ints, odds: Floats) -> list[Lead]:
+    def _computed(
+        self, place: Place, operations: list[tuple[Operation, int, float]], pairs: Ints, odds: Floats
+    ) -> list[Lead]:
         found = []
         for operation, extra, share in operations if len(pairs) else ():
             powers = extra + self.powers[pairs[:, 0]] * operation.keeps_unit
@@ -113,7 +130,9 @@ class Echoes:
 
 def _near(place: Place, sizes: Floats, odds: Floats) -> list[int]:
     reach = max((WINDOW + 0.5) * place.unit, NEAR_SHARE * place.size)
-    near = np.flatnonzero(((abs(sizes - place.size) <= reach) | (abs(sizes - place.swapped) <= place.unit * ROUNDING)) & (odds > 1e-6))
+    near = np.flatnonzero(
+        ((abs(sizes - place.size) <= reach) | (abs(sizes - place.swapped) <= place.unit * ROUNDING)) & (odds > 1e-6)
+    )
     return near[np.argsort(-odds[near], kind="stable")[:_MOST_LEADS]].tolist()
 
 

@@ -22,7 +22,10 @@ def misplaced_emphasis(manuscript: Manuscript, mentions: list[Mention]) -> Itera
         if not _SAYS_BEST.search(caption) or _SAYS_OTHERWISE.search(caption):
             continue
         for kind in ("strong", "underlined"):
-            ways = [[line for line in lines if len(line) > 2 and any(m.is_within(kind) for m in line)] for lines in _ways(grid, first)]
+            ways = [
+                [line for line in lines if len(line) > 2 and any(m.is_within(kind) for m in line)]
+                for lines in _ways(grid, first)
+            ]
             judged = [[(line, _misplaced(line, kind)) for line in lines] for lines in ways if lines]
             # The marks may go by column, by group of rows or by row. The reading that finds least fault is taken.
             best = min(judged, key=lambda lines: sum(bool(wrong) for _, wrong in lines) / len(lines), default=[])
@@ -30,7 +33,9 @@ def misplaced_emphasis(manuscript: Manuscript, mentions: list[Mention]) -> Itera
             for line, wrong in faults if len(faults) <= len(best) / 2 else ():
                 low, high = (extreme(line, key=lambda m: m.printed.value).printed.text for extreme in (min, max))
                 message = f"{wrong.printed.text} is marked as the best, but the numbers in line with it run from {low} to {high}"
-                yield wrong.range.problem("not-the-best", message, "Move the mark, or say in the caption what it means.", "note")
+                yield wrong.range.problem(
+                    "not-the-best", message, "Move the mark, or say in the caption what it means.", "note"
+                )
 
 
 def _ways(grid: Grid, first: dict[Passage, Mention]) -> list[list[_Line]]:

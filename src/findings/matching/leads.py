@@ -57,7 +57,9 @@ Traces = dict[Place, Trace]
 
 
 def lead_to(index: FactIndex, fact: int, power: int, why: str, probability: float = 0) -> Lead:
-    return Lead(float(index.value[fact]), power, partial(index.formula, fact), index.files(fact), why, fact, probability)
+    return Lead(
+        float(index.value[fact]), power, partial(index.formula, fact), index.files(fact), why, fact, probability
+    )
 
 
 def combined(operation: Operation, first: tuple[Place, Lead], second: tuple[Place, Lead], power: int) -> Lead:

@@ -28,6 +28,7 @@ from findings.matching.shortlists import Shortlist
 from findings.matching.tables.blocks import TableTracing
 from findings.matching.tables.derived import derive
 from findings.matching.tables.renaming import nearest_power
+from findings.matching.tables.stale import mark_if_stale, trace_stale
 from findings.matching.weighing import Weighing, weigh
 
 __all__ = ["Candidate", "Match", "match"]
@@ -55,12 +56,17 @@ def match(
     tracing = _Tracing(FactIndex(origins), places)
     tracing.learn({place: known[place.mention] for place in places if place.mention in known}, roots)
     tracing.run()
-    found = matches_of(tracing.index, {place: trace for place, trace in tracing.traces.items() if place.mention not in known})
+    found = matches_of(
+        tracing.index, {place: trace for place, trace in tracing.traces.items() if place.mention not in known}
+    )
     return [found[mention] for mention in wanted]
 
 
 def _in_reading_order(manuscript: Manuscript, mentions: list[Mention]) -> list[Mention]:
-    order = {passage: at for at, passage in enumerate(dict.fromkeys([*manuscript.passages(), *(m.passage for m in mentions)]))}
+    order = {
+        passage: at
+        for at, passage in enumerate(dict.fromkeys([*manuscript.passages(), *(m.passage for m in mentions)]))
+    }
     return sorted(mentions, key=lambda mention: (order[mention.passage], mention.start))
 
 
@@ -89,18 +95,27 @@ class _Tracing:
         """The fact that an author's expression reads, in whatever unit; or else its value alone."""
         if np.isnan(size := abs(as_float(formula.value))):
             return []
-        found = [self.index.between(size * 10.0**power * (1 - 1e-12), size * 10.0**power * (1 + 1e-12)) for power in (0, -2, 2, 3, 6, 9, -3)]
+        found = [
+            self.index.between(size * 10.0**power * (1 - 1e-12), size * 10.0**power * (1 + 1e-12))
+            for power in (0, -2, 2, 3, 6, 9, -3)
+        ]
         facts = np.concatenate(found)
-        facts = facts[np.argsort(-self.naming.worth(self.naming.named(place.words), facts), kind="stable")][:200].tolist()
+        facts = facts[np.argsort(-self.naming.worth(self.naming.named(place.words), facts), kind="stable")][
+            :200
+        ].tolist()
         spelled = [fact for fact in facts if self.index.formula(fact).expression in formula.expression]
         for fact in spelled or (found[0].tolist() if len(found[0]) == 1 else []):
-            return [lead_to(self.index, fact, nearest_power(place, self.index.value[fact], [0, 2, -2, -3, -6, -9, 3]), "")]
+            return [
+                lead_to(self.index, fact, nearest_power(place, self.index.value[fact], [0, 2, -2, -3, -6, -9, 3]), "")
+            ]
         return [Lead(as_float(formula.value), -place.mention.printed.shift, lambda: formula, [], "")]
 
     def run(self) -> None:
         self._hear()
         for places in self.tables.values():
             self.tabled.trace(places)
+        for places in self.tables.values():
+            trace_stale(self.tabled, places)
         self._hear()
         if are_related(weighings := self._weighed(None), self.traces):
             self._favour_used_files(weighings)
@@ -110,19 +125,32 @@ class _Tracing:
         for places in self.tables.values():
             derive(places, self.traces, self.tabled.doubts)
         # Only what stands on its own is echoed, so that two guesses cannot bear each other out.
-        echoes = Echoes([(place, trace.leads[0]) for place, trace in self.traces.items() if trace.leads and not place.is_bound and (trace.state == "matches" or place in self.tabled.doubts)])
+        echoes = Echoes(
+            [
+                (place, trace.leads[0])
+                for place, trace in self.traces.items()
+                if trace.leads and not place.is_bound and (trace.state == "matches" or place in self.tabled.doubts)
+            ]
+        )
         decide(self.index, self._weighed(echoes), self.traces, self.tabled.doubts)
+        for places in self.tables.values():
+            mark_if_stale(places, self.traces)
 
     def _open(self) -> list[Place]:
         return [place for place in self.shortlists if not (place in self.traces and self.traces[place].is_firm)]
 
     def _hear(self) -> None:
-        firm = {place: trace.leads[0].fact if trace.leads else -1 for place, trace in self.traces.items() if trace.is_firm}
+        firm = {
+            place: trace.leads[0].fact if trace.leads else -1 for place, trace in self.traces.items() if trace.is_firm
+        }
         self.neighbourhood.hear(firm)
 
     def _weighed(self, echoes: Echoes | None) -> dict[Place, Weighing]:
         ties = self.neighbourhood.ties
-        return {place: weigh(self.shortlists[place], echoes.leads(place, ties[place]) if echoes else [], ties[place]) for place in self._open()}
+        return {
+            place: weigh(self.shortlists[place], echoes.leads(place, ties[place]) if echoes else [], ties[place])
+            for place in self._open()
+        }
 
     def _favour_used_files(self, weighings: dict[Place, Weighing]) -> None:
         """Learn which files this paper quotes. A file's best number is left out, so that none vouches for itself."""
@@ -134,13 +162,13 @@ class _Tracing:
                 sure += [(place, *belief) for belief in shortlist.beliefs(shortlist.probabilities)]
         for place, fact, probability in sure:
             if fact >= 0:
-                own = quoted[int(index.origin[fact])]
+                own = quoted[int(index.source[fact])]
                 own[place.size] = max(own.get(place.size, 0), probability)
-        use = np.zeros(len(index.origins))
-        for origin, own in quoted.items():
-            use[origin] = (sum(own.values()) - 0.8 * max(own.values())) ** 0.7
+        use = np.zeros(index.source_count)
+        for source, own in quoted.items():
+            use[source] = (sum(own.values()) - 0.8 * max(own.values())) ** 0.7
         if use.sum():
-            before = np.bincount(index.origin, index.record_weight[index.record] * index.measure_weight[index.measure], len(use))
+            before = np.bincount(index.source, index.weight, len(use))
             trust = min(_MOST_TRUST_IN_USE, use.sum() / (use.sum() + 2))
             favour = 1 - trust + trust * (use / use.sum()) / (before / before.sum() + 1e-30)
             for place in weighings:

@@ -8,7 +8,7 @@ from findings.evidence.syntax import MAX_LENGTH
 from findings.evidence.values import Inequality, is_number
 from findings.manuscript.mentions import Mention
 from findings.matching.facts.index import FactIndex
-from findings.matching.formulas import Formula, computed
+from findings.matching.formulas import Formula, computed, literal
 from findings.matching.leads import Lead, State, Trace, Traces
 from findings.matching.places import Place
 from findings.matching.superseded import with_other_runs
@@ -69,11 +69,18 @@ def _match(place: Place, trace: Trace) -> Match:
         is_accused = state == "disagrees" and not at
         candidate = _candidate(place, lead, keeps_sign=is_accused and place.fits(lead.value))
         holds = candidate is not None and printed.is_true_of(candidate.value)
-        if not at and (not candidate or holds == is_accused or (is_accused and isinstance(candidate.value, Inequality))):
+        if not at and (
+            not candidate or holds == is_accused or (is_accused and isinstance(candidate.value, Inequality))
+        ):
             state = "possible"
         if candidate and (holds or not at):
             candidates.setdefault(candidate.expression, candidate)
-    return Match(place.mention, state if candidates else "unsourced", list(candidates.values()), trace.stale_table and state == "disagrees")
+    return Match(
+        place.mention,
+        state if candidates else "unsourced",
+        list(candidates.values()),
+        trace.stale_table and state == "disagrees",
+    )
 
 
 def _candidate(place: Place, lead: Lead, *, keeps_sign: bool) -> Candidate | None:
@@ -92,8 +99,11 @@ def _candidate(place: Place, lead: Lead, *, keeps_sign: bool) -> Candidate | Non
         return None
     if lead.from_rounded is not None and not place.fits(lead.value) and place.fits(lead.from_rounded):
         reasons.append("it seems to have been worked out from those rounded numbers")
-    is_usable = len(formula.expression) <= MAX_LENGTH and (is_number(formula.value) or isinstance(formula.value, Inequality))
-    return Candidate(formula.expression, formula.value, "; ".join(reasons), lead.files, lead.older) if is_usable else None
+    if len(formula.expression) > MAX_LENGTH or not (is_number(formula.value) or isinstance(formula.value, Inequality)):
+        return None
+    # Of pooled tables, only those that hold the group's rows.
+    read = [file for file in lead.files if "/" not in file or literal(file.partition("/")[2]) in formula.expression]
+    return Candidate(formula.expression, formula.value, "; ".join(reasons), read or lead.files, lead.older)
 
 
 def _in_printed_units(formula: Formula, power: int) -> Formula:

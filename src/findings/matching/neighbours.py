@@ -17,6 +17,7 @@ _IN_LINE = (0.08, 0.37, 0.2, 0.15, 0.05, 0.15)  # in one sentence or row
 _IN_COLUMN = (0.02, 0.18, 0.45, 0.1, 0.2, 0.05)
 _APART = (0.02, 0.2, 0.15, 0.4, 0.05, 0.18)
 _REACH = 9
+_TIED_STRENGTH = 6.0
 _INDEPENDENCE = 0.3
 """The weight of a number's own words, against the strengths of its ties."""
 
@@ -28,14 +29,18 @@ class Tie(NamedTuple):
 
 
 def ties_of(places: list[Place]) -> dict[Place, list[Tie]]:
-    ties = {place: list(_along(place, places[max(0, at - _REACH) : at + _REACH + 1])) for at, place in enumerate(places)}
+    ties = {
+        place: list(_along(place, places[max(0, at - _REACH) : at + _REACH + 1])) for at, place in enumerate(places)
+    }
     columns = defaultdict(list)
     for place in places:
         if place.at:
             columns[place.at.table, place.at.column].append(place)
     for column in columns.values():
         for at, place in enumerate(column):
-            ties[place] += [Tie(other, 0.6, _IN_COLUMN) for other in column[max(0, at - 3) : at + 4] if other.size != place.size]
+            ties[place] += [
+                Tie(other, 0.6, _IN_COLUMN) for other in column[max(0, at - 3) : at + 4] if other.size != place.size
+            ]
     return ties
 
 
@@ -46,19 +51,29 @@ def _along(place: Place, around: list[Place]) -> Iterator[Tie]:
             continue
         if place.at or other.at:
             if place.at and other.at and place.at[:2] == other.at[:2]:
-                yield Tie(other, 2, TIED) if shares_passage else Tie(other, distance**-0.5, _IN_LINE)
+                yield Tie(other, _TIED_STRENGTH / 2, TIED) if shares_passage else Tie(other, distance**-0.5, _IN_LINE)
         elif other.size == place.size:
             continue
         elif other.sentence == place.sentence:
-            yield Tie(other, 3, TIED) if _are_tied(place, other) else Tie(other, 1.5 / distance, _IN_LINE)
+            yield Tie(other, _TIED_STRENGTH, TIED) if _are_tied(place, other) else Tie(other, 1.5 / distance, _IN_LINE)
         elif shares_passage or other.mention.passage.section == place.mention.passage.section:
             yield Tie(other, (0.5 if shares_passage else 0.12) / distance**0.5, _APART)
 
 
 def _are_tied(one: Place, other: Place) -> bool:
     first, second = sorted((one, other), key=lambda place: place.order)
-    apart = {("centre", "spread"): 1, ("centre", "low"): 1, ("low", "high"): 1, ("centre", "high"): 2, ("", "low"): 1, ("", "high"): 2}
-    return apart.get((first.role, second.role)) == second.order - first.order and second.mention.start - first.mention.end < 80
+    apart = {
+        ("centre", "spread"): 1,
+        ("centre", "low"): 1,
+        ("low", "high"): 1,
+        ("centre", "high"): 2,
+        ("", "low"): 1,
+        ("", "high"): 2,
+    }
+    return (
+        apart.get((first.role, second.role)) == second.order - first.order
+        and second.mention.start - first.mention.end < 80
+    )
 
 
 class Neighbourhood:
@@ -79,17 +94,24 @@ class Neighbourhood:
                 heard = [(tie, beliefs.get(tie.other, [])) for tie in self.ties[place]]
                 beliefs[place] = self.shortlists[place].beliefs(self._given(place, heard))
         for place in places:
-            heard = [(tie, (forward if tie.other.order < place.order else backward)[tie.other]) for tie in self.ties[place]]
+            heard = [
+                (tie, (forward if tie.other.order < place.order else backward)[tie.other]) for tie in self.ties[place]
+            ]
             self.shortlists[place].probabilities = self._given(place, heard)
+            traced = sum(tie.strength * sum(belief.probability for belief in beliefs) for tie, beliefs in heard)
+            self.shortlists[place].company = traced / (1 + sum(tie.strength for tie, _ in heard))
 
     def _given(self, place: Place, heard: list[tuple[Tie, list[Belief]]]) -> Floats:
         shortlist, kin = self.shortlists[place], self.index.kin
-        said = [(fact, tie.strength * probability, tie.shares) for tie, beliefs in heard for fact, probability in beliefs]
+        said = [
+            (fact, tie.strength * probability, tie.shares) for tie, beliefs in heard for fact, probability in beliefs
+        ]
         if not said or not len(shortlist.facts):
             return shortlist.by_words
         facts, strengths, shares = map(np.array, zip(*said, strict=True))
         groups = kin[:, facts]
-        np.add.at(self._pull, groups, (shares.T * strengths).astype(np.float32))
+        shares = shares.T * self.index.has_kin[groups]
+        np.add.at(self._pull, groups, (shares * strengths / (shares.sum(axis=0) + 1e-9)).astype(np.float32))
         pulled = (self._pull[kin[:, shortlist.facts]] * shortlist.among_kin).sum(axis=0)
         self._pull[groups] = 0
         return (_INDEPENDENCE * shortlist.by_words + pulled) / (_INDEPENDENCE + strengths.sum())  # type: ignore[no-any-return]

@@ -108,7 +108,9 @@ class Place:
         if printed.shift:
             return {-printed.shift: 1, 0: 0.3}
         powers = {0: 1.0}
-        if re.search(r"%|\bpp\b|(?i:per ?cent)", heads) or re.match(r"[ -]?(?:pp\b|percentage|points?\b)", self.mention.after(14)):
+        if re.search(r"%|\bpp\b|(?i:per ?cent)", heads) or re.match(
+            r"[ -]?(?:pp\b|percentage|points?\b)", self.mention.after(14)
+        ):
             powers[2] = 1
         elif self.size < 1000 and not printed.exponent:
             powers[2] = (0.5 if self.at else 0.1) if self.has_fraction else 0.03
@@ -116,6 +118,8 @@ class Place:
         if self.size and (self.has_fraction or self.at):
             powers |= {-3: 0.01, -6: 0.01, -9: 0.003, 3: 0.005} | ({-2: 0.01} if self.unit < 0.05 else {})
         for power, units in ((-3, "[kK]|thousands?"), (-6, "M|millions?"), (-9, "[BG]|billions?"), (3, "ms")):
-            if re.search(rf"\((?:in )?(?:{units})\)|\b(?:{units})(?:FLOP|MAC|B\b)", heads) or re.match(rf" ?(?:{units})\b", self.mention.after(12)):
+            if re.search(rf"\((?:in )?(?:{units})\)|\b(?:{units})(?:FLOP|MAC|B\b)", heads) or re.match(
+                rf" ?(?:{units})\b", self.mention.after(12)
+            ):
                 powers[power] = 1
         return powers

@@ -5,7 +5,7 @@ import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from findings.manuscript.mentions import Mention
 from findings.manuscript.model import Footnote, Grid, Listed, Manuscript, Passage, Piece, Quotation
@@ -18,6 +18,12 @@ _REACH = 50
 """Characters over which a word's claim on a number falls to about half."""
 _LATER = 1.7
 """Words after a number count as so much further away."""
+_OWN_NAME, _OWN_NEAR, _OWN_FAR, _OTHERS_NEAR, _OTHERS_FAR, _LAST_SENTENCE, _SECTION = 1.3, 1.25, 0.5, 0.6, 0.4, 0.25, 0.15
+"""How strongly a word speaks for a number, by where it stands."""
+_OTHERS_LATER = 0.7
+_ROLE = 1.1
+_BREAK = re.compile(r"[,;]|\b(?:and|but|versus|vs|against|while|whereas|than|compared)\b")
+_NAMED_AS = re.compile(r"([^\W\d][\w²-]*)(?:\([\d., ]+\))?\s*[=<>≤≥≈:]\s*$")
 _ROLE_WORDS: dict[Role, tuple[str, ...]] = {
     "": (),
     "centre": ("mean", "est"),
@@ -53,7 +59,7 @@ def places_of(manuscript: Manuscript, mentions: list[Mention]) -> tuple[list[Pla
     for passage, own in within.items():
         first_sentence += _hear_sentences(passage, [place for place in own if not place.at], rarity, first_sentence)
     for place in places:
-        place.hear(_ROLE_WORDS[place.role], 0.9 if place.role != "centre" else 0.6)
+        place.hear(_ROLE_WORDS[place.role], _ROLE if place.role != "centre" else _ROLE / 2)
         place.hear(("pct",) * place.is_percent, 0.4)
         source, start, _ = place.mention.digits_range.in_source()
         # A macro's name says what its number is.
@@ -67,22 +73,37 @@ def places_of(manuscript: Manuscript, mentions: list[Mention]) -> tuple[list[Pla
 def _give_roles(places: list[Place]) -> None:
     text = places[0].mention.passage.text.value
     for first, second in pairwise(places):
-        between = text[first.mention.end : second.mention.start] + second.mention.printed.sign * (first.mention.end == second.mention.start)
-        is_bracketed = re.search(r"(?:[\[(]|CI[:,=]? ?|, )$", first.mention.before(6)) and re.match(r"[\]);]", second.mention.after(1))
+        between = text[first.mention.end : second.mention.start] + second.mention.printed.sign * (
+            first.mention.end == second.mention.start
+        )
+        is_bracketed = re.search(r"(?:[\[(]|CI[:,=]? ?|, )$", first.mention.before(6)) and re.match(
+            r"[\]);]", second.mention.after(1)
+        )
         if re.fullmatch(r"\s*(?:±|\+/-)\s*|\s*[(,]\s*(?:SD|SE|s\.d\.)\s*[=:]?\s*", between):
             first.role, second.role = first.role or "centre", "spread"
-        elif not first.role and (re.fullmatch(r"\s*(?:[-–—]|to)\s*", between) or (is_bracketed and re.fullmatch(r"[,;]\s*", between))):
+        elif not first.role and (
+            re.fullmatch(r"\s*(?:[-–—]|to)\s*", between) or (is_bracketed and re.fullmatch(r"[,;]\s*", between))
+        ):
             if not first.mention.before(6).endswith("from ") or "rang" in first.mention.before(25):
                 first.role, second.role = "low", "high"
     for first, second in pairwise(places):
         between = text[first.mention.end : second.mention.start]
-        if second.role == "low" and not first.role and re.fullmatch(r"\s*[(\[,;]\s*(?:\d\d ?% ?)?(?:\w{2,3}[:,=]? ?)?[(\[]?", between):
+        if (
+            second.role == "low"
+            and not first.role
+            and re.fullmatch(r"\s*[(\[,;]\s*(?:\d\d ?% ?)?(?:\w{2,3}[:,=]? ?)?[(\[]?", between)
+        ):
             first.role = "centre"
 
 
 def _rarity(passages: list[Passage]) -> dict[str, float]:
     """From 0 for a word in every sentence to 1 for a word in few."""
-    sentences = [part for passage in dict.fromkeys(passages) for part in _SENTENCE_END.split(passage.text.value) if len(part) > 30]
+    sentences = [
+        part
+        for passage in dict.fromkeys(passages)
+        for part in _SENTENCE_END.split(passage.text.value)
+        if len(part) > 30
+    ]
     counts = Counter(word for sentence in sentences for word in {word for word, _ in located_words(sentence)})
     total = len(sentences) + 20
     return {word: min(1, math.log(total / count) / math.log(total / 4)) for word, count in counts.items()}
@@ -101,21 +122,52 @@ def _hear_sentences(passage: Passage, places: list[Place], rarity: dict[str, flo
             heard[at] = plain + [(word, start, 0.45) for word, start in initials(sentences[at])]
         return heard[at]
 
-    for place in places:
-        at = bisect_right(starts, place.mention.start) - 1
-        place.sentence = first + at
-        start, end = place.mention.start - starts[at], place.mention.end - starts[at]
-        place.hear(words_of(passage.section), 0.15)
-        for earlier in range(max(0, at - 3), at):
-            for word, _, worth in words_in(earlier):
-                place.hear([word] * word.isalpha(), worth * (0.25 if earlier == at - 1 else 0.15))
-        for word, position, worth in words_in(at):
-            distance = start - position if position < start else _LATER * (position - end)
-            if 0 <= distance < 20 * _REACH:
-                place.hear([word], worth * (0.35 + 0.65 * math.exp(-distance / _REACH)))
-        if named := re.search(r"([^\W\d][\w²-]*)(?:\([\d., ]+\))?\s*[=<>≤≥≈:]\s*$", text[max(0, start + starts[at] - 30) : start + starts[at]] + place.mention.printed.relation):
-            place.hear(words_of(named[1]), 1.1)
+    for at, together in groupby(places, lambda place: bisect_right(starts, place.mention.start) - 1):
+        groups = _tied_groups(list(together))
+        spans = [(group[0].mention.start - starts[at], group[-1].mention.end - starts[at]) for group in groups]
+        for number, group in enumerate(groups):
+            words = list(_claims(sentences[at], words_in(at), spans, number))
+            for place in group:
+                place.sentence = first + at
+                place.hear(words_of(passage.section), _SECTION)
+                for earlier in range(max(0, at - 3), at):
+                    for word, _, worth in words_in(earlier):
+                        place.hear([word] * word.isalpha(), worth * (_LAST_SENTENCE if earlier == at - 1 else _SECTION))
+                for word, strength in words:
+                    place.hear([word], strength)
+                if named := _NAMED_AS.search(place.mention.before(30) + place.mention.printed.relation):
+                    place.hear(words_of(named[1]), _OWN_NAME)
     return len(starts)
+
+
+def _tied_groups(places: list[Place]) -> list[list[Place]]:
+    """A value and its interval or its spread share their words."""
+    groups: list[list[Place]] = []
+    for place in places:
+        if groups and (place.role in ("spread", "high") or (place.role == "low" and groups[-1][-1].role == "centre")):
+            groups[-1].append(place)
+        else:
+            groups.append([place])
+    return groups
+
+
+def _claims(sentence: str, words: list[tuple[str, int, float]], spans: list[tuple[int, int]], own: int) -> Iterator[tuple[str, float]]:
+    """How strongly each word of a sentence speaks for one of its numbers. Words beyond another number are more that one's."""
+    start, end = spans[own]
+    previous = spans[own - 1][1] if own else 0
+    following = spans[own + 1][0] if own + 1 < len(spans) else len(sentence)
+    # In "3 for A and 4 for B", the words up to the break go with the number before.
+    opening = cut.start() if own and (cut := _BREAK.search(sentence, previous, start)) else previous
+    closing = cut.start() if (cut := _BREAK.search(sentence, end, following)) else following
+    for word, position, worth in words:
+        distance = start - position if position < start else _LATER * (position - end)
+        if start <= position < end or distance > 20 * _REACH:
+            continue
+        nearness = math.exp(-distance / _REACH)
+        if opening <= position < closing:
+            yield word, worth * (_OWN_FAR + (_OWN_NEAR - _OWN_FAR) * nearness)
+        else:
+            yield word, worth * (_OTHERS_FAR + (_OTHERS_NEAR - _OTHERS_FAR) * nearness) * (1 if position < start else _OTHERS_LATER)
 
 
 def _worth(word: str, rarity: dict[str, float]) -> float:

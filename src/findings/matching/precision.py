@@ -17,6 +17,10 @@ def is_too_coarse(index: FactIndex, place: Place, lead: Lead) -> bool:
         stored = index.value[column if len(column) > 1 else record]
     for step in (10 * place.unit, 100 * place.unit, 1000 * place.unit):
         steps = stored * 10.0**lead.power / step
-        if np.allclose(steps, steps.round(), rtol=0, atol=1e-6) and abs(lead.value) >= step and abs(abs(lead.value) - place.size) <= step * ROUNDING:
+        if (
+            np.allclose(steps, steps.round(), rtol=0, atol=1e-6)
+            and abs(lead.value) >= step
+            and abs(abs(lead.value) - place.size) <= step * ROUNDING
+        ):
             return True
     return False

@@ -13,7 +13,8 @@ from findings.matching.places import NEAR_SHARE, ROUNDING, Place
 
 WINDOW = 8
 """Units of the last digit, on each side, over which the crowding of values is measured."""
-_MOST_KEPT = 700
+_MOST_FITTING, _MOST_NEAR = 12_000, 3_000
+_MOST_KEPT = 500
 """Of the facts that fit, of those in the window and of those further off."""
 
 
@@ -41,13 +42,15 @@ class Shortlist:
         self.offsets: Ints = offsets[kept]
         """0 for those that fit, which come first."""
         self.fitting = int((self.offsets == 0).sum())
-        self._weights, self._by_origin = weights[kept], likelihoods.by_origin
+        self.company = 0.0
+        """How much of what stands around it seems to come from the results, from 0 to 1."""
+        self._weights, self._by_source = weights[kept], likelihoods.by_source
         self.among_kin: NDArray[np.float32] = (likelihoods.among_kin(self.facts) * plausible[kept]).astype(np.float32)
-        self.reweigh(np.ones(len(index.origins)))
+        self.reweigh(np.ones(index.source_count))
 
     def reweigh(self, favour: Floats) -> None:
-        """`favour` multiplies the odds of each origin."""
-        self.by_words: Floats = self._weights * favour[self.index.origin[self.facts]] / (self._by_origin @ favour)
+        """`favour` multiplies the odds of each of the index's sources."""
+        self.by_words: Floats = self._weights * favour[self.index.source[self.facts]] / (self._by_source @ favour)
         self.probabilities: Floats = self.by_words
         """Given the neighbours too, once they have been heard."""
         masses = self.masses(self.by_words)
@@ -83,10 +86,12 @@ def _around(place: Place, index: FactIndex) -> tuple[Ints, Ints]:
         # Only for a likely unit, and a long number, is it worth looking far for the value that was meant.
         is_wide = readiness >= 0.1 and place.figures > 2
         reach = max((WINDOW + 0.5) * place.unit, NEAR_SHARE * place.size * is_wide)
-        facts = index.between((place.size - reach) * scale, (place.size + reach) * scale)
-        if is_wide and abs(place.swapped - place.size) > reach + place.unit:
-            half = place.unit * ROUNDING
-            facts = np.concatenate([facts, index.between((place.swapped - half) * scale, (place.swapped + half) * scale)])
+        low, high = (place.size - place.unit * ROUNDING) * scale, (place.size + place.unit * ROUNDING) * scale
+        below, above = (index.between(*ends, _MOST_NEAR) for ends in (((place.size - reach) * scale, low), (high, (place.size + reach) * scale)))
+        parts = [below[index.size[below] < low], index.between(low, high, _MOST_FITTING), above[index.size[above] > high]]
+        if is_wide and abs(shift := place.swapped - place.size) > reach + place.unit:
+            parts.append(index.between(low + shift * scale, high + shift * scale, _MOST_NEAR))
+        facts = np.concatenate(parts)
         if power == 2:
             facts = facts[~index.is_whole[facts] | (index.size[facts] <= 1)]
         elif power:

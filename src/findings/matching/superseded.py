@@ -17,7 +17,9 @@ def with_other_runs(index: FactIndex, place: Place, trace: Trace) -> Trace:
     twins = [lead_to(index, twin, lead.power, lead.why) for twin in _twins(index, lead.fact)]
     is_old = [bool(index.is_superseded[index.origin[each.fact]]) for each in (lead, *twins)]
     if trace.state == "disagrees":
-        older = next((twin for twin, old in zip(twins, is_old[1:], strict=True) if old and place.fits(twin.value)), None)
+        older = next(
+            (twin for twin, old in zip(twins, is_old[1:], strict=True) if old and place.fits(twin.value)), None
+        )
         return replace(trace, leads=[_outdated(lead, older), older]) if older else trace
     current = [twin for twin, old in zip(twins, is_old[1:], strict=True) if not old]
     if not is_old[0] or not current:
@@ -26,7 +28,11 @@ def with_other_runs(index: FactIndex, place: Place, trace: Trace) -> Trace:
         return replace(trace, leads=[agreeing, *trace.leads])
     # A short number fits some old value too easily.
     is_telling = len(current) == 1 and (trace.is_firm or place.figures > 2)
-    return replace(trace, state="disagrees" if is_telling else "possible", leads=[_outdated(current[0], lead), lead] if is_telling else trace.leads)
+    return replace(
+        trace,
+        state="disagrees" if is_telling else "possible",
+        leads=[_outdated(current[0], lead), lead] if is_telling else trace.leads,
+    )
 
 
 def _outdated(current: Lead, older: Lead) -> Lead:
@@ -36,7 +42,11 @@ def _outdated(current: Lead, older: Lead) -> Lead:
 def _twins(index: FactIndex, fact: int) -> list[int]:
     """The same fact in the other copies of its file."""
     own = int(index.origin[fact])
-    shifts = [index.origin_identity[other] - index.origin_identity[own] for other in _copies(index).get(own, ()) if other != own]
+    shifts = [
+        index.origin_identity[other] - index.origin_identity[own]
+        for other in _copies(index).get(own, ())
+        if other != own
+    ]
     return [twin for twin in index.find(index.identity[fact] + np.array(shifts, np.int64)).tolist() if twin >= 0]
 
 

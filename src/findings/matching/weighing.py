@@ -10,7 +10,9 @@ from findings.matching.neighbours import Tie
 from findings.matching.places import NEAR_SHARE, NEAR_UNITS, ROUNDING, Place
 from findings.matching.shortlists import WINDOW, Shortlist
 
-_MOST_FITTING, _MOST_RIVALS = 30, 12
+_MOST_COMPARED, _MOST_OFFERED = 40, 6
+_ALONE, _IN_COMPANY = 1.3, 0.3
+"""What the odds of coming from no result are multiplied by, among numbers that do not and that do come from one."""
 _CLAIMED = 0.05
 """A value that another number of the sentence prints is so much less likely to be this one's."""
 _CROWDING = 0.7
@@ -43,24 +45,33 @@ def weigh(shortlist: Shortlist, echoes: list[Lead], ties: list[Tie]) -> Weighing
     units = (abs(values) - place.size) / place.unit * (not place.is_bound)
     fits = abs(units) <= ROUNDING
     for other, _, _ in () if place.at or place.is_bound else ties:
-        if other.sentence == place.sentence and other.size != place.size and not other.is_bound:
+        if other.mention.passage is place.mention.passage and other.size != place.size and not other.is_bound:
             is_claimed = abs(abs(values) - other.size) <= other.unit * ROUNDING
-            probabilities = np.where(is_claimed & (other.unit < place.unit or (other.unit == place.unit) & ~fits), probabilities * _CLAIMED, probabilities)
+            probabilities = np.where(
+                is_claimed & (other.unit < place.unit or (other.unit == place.unit) & ~fits),
+                probabilities * _CLAIMED,
+                probabilities,
+            )
     offsets = np.where(fits, 0, units.round()).clip(-WINDOW - 1, WINDOW + 1).astype(int)
     masses = np.bincount(offsets + WINDOW + 1, probabilities, 2 * WINDOW + 3)[1:-1]
     others, chance = np.delete(masses, WINDOW), 0.1 if place.is_bound else place.chance
+    chance *= _ALONE + (_IN_COMPANY - _ALONE) * shortlist.company
 
-    def leads(odds: Floats, count: int) -> list[Lead]:
-        best = (at for at in np.argsort(-odds, kind="stable")[:count].tolist() if odds[at] > 0)
+    def lead(at: int) -> Lead:
         listed = len(shortlist.facts)
-        found = [(at, echoes[at - listed] if at >= listed else lead_to(index, int(shortlist.facts[at]), int(shortlist.powers[at]), _WHY)) for at in best]
-        for at, lead in found:
-            lead.probability = probabilities[at]
-        return [lead for _, lead in found]
+        found = echoes[at - listed] if at >= listed else lead_to(index, int(shortlist.facts[at]), int(shortlist.powers[at]), _WHY)
+        found.probability = probabilities[at]
+        return found
 
-    fitting, agreed = _by_value(place, leads(probabilities * fits, _MOST_FITTING))
-    slips = _slip_likelihood(place, values) * ~fits
-    rivals, rival_mass = _by_value(place, leads(probabilities * slips, _MOST_RIVALS), slips=True)
+    def ranked(odds: Floats, count: int) -> tuple[list[Lead], float]:
+        order = np.flatnonzero(odds > 0)
+        if not len(order := order[np.argsort(-odds[order], kind="stable")[:_MOST_COMPARED]]):
+            return [], 0
+        best, held = _best_value(abs(values[order]), probabilities[order], place.unit)
+        return [lead(at) for at in dict.fromkeys([int(order[best]), *order[:count].tolist()])], held
+
+    fitting, agreed = ranked(probabilities * fits, _MOST_OFFERED)
+    rivals, rival_mass = ranked(probabilities * _slip_likelihood(place, values) * ~fits, 0)
     if rivals:
         rivals[0].probability = rival_mass
     return Weighing(
@@ -83,21 +94,16 @@ def _slip_likelihood(place: Place, values: Floats) -> Floats:
     return 0.1 * (units < 1.5) + 0.03 * (units <= NEAR_UNITS) + 0.1 * is_swap + 0.2 / reach * (units <= reach)  # type: ignore[no-any-return]
 
 
-def _by_value(place: Place, leads: list[Lead], *, slips: bool = False) -> tuple[list[Lead], float]:
-    """The leads, first one of the value that holds most probability; and that probability."""
-    if not leads or place.is_bound:
-        return leads, leads[0].probability if leads else 0
+def _best_value(sizes: Floats, probabilities: Floats, unit: float) -> tuple[int, float]:
+    """The one whose value holds most probability, and that probability.
 
-    def held(lead: Lead, tolerance: float) -> float:
-        return sum(other.probability for other in leads if _are_one(abs(lead.value), abs(other.value), place.unit * tolerance))
-
-    best = leads[0] if slips else max(leads[:5], key=lambda lead: held(lead, 0))
-    return [best, *(lead for lead in leads if lead is not best)], held(best, 1)
-
-
-def _are_one(a: float, b: float, unit: float) -> bool:
-    """Equal, or one is the other as a summary file rounds it, to this unit or a finer one."""
-    if abs(a - b) <= 1e-6 * a:
-        return True
-    steps = [unit / 10**finer for finer in range(5)] if unit else []
-    return any(abs(x - y) <= step * ROUNDING and abs(x / step - round(x / step)) < 1e-6 for step in steps for x, y in ((a, b), (b, a)))
+    A summary file may repeat a value to fewer digits. That is no rival to it, and counts for it.
+    """
+    gaps = abs(sizes[:, None] - sizes)
+    steps = unit / 10.0 ** np.arange(5)[:, None]
+    is_rounded = (abs(sizes / steps - (sizes / steps).round()) < 1e-6) & (sizes != sizes.round())
+    coarsest = (is_rounded * steps).max(axis=0)
+    held = ((gaps <= 1e-9 * sizes) | (gaps <= coarsest * ROUNDING)) @ probabilities
+    own = (gaps <= 1e-9 * sizes) @ probabilities
+    best = int((held * (own >= 0.1 * own.max())).argmax())
+    return best, float(held[best])

@@ -31,11 +31,12 @@ _SPELLINGS = {
     "sec": "seconds secs",
     "bar": "threshold",
 }
-_GREEK = "α alpha γ gamma ε epsilon η eta θ theta κ kappa λ lambda μ mu σ sigma τ tau χ chi ψ psi ω omega φ phi".split(" ")  # noqa: SIM905
+_GREEK = ["α", "alpha", "γ", "gamma", "ε", "epsilon", "η", "eta", "θ", "theta", "κ", "kappa", "λ", "lambda", "μ", "mu", "σ", "sigma", "τ", "tau", "χ", "chi", "ψ", "psi", "ω", "omega", "φ", "phi"]
 _USUAL = {other: usual for usual, others in _SPELLINGS.items() for other in others.split()}
 _USUAL |= dict(zip(_GREEK[::2], _GREEK[1::2], strict=True))
 _TOKEN = re.compile(
-    r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-zß-öø-ž]+|\d{1,3}(?:,\d{3})+|\d*\.\d+|\d+|[Α-ω]|[^\W\d_]+|%", re.UNICODE
+    r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-zß-öø-ž]+|\d{1,3}(?:,\d{3})+|\d*\.\d+|\d+|[Α-ω]|[^\W\d_]+|%",
+    re.UNICODE,
 )
 
 

@@ -79,7 +79,11 @@ class ResultColumn:
         if self.types == {str}:
             is_short = all(len(cell or "") <= _LONGEST_LABEL for cell in self.distinct[:200])
             return is_short and (not self.quotes_numbers or few or self.place == 1)
-        if not self.is_numeric or not (few or self.place < 2 or self.is_repeat) or is_position(self.path[-1], self.cells):
+        if (
+            not self.is_numeric
+            or not (few or self.place < 2 or self.is_repeat)
+            or is_position(self.path[-1], self.cells)
+        ):
             return False
         return all(
             cell is None or type(cell) in (int, bool) or (cell.is_finite() and len(spell(cell)) <= _LONGEST_KEY_NUMBER)

@@ -25,6 +25,7 @@ from findings.matching.formulas import Formula, computed
 
 _RAW_ROWS = 40
 """A table this long is taken for observations, which a paper summarises, and not for results, which it quotes."""
+_ENOUGH_TO_AVERAGE = 10
 _MOST_GROUPS = 60
 _MOST_SUMMARISED = 60
 _SUMMARIES_PER_RECORD = 12
@@ -36,6 +37,8 @@ class Frame:
     def __init__(self, rows: list[dict[str, Any]], spelled: str, whole: Record) -> None:
         self.rows, self.spelled, self.whole = rows, spelled, whole
         self.count = len(rows)
+        self.row_holders: list[str] = []
+        """Where the rows come from several tables, the table of each."""
         self.columns = columns_of(rows)
         self.continuing = self._continuing()
         labelled = [row for at, row in enumerate(rows) if at not in self.continuing]
@@ -126,6 +129,8 @@ class Frame:
                 continue
             seen.add(shape)
             budget -= cost
+            # A few different things are seldom averaged.
+            weight *= 1 if are_repeats else min(1, self.count / len(firsts) / _ENOUGH_TO_AVERAGE)
             yield from _Groups(self, by, codes, firsts.tolist(), weight).sheets(self._summarised, are_repeats)
 
     def _totals(self) -> Iterator[tuple[Measure, Formula]]:
@@ -191,7 +196,9 @@ class _Groups:
         kept = [quantity for quantity in quantities if quantity.column not in self.by]
 
         def members(group: int, at: int) -> tuple[str, list[Any]]:
-            return kept[at].over(self.rows(group), self.frame.spelled, self.tests(group))
+            rows, holders = self.rows(group), self.frame.row_holders
+            table = " + ".join(dict.fromkeys(holders[row] for row in rows)) if holders else self.frame.spelled
+            return kept[at].over(rows, table, self.tests(group))
 
         if kept:
             values, measures = np.stack([q.sizes for q in kept], axis=1), [q.measure for q in kept]
@@ -203,7 +210,9 @@ class _Groups:
         """Each group's size, its share of all rows and of each of its factors, and how many things are in it."""
         frame, sizes = self.frame, np.bincount(self.codes)
         is_raw = frame.count >= _RAW_ROWS and not are_repeats
-        wholes: list[list[ResultColumn]] = [[], *([column] for column in self.by if len(self.by) == 2)] if is_raw else []
+        wholes: list[list[ResultColumn]] = (
+            [[], *([column] for column in self.by if len(self.by) == 2)] if is_raw else []
+        )
         named = [
             column
             for column in frame.columns

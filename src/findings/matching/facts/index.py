@@ -11,11 +11,14 @@ import numpy as np
 
 from findings.matching.facts.sheets import ANCHOR, Floats, Ints, Measure, Origin, Record
 from findings.matching.formulas import Formula
+from findings.matching.words import words_of
 
 # The ways in which two facts can be related: one measure's parts, one record, one column of a file, one file, one
 # column of a folder's files, and records that differ only in their last label.
 KINSHIPS = CELL, RECORD, COLUMN, FILE, FOLDER_COLUMN, PARENT = range(6)
-SUPERSEDED = re.compile(r"(?i)(?<![a-z])(?:old|older|backups?|bak|archived?|prev|previous|deprecated|legacy|stale)(?![a-z])")
+SUPERSEDED = re.compile(
+    r"(?i)(?<![a-z])(?:old|older|backups?|bak|archived?|prev|previous|deprecated|legacy|stale)(?![a-z])"
+)
 _SUPERSEDED_WEIGHT = 0.2
 _FILE_SIZE_POWER = 0.75
 """A file of ten times as many facts is quoted somewhat more often, and each of its facts much less."""
@@ -62,7 +65,11 @@ class FactIndex:
         self.record: Ints = self.first_record[sheet] + row
         self.measure: Ints = self.first_measure[sheet] + column
         self.origin: Ints = self.sheet_origin[sheet]
-        self.is_summary = np.array([sheet.is_summary for sheet in self.sheets])[sheet]
+        self.sheet_source = 2 * self.sheet_origin + np.array([sheet.is_summary for sheet in self.sheets])
+        self.source: Ints = self.sheet_source[sheet]
+        """A file's own values are one source, and their summaries another."""
+        self.source_count = 2 * len(origins)
+        self.is_summary = self.source % 2 == 1
         self.is_quoted = np.array([measure.is_quoted for measure in self.measures])[self.measure]
         self.is_whole = self.size == np.round(self.size)
         self._weigh()
@@ -79,7 +86,13 @@ class FactIndex:
         alike = Counter(patterns)
         weights = (totals + 10) ** -_FILE_SIZE_POWER / np.sqrt([alike[pattern] for pattern in patterns])
         self.is_superseded = np.array([bool(SUPERSEDED.search(origin.name)) for origin in self.origins])
-        self.record_weight: Floats = own * (weights * np.where(self.is_superseded, _SUPERSEDED_WEIGHT, 1))[self.record_origin]
+        self.record_weight: Floats = (
+            own * (weights * np.where(self.is_superseded, _SUPERSEDED_WEIGHT, 1))[self.record_origin]
+        )
+
+        self.weight: Floats = self.record_weight[self.record] * self.measure_weight[self.measure]
+        floors = np.quantile(self.weight, 1 - 0.4 ** np.arange(6))
+        self._tiers: list[Ints] = [np.flatnonzero(self.weight >= floor) for floor in floors]
 
     def _identify(self) -> None:
         self.origin_identity = [sum(map(_hash, re.split(r"[/_-]", origin.name))) for origin in self.origins]
@@ -109,19 +122,29 @@ class FactIndex:
             COLUMN: _numbered([(origin, m.labels, m.part) for origin, m in measures]),
             FOLDER_COLUMN: _numbered([(folders[origin], m.labels, m.part) for origin, m in measures]),
         }
-        self.measure_name = _numbered([(sheet, m.labels) for sheet, m in zip(self.measure_sheet.tolist(), self.measures, strict=True)])
+        self.measure_name = _numbered(
+            [(sheet, m.labels) for sheet, m in zip(self.measure_sheet.tolist(), self.measures, strict=True)]
+        )
         groups = {kinship: numbers[self.record] for kinship, numbers in self.record_kin.items()}
         groups |= {kinship: numbers[self.measure] for kinship, numbers in self.measure_kin.items()}
-        groups[CELL] = np.unique(self.record * len(self.measures) + self.measure_name[self.measure], return_inverse=True)[1]
+        groups[CELL] = np.unique(
+            self.record * len(self.measures) + self.measure_name[self.measure], return_inverse=True
+        )[1]
         self.kin: Ints = np.stack([groups[kinship] for kinship in KINSHIPS])
         """Each fact's group in each kinship. No two groups share a number."""
         counts = self.kin.max(axis=1, initial=0) + 1
         self.kin += (np.cumsum(counts) - counts)[:, None]
         self.group_count = int(counts.sum())
+        self.has_kin = np.bincount(self.kin.ravel()) > 1
         self._members: dict[int, Ints] = {}
 
-    def between(self, low: float, high: float) -> Ints:
-        return np.arange(np.searchsorted(self.size, low), np.searchsorted(self.size, high, "right"))
+    def between(self, low: float, high: float, most: int = 30_000) -> Ints:
+        """The facts of these sizes; where there are too many, those that a paper would most readily quote."""
+        first, end = self.size.searchsorted(low), self.size.searchsorted(high, "right")
+        for tier in self._tiers:
+            if len(found := tier[tier.searchsorted(first) : tier.searchsorted(end)]) <= most:
+                break
+        return found
 
     def find(self, identities: Ints) -> Ints:
         """The fact with each identity, or -1."""
@@ -136,12 +159,17 @@ class FactIndex:
     def formula(self, fact: int) -> Formula:
         record, measure = self.record[fact], self.measure[fact]
         sheet = self.record_sheet[record]
-        found = self.sheets[sheet].formula(int(record - self.first_record[sheet]), int(measure - self.first_measure[sheet]))
+        found = self.sheets[sheet].formula(
+            int(record - self.first_record[sheet]), int(measure - self.first_measure[sheet])
+        )
         return Formula(found.expression.replace(ANCHOR, ""), found.value)
 
     def labels(self, fact: int) -> tuple[str, ...]:
         measure = self.measures[self.measure[fact]]
         return (*self.records[self.record[fact]].labels, *measure.labels, measure.part)
+
+    def words(self, fact: int) -> set[str]:
+        return {word for label in (*self.labels(fact), self.origins[self.origin[fact]].name) for word in words_of(label)}
 
     def files(self, fact: int) -> list[str]:
         return self.origins[self.origin[fact]].files

@@ -72,7 +72,9 @@ class Naming:
         self.index = index
         paths = [tuple(origin.name.split("/")) for origin in index.origins]
         origins = index.record_origin.tolist()
-        self._records = _Postings([(*paths[at], *r.labels, *r.described) for r, at in zip(index.records, origins, strict=True)])
+        self._records = _Postings(
+            [(*paths[at], *r.labels, *r.described) for r, at in zip(index.records, origins, strict=True)]
+        )
         self._measures = _Postings([(*m.labels, *m.part.split(" ", m.part.startswith("#"))) for m in index.measures])
 
     def knows(self, word: str) -> bool:
@@ -97,22 +99,30 @@ class Likelihoods:
         self.records = index.record_weight * np.exp(named.records)
         self.measures = index.measure_weight * np.exp(named.measures)
         # A sheet is a rectangle, so its total is a product, and no step here visits every fact.
-        down, along = np.add.reduceat(self.records, index.first_record), np.add.reduceat(self.measures, index.first_measure)
-        self.by_origin: Floats = np.bincount(index.sheet_origin, down * along)
+        down, along = (
+            np.add.reduceat(self.records, index.first_record),
+            np.add.reduceat(self.measures, index.first_measure),
+        )
+        self.by_source: Floats = np.bincount(index.sheet_source, down * along, index.source_count)
         self._down, self._along = down, along
 
     def of(self, facts: Ints) -> Floats:
-        """In proportion only; their total is that of `by_origin`."""
+        """In proportion only; their total is that of `by_source`."""
         return self.records[self.index.record[facts]] * self.measures[self.index.measure[facts]]
 
     def among_kin(self, facts: Ints) -> Floats:
         """For each kinship, the probability of each fact given that the source is in its group."""
         index, own = self.index, self.of(facts)
         records, measures = index.record[facts], index.measure[facts]
-        by_record, by_measure = self.records * self._along[index.record_sheet], self.measures * self._down[index.measure_sheet]
+        by_record, by_measure = (
+            self.records * self._along[index.record_sheet],
+            self.measures * self._down[index.measure_sheet],
+        )
         totals = {kin: np.bincount(groups, by_record)[groups[records]] for kin, groups in index.record_kin.items()}
         totals |= {kin: np.bincount(groups, by_measure)[groups[measures]] for kin, groups in index.measure_kin.items()}
-        totals[CELL] = self.records[records] * np.bincount(index.measure_name, self.measures)[index.measure_name[measures]]
+        totals[CELL] = (
+            self.records[records] * np.bincount(index.measure_name, self.measures)[index.measure_name[measures]]
+        )
         shares = own / np.stack([totals[kinship] for kinship in KINSHIPS])
         # A group of one is the neighbour's own fact, and says nothing of the next number.
         return np.where(shares < 1 - 1e-9, shares, 0)

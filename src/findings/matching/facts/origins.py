@@ -14,12 +14,12 @@ from findings.matching.facts.sheets import ANCHOR, Origin, Record
 from findings.matching.facts.siblings import Sibling, across
 from findings.matching.facts.walking import Walk, is_table
 
-_MOST_ROWS = 15_000
+_MOST_ROWS = 8_000
 """Of all tables together, shortest first, so many rows are offered cell by cell."""
-_ALLOWANCES = (100, 3_000)
+_ALLOWANCES = (60, 3_000)
 _SEED = re.compile(r"(?i)(?<![a-z])(seed|run|fold|rep|repeat|replicate|trial|split|iter|s|r)[_=-]?(\d+)(?![\d.])")
 _NUMBERED = re.compile(r"([_/-])(\d+)(?=/[^/]*$|$)")
-_USUAL_SEED_COUNTS = (3, 5, 10)
+_USUAL_SEED_COUNTS = {3: "three", 5: "five", 10: "ten"}
 _MOST_POOLED_ROWS = 30_000
 
 
@@ -32,7 +32,7 @@ class _File(NamedTuple):
 
 def origins_of(roots: Mapping[str, Any]) -> list[Origin]:
     files = sorted(_files(roots), key=lambda file: file.shown)
-    lengths = sorted(len(file.data) if isinstance(file.data, list) else 1 for file in files)
+    lengths = sorted(len(file.data) if is_table(file.data) else 1 for file in files)
     left_out = [length for length, total in zip(lengths, accumulate(lengths), strict=True) if total > _MOST_ROWS]
     allowance = min(max(left_out[0] - 1 if left_out else _MOST_ROWS, _ALLOWANCES[0]), _ALLOWANCES[1])
     single = {
@@ -45,7 +45,12 @@ def origins_of(roots: Mapping[str, Any]) -> list[Origin]:
 
 def _files(roots: Mapping[str, Any]) -> Iterator[_File]:
     for root, data in roots.items():
-        if isinstance(data, Mapping) and data and all(is_readable(key) or "/" in key for key in data) and any(map(is_readable, data)):
+        if (
+            isinstance(data, Mapping)
+            and data
+            and all(is_readable(key) or "/" in key for key in data)
+            and any(map(is_readable, data))
+        ):
             for path in data:
                 name = str(PurePosixPath(path).with_suffix("")) if is_readable(path) else path
                 yield _File(f"{root}/{path}", f"{root}/{name}", ANCHOR + root + step(path), data[path])
@@ -58,21 +63,21 @@ def _over_seeds(files: list[_File], single: dict[str, Origin]) -> Iterator[Origi
     families: dict[tuple[str, str], list[tuple[int, _File]]] = {}
     for file in files:
         if seeds := list(_SEED.finditer(file.name)) or list(_NUMBERED.finditer(file.name)):
-            name = file.name[: seeds[-1].start()] + seeds[-1][1] + file.name[seeds[-1].end() :]
+            name = file.name[: seeds[-1].start()] + file.name[seeds[-1].end() :]
             families.setdefault((name, PurePosixPath(file.shown).suffix), []).append((int(seeds[-1][2][:18]), file))
     counts = {len(family) for family in families.values()}
     for (name, _), family in families.items():
         ordered = [file for _, file in sorted(family, key=lambda seeded: seeded[0])]
         for count in sorted({len(ordered), *_USUAL_SEED_COUNTS}):
-            if 1 < count <= len(ordered):
+            if (1 if "/" in name else 2) < count <= len(ordered):
                 siblings = [Sibling(file.spelled, 0, single[file.shown].sheets) for file in ordered[:count]]
                 shown, is_all = [file.shown for file in ordered[:count]], count == len(ordered)
-                sheets = list(across(siblings, Record((), weight=1 if is_all else 0.3), "", are_repeats=True))
+                sheets = list(across(siblings, Record((), weight=1 if is_all and count > 2 else 0.3), "", are_repeats=True))
                 if is_all:
                     yield Origin(shown, f"{name}_all", sheets)
                 # Under this name too, so that one table can hold the first three of three and the first three of five.
                 if not is_all or (count in _USUAL_SEED_COUNTS and count < max(counts)):
-                    yield Origin(shown, f"{name}_first{count}", sheets)
+                    yield Origin(shown, f"{name}_{_USUAL_SEED_COUNTS[count]}", sheets)
 
 
 def _shared_name(files: list[_File]) -> str:
@@ -91,6 +96,7 @@ def _pooled(files: list[_File], allowance: int) -> Iterator[Origin]:
             for pool in _without_overlap(tables):
                 rows = [row for table in pool for row in table.data]
                 frame = Frame(rows, " + ".join(table.spelled for table in pool), Record(()))
+                frame.row_holders = [table.spelled for table in pool for _ in table.data]
                 yield Origin([table.shown for table in pool], _shared_name(pool), list(frame.summaries(allowance)))
 
 

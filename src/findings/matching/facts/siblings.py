@@ -46,7 +46,9 @@ def _cells(sibling: Sibling) -> dict[tuple[tuple[str, ...], Measure], _Cell]:
     if not 0 < sum(sheet.values.size for sheet in plain) <= _MOST_FACTS_EACH:
         plain = []
     # A file of observations is first averaged itself.
-    overall = [sheet for sheet in sibling.sheets if sheet.is_summary and sheet.records[0].labels[sibling.depth :] == ("all",)]
+    overall = [
+        sheet for sheet in sibling.sheets if sheet.is_summary and sheet.records[0].labels[sibling.depth :] == ("all",)
+    ]
     return {
         (record.labels[sibling.depth :], measure): (sheet, row, column)
         for sheet in (*plain, *overall)

@@ -9,7 +9,9 @@ from findings.evidence.values import Inequality
 
 _LONGEST = 300
 _MOST_NUMBERS = 12
-_NUMERIC = re.compile(r"[-−+<>≤≥~$€£\[( ]*\.?\d[\d.,e-]*(?:%|\s*[(\[±*/]|,\s|\s[-–]\s|\sto\s|\s?\w{0,3}$)|.{0,24}[=<:] ?[-−]?\.?\d")
+_NUMERIC = re.compile(
+    r"[-−+<>≤≥~$€£\[( ]*\.?\d[\d.,e-]*(?:%|\s*[(\[±*/]|,\s|\s[-–]\s|\sto\s|\s?\w{0,3}$)|.{0,24}[=<:] ?[-−]?\.?\d"
+)
 _NO_RESULT = re.compile(r"\d{4}-\d\d-\d\d|\d\d:\d\d|://|^\S*[/\\]\S*[A-Za-z]\S*$|^[A-Za-z][^\s=<:]*$|^[{\[]\s*[\"']")
 
 

@@ -13,6 +13,8 @@ from findings.matching.leads import Lead, Trace, Traces, lead_to
 from findings.matching.places import Place
 from findings.matching.precision import is_too_coarse
 from findings.matching.shortlists import Shortlist
+from findings.matching.tables.lines import lone_line
+from findings.matching.tables.lookalikes import from_truer_file, is_reordered
 from findings.matching.tables.lattice import COLUMNS, ROWS, Fit, Lattice, Search, Support, TableCell, identity_at
 from findings.matching.tables.renaming import Renamed, Renaming, nearest_power
 
@@ -34,7 +36,17 @@ class TableTracing:
         return frozenset((*self.index.kin[:, fact].tolist(), *self.index.labels(fact)))
 
     def trace(self, places: list[Place]) -> None:
-        cells, tried, failures = self.cells(places), set[TableCell](), 0
+        cells = self._trace_blocks(self.cells(places))
+        for axis in (COLUMNS, ROWS):
+            for line in Search(cells, self.kin_of).lines[axis].values():
+                search = Search([cell for cell in line if cell.place not in self.doubts], self.kin_of)
+                if lattice := lone_line(search, self.index, self.shortlists, axis):
+                    settled = self._settle(search, lattice)
+                    cells = [cell for cell in cells if cell not in settled]
+
+    def _trace_blocks(self, cells: list[TableCell]) -> list[TableCell]:
+        """Returns the cells that are left."""
+        tried, failures = set[TableCell](), 0
         while len(cells) >= 4 and failures < _MOST_FAILURES:
             search = Search(cells, self.kin_of)
             if not (seeds := search.seeds(tried)):
@@ -45,6 +57,7 @@ class TableTracing:
             if not settled:
                 tried.update(seeds)
                 failures += 1
+        return cells
 
     def cells(self, places: list[Place]) -> list[TableCell]:
         columns = defaultdict(list)
@@ -59,7 +72,10 @@ class TableTracing:
         luck = min(0.5, max(2 * shortlist.luck, 4 * place.chance))
         if len(column) > 3:
             # In a column of like numbers, it says little that one of them fits.
-            alike = max((column.count(place.size) - 1) / (len(column) + 1), place.unit / (3 * (max(column) - min(column) + place.unit)))
+            alike = max(
+                (column.count(place.size) - 1) / (len(column) + 1),
+                place.unit / (3 * (max(column) - min(column) + place.unit)),
+            )
             luck = max(luck, min(0.6, alike))
         cell = TableCell(place, (place.at.row, place.at.column), -math.log(luck))
         if known := self.traces.get(place):
@@ -69,26 +85,41 @@ class TableTracing:
                 cell.votes, cell.information, cell.promise = [(identity, 0)], _KNOWN_INFORMATION, math.inf
             return cell
         order = shortlist.best(shortlist.fitting)
-        found = zip(shortlist.facts[order].tolist(), shortlist.powers[order].tolist(), np.log(shortlist.by_words[order] + 1e-30).tolist(), strict=True)
+        found = zip(
+            shortlist.facts[order].tolist(),
+            shortlist.powers[order].tolist(),
+            np.log(shortlist.by_words[order] + 1e-30).tolist(),
+            strict=True,
+        )
         identities = self.index.identity[shortlist.facts[order]].tolist()
         for identity, (fact, power, named) in zip(identities, found, strict=True):
             cell.supports.setdefault(identity, Support(fact, power, cell.information, named))
-        cell.votes = list(zip(identities, np.log(shortlist.probabilities[order[:_VOTES]] + 1e-30).tolist(), strict=False))
+        cell.votes = list(
+            zip(identities, np.log(shortlist.probabilities[order[:_VOTES]] + 1e-30).tolist(), strict=False)
+        )
         cell.promise = shortlist.probabilities[order[0]] / shortlist.luck if order else 0
         return cell
 
     def renamed(self, search: Search, lattice: Lattice) -> tuple[Renamed, Renamed]:
         rows = Renaming(search, self.index, self.naming, ROWS, *lattice.offsets).renamed()
-        return rows, Renaming(search, self.index, self.naming, COLUMNS, lattice.offsets[COLUMNS], rows.offsets).renamed()
+        rows.offsets = from_truer_file(search, self.index, rows.offsets, lattice.offsets[COLUMNS])
+        return rows, Renaming(
+            search, self.index, self.naming, COLUMNS, lattice.offsets[COLUMNS], rows.offsets
+        ).renamed()
 
     def _settle(self, search: Search, found: Lattice) -> set[TableCell]:
         lines = self.renamed(search, found)
         lattice = Lattice(found.gain, (lines[ROWS].offsets, lines[COLUMNS].offsets))
         fits = [
-            {line: search.fit(axis, line, offset, lattice.offsets[1 - axis]) for line, offset in lattice.offsets[axis].items()}
+            {
+                line: search.fit(axis, line, offset, lattice.offsets[1 - axis])
+                for line, offset in lattice.offsets[axis].items()
+            }
             for axis in (ROWS, COLUMNS)
         ]
-        sizes = [Counter(cell.lines[axis] for cell in search.cells if identity_at(lattice, cell)) for axis in (ROWS, COLUMNS)]
+        sizes = [
+            Counter(cell.lines[axis] for cell in search.cells if identity_at(lattice, cell)) for axis in (ROWS, COLUMNS)
+        ]
         used = sorted({support.power for fit in fits[ROWS].values() for _, support in fit.hits}) or [0]
         settled = set()
         for cell in search.cells:
@@ -102,7 +133,7 @@ class TableTracing:
                 self.traces[place] = Trace("matches", [lead], is_firm=True)
                 self.doubts.pop(place, None)
                 settled.add(cell)
-            elif place not in self.doubts and not is_too_coarse(self.index, place, lead):
+            elif place not in self.doubts and not is_reordered(search, self.index, cell, fact) and not is_too_coarse(self.index, place, lead):
                 shares = [len(fit.hits) / sizes[axis][cell.lines[axis]] for axis, fit in enumerate((row, column))]
                 named = [cell.lines[axis] in lines[axis].named for axis in (ROWS, COLUMNS)]
                 if any(cell.lines[axis] in lines[axis].displaced for axis in (ROWS, COLUMNS)):
@@ -110,11 +141,15 @@ class TableTracing:
                     is_followed = all(len(own.named) >= len(own.displaced) for own in lines)
                     self.traces[place] = Trace("disagrees" if is_followed else "possible", [lead], is_firm=True)
                     settled.add(cell)
-                elif (named[ROWS] or shares[ROWS] >= 0.5) and (shares[COLUMNS] >= 0.5 or (named[COLUMNS] and column.hits)):
+                elif (named[ROWS] or shares[ROWS] >= 0.5) and (shares[COLUMNS] >= 0.5 or (named[COLUMNS] and (column.hits or shares[ROWS] >= 0.6))):
                     if place.is_near(lead.value) and not place.is_bound:
                         self.doubts[place] = lead
                         settled.add(cell)
-                    elif min(shares) >= 0.66 and min(row.gain, column.gain) > 6 and (place.is_bound or 0.3 < abs(lead.value) / (place.size or 1e-99) < 3):
+                    elif (
+                        min(shares) >= 0.66
+                        and min(row.gain, column.gain) > 6
+                        and (place.is_bound or 0.3 < abs(lead.value) / (place.size or 1e-99) < 3)
+                    ):
                         self.doubts[place] = lead
         return settled
 
@@ -122,7 +157,11 @@ class TableTracing:
         """A column may drop or turn all of its signs, but not one alone."""
         if not place.size or (place.mention.printed.size < 0) == (lead.stored < 0):
             return False
-        others = [(c.place.mention.printed.size < 0, self.index.value[s.fact] < 0) for c, s in column.hits if c.place.size and c.place is not place]
+        others = [
+            (c.place.mention.printed.size < 0, self.index.value[s.fact] < 0)
+            for c, s in column.hits
+            if c.place.size and c.place is not place
+        ]
         shows_signs = lead.stored > 0 or bool(place.mention.printed.sign) or any(printed for printed, _ in others)
         return len(others) > 1 and shows_signs and all(printed == stored for printed, stored in others)
 

@@ -28,15 +28,32 @@ def derive(places: list[Place], traces: Traces, doubts: dict[Place, Lead]) -> No
             line, position = (place.at.column, place.at.row) if by_column else (place.at.row, place.at.column)
             lines[line][position] = place
         for line, cells in lines.items():
-            open_cells = {at: place for at, place in cells.items() if not place.is_bound and place not in doubts and not (place in traces and traces[place].is_firm)}
+            open_cells = {
+                at: place
+                for at, place in cells.items()
+                if not place.is_bound and place not in doubts and not (place in traces and traces[place].is_firm)
+            }
             if len(open_cells) > 1:
                 others = [_sourced(other, traces, doubts) for name, other in lines.items() if name != line]
-                _fit(open_cells, list(_rules([other for other in others if len(other) > 1][:_MOST_LINES], list(open_cells))), traces, doubts)
+                _fit(
+                    open_cells,
+                    list(_rules([other for other in others if len(other) > 1][:_MOST_LINES], list(open_cells))),
+                    traces,
+                    doubts,
+                )
 
 
 def _sourced(cells: dict[Hashable, Place], traces: Traces, doubts: dict[Place, Lead]) -> _Line:
-    matched = {at: (place, traces[place].leads[0]) for at, place in cells.items() if place in traces and traces[place].state == "matches"}
-    return {at: found for at, place in cells.items() if not place.is_bound and (found := (place, doubts[place]) if place in doubts else matched.get(at))}
+    matched = {
+        at: (place, traces[place].leads[0])
+        for at, place in cells.items()
+        if place in traces and traces[place].state == "matches"
+    }
+    return {
+        at: found
+        for at, place in cells.items()
+        if not place.is_bound and (found := (place, doubts[place]) if place in doubts else matched.get(at))
+    }
 
 
 def _rules(lines: list[_Line], positions: list[Hashable]) -> Iterator[_Rule]:
@@ -50,7 +67,11 @@ def _rules(lines: list[_Line], positions: list[Hashable]) -> Iterator[_Rule]:
     plain = [line for line in lines if next(iter(line.values()))[0].role not in ("spread", "low", "high")]
     for start, end in {(0, len(plain)), (0, len(plain) - 1), (1, len(plain))}:
         if end - start > 1:
-            rows = {at: [line[at][1] for line in plain[start:end]] for at in positions if all(at in line for line in plain[start:end])}
+            rows = {
+                at: [line[at][1] for line in plain[start:end]]
+                for at in positions
+                if all(at in line for line in plain[start:end])
+            }
             for name in ("sum", "mean"):
                 totals = {at: _total(name, leads) for at, leads in rows.items()}
                 yield {at: (lead.value, partial(_total, name, rows[at])) for at, lead in totals.items()}
@@ -58,13 +79,24 @@ def _rules(lines: list[_Line], positions: list[Hashable]) -> Iterator[_Rule]:
 
 def _applied(pairs: dict[Hashable, tuple[_Sourced, _Sourced]]) -> Iterator[_Rule]:
     pairs = {at: (a, b) for at, (a, b) in pairs.items() if a[1].power == b[1].power}
-    ways: list[tuple[Operation, int]] = [(DIFFERENCE, 0), (DIFFERENCE, 2), (SUM, 0), (RATIO, 0), (RATIO, 2), (CHANGE, 0), (CHANGE, 2)]
+    ways: list[tuple[Operation, int]] = [
+        (DIFFERENCE, 0),
+        (DIFFERENCE, 2),
+        (SUM, 0),
+        (RATIO, 0),
+        (RATIO, 2),
+        (CHANGE, 0),
+        (CHANGE, 2),
+    ]
     for operation, extra in ways if len(pairs) > 1 else ():
         rule: _Rule = {}
         for at, (a, b) in pairs.items():
             if operation.keeps_unit or b[1].stored:
                 power = extra + a[1].power * operation.keeps_unit
-                rule[at] = operation.apply(a[1].stored, b[1].stored) * 10.0**power, partial(combined, operation, a, b, power)
+                rule[at] = (
+                    operation.apply(a[1].stored, b[1].stored) * 10.0**power,
+                    partial(combined, operation, a, b, power),
+                )
         yield rule
 
 
@@ -85,7 +117,9 @@ def _fit(cells: dict[Hashable, Place], rules: list[_Rule], traces: Traces, doubt
         if len(hits) < max(2, len(rule) / 2):
             return -math.inf
         information = {cells[at].size: -math.log(min(0.5, 4 * cells[at].chance)) for at in hits}
-        misses = sum(0.3 if cells[at].units_from(value) < 2 else 1.5 for at, (value, _) in rule.items() if at not in hits)
+        misses = sum(
+            0.3 if cells[at].units_from(value) < 2 else 1.5 for at, (value, _) in rule.items() if at not in hits
+        )
         signs = sum((rule[at][0] < 0) == (cells[at].mention.printed.size < 0) for at in hits) / len(hits)
         return sum(information.values()) - misses - 0.8 * math.log(len(rules)) + 0.1 * signs
 

@@ -82,16 +82,22 @@ class Search:
         # The words break ties.
         return Fit(information - cost - _MISS * misses + 0.02 * mean, cost, hits)
 
+    def leading(self, axis: int, line: Hashable, across: Offsets) -> list[int]:
+        """The offsets that most of a line's cells vote for."""
+        votes: dict[int, float] = defaultdict(float)
+        for cell in self.lines[axis][line]:
+            if (other := across.get(cell.lines[1 - axis])) is not None:
+                for identity, likely in cell.votes:
+                    votes[identity - other] += cell.information + 3 + max(likely, -12) / 4
+        return sorted(votes, key=votes.__getitem__, reverse=True)[:5]
+
     def _chosen(self, axis: int, across: Offsets) -> Offsets:
         chosen = {}
-        for line, cells in self.lines[axis].items():
-            votes: dict[int, float] = defaultdict(float)
-            for cell in cells:
-                if (other := across.get(cell.lines[1 - axis])) is not None:
-                    for identity, likely in cell.votes:
-                        votes[identity - other] += cell.information + 3 + max(likely, -12) / 4
-            leading = sorted(votes, key=votes.__getitem__, reverse=True)[:5]
-            gain, offset = max(((self.fit(axis, line, offset, across).gain, offset) for offset in leading), default=(0, 0))
+        for line in self.lines[axis]:
+            leading = self.leading(axis, line, across)
+            gain, offset = max(
+                ((self.fit(axis, line, offset, across).gain, offset) for offset in leading), default=(0, 0)
+            )
             if gain > 0:
                 chosen[line] = offset
         return chosen
@@ -101,11 +107,15 @@ class Search:
         kin = self.kin_of(seed.supports[identity].fact)
 
         def akin(cell: TableCell) -> int:
-            return max(cell.votes, key=lambda vote: vote[1] + 1.3 * len(kin & self.kin_of(cell.supports[vote[0]].fact)))[0]
+            return max(
+                cell.votes, key=lambda vote: vote[1] + 1.3 * len(kin & self.kin_of(cell.supports[vote[0]].fact))
+            )[0]
 
         offsets: list[Offsets] = [{}, {}]
         line = self.lines[axis][seed.lines[axis]]
-        offsets[1 - axis] = {cell.lines[1 - axis]: identity if cell is seed else akin(cell) for cell in line if cell.votes}
+        offsets[1 - axis] = {
+            cell.lines[1 - axis]: identity if cell is seed else akin(cell) for cell in line if cell.votes
+        }
         for turn in (axis, 1 - axis, axis, 1 - axis):
             offsets[turn] = self._chosen(turn, offsets[1 - turn])
             if len(offsets[turn]) < 2:

@@ -16,7 +16,9 @@ _LONGEST_VALUE = 90
 def _is_value(cell: Passage, places: list[Place]) -> bool:
     text = cell.text.value.strip()
     is_bare = sum(map(str.isalpha, text)) <= 3 * len(places) + 1
-    return bool(places) and (is_bare or bool(re.match(r"[-−+≈<$]?\.?\d|.{0,30}[=:<]", text) and len(text) < _LONGEST_VALUE * len(places)))
+    return bool(places) and (
+        is_bare or bool(re.match(r"[-−+≈<$]?\.?\d|.{0,30}[=:<]", text) and len(text) < _LONGEST_VALUE * len(places))
+    )
 
 
 def lay_out(table: int, grid: Grid, within: Mapping[Passage, list[Place]]) -> None:
@@ -65,7 +67,11 @@ def _header_rows(grid: Grid, within: Mapping[Passage, list[Place]]) -> int:
     while count < min(3, len(grid.rows) - 1):
         row = grid.rows[count]
         is_section = count and len({cell for cell in row if cell.text.value.strip()}) < 2
-        if is_section or any(_is_value(cell, within.get(cell, [])) for cell in row[1:]) or (count and row[0].text.value.strip() and row[0] is not grid.rows[count - 1][0]):
+        if (
+            is_section
+            or any(_is_value(cell, within.get(cell, [])) for cell in row[1:])
+            or (count and row[0].text.value.strip() and row[0] is not grid.rows[count - 1][0])
+        ):
             break
         count += 1
     return count
@@ -87,10 +93,16 @@ def _label_columns(rows: list[list[Passage]], within: Mapping[Passage, list[Plac
     """The first column says what a row is about, and so do the next if they hold words or a few repeated settings."""
     width = max(map(len, rows), default=0)
     for column in range(1, min(width, _MOST_LABEL_COLUMNS + 1)):
-        cells = [row[column] for row in rows if column < len(row) and row[column] is not row[0] and row[column].text.value.strip()]
+        cells = [
+            row[column]
+            for row in rows
+            if column < len(row) and row[column] is not row[0] and row[column].text.value.strip()
+        ]
         values = [cell.text.value.strip() for cell in cells if _is_value(cell, within.get(cell, []))]
         firsts = {row[0].text.value for row in rows if row}
-        are_settings = all(map(str.isdigit, values)) and len(set(values)) <= len(values) / 2.5 and len(firsts) < len(rows) * 0.7
+        are_settings = (
+            all(map(str.isdigit, values)) and len(set(values)) <= len(values) / 2.5 and len(firsts) < len(rows) * 0.7
+        )
         if len(values) > len(cells) / 3 and not (are_settings and column < width - 1):
             return column
     return min(width - 1, _MOST_LABEL_COLUMNS + 1)

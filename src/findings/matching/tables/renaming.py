@@ -15,7 +15,6 @@ from findings.matching.facts.naming import Naming
 from findings.matching.facts.sheets import Floats, Ints
 from findings.matching.places import Place
 from findings.matching.tables.lattice import ROWS, Offsets, Search, Support, TableCell
-from findings.matching.words import words_of
 
 _MOST_SIBLINGS = 4_000
 _CONSIDERED = 12
@@ -24,6 +23,7 @@ _SHARPNESS = 1.5
 _NONE_OF_THEM = -1.5
 _TAKEN = 2.5
 _SURE = 0.7
+_SHARED = 0.6
 
 
 @dataclass
@@ -36,42 +36,53 @@ class Renamed:
 
 
 def nearest_power(place: Place, stored: float, powers: list[int]) -> int:
-    return min(powers, key=lambda power: abs(math.log((abs(stored) * 10.0**power + place.unit) / (place.size + place.unit))))
+    return min(
+        powers, key=lambda power: abs(math.log((abs(stored) * 10.0**power + place.unit) / (place.size + place.unit)))
+    )
 
 
 class Renaming:
-    def __init__(self, search: Search, index: FactIndex, naming: Naming, axis: int, own: Offsets, across: Offsets) -> None:
+    def __init__(
+        self, search: Search, index: FactIndex, naming: Naming, axis: int, own: Offsets, across: Offsets
+    ) -> None:
         self.search, self.index, self.naming = search, index, naming
         self.axis, self.own, self.across = axis, own, across
         self.hits = [hit for line, offset in own.items() for hit in search.fit(axis, line, offset, across).hits]
         self.powers = sorted({support.power for _, support in self.hits}) or [0]
+        counts = Counter(word for _, support in self.hits for word in index.words(support.fact))
+        self.shared = {word for word, count in counts.items() if count >= 0.9 * len(self.hits) > 3}
+        """What all of the block's facts have in common, whether or not the table says so."""
 
     def renamed(self) -> Renamed:
         result = Renamed(dict(self.own))
-        if not (found := self._siblings()):
+        if not (found := self.siblings()):
             return result
         crossing, siblings = found
         offsets: list[int] = (self.index.identity[siblings] - self.across[crossing]).tolist()
-        rivals = {}
+        facts: dict[int | None, int] = dict(zip(offsets, siblings.tolist(), strict=True))
+        rivals: Offsets = {}
         for line, cells in self.search.lines[self.axis].items():
-            if not (cells := [cell for cell in cells if cell.lines[1 - self.axis] in self.across and not cell.place.is_bound]):
+            if not (
+                cells := [
+                    cell for cell in cells if cell.lines[1 - self.axis] in self.across and not cell.place.is_bound
+                ]
+            ):
                 continue
             speaker = next((cell for cell in cells if cell.lines[1 - self.axis] == crossing), cells[0]).place
-            by_words = self._by_words(speaker, siblings)
+            by_words = self.by_words(speaker, siblings)
             priors = {offsets[at]: float(by_words[at]) for at in np.argsort(-by_words, kind="stable")[:_CONSIDERED]}
-            first = next(iter(priors))
+            likeliest = list(priors)
             if (own := self.own.get(line)) is not None and own not in priors:
                 priors[own] = float(by_words[offsets.index(own)]) if own in offsets else 0.002
             chosen = self._choose(line, cells, priors, result)
-            if chosen is not None and chosen != first and chosen in offsets and priors[first] > _SURE:
-                pair = (int(siblings[offsets.index(offset)]) for offset in (first, chosen))
-                if self._names_only(speaker, *pair):
-                    rivals[line] = first
+            for rival in likeliest[:3] if chosen in facts else ():
+                if priors[rival] > priors[chosen] and self._names_only(speaker, facts[rival], facts[chosen]):
+                    rivals.setdefault(line, rival)
         for line, rival in rivals.items():
             result.displaced[line], result.offsets[line] = result.offsets[line], rival
         return result
 
-    def _siblings(self) -> tuple[Hashable, Ints] | None:
+    def siblings(self) -> tuple[Hashable, Ints] | None:
         """A line across this axis whose facts are all of one group, and that group."""
         crossings: dict[Hashable, list[Support]] = {}
         for cell, support in self.hits:
@@ -80,19 +91,24 @@ class Renaming:
             for kinship in (CELL, COLUMN, RECORD, FOLDER_COLUMN):
                 groups = Counter(self.index.kin[kinship, [support.fact for support in supports]].tolist())
                 group, count = groups.most_common(1)[0]
-                if count >= max(2, 0.7 * len(supports)) and len(members := self.index.members(kinship, group)) <= _MOST_SIBLINGS:
+                if (
+                    count >= max(2, 0.7 * len(supports))
+                    and len(members := self.index.members(kinship, group)) <= _MOST_SIBLINGS
+                ):
                     return crossing, members
         return None
 
-    def _by_words(self, place: Place, siblings: Ints) -> Floats:
-        odds = np.exp(_SHARPNESS * self.naming.worth(self.naming.named(place.words), siblings))
+    def by_words(self, place: Place, siblings: Ints) -> Floats:
+        odds = np.exp(_SHARPNESS * self.naming.worth(self.naming.named(dict.fromkeys(self.shared, _SHARED) | {w: s for w, s in place.words.items() if w not in self.shared}), siblings))
         return odds / odds.sum()  # type: ignore[no-any-return]
 
     def _choose(self, line: Hashable, cells: list[TableCell], priors: dict[int, float], result: Renamed) -> int | None:
         crossings = np.array([self.across[cell.lines[1 - self.axis]] for cell in cells])
         taken = {offset for other, offset in self.own.items() if other != line}
         scores = {
-            offset: math.log(prior + 1e-9) + self._by_digits(cells, self.index.find(crossings + offset)) - _TAKEN * (offset in taken)
+            offset: math.log(prior + 1e-9)
+            + self._by_digits(cells, self.index.find(crossings + offset))
+            - _TAKEN * (offset in taken)
             for offset, prior in priors.items()
         }
         best = max(scores, key=scores.__getitem__)
@@ -122,9 +138,10 @@ class Renaming:
     def _names_only(self, place: Place, named: int, other: int) -> bool:
         """Whether a line's heading has all that tells one fact from another, and nothing of the other's."""
         heading = set(place.row_words if self.axis == ROWS else place.column_words)
-        first, second = (self._words(fact) for fact in (named, other))
-        return bool(first - second) and first - second <= heading and bool(second - first) and heading.isdisjoint(second - first)
-
-    def _words(self, fact: int) -> set[str]:
-        labels = (*self.index.labels(fact), self.index.origins[self.index.origin[fact]].name)
-        return {word for label in labels for word in words_of(label)}
+        first, second = (self.index.words(fact) for fact in (named, other))
+        return (
+            bool(first - second)
+            and first - second <= heading
+            and bool(second - first)
+            and heading.isdisjoint(second - first)
+        )

@@ -35,7 +35,9 @@ def audit(
     """
     path = Path(os.path.abspath(manuscript))  # noqa: PTH100 - a link to the paper keeps its own name
     if html and Path(html).suffix.lower() not in (".html", ".htm"):
-        raise refusal(os.fspath(html), "the page would replace a file that is no page", "Give --html a name that ends in .html.")
+        raise refusal(
+            os.fspath(html), "the page would replace a file that is no page", "Give --html a name that ends in .html."
+        )
     root = _project_of(path)
     try:
         paper = read_manuscript(Snapshot(root), path.relative_to(root).as_posix())
@@ -52,7 +54,15 @@ def audit(
         if (key := mention.digits_range.in_source()) not in listed or listed[key].state == "name":
             listed[key] = number
     notes = _from_here(root, [*paper.problems, *misplaced_emphasis(paper, mentions)])
-    report = AuditReport(os.path.relpath(path), given.paths, list(listed.values()), notes, given.files_read, given.unreadable, given.other_kinds)
+    report = AuditReport(
+        os.path.relpath(path),
+        given.paths,
+        list(listed.values()),
+        notes,
+        given.files_read,
+        given.unreadable,
+        given.other_kinds,
+    )
     if html:
         from findings.workflow.audit.page import write_page
 
@@ -82,10 +92,14 @@ def _tables(paper: Manuscript) -> dict[Passage, str]:
     return names
 
 
-def _audited(mention: Mention, found: Match | None, root: Path, given: GivenResults, table: str | None) -> AuditedNumber:
+def _audited(
+    mention: Mention, found: Match | None, root: Path, given: GivenResults, table: str | None
+) -> AuditedNumber:
     source, start, _ = mention.digits_range.in_source()
     printed, file = mention.printed, os.path.relpath(root / source.shown)
-    number = AuditedNumber(file, *source.position(start), printed.digits, printed.text, "name", _context(mention), table=table)
+    number = AuditedNumber(
+        file, *source.position(start), printed.digits, printed.text, "name", _context(mention), table=table
+    )
     if found:
         number.state, number.is_in_stale_table = found.state, found.is_in_stale_table
         number.candidates = [_source(candidate, printed, given) for candidate in found.candidates]
@@ -95,7 +109,9 @@ def _audited(mention: Mention, found: Match | None, root: Path, given: GivenResu
 
 
 def _context(mention: Mention) -> str:
-    if headings := [" ".join(heading.split()) for heading in dict.fromkeys(mention.passage.headings) if heading.strip()]:
+    if headings := [
+        " ".join(heading.split()) for heading in dict.fromkeys(mention.passage.headings) if heading.strip()
+    ]:
         return " · ".join(heading[:_CAPTION_LENGTH] for heading in headings)
     before, after = mention.before(_BEFORE), mention.after(_AFTER)
     before = "…" + before.partition(" ")[2] if len(before) == _BEFORE else before
@@ -109,7 +125,9 @@ def _source(candidate: Candidate, printed: Printed, given: GivenResults) -> Audi
         reason = reason.replace(f"`{file}`", given.path(file))
     size = value.limit if isinstance(value, Inequality) else value
     shown = str(value) if isinstance(value, Inequality) else _in_style(Decimal(value), printed)
-    return AuditedSource(candidate.expression, float(size), shown, reason, [given.path(file) for file in candidate.files])
+    return AuditedSource(
+        candidate.expression, float(size), shown, reason, [given.path(file) for file in candidate.files]
+    )
 
 
 def _in_style(value: Decimal, printed: Printed) -> str:

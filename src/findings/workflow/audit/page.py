@@ -16,7 +16,11 @@ def write_page(file: Path, paper: Manuscript, numbers: Mapping[Mention, AuditedN
     cutter = _PageCutter(numbers, report)
     blocks = list(cutter.blocks([*paper.abstract, *paper.blocks]))
     # A heading with no number under it would say nothing.
-    blocks = [block for block, after in zip(blocks, [*blocks[1:], None], strict=False) if block.kind != "heading" or (after and after.kind != "heading") or len(block.runs) > 1]
+    blocks = [
+        block
+        for block, after in zip(blocks, [*blocks[1:], None], strict=False)
+        if block.kind != "heading" or (after and after.kind != "heading") or len(block.runs) > 1
+    ]
     title = cutter.runs(paper.title) if paper.title else [PurePath(report.manuscript).name]
     page = AuditPage(
         title,
@@ -41,7 +45,11 @@ class _PageCutter:
         self.listed = set(map(id, report.numbers))
         self.marked: list[MarkedNumber] = []
         paths = (*report.results.values(), report.manuscript, *(number.file for number in report.numbers))
-        folders = {str(PurePath(path).parent) + "/" for path in paths if path.startswith("..") or Path.home().is_relative_to(Path.cwd())}
+        folders = {
+            str(PurePath(path).parent) + "/"
+            for path in paths
+            if path.startswith("..") or Path.home().is_relative_to(Path.cwd())
+        }
         self.outside = sorted(folders - {"./"}, key=len, reverse=True)
 
     def private(self, text: str) -> str:
@@ -53,9 +61,21 @@ class _PageCutter:
     def runs(self, passage: Passage) -> Runs:
         text, done, runs = passage.text.value, 0, Runs()
         for mention, number in self.within.pop(passage, ()):
-            sources = [PageSource(s.shown, s.expression, self.private(s.reason), [*map(self.private, s.files)]) for s in number.candidates]
+            sources = [
+                PageSource(s.shown, s.expression, self.private(s.reason), [*map(self.private, s.files)])
+                for s in number.candidates
+            ]
             place = f"{self.private(number.file)}:{number.line}"
-            marked = MarkedNumber(len(self.marked), text[mention.start : mention.end], number.state, place, number.context, sources, number.table if number.is_in_stale_table else None, id(number) not in self.listed)
+            marked = MarkedNumber(
+                len(self.marked),
+                text[mention.start : mention.end],
+                number.state,
+                place,
+                number.context,
+                sources,
+                number.table if number.is_in_stale_table else None,
+                id(number) not in self.listed,
+            )
             self.marked.append(marked)
             runs += [text[done : mention.start], marked]
             done = mention.end
@@ -68,7 +88,10 @@ class _PageCutter:
                     yield PageBlock("heading", self.runs(piece.passage))
                 case model.Grid() if any(cell in self.within for row in piece.rows for cell in row):
                     caption = self.runs(piece.caption) if piece.caption else []
-                    rows = [[PageCell(self.runs(cell), len(list(same))) for cell, same in groupby(row)] for row in piece.rows]
+                    rows = [
+                        [PageCell(self.runs(cell), len(list(same))) for cell, same in groupby(row)]
+                        for row in piece.rows
+                    ]
                     yield PageBlock("table", caption, rows, piece.header_rows)
             passages = Manuscript([], [piece]).passages()
             if isinstance(piece, model.Listed):

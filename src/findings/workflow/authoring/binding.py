@@ -144,9 +144,7 @@ def _tail(analysis: Analysis, proposal: Match, answer: str, offered: dict[str, s
     return f"= {expression}"
 
 
-def _asked(
-    analysis: Analysis, proposals: list[Match], choose: Callable[[Match, str], str | None]
-) -> dict[int, str]:
+def _asked(analysis: Analysis, proposals: list[Match], choose: Callable[[Match, str], str | None]) -> dict[int, str]:
     chosen = {}
     for proposal in proposals:
         offered, complaint = {str(at): found.expression for at, found in enumerate(proposal.candidates, 1)}, ""

@@ -1,5 +1,6 @@
 """Showing what a study's results hold, so that authors can find paths."""
 
+import json
 from collections.abc import Iterator, Mapping
 from itertools import islice
 

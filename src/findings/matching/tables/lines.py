@@ -1,0 +1,42 @@
+"""A single column or row of values, whose cells are siblings: one measure of a file, say, for several records."""
+
+import math
+from collections import defaultdict
+from collections.abc import Mapping
+
+from findings.matching.facts.index import CELL, COLUMN, FOLDER_COLUMN, RECORD, FactIndex
+from findings.matching.places import Place
+from findings.matching.shortlists import Shortlist
+from findings.matching.tables.lattice import ROWS, Lattice, Search, TableCell
+
+_FEWEST_CELLS = 3
+_LEAST_GAIN = 5.0
+
+
+def lone_line(search: Search, index: FactIndex, shortlists: Mapping[Place, Shortlist], axis: int) -> Lattice | None:
+    """The group of facts that best explains the cells of this one line, if any does well enough."""
+    if len(search.cells) < _FEWEST_CELLS:
+        return None
+    # For each group, each cell's likeliest fact in it: its identity, and its log probability within the group and in all.
+    groups: dict[tuple[int, int], dict[TableCell, tuple[int, float, float]]] = defaultdict(dict)
+    for cell in search.cells:
+        shortlist = shortlists[cell.place]
+        for at in shortlist.best(len(cell.votes)):
+            fact = shortlist.facts[at]
+            for kinship in (CELL, RECORD, COLUMN, FOLDER_COLUMN):
+                if (share := shortlist.among_kin[kinship, at]) > 0 and int(index.identity[fact]) in cell.supports:
+                    found = int(index.identity[fact]), math.log(share), math.log(shortlist.by_words[at] + 1e-30)
+                    groups[int(index.kin[kinship, fact]), int(shortlist.powers[at])].setdefault(cell, found)
+
+    def gain(members: dict[TableCell, tuple[int, float, float]]) -> float:
+        if len({identity for identity, _, _ in members.values()}) < max(_FEWEST_CELLS, 0.4 * len(search.cells)):
+            return -math.inf
+        explained = {cell.place.size: max(-1, math.log(1 / cell.place.chance) + share) for cell, (_, share, _) in members.items()}
+        group = max(overall - share for _, share, overall in members.values())
+        return sum(explained.values()) + group - math.log(math.comb(len(search.cells), len(members)))
+
+    best = max(groups.values(), key=gain, default=None)
+    if not best or gain(best) < _LEAST_GAIN:
+        return None
+    own, across = {search.cells[0].lines[axis]: 0}, {cell.lines[1 - axis]: found[0] for cell, found in best.items()}
+    return Lattice(gain(best), (own, across) if axis == ROWS else (across, own))

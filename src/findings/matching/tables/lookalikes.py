@@ -1,0 +1,56 @@
+"""Two ways in which a block can nearly fit a table and still not be its source."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable
+
+import numpy as np
+
+from findings.matching.facts.columns import REPEAT
+from findings.matching.facts.index import FactIndex
+from findings.matching.tables.lattice import ROWS, Offsets, Search, TableCell
+
+
+def from_truer_file(search: Search, index: FactIndex, rows: Offsets, columns: Offsets) -> Offsets:
+    """Where two files have nearly the same numbers, rows that fit both go to the one that the other rows fit better.
+
+    Failing that, to the one in which fewer labels pick them out.
+    """
+    options: dict[Hashable, dict[int, tuple[int, int]]] = defaultdict(dict)
+    depths: dict[int, int] = {}
+    for row, own in rows.items():
+        for offset in dict.fromkeys([own, *search.leading(ROWS, row, columns)]):
+            if hits := search.fit(ROWS, row, offset, columns).hits:
+                depths[int(index.origin[hits[0][1].fact])] = len(index.labels(hits[0][1].fact))
+                options[row].setdefault(int(index.origin[hits[0][1].fact]), (offset, len(hits)))
+    shifts: dict[tuple[int, int], Counter[int]] = defaultdict(Counter)
+    for found in options.values():
+        (origin, (own, hits)), *others = found.items()
+        for other, (offset, other_hits) in others:
+            if other_hits >= hits > 1:
+                shifts[origin, other][offset - own] += 1
+    moved = dict(rows)
+    for (origin, other), counts in shifts.items():
+        shift, margin, able = counts.most_common(1)[0][0], 0, []
+        for row, found in options.items():
+            first, (own, _) = next(iter(found.items()))
+            pair = (own, own + shift) if first == origin else (own - shift, own)
+            if first in (origin, other) and all((index.find(np.array([*columns.values()]) + offset) >= 0).any() for offset in pair):
+                before, after = (len(search.fit(ROWS, row, offset, columns).hits) for offset in pair)
+                margin += after - before
+                able += [(row, pair[1])] * (after >= before and own == rows[row])
+        if (margin, -depths[other]) > (0, -depths[origin]):
+            moved.update(able)
+    return moved
+
+
+def is_reordered(search: Search, index: FactIndex, cell: TableCell, fact: int) -> bool:
+    """Whether its row lists runs by size, and not by their numbers, so that the cell is another run of the same thing."""
+    sizes = [other.place.size for other in search.lines[ROWS][cell.lines[ROWS]]][:5]
+    if len(sizes) < 4 or sizes not in (sorted(sizes), sorted(sizes, reverse=True)):
+        return False
+
+    def beside_run(fact: int) -> list[str]:
+        return [label for label in index.labels(fact) if not REPEAT.fullmatch(label.rstrip("0123456789 _"))]
+
+    own = set(beside_run(fact))
+    return any(own <= (other := set(beside_run(support.fact))) or other <= own for support in cell.supports.values())
