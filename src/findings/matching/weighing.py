@@ -1,0 +1,109 @@
+"""The case for and against one number: what fits it, what nearly does, and what chance would have given."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from findings.matching.facts.sheets import Floats
+from findings.matching.leads import Lead, lead_to
+from findings.matching.neighbours import Tie
+from findings.matching.places import NEAR_SHARE, NEAR_UNITS, ROUNDING, Place
+from findings.matching.shortlists import WINDOW, Shortlist
+
+_MOST_COMPARED, _MOST_OFFERED = 40, 6
+_ALONE, _IN_COMPANY = 1.3, 0.3
+"""What the odds of coming from no result are multiplied by, among numbers that do not and that do come from one."""
+_CLAIMED = 0.05
+"""A value that another number of the sentence prints is so much less likely to be this one's."""
+_CROWDING = 0.7
+_WHY = "the words and numbers around it point here"
+
+
+@dataclass
+class Weighing:
+    fitting: list[Lead]
+    """Best first."""
+    score: float
+    """How many times more probable its digits are from the results than from elsewhere."""
+    support: float
+    """The probability, before its digits were seen, of a value that fits."""
+    agreement: float
+    """The share of that which one value holds."""
+    decoys: Floats
+    """The scores that numbers a few last digits away would have had."""
+    rival: Lead | None
+    """The value that was most likely meant, if this number is a slip; with the probability of that value."""
+    slip: float
+    """How probable a slip would make these digits."""
+    chance: float
+
+
+def weigh(shortlist: Shortlist, echoes: list[Lead], ties: list[Tie]) -> Weighing:
+    place, index = shortlist.place, shortlist.index
+    values = np.concatenate([shortlist.values, [lead.value for lead in echoes]])
+    probabilities = np.concatenate([shortlist.probabilities, [lead.probability for lead in echoes]])
+    units = (abs(values) - place.size) / place.unit * (not place.is_bound)
+    fits = abs(units) <= ROUNDING
+    for other, _, _ in () if place.at or place.is_bound else ties:
+        if other.mention.passage is place.mention.passage and other.size != place.size and not other.is_bound:
+            is_claimed = abs(abs(values) - other.size) <= other.unit * ROUNDING
+            probabilities = np.where(
+                is_claimed & (other.unit < place.unit or (other.unit == place.unit) & ~fits),
+                probabilities * _CLAIMED,
+                probabilities,
+            )
+    offsets = np.where(fits, 0, units.round()).clip(-WINDOW - 1, WINDOW + 1).astype(int)
+    masses = np.bincount(offsets + WINDOW + 1, probabilities, 2 * WINDOW + 3)[1:-1]
+    others, chance = np.delete(masses, WINDOW), 0.1 if place.is_bound else place.chance
+    chance *= _ALONE + (_IN_COMPANY - _ALONE) * shortlist.company
+
+    def lead(at: int) -> Lead:
+        listed = len(shortlist.facts)
+        found = echoes[at - listed] if at >= listed else lead_to(index, int(shortlist.facts[at]), int(shortlist.powers[at]), _WHY)
+        found.probability = probabilities[at]
+        return found
+
+    def ranked(odds: Floats, count: int) -> tuple[list[Lead], float]:
+        order = np.flatnonzero(odds > 0)
+        if not len(order := order[np.argsort(-odds[order], kind="stable")[:_MOST_COMPARED]]):
+            return [], 0
+        best, held = _best_value(abs(values[order]), probabilities[order], place.unit)
+        return [lead(at) for at in dict.fromkeys([int(order[best]), *order[:count].tolist()])], held
+
+    fitting, agreed = ranked(probabilities * fits, _MOST_OFFERED)
+    rivals, rival_mass = ranked(probabilities * _slip_likelihood(place, values) * ~fits, 0)
+    if rivals:
+        rivals[0].probability = rival_mass
+    return Weighing(
+        fitting,
+        score=masses[WINDOW] / (chance + _CROWDING * others.mean()),
+        support=masses[WINDOW],
+        agreement=agreed / (masses[WINDOW] or 1),
+        decoys=others / (chance + _CROWDING * (others.sum() - others) / len(others)),
+        rival=rivals[0] if rivals else None,
+        slip=rival_mass * float(_slip_likelihood(place, np.array([rivals[0].value]))[0]) if rivals else 0,
+        chance=chance,
+    )
+
+
+def _slip_likelihood(place: Place, values: Floats) -> Floats:
+    """The probability of the printed digits, if each value was meant: a last digit off, two swapped, or an older run."""
+    units = abs(abs(values) - place.size) / place.unit
+    reach = max(NEAR_SHARE * place.size / place.unit, WINDOW)
+    is_swap = abs(abs(values) - place.swapped) <= place.unit * ROUNDING
+    return 0.1 * (units < 1.5) + 0.03 * (units <= NEAR_UNITS) + 0.1 * is_swap + 0.2 / reach * (units <= reach)  # type: ignore[no-any-return]
+
+
+def _best_value(sizes: Floats, probabilities: Floats, unit: float) -> tuple[int, float]:
+    """The one whose value holds most probability, and that probability.
+
+    A summary file may repeat a value to fewer digits. That is no rival to it, and counts for it.
+    """
+    gaps = abs(sizes[:, None] - sizes)
+    steps = unit / 10.0 ** np.arange(5)[:, None]
+    is_rounded = (abs(sizes / steps - (sizes / steps).round()) < 1e-6) & (sizes != sizes.round())
+    coarsest = (is_rounded * steps).max(axis=0)
+    held = ((gaps <= 1e-9 * sizes) | (gaps <= coarsest * ROUNDING)) @ probabilities
+    own = (gaps <= 1e-9 * sizes) @ probabilities
+    best = int((held * (own >= 0.1 * own.max())).argmax())
+    return best, float(held[best])
