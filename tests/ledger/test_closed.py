@@ -246,8 +246,9 @@ def test_what_an_earlier_release_stored_is_not_published_by_filing_unasked(tmp_p
     lab.ok("file", "F1")
 
 
-@pytest.mark.parametrize("number", ["F320", "F423", "F424"])
-def test_this_repositorys_summaries_would_be_opened_afresh(tmp_path, number):
+# F424's summary lists excluded recordings by person, so a fresh filing would wait for its author to open it.
+@pytest.mark.parametrize(("number", "is_opened"), [("F320", True), ("F423", True), ("F424", False)])
+def test_this_repositorys_summaries_stay_public_and_are_judged_afresh(tmp_path, number, is_opened):
     from findings.workflow.authoring.examining import examine
     from findings.workflow.filing import access
     from findings.workspace.folder import Workspace
@@ -257,6 +258,6 @@ def test_this_repositorys_summaries_would_be_opened_afresh(tmp_path, number):
     shutil.copy(REPOSITORY / "findings.toml", tmp_path)
     examined = examine(study := Workspace(tmp_path).study(number))
     use = access._Use(examined.passed())
-    assert {
-        access._why_closed(study, examined.evidence, output, use) for output in examined.evidence.results.values()
-    } == {""}
+    results = examined.evidence.results.values()
+    assert all(map(examined.evidence.is_public, results))
+    assert all(not access._why_closed(study, examined.evidence, output, use) for output in results) == is_opened

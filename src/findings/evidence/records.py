@@ -60,7 +60,9 @@ def tables_in(data: Any) -> Iterator[RecordSet]:
             if len(records := [item for item in nested if isinstance(item, dict)]) >= _FEWEST_IN_A_MAPPING and all(
                 record.keys() == records[0].keys() for record in records
             ):
-                yield RecordSet(list(map(_fields, records)), tuple(key for key, item in part.items() if isinstance(item, dict)))
+                yield RecordSet(
+                    list(map(_fields, records)), tuple(key for key, item in part.items() if isinstance(item, dict))
+                )
 
 
 def is_wording(value: Any) -> bool:

@@ -74,6 +74,11 @@ def decide(study: Study, evidence: Evidence, analysis: Analysis) -> list[Disclos
     return list(found.values())[::-1]
 
 
+def objects_to_open(evidence: Evidence, outputs: list[Output], results: list[Disclosure]) -> dict[str, bytes]:
+    opening = {result.sha256 for result in results if result.is_opened}
+    return {o.sha256: bytes_to_open(evidence, o) for o in outputs if o.sha256 in opening and not o.stored}
+
+
 def bytes_to_open(evidence: Evidence, output: Output) -> bytes:
     data = evidence.bytes_of(output)
     if (

@@ -152,9 +152,7 @@ def _as_written(examined: Examined) -> _Text:
     paper, notes = analysis.published.encode(), list(examined.problems)
     text = _Text(analysis.document, analysis.statements, paper, files, examined.library.figures, notes)
     text.results = access.decide(examined.study, examined.evidence, analysis)
-    opening = {result.sha256 for result in text.results if result.is_opened}
-    outputs = (output for output in analysis.document.outputs if output.sha256 in opening and not output.stored)
-    text.opened = {output.sha256: access.bytes_to_open(examined.evidence, output) for output in outputs}
+    text.opened = access.objects_to_open(examined.evidence, analysis.document.outputs, text.results)
     return text
 
 
