@@ -21,7 +21,7 @@ from findings.evidence.folders import files_of, folder_value, read_folder
 from findings.evidence.printed import in_digits
 from findings.evidence.readers import limits, read_result, read_with_layout
 from findings.evidence.values import Value, spell
-from findings.record.reading import FolderContents, Layout, Member, ReadAs
+from findings.record.reading import Layout, ReadAs
 
 RUN, OTHER_RUN, DELETED_RUN = "a" * 32, "b" * 32, "c" * 32
 
@@ -44,15 +44,15 @@ def reading_of(base, given):
 def recorded(base, given, fetched=None):
     """The value of a folder as a ledger would give it back."""
     files, reading = reading_of(base, given)
-    members = [Member(path, "", "", 0, reading.layouts.get(path)) for path in files.paths]
-    contents = from_json(FolderContents, to_json(FolderContents(members, files.pattern)), "contents")
+    layouts = dict.fromkeys(files.paths)
+    layouts |= {path: from_json(Layout, to_json(layout), "layout") for path, layout in reading.layouts.items()}
 
-    def fetch(member):
+    def fetch(path):
         if fetched is not None:
-            fetched.append(member.path)
-        return (files.folder / member.path).read_bytes()
+            fetched.append(path)
+        return (files.folder / path).read_bytes()
 
-    return folder_value(contents, fetch, "results")
+    return folder_value(layouts, files.pattern, fetch, "results")
 
 
 def read_twice(data, name):

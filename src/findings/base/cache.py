@@ -1,6 +1,7 @@
 """Remembered work. Every slot is checksummed, so a damaged or missing cache only costs time."""
 
 import json
+import os
 import sys
 import time
 from collections.abc import Callable
@@ -65,3 +66,18 @@ class Cache:
             return sha256_file(path)
         key = fingerprint(stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns, stat.st_ino)
         return self.remember(f"hash {path}", key, lambda: sha256_file(path))
+
+    def folder_hashes(self, folder: Path, paths: list[str], name: str) -> dict[str, str]:
+        """Of many files, each read again only once it has changed. One that cannot be opened is left out."""
+        slot, settled = f"hashes {folder} {name}", time.time_ns() - _SETTLED_NS
+        known, kept, hashes = (paths and self.get(slot, "")) or {}, {}, {}
+        for path in paths:
+            with suppress(OSError):
+                stat = os.stat(f"{folder}/{path}")  # noqa: PTH116 - called for every file
+                state = [stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns, stat.st_ino]
+                hashes[path] = known[path][0] if known.get(path, [])[1:] == state else sha256_file(folder / path)
+                if max(stat.st_mtime_ns, stat.st_ctime_ns) < settled:
+                    kept[path] = [hashes[path], *state]
+        if kept != known:
+            self.put(slot, "", kept)
+        return hashes

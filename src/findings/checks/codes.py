@@ -23,10 +23,10 @@ OF_FORM = [
 ]  # fmt: skip
 OF_EVIDENCE = [
     Coded("unreadable-file", ("error",), "A file is missing, too large, or not UTF-8 text."),
-    Coded("unreadable-result", ("error",), "A [result file](results.md) cannot be read, or can be read in two ways."),
+    Coded("unreadable-result", ("error", "note"), "A [result file](results.md) cannot be read, or can be read in two ways. It is a note when a folder that holds it is recorded."),
     Coded("unreadable-rule", ("error", "note"), "A locked plan's rule, or as a note its forecast, cannot be evaluated."),
     Coded("changed-plan", ("error",), "A plan's file differs from what was locked."),
-    Coded("changed-result", ("error",), "A result's file differs from what was recorded."),
+    Coded("changed-result", ("error",), "A result's file or folder, or the one that it was adopted from, differs from what was recorded."),
     Coded("stale-result", ("error", "note"), "An input changed after its run. It is a note once a version has used the result."),
     Coded("closed-evidence", ("note", "error"), "A [closed result](results.md#open-and-closed) is not here, so what rests on it is not checked. It stops filing."),
     Coded("code-not-stored", ("note",), "A file among a run's code is ignored by git, holds a secret or is data, so only its hash is recorded."),

@@ -40,7 +40,8 @@ def _brief(spelled: str | None) -> str:
 
 def _print_run(study: str, report: "RunReport") -> None:
     for output in report.run.outputs:
-        say(f"Recorded {output.name}: {output.path}, SHA-256 {output.sha256[:16]}")
+        files = "" if output.files is None else f", {output.files:,} file{'s' * (output.files != 1)}"
+        say(f"Recorded {output.name}: {output.path}{files}, SHA-256 {output.sha256[:16]}")
     for verdict in report.verdicts:
         sides = "; ".join(f"{_brief(part.value)} {part.relation} {_brief(part.bar)}" for part in verdict.comparisons)
         say(
@@ -82,7 +83,7 @@ def run(study: str, plan: str, step: str | None) -> None:
 @main.command()
 @study_argument()
 @click.argument("name", required=False)
-@click.argument("file", required=False)
+@click.argument("file", metavar="[PATH]", required=False)
 @click.option("--plan", help="The plan whose rules read this result.")
 @click.option("--date", metavar="DAY", help="When it was made; shown as reported.")
 @click.option("--history", metavar="FILE", help="Adopt versions, corrections and treatments instead of a result.")
@@ -106,11 +107,13 @@ def adopt(
 
     \b
     findings adopt F1 coef ~/project/coefficients.csv
+    findings adopt F1 runs 'results/{model}_seed{seed}.json'
+    findings adopt F1 runs    # again, from the same place
     findings adopt F1 --history history.yaml
     """
     if history and not name:
         say(f"Adopted. The next version of {study} is {findings.adopt_history(study, history)}.")
-    elif name and file and not history:
+    elif name and not history:
         _print_run(
             study,
             findings.adopt(
@@ -118,7 +121,7 @@ def adopt(
             ),
         )
     else:
-        raise click.UsageError("Give either NAME and FILE, or --history FILE.")
+        raise click.UsageError("Give either NAME and PATH, or --history FILE.")
 
 
 @main.command()

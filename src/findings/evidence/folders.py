@@ -11,7 +11,7 @@ from findings.evidence.patterns import PathPattern, typed_field
 from findings.evidence.readers import is_readable, read_with_layout
 from findings.evidence.trackers import TrackedRun, tracked_runs
 from findings.evidence.values import Lazy, Sheets
-from findings.record.reading import FolderContents, Layout, Member, ReadAs
+from findings.record.reading import Layout, ReadAs
 
 __all__ = ["FolderReading", "ResultFiles", "files_of", "folder_value", "read_folder"]
 
@@ -30,13 +30,17 @@ class FolderReading:
     """The paths of figures, logs and whatever else is of no format that holds values."""
 
 
-def folder_value(contents: FolderContents, fetch: Callable[[Member], bytes], shown: str) -> Any:
+def folder_value(
+    layouts: Mapping[str, Layout | None],
+    pattern: str,
+    fetch: Callable[[str], bytes],
+    shown: str,
+    read_as: ReadAs = ReadAs(),  # noqa: B008 (ReadAs is frozen)
+) -> Any:
     """Each file is fetched when it is first asked for, and read as it was recorded. A table asks for them all."""
-    members = {member.path: member for member in contents.members}
-    layouts = {path: member.layout for path, member in members.items()}
-    folder = _Folder(layouts, lambda path: fetch(members[path]), shown)
-    if contents.pattern:
-        return folder.table(contents.pattern)
+    folder = _Folder(layouts, fetch, shown, read_as=read_as)
+    if pattern:
+        return folder.table(pattern)
     parts = folder.parts()
     return parts["."]() if list(parts) == ["."] else Lazy(parts)
 
@@ -61,6 +65,7 @@ class _Folder:
     name: str
     reading: FolderReading | None = None
     """Where faults are noted. Without one they are raised, since a mean must not lose a file unnoticed."""
+    read_as: ReadAs = field(default_factory=ReadAs)
     _values: dict[str, Any] = field(default_factory=dict)
 
     def __contains__(self, path: str) -> bool:
@@ -78,7 +83,7 @@ class _Folder:
 
     def value(self, path: str) -> Any:
         if path not in self._values:
-            value, layout = read_with_layout(self.data(path), self.shown(path), ReadAs(), self.layouts[path])
+            value, layout = read_with_layout(self.data(path), self.shown(path), self.read_as, self.layouts[path])
             self._values[path] = value
             if self.reading:
                 self.reading.layouts[path] = layout

@@ -45,6 +45,8 @@ class Ledger(Subject):
         self.folder = folder
         self.brought: dict[str, str] = {}
         """The paths of the files that a reader has, by their hashes."""
+        self.brought_files: dict[str, str] = {}
+        """Their hashes by their paths, since in a folder each name counts."""
         self._entries: dict[str, Entry] = {}
         self._details: dict[str, Details] = {}
         self._hashes: dict[str, str | None] = {}

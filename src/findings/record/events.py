@@ -62,7 +62,7 @@ class Start:
     bracketed: bool
     """The work was done outside the product, between `--start` and `--finish`."""
     old_outputs: dict[str, int]
-    """When each output that already existed was written, in nanoseconds."""
+    """When each output that already existed was written, in nanoseconds; for a folder, its newest file."""
 
 
 @dataclass
@@ -84,7 +84,8 @@ class Output:
     ignored: bool = False
     """Git ignored the file where it was adopted from."""
     files: int | None = None
-    """For a folder, how many files it has. Its hash is then that of its `FolderContents`."""
+    """For a folder, how many files it has. `sha256` is then of its `FolderContents`, which the entry stores,
+    and `original` of its files' keys and its pattern. It is never `stored`: versions open its files one by one."""
 
 
 @dataclass
@@ -104,7 +105,7 @@ class Adoption:
     plan: Name | None
     reported_date: Day | None
     written: Time | None = None
-    """When the file was last changed, by its file system."""
+    """When the file was last changed, by its file system; for a folder, its oldest file."""
     decisions: list[Decision] = field(default_factory=list)
 
 

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from findings.ledger.entry import Hash
+
 DecimalMark = Literal["point", "comma"]
 ColumnType = Literal["number", "text", "truth", "empty", "mixed"]
 
@@ -46,18 +48,40 @@ class Layout:
 
 @dataclass
 class Member:
+    """The record of one file of a folder. It names the file, so it is as open or closed as that is."""
+
     path: str
     """From the folder."""
-    sha256: str
-    original: str
+    sha256: Hash
+    original: Hash
     size: int
-    layout: Layout | None
+
+
+@dataclass
+class ListedFile:
+    """What is public of every file of a folder."""
+
+    key: Hash
+    """Of "ORIGINAL PATH", so that whoever has the file under its name can find it."""
+    member: Hash
+    layout: Layout | None = None
+    """None for a file that could not be read, or that only a tracker's table reads."""
+    ignored: bool = False
+    """Git ignored the file where it was adopted from."""
 
 
 @dataclass
 class FolderContents:
-    """The object whose hash is a folder's. It names the files, so it is as open or closed as they are."""
+    """The object whose hash is a folder's. It names no file, and is always stored."""
 
-    members: list[Member]
+    files: list[ListedFile]
+    """In the order of their keys, which tells nothing of their names."""
     pattern: str = ""
     """Such as {model}_seed{seed}.json, which makes a table with a row for each file."""
+
+
+@dataclass
+class FolderNames:
+    """The records of all of a folder's files, as they are kept in private."""
+
+    members: list[Member]

@@ -6,9 +6,12 @@ from pathlib import Path
 from findings.base.files import read_limited, replace, sha256
 from findings.base.problems import Problem
 from findings.base.snapshot import observed
+from findings.base.stored import from_json
 from findings.evidence.readers import MAX_RESULT_BYTES
+from findings.ledger.entry import object_path
 from findings.ledger.store import Ledger, UnavailableError, withdrawn_error
 from findings.record.events import Output, Version
+from findings.record.reading import FolderContents
 from findings.study.timeline import Timeline
 
 PRIVATE = ".findings-private"
@@ -21,6 +24,11 @@ class ClosedError(UnavailableError):
 
 def kept_path(digest: str) -> str:
     return f"{PRIVATE}/results/{digest}"
+
+
+def names_path(digest: str) -> str:
+    """Where the names of a folder's files are kept."""
+    return f"{PRIVATE}/folders/{digest}"
 
 
 def private_folder(root: Path) -> Path:
@@ -42,7 +50,17 @@ def opened(ledger: Ledger, study: str) -> frozenset[str]:
     return frozenset(digest for version in Timeline(ledger, study).events(Version) for digest in version.data.opened)
 
 
+def contents_of(ledger: Ledger, output: Output) -> FolderContents:
+    return from_json(FolderContents, ledger.object(output.sha256), f"ledger/{object_path(output.sha256)}")
+
+
 def is_public(ledger: Ledger, study: str | None, output: Output) -> bool:
+    """A folder is public if all of its files that remain are."""
+    if output.files is not None:
+        if study is None or output.sha256 in ledger.withdrawn:
+            return False
+        members = {file.member for file in contents_of(ledger, output).files}
+        return members - ledger.withdrawn <= opened(ledger, study)
     return output.stored or (study is not None and output.sha256 in opened(ledger, study))
 
 

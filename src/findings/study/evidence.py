@@ -1,17 +1,21 @@
 """A study's locked plans and recorded runs, as the ledger has them."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from functools import cached_property, partial
+from typing import Any
 
-from findings.evidence.readers import read_result
-from findings.evidence.values import Value
+from findings.base.problems import FindingsError
+from findings.evidence.readers import is_readable, read_result
+from findings.evidence.values import Lazy, Value
 from findings.ledger.store import WithdrawnError, withdrawn_error
 from findings.record.document import LockedPlan, Run
 from findings.record.events import Adoption, Finish, Lock, Output, Start, Version
 from findings.record.statements import EDITION
 from findings.record.words import VerdictState
 from findings.study.closed import is_public, result_bytes
+from findings.study.folder import Folder
 from findings.study.plan import Plan, parse_plan
 from findings.study.timeline import Event, Timeline, read_event
 
@@ -43,9 +47,12 @@ class Evidence:
         self.edition = edition
         self.remade: dict[tuple[str, str], bytes] = {}
         """What a reproduction wrote in place of each result, by its path and recorded hash."""
+        self.remade_folders: dict[tuple[str, str], dict[str, bytes]] = {}
+        """The same for folders, with each file by its path."""
         self.unrecorded: dict[str, bytes] = {}
         """The bytes of results that are about to be recorded, by their hashes."""
         self._read: dict[str, object] = {}
+        self._folders: dict[tuple[str, str, str], Folder] = {}
 
     @classmethod
     def of_version(cls, timeline: Timeline, version: Event[Version], number: str, prefix: str = "") -> "Evidence":
@@ -148,9 +155,33 @@ class Evidence:
     def bytes_of(self, output: Output) -> bytes:
         return self.unrecorded.get(output.sha256) or result_bytes(self.timeline, self.folder, output)
 
+    def folder_of(self, output: Output) -> Folder:
+        if (key := (output.name, output.path, output.sha256)) not in self._folders:
+            self._folders[key] = Folder(self.timeline, self.folder, output, self.unrecorded.get(output.sha256))
+        return self._folders[key]
+
+    @property
+    def with_values(self) -> dict[str, Output]:
+        """The current results but for figures and the like."""
+        return {name: o for name, o in self.results.items() if o.files is not None or is_readable(o.path)}
+
+    def readable_part(self, output: Output) -> Any:
+        """A result's data, without the files of a folder that cannot be read here. For search, not for checking."""
+        data = self.value(output).data
+        if not isinstance(data, Lazy):
+            return data
+        found = {}
+        for name in data.makers:
+            with suppress(FindingsError):
+                found[name] = data[name]
+        return found
+
     def value(self, output: Output) -> Value:
-        key = f"{output.sha256} {output.path} {output.read_as}"
-        if key not in self._read:
+        key = f"{output.sha256} {output.path} {output.read_as} {output.files and output.name}"
+        if key not in self._read and output.files is not None:
+            folder, files = self.folder_of(output), self.remade_folders.get((output.path, output.sha256))
+            self._read[key] = folder.value if files is None else folder.remade(files)
+        elif key not in self._read:
             # What a reproduction wrote is another file, so how the first was read says nothing of it.
             remade, shown = self.remade.get((output.path, output.sha256)), f"{self.folder}/{output.path}"
             data, layout = (self.bytes_of(output), output.layout) if remade is None else (remade, None)

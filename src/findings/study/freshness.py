@@ -1,15 +1,22 @@
 """Whether the files in a study's folder are still those that the ledger recorded."""
 
+from pathlib import Path
+
 from findings.base.files import sha256
 from findings.base.problems import Problems
 from findings.base.snapshot import Snapshot
 from findings.ledger.entry import object_path
 from findings.record.document import Run
-from findings.record.words import listed
+from findings.record.events import Output
+from findings.record.words import counted, listed
 from findings.study.closed import kept_path
 from findings.study.evidence import Evidence
 from findings.study.inputs import input_files, input_hash, unnamed
+from findings.study.listings import Scan, folder_key, scan
+from findings.study.origins import origin_of
 from findings.study.plan import as_locked
+
+_MOST_CHANGES = 3
 
 
 def check_plans(evidence: Evidence, snapshot: Snapshot, problems: Problems) -> None:
@@ -32,7 +39,10 @@ def check_results(evidence: Evidence, snapshot: Snapshot, problems: Problems) ->
     for path, output in by_path.items():
         if output != evidence.results[output.name] or output.sha256 in evidence.timeline.ledger.withdrawn:
             continue
-        if snapshot.hash(f"{evidence.folder}/{path}") not in (None, output.original, output.sha256):
+        if output.files is not None:
+            if not origin_of(evidence.timeline, evidence.folder, output):
+                _check_folder(evidence, output, scan(snapshot, evidence.folder, path), problems)
+        elif snapshot.hash(f"{evidence.folder}/{path}") not in (None, output.original, output.sha256):
             kept = f"ledger/{object_path(output.sha256)}" if output.stored else kept_path(output.sha256)
             hint = (
                 f"Run its plan again, record it with `findings adopt {evidence.number} {output.name} FILE`, "
@@ -44,6 +54,51 @@ def check_results(evidence: Evidence, snapshot: Snapshot, problems: Problems) ->
                 hint,
                 code="changed-result",
             )
+
+
+def check_origins(evidence: Evidence, snapshot: Snapshot, problems: Problems) -> None:
+    """What was adopted from outside the study must still be what lies there, if anything does."""
+    for output in evidence.results.values():
+        origin = origin_of(evidence.timeline, evidence.folder, output)
+        if not origin or output.sha256 in evidence.timeline.ledger.withdrawn:
+            continue
+        if output.files is not None:
+            _check_folder(evidence, output, scan(snapshot, "", origin), problems)
+        elif snapshot.hash(origin) not in (None, output.original):
+            message = f"this file has changed since it was adopted as {output.name}"
+            problems.error(origin, message, _adopt_again(evidence, output), code="changed-result")
+
+
+def _adopt_again(evidence: Evidence, output: Output) -> str:
+    run = next(run for run in reversed(evidence.runs) if output in run.outputs)
+    command = f"findings adopt {evidence.number} {output.name}"
+    if run.state != "adopted":
+        return f"Run `findings run {evidence.number} {run.plan}` again, record it with `{command}`, or undo the change."
+    return f"Record it as it is now with `{command}`, or undo the change."
+
+
+def _check_folder(evidence: Evidence, output: Output, now: Scan, problems: Problems) -> None:
+    paths = now.paths
+    if not paths or folder_key(list(paths), now.pattern) == output.original:
+        return
+    folder = evidence.folder_of(output)
+    recorded = {member.path: member for member in folder.members.values()}
+    changes = {
+        path: "has changed" if path in recorded else "was added" if folder.is_whole else "is new or has changed"
+        for key, path in paths.items()
+        # A failed run puts back the recorded copy, which has no absolute paths.
+        if key not in folder.listed and not (path in recorded and recorded[path].sha256 == now.hashes[path])
+    }
+    # A collaborator may never have had all of the files.
+    if folder.kept or folder.is_whole:
+        changes |= dict.fromkeys(recorded.keys() - now.hashes.keys(), "was removed")
+    root, top = evidence.timeline.ledger.snapshot.root, Path(now.folder)
+    top = top.relative_to(root) if top.is_relative_to(root) else top
+    for at, path in enumerate(sorted(changes)[:_MOST_CHANGES], 1):
+        message = f"this file {changes[path]} since the result {output.name} was recorded"
+        if at == _MOST_CHANGES and len(changes) > at:
+            message += f", and {counted(len(changes) - at, 'other differs', 'others differ')} too"
+        problems.error((top / path).as_posix(), message, _adopt_again(evidence, output), code="changed-result")
 
 
 def check_inputs(evidence: Evidence, snapshot: Snapshot, problems: Problems) -> None:

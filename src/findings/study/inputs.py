@@ -8,17 +8,27 @@ from pathlib import Path
 from findings.base.files import sha256
 from findings.base.problems import MistakeError
 from findings.base.snapshot import Snapshot, observed
+from findings.evidence.readers import is_readable
+from findings.study.listings import covers
 from findings.study.plan import Plan
 
 
 def input_files(snapshot: Snapshot, folder: str, plan: Plan) -> Iterator[str]:
     """Each file that exists under the plan's inputs and code, as a path from the study's folder."""
-    seen = {output.path for output in plan.outputs.values()}
+    seen = set()
     for listed in (*plan.inputs, *plan.code):
         for path in snapshot.listing(folder, listed):
-            if path not in seen:
+            if path not in seen and not is_output(path, plan):
                 seen.add(path)
                 yield path
+
+
+def is_output(path: str, plan: Plan) -> bool:
+    """In a folder of outputs, code stays an input."""
+    return any(
+        path == output.path or (covers(output.path, path) and (is_readable(path) or not is_code(path, plan)))
+        for output in plan.outputs.values()
+    )
 
 
 def is_code(path: str, plan: Plan) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from findings.study.listings import hash_now
 from findings.study.verdicts import Verdicts
 
 
@@ -46,7 +47,7 @@ def _has_outputs(verdicts: Verdicts, name: str) -> bool:
     paths = {output.path for output in outputs.values()}
     if any(output.name in outputs or output.path in paths for run in evidence.runs for output in run.outputs):
         return True
-    return any(evidence.timeline.ledger.snapshot.hash(f"{evidence.folder}/{path}") for path in sorted(paths))
+    return any(hash_now(evidence.timeline.ledger.snapshot, evidence.folder, path) for path in sorted(paths))
 
 
 def _too_late(verdicts: Verdicts, earlier: str) -> str:

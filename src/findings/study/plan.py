@@ -29,6 +29,11 @@ def relative_path(text: str) -> str:
     return PurePosixPath(text.replace("\\", "/")).as_posix()
 
 
+def _output_path(text: str) -> str:
+    """A last slash says that it is a folder, before there is one to see."""
+    return relative_path(text) + "/" * text.endswith(("/", "\\"))
+
+
 def _command(text: str) -> str:
     if "\0" in text or not (words := shlex.split(text)):
         raise ValueError("the command is empty")
@@ -42,7 +47,7 @@ RelativePath = Annotated[str, AfterValidator(relative_path)]
 
 
 class OutputFile(Form):
-    path: RelativePath
+    path: Annotated[str, AfterValidator(_output_path)]
     separator: str | None = None
     decimal: Literal["point", "comma"] | None = None
     header: Annotated[int, Field(ge=0)] | None = None

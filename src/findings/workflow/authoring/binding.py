@@ -16,7 +16,6 @@ from findings.base.yaml import Loaded, load
 from findings.checks.rules.no_evidence import require_evidence
 from findings.document.analysis import Analysis
 from findings.evidence.expressions import evaluate
-from findings.evidence.readers import is_readable
 from findings.evidence.values import describe, spell
 from findings.manuscript.markdown.writing import declaration, span_around
 from findings.matching.matcher import Match, match
@@ -58,7 +57,7 @@ class Choices(Form):
 def _proposals(study: Study) -> tuple[Analysis, list[Match]]:
     examined = examine(study)
     analysis, evidence = examined.readable(), examined.evidence
-    roots = {name: evidence.value(output).data for name, output in evidence.results.items() if is_readable(output.path)}
+    roots = {name: evidence.readable_part(output) for name, output in evidence.with_values.items()}
     roots |= {name: locked.plan.parameters | _bars(analysis.document, name) for name, locked in evidence.plans.items()}
     if not roots:
         hint = f"Record one with `findings run` or `findings adopt {study.number} NAME FILE`."

@@ -55,7 +55,7 @@ def examine(study: Study) -> Examined:
     """What `check`, `bind`, `serve` and `file` all know of a paper. It depends only on the study's snapshot."""
     evidence = Evidence(study.timeline, study.number)
     examined, problems = Examined(study, evidence, WorkingLibrary(study, evidence)), Problems()
-    for check_files in (freshness.check_plans, freshness.check_results, freshness.check_inputs):
+    for check_files in (freshness.check_plans, freshness.check_results, freshness.check_origins, freshness.check_inputs):
         with problems.catching(study.paper):
             check_files(evidence, study.snapshot, problems)
     with problems.catching(study.paper), study.snapshot.recording() as reads:

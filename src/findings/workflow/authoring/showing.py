@@ -4,10 +4,9 @@ import json
 from collections.abc import Iterator, Mapping
 from itertools import islice
 
-from findings.base.problems import MistakeError, refusal
+from findings.base.problems import FindingsError, MistakeError, refusal
 from findings.evidence.expressions import evaluate
-from findings.evidence.readers import is_readable
-from findings.evidence.values import Value, describe, is_number, spell, step
+from findings.evidence.values import Lazy, Value, describe, is_number, spell, step
 from findings.matching.facts.columns import is_position
 from findings.matching.facts.frames import Frame
 from findings.matching.facts.sheets import Record
@@ -23,7 +22,7 @@ def show(number: str, expression: str = "", *, workspace: Where = None) -> list[
     study = Workspace(workspace).study(number)
     examined = examine(study)
     roots = examined.readable().roots
-    readable = [name for name, output in examined.evidence.results.items() if is_readable(output.path)]
+    readable = list(examined.evidence.with_values)
     try:
         values = [evaluate(text, roots) for text in ([expression] if expression else readable)]
     except MistakeError as mistake:
@@ -43,6 +42,14 @@ def _outline(value: Value, path: str) -> Iterator[str]:
     elif isinstance(data, list) and not any(isinstance(item.data, list | Mapping) for item in islice(value, 8)):
         items = ", ".join(spell(item.data) for item in islice(value, 8))
         yield f"{path} = [{items}{', …' * (len(data) > 8)}]" + f" ({describe(data)})" * (len(data) > 8)
+    elif isinstance(data, Lazy):
+        for key in islice(data.makers, _OUTLINE_ITEMS):
+            try:
+                yield from _outline(value.child(key), path + step(key))
+            except FindingsError as error:
+                yield f"{path}{step(key)}: {error.problems[0].message}"
+        if len(data.makers) > _OUTLINE_ITEMS:
+            yield f"{path}: and {len(data.makers) - _OUTLINE_ITEMS:,} more"
     else:
         for key, item in islice(value.items(), _OUTLINE_ITEMS):
             yield from _outline(item, path + step(key))

@@ -12,6 +12,7 @@ from findings.record.events import Lock
 from findings.study.decisions import for_new_plan
 from findings.study.evidence import Evidence, Locked
 from findings.study.freshness import check_plans
+from findings.study.listings import hash_now
 from findings.study.plan import as_locked, parse_plan
 from findings.study.review import review_plan
 from findings.workspace.folder import Study, Where, Workspace
@@ -78,7 +79,7 @@ def lock(number: str, plan: str, *, workspace: Where = None) -> LockReport:
             message = "a plan is published as it is, and this one holds what looks like a key or a password"
             problems.error(shown, message, "Have the analysis read it from the environment.", secret)
         problems.stop_on_errors()
-        in_hand = [study.snapshot.hash(f"{study.shown}/{output.path}") for output in parsed.outputs.values()]
+        in_hand = [hash_now(study.snapshot, study.shown, output.path) for output in parsed.outputs.values()]
         decided = for_new_plan(evidence, name, parsed, sha256(data))
         study.record(Lock(name, sha256(data), sorted(filter(None, in_hand)), decided), [data])
     return LockReport(name, sha256(data), False, list(problems), bool(parsed.command))

@@ -13,6 +13,7 @@ from typing import Any
 
 from findings.base.problems import FindingsError, Problem, refusal, suggest
 from findings.record.document import Verdict
+from findings.study.listings import names_many
 from findings.workflow.runs.attempt import Attempt
 from findings.workflow.runs.process import parameters_json
 from findings.workspace.folder import Where
@@ -38,6 +39,9 @@ class ActiveRun:
             raise refusal(attempt.shown, "this run has ended", "Save inside the `with findings.run(…)` block.")
         if name not in attempt.files:
             raise refusal(attempt.shown, f"this plan has no output called {name}", suggest(name, attempt.files))
+        if names_many(self.folder, path := attempt.locked.plan.outputs[name].path):
+            hint = f"Write each of its files yourself, as {path} from the run's `folder`."
+            raise refusal(attempt.shown, f"the output {name} is a folder", hint)
         file = attempt.files[name]
         try:
             _write(file, value)
