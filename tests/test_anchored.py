@@ -52,6 +52,7 @@ ANSWERS = {"0.11": "= run.a", "0.22": "= run.b"}
         (ONE, "The pruned network reached an accuracy of 0.5 or 0.6 on the held-out images.", {}),
         (ONE, "The pruned network reached its accuracy on the held-out images after 12 epochs.", {}),
         (ONE, f"{ONE} {ONE}", {}),
+        ("The network took 0.11 hours to train.", "The network took 0.6 or 0.5 full hours to train.", {}),
         (ONE, ONE.replace("network", "network without dropout"), {}),
         (ONE, ONE.replace("pruned ", "") + " " + ONE.replace("images", "MNIST"), {}),
         (ONE + " " + ONE.replace("pruned", "dense").replace("11", "33"), ONE.replace("pruned", "new dense"), {}),

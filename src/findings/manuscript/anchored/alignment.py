@@ -98,7 +98,14 @@ def _in_order(old: _Version, new: _Version, was: list[int], now: list[int]) -> l
     if old.spine(was) != new.spine(now):
         return []
     pairs = list(zip(old.numbers(was), new.numbers(now), strict=True))
-    return [(one, other) for one, other in pairs if _share_a_side(old, new, one, other)]
+    return [(one, other) for one, other in pairs if _stands_as_before(old, new, one, other)]
+
+
+def _stands_as_before(old: _Version, new: _Version, was: int, now: int) -> bool:
+    """In "took 3 or 4 full hours", the 3 has the old number's left but not its right."""
+    before, after = old.token(was + 1), new.token(now + 1)
+    is_set_apart = before in old.own or after in new.own or not {before, after}.isdisjoint(("(", "[", ","))
+    return old.token(was - 1) == new.token(now - 1) and (before == after or is_set_apart)
 
 
 def _share_a_side(old: _Version, new: _Version, was: int, now: int) -> bool:

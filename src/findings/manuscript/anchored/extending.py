@@ -9,7 +9,7 @@ from findings.manuscript.anchored.factoring import Address, factored
 from findings.manuscript.anchored.grids import NamedGrid
 from findings.manuscript.anchored.locating import ByWords
 from findings.manuscript.anchored.placing import Placer
-from findings.manuscript.anchored.sentences import Stretch
+from findings.manuscript.anchored.sentences import Quotable
 from findings.manuscript.anchored.writing import HEADING, EntryEditor, Remarks, entry_text, is_plain_list
 from findings.manuscript.mentions import Mention
 from findings.manuscript.model import Manuscript
@@ -45,7 +45,7 @@ class _Extension:
         self.new = {mention: said for mention, said in new.items() if said != placer.placement.answers.get(mention, "")}
         self.answers = {mention: said for mention, said in (placer.placement.answers | new).items() if said}
         self.settled = placer.placement.answers.keys() | new.keys()
-        self.listed: set[Stretch] = set()
+        self.listed: set[Quotable] = set()
 
     def text(self) -> str:
         placer = self.placer
@@ -75,7 +75,7 @@ class _Extension:
             if title not in self.listed and (title in answered or spoken_for.like(title.wording)):
                 yield self._table(grid)
 
-    def _sentence(self, sentence: Stretch) -> Data:
+    def _sentence(self, sentence: Quotable) -> Data:
         slots = sentence.slots(self.answers)
         quote = self.placer.sentences.quote(sentence, slots)
         answers = {str(at): self.answers[mention] for at, mention in enumerate(slots, 1) if mention in self.answers}

@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
 
 from findings.manuscript import model
-from findings.manuscript.anchored.sentences import Stretch, sentences_of, whole
+from findings.manuscript.anchored.sentences import Quotable, sentences_of, whole
 from findings.manuscript.anchored.wording import NUMBER, SLOT, label_key
 from findings.manuscript.mentions import Mention
 from findings.manuscript.model import Grid, Passage, Piece
@@ -19,7 +19,7 @@ _MOST_LABELS = 4
 _COUNT_BEFORE = re.compile(r"\b[nN]\s*=\s*\Z")
 
 
-class Axis:
+class NamedLines:
     def __init__(self, namings: list[list[str]]) -> None:
         """Each naming has a name for every row, or for every column."""
         self._places: dict[str, set[int]] = defaultdict(set)
@@ -59,21 +59,23 @@ class NamedGrid:
             self.title, *rest = [sentence for sentence in sentences if sentence.wording.tokens] or sentences
         else:
             headings = " | ".join(dict.fromkeys(self._headings(blank=True)))
-            self.title, rest = Stretch(headings, 0, len(headings), []), []
+            self.title, rest = Quotable(headings, 0, len(headings), []), []
         beside = rest[0].quoted(rest[0].slots()) if rest else ""
         self.title.context = {"beside": beside, "section": grid.rows[0][0].section}
 
-    def cell(self, row: int, column: int) -> Stretch | None:
+    def cell(self, row: int, column: int) -> Quotable | None:
         cells = self.grid.rows[row]
         return self.cells[cells[column]] if column < len(cells) else None
 
     @cached_property
-    def rows(self) -> Axis:
-        return Axis([self._labels(count, blank) for count in range(1, _MOST_LABELS + 1) for blank in (False, True)])
+    def rows(self) -> NamedLines:
+        return NamedLines(
+            [self._labels(count, blank) for count in range(1, _MOST_LABELS + 1) for blank in (False, True)]
+        )
 
     @cached_property
-    def columns(self) -> Axis:
-        return Axis([names for blank in (False, True) for names in self._column_namings(blank)])
+    def columns(self) -> NamedLines:
+        return NamedLines([names for blank in (False, True) for names in self._column_namings(blank)])
 
     def names(self, results: Collection[Mention]) -> tuple[list[str], list[str]]:
         """For writing a rule. The digits of these results are left out wherever the words alone will do."""

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Generic, TypeVar
 
-from findings.manuscript.anchored.sentences import Stretch
+from findings.manuscript.anchored.sentences import Quotable
 from findings.manuscript.anchored.wording import Wording, wording_of
 from findings.manuscript.mentions import Mention
 
@@ -26,7 +26,7 @@ _COMMON = 64
 
 
 @dataclass(eq=False)
-class Quote:
+class Quoted:
     text: str
     context: dict[str, str] = field(default_factory=dict)
     """Any of a stretch's context, and `nth`: which of several that even this leaves alike, as in "2 of 3"."""
@@ -40,9 +40,9 @@ class Quote:
 
 @dataclass
 class Whereabouts:
-    stretch: Stretch | None = None
+    stretch: Quotable | None = None
     is_exact: bool = False
-    candidates: list[Stretch] = field(default_factory=list)
+    candidates: list[Quotable] = field(default_factory=list)
     """Where it could be, if it is not placed."""
 
 
@@ -65,17 +65,17 @@ def _shares(one: Wording, other: Wording, share: float) -> bool:
     return len(one.content & other.content) >= share * max(len(one.content), len(other.content))
 
 
-class Stretches:
-    def __init__(self, stretches: list[Stretch]) -> None:
+class Quotables:
+    def __init__(self, stretches: list[Quotable]) -> None:
         self.all = stretches
-        self._by_tokens: dict[tuple[str, ...], list[Stretch]] = defaultdict(list)
+        self._by_tokens: dict[tuple[str, ...], list[Quotable]] = defaultdict(list)
         for stretch in stretches:
             for tokens in stretch.forms:
                 self._by_tokens[tokens].append(stretch)
-        self._by_context: dict[object, dict[object, list[Stretch]]] = {}
-        self._ranks: dict[int, dict[Stretch, int]] = {}
+        self._by_context: dict[object, dict[object, list[Quotable]]] = {}
+        self._ranks: dict[int, dict[Quotable, int]] = {}
 
-    def _alike(self, quote: Quote) -> list[Stretch]:
+    def _alike(self, quote: Quoted) -> list[Quotable]:
         """Those with its very words and context."""
         tokens, asked = quote.wording.tokens, tuple(sorted(quote.context.keys() - {"nth"}))
 
@@ -88,9 +88,9 @@ class Stretches:
                 self._by_context[tokens, asked][key(stretch.context)].append(stretch)
         return self._by_context[tokens, asked].get(key(quote.context), [])
 
-    def quote(self, stretch: Stretch, slots: list[Mention]) -> Quote:
+    def quote(self, stretch: Quotable, slots: list[Mention]) -> Quoted:
         """With no more context than it needs to be found."""
-        quote = Quote(stretch.quoted(slots))
+        quote = Quoted(stretch.quoted(slots))
         for name, words in stretch.context.items():
             if len(self._alike(quote)) > 1 and words:
                 quote.context[name] = words
@@ -100,7 +100,7 @@ class Stretches:
             quote.context["nth"] = f"{self._ranks[id(alike)][stretch]} of {len(alike)}"
         return quote
 
-    def locate(self, quotes: list[Quote]) -> dict[Quote, Whereabouts]:
+    def locate(self, quotes: list[Quoted]) -> dict[Quoted, Whereabouts]:
         found = {quote: self._exactly(quote) for quote in quotes}
         missing = [quote for quote, where in found.items() if not (where.stretch or where.candidates or quote.context)]
         if missing:
@@ -110,13 +110,13 @@ class Stretches:
             found |= {quote: _reworded(quote, free, others) for quote in missing}
         return found
 
-    def _exactly(self, quote: Quote) -> Whereabouts:
+    def _exactly(self, quote: Quoted) -> Whereabouts:
         alike = self._alike(quote)
         at, _, count = quote.context.get("nth", "1 of 1").split()
         return Whereabouts(alike[int(at) - 1], True) if len(alike) == int(count) else Whereabouts(candidates=alike)
 
 
-def _reworded(quote: Quote, free: ByWords[Stretch], quotes: ByWords[Quote]) -> Whereabouts:
+def _reworded(quote: Quoted, free: ByWords[Quotable], quotes: ByWords[Quoted]) -> Whereabouts:
     near = free.like(quote.wording)
     is_alone = all(other is quote for other in quotes.like(quote.wording))
     candidates = [stretch for stretch in near if _could_be(quote, stretch.wording, is_alone)]
@@ -133,7 +133,7 @@ def _reworded(quote: Quote, free: ByWords[Stretch], quotes: ByWords[Quote]) -> W
     return Whereabouts(candidates=candidates)
 
 
-def _could_be(quote: Quote, new: Wording, is_alone: bool) -> bool:
+def _could_be(quote: Quoted, new: Wording, is_alone: bool) -> bool:
     """Words may come or go. One may take another's place only if that leaves no doubt of what is meant."""
     old = quote.wording
     kept, lost, gained = old.content & new.content, old.content - new.content, new.content - old.content

@@ -8,9 +8,9 @@ from findings.base.problems import Problem, Problems
 from findings.base.yaml import KeyPath
 from findings.manuscript.anchored.alignment import aligned
 from findings.manuscript.anchored.entries import CellAnswers, SentenceEntry, TableEntry, read_numbers
-from findings.manuscript.anchored.grids import Axis, NamedGrid, grids_in
-from findings.manuscript.anchored.locating import Stretches, Whereabouts
-from findings.manuscript.anchored.sentences import Stretch, sentences_of
+from findings.manuscript.anchored.grids import NamedGrid, NamedLines, grids_in
+from findings.manuscript.anchored.locating import Quotables, Whereabouts
+from findings.manuscript.anchored.sentences import Quotable, sentences_of
 from findings.manuscript.anchored.wording import slots_of, wording_of
 from findings.manuscript.mentions import Mention
 from findings.manuscript.model import Manuscript, Passage
@@ -47,9 +47,9 @@ class Placer:
         cells = {cell for grid in grids for cell in grid.cells}
         prose = (passage for passage in manuscript.passages() if passage in by_passage and passage not in cells)
         sentences = (sentence for passage in prose for sentence in sentences_of(passage, by_passage[passage]))
-        self.sentences = Stretches([sentence for sentence in sentences if sentence.mentions])
+        self.sentences = Quotables([sentence for sentence in sentences if sentence.mentions])
         self.grids = {grid.title: grid for grid in grids}
-        self.titles = Stretches(list(self.grids))
+        self.titles = Quotables(list(self.grids))
 
         self.placement = Placement()
         self.slots: dict[SentenceEntry, dict[str, Mention]] = {}
@@ -81,7 +81,7 @@ class Placer:
 
     def _lose(self, path: KeyPath, message: str, hint: str = _MEND) -> None:
         self.troubled.add(int(path[0]))
-        self.problems.error(self.file.loaded.shown, message, hint, self.file.loaded.line(*path), "lost-binding")
+        self.problems.error(self.file.loaded.shown, message, hint, self.file.loaded.line(*path), code="lost-binding")
 
     def _give(self, mention: Mention, answer: str, path: KeyPath, is_exact: bool) -> None:
         placement = self.placement
@@ -154,7 +154,7 @@ class Placer:
             if down is not None and across is not None:
                 yield (down, across), f"{row} and {column}", answers, path
 
-    def _line(self, axis: Axis, kind: str, name: str, path: KeyPath) -> int | None:
+    def _line(self, axis: NamedLines, kind: str, name: str, path: KeyPath) -> int | None:
         if len(places := axis.places(name)) == 1:
             return min(places)
         count = f"{len(places)} {kind}s" if places else f"no {kind}"
@@ -164,7 +164,7 @@ class Placer:
         return None
 
 
-def _fits(answers: CellAnswers, cell: Stretch) -> bool:
+def _fits(answers: CellAnswers, cell: Quotable) -> bool:
     if len(cell.mentions) != len(answers.answers):
         return False
     return len(cell.mentions) < 2 or wording_of(answers.like).tokens == wording_of(cell.quoted(cell.mentions)).tokens

@@ -17,7 +17,7 @@ _POINTERS = ("citation", "footnote", "note")
 
 
 @dataclass(eq=False)
-class Stretch:
+class Quotable:
     text: str
     """Of its whole passage."""
     start: int
@@ -54,21 +54,21 @@ def digits_of(mention: Mention) -> tuple[int, int]:
     return mention.start + len(mention.printed.before), mention.end - len(mention.printed.after)
 
 
-def whole(passage: Passage, mentions: list[Mention]) -> Stretch:
+def whole(passage: Passage, mentions: list[Mention]) -> Quotable:
     """Citations and the marks of notes, which every draft numbers afresh, are blanked unless there is nothing else."""
     letters = list(passage.text.value)
     for mark, _ in passage.walk():
         if mark.kind in _POINTERS:
             letters[mark.start : mark.end] = " " * (mark.end - mark.start)
     text = "".join(letters)
-    return Stretch(text if text.strip() else passage.text.value, 0, len(text), mentions)
+    return Quotable(text if text.strip() else passage.text.value, 0, len(text), mentions)
 
 
-def sentences_of(passage: Passage, mentions: list[Mention]) -> list[Stretch]:
+def sentences_of(passage: Passage, mentions: list[Mention]) -> list[Quotable]:
     text, starts = whole(passage, mentions).text, [mention.start for mention in mentions]
     edges = [0, *(found.end() for found in _BREAK.finditer(text) if found.end() < len(text)), len(text)]
     sentences = [
-        Stretch(text, start, end, mentions[bisect_left(starts, start) : bisect_left(starts, end)])
+        Quotable(text, start, end, mentions[bisect_left(starts, start) : bisect_left(starts, end)])
         for start, end in pairwise(edges)
     ]
     for sentence, neighbour in _with_neighbours(sentences):
@@ -76,7 +76,7 @@ def sentences_of(passage: Passage, mentions: list[Mention]) -> list[Stretch]:
     return sentences
 
 
-def _with_neighbours(sentences: list[Stretch]) -> Iterator[tuple[Stretch, str]]:
+def _with_neighbours(sentences: list[Quotable]) -> Iterator[tuple[Quotable, str]]:
     """A sentence's twin is not its neighbour, or deleting the one would put the other in its place."""
     runs = [list(run) for _, run in groupby(sentences, lambda sentence: sentence.wording.tokens)]
     for at, run in enumerate(runs):
