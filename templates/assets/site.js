@@ -51,6 +51,7 @@ function setUpPanel() {
 
   function factsOf(span) {
     const { value, expr, sources: names } = span.dataset;
+    if (span.classList.contains("unsourced")) return [["Source", "none is given; nothing checks it"]];
     if (span.classList.contains("given")) return [["Declared as", expr], ["Source", "the author; nothing checks it"]];
     const known = names.split(" ").flatMap((name) => sources[name]?.facts ?? [["Source", name]]);
     const meanings = [...namesIn(expr)].map((name) => ["Where", `${name} = ${values[name]}`]);

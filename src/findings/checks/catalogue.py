@@ -37,6 +37,16 @@ OF_PASSAGES = [
     declared_p_value.check,
     number_in_formula.check,
 ]
+OF_TRACKED_PASSAGES = [
+    wrong_number.check,
+    no_evidence.check,
+    false_comparison.check,
+    prints_as_limit.check,
+    rounds_to_bar.check,
+    parts_do_not_add.check,
+    declared_p_value.check,
+]
+"""The rest are about markup, which a tracked manuscript does not have."""
 OF_PAPERS = [outcome_not_held.check, missing_bound.check, unsupported_rung.check]
 GROUPS = {
     "Numbers and words": [check.code for check in OF_PASSAGES],

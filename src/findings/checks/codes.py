@@ -24,6 +24,8 @@ OF_FORM = [
 OF_EVIDENCE = [
     Coded("unreadable-file", ("error",), "A file is missing, too large, or not UTF-8 text."),
     Coded("unreadable-result", ("error",), "A [result file](results.md) cannot be read, or can be read in two ways."),
+    Coded("unchecked-number", ("note",), "A number of a [tracked manuscript](existing-paper.md) has no source, so it is published as not checked."),
+    Coded("stale-pdf", ("note", "error"), "The author's PDF of a tracked manuscript is missing, or lacks a checked number. It stops filing."),
     Coded("unreadable-rule", ("error", "note"), "A locked plan's rule, or as a note its forecast, cannot be evaluated."),
     Coded("changed-plan", ("error",), "A plan's file differs from what was locked."),
     Coded("changed-result", ("error",), "A result's file differs from what was recorded."),

@@ -1,6 +1,7 @@
 """A passage with each of its bindings evaluated. The rules judge what this finds."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
@@ -8,7 +9,7 @@ from functools import cached_property
 from findings.base.problems import FindingsError, MistakeError
 from findings.evidence.expressions import Variables, evaluate
 from findings.evidence.printed import in_digits
-from findings.evidence.values import Value, describe, is_number
+from findings.evidence.values import Value, describe
 from findings.manuscript.bindings import Binding, Given
 from findings.manuscript.mentions import Mention
 from findings.manuscript.model import Passage
@@ -22,6 +23,8 @@ class Grounds:
 
     roots: Roots
     given: Given
+    can_rewrite: Callable[[Mention, str], bool] = lambda mention, new: False
+    """Whether a number of a tracked manuscript can be changed to this, and nothing else with it."""
 
 
 @dataclass(eq=False)
@@ -36,7 +39,7 @@ class Bound:
 
     @cached_property
     def agrees(self) -> bool:
-        return is_number(self.value.data) and self.mention.printed.matches(self.value.data)
+        return self.mention.printed.is_true_of(self.value.data)
 
     @property
     def expression(self) -> str:

@@ -1,6 +1,7 @@
 """Commands that check, file, correct and publish papers."""
 
 import sys
+from collections import Counter
 from typing import TYPE_CHECKING, Literal
 
 import click
@@ -10,14 +11,19 @@ from findings.base.files import from_here
 from findings.cli import output
 from findings.cli.app import main
 from findings.cli.output import coloured, finish, json_option, next_step, safe, say, study_argument
-from findings.record.words import CORRECTION_TYPES, CorrectionType, counted
+from findings.record.words import CORRECTION_TYPES, CorrectionType, counted, listed, share_checked
 
 if TYPE_CHECKING:
     from findings.base.problems import Problem
     from findings.matching.matcher import Match
     from findings.record.correction import Change
+    from findings.workflow.authoring.binding import BindReport
     from findings.workflow.filing.access import Disclosure
+    from findings.workflow.filing.versions import FileReport
     from findings.workflow.publish.exporting import Format
+
+_MOST_LISTED = 10
+_strict_option = click.option("--strict", is_flag=True, help="Stop for a note too, such as a number with no source.")
 
 
 class _CheckCommand(click.Command):
@@ -53,11 +59,28 @@ def check(
         sys.exit(not report.ok)
     for fixed in report.fixed:
         say(f"{fixed.path}:{fixed.line}: fixed: {fixed.before} is now {fixed.after}\n  {fixed.sentence}")
+    for kept in report.kept:
+        say(f"Those are tracked changes. The file as it was is kept as {kept}.")
     if github:
         output.print_annotations(report.problems)
-    finish(report.problems)
+    gaps = [found for found in report.problems if found.code == "unchecked-number" and found.severity == "note"]
+    unlisted, others = (
+        gaps[_MOST_LISTED:],
+        [found for found in report.problems if found.code != "unchecked-number" or strict],
+    )
+    # Errors come last, where they are seen.
+    output.print_problems([*gaps[:_MOST_LISTED], *others])
+    if unlisted:
+        say(f"{len(unlisted):,} more sentences and rows have numbers with no source; --strict lists them all.")
+    shares = [f"{number}: {share_checked(*coverage)}" for number, coverage in report.coverage.items()]
+    is_alone = report.ok and len(report.numbers) == len(shares) == 1
+    for share in () if is_alone else shares:
+        say(f"{share}.")
+    if not report.ok:
+        sys.exit(1)
     papers = next(iter(report.numbers)) if len(report.numbers) == 1 else counted(len(report.numbers), "paper")
-    say(f"{papers}: {counted(sum(report.numbers.values()), 'number')} checked, no errors.", "Passed.")
+    checked = shares[0] if is_alone else f"{papers}: {counted(sum(report.numbers.values()), 'number')} checked"
+    say(f"{checked}, no errors.", "Passed.")
 
 
 def _ask(proposal: "Match", complaint: str) -> str | None:
@@ -67,7 +90,7 @@ def _ask(proposal: "Match", complaint: str) -> str | None:
     if complaint:
         say(complaint, "No:", "red")
     else:
-        say(f"\nLine {proposal.mention.range.line}: {words_around(proposal)}")
+        say(f"\n{proposal.mention.range.in_source()[0].shown}:{proposal.mention.range.line}: {words_around(proposal)}")
         for at, candidate in enumerate(proposal.candidates[:SHOWN_CANDIDATES], 1):
             say(f"{candidate.expression} = {spell(candidate.value)}", f"  {at}", "cyan")
         if proposal.state == "disagrees":
@@ -94,6 +117,8 @@ def bind(study: str, write: bool, apply: bool) -> None:
     findings bind F1 --write
     """
     report = findings.bind(study, write=write, apply=apply, choose=_ask if output.is_terminal() and not apply else None)
+    if report.numbers_file:
+        return _say_tracked(study, report)
     for line, text, tail in report.bound:
         say(f"line {line}: {text} {tail}")
     for proposal in report.left if report.file else ():
@@ -106,6 +131,24 @@ def bind(study: str, write: bool, apply: bool) -> None:
         next_step(f"choose in {from_here(report.file)}, then findings bind {study} --apply")
     else:
         next_step(f"findings {'check' if report.left else 'file'} {study}")
+    return None
+
+
+def _say_tracked(study: str, report: "BindReport") -> None:
+    """In counts, since a whole manuscript has hundreds of numbers."""
+    say(f"Bound {counted(len(report.bound), 'number')}{f' in {report.numbers_file}' if report.bound else ''}.")
+    if wrong := len(report.disagreeing):
+        say(
+            f"{wrong} of them disagree{'s' * (wrong == 1)} with the source; mend the number or the binding.", "!", "red"
+        )
+    states = Counter[str](proposal.state for proposal in report.left)
+    left = {"matches": "sure (--write binds them)", "disagrees": "that disagree", "possible": "with candidates"}
+    parts = [f"{states[state]} {words}" for state, words in left.items() if states[state]]
+    if report.left:
+        say(f"{len(report.left)} left: {listed(parts + [f'{n} with none' for n in [states['unsourced']] if n])}.")
+    if report.file:
+        say(f"To settle them, choose in {from_here(report.file)} and run findings bind {study} --apply.")
+    next_step(f"findings check {study}")
 
 
 def _confirm_opening(results: list["Disclosure"]) -> bool:
@@ -121,15 +164,20 @@ def _confirm_opening(results: list["Disclosure"]) -> bool:
 
 @main.command()
 @study_argument()
-def file(study: str) -> None:
+@_strict_option
+def file(study: str, strict: bool) -> None:
     """Check a paper and record its first version.
 
     \b
     findings file F1
     """
-    report = findings.file(study, confirm=_confirm_opening)
+    _say_filed(findings.file(study, strict=strict, confirm=_confirm_opening))
+
+
+def _say_filed(report: "FileReport") -> None:
     finish(report.notes)
-    say(f"{report.number}, version {report.version}, as entry {report.entry[:16]}.", "Filed")
+    share = f"; {share_checked(*report.coverage)}" if report.coverage else ""
+    say(f"{report.number}, version {report.version}, as entry {report.entry[:16]}{share}.", "Filed")
     next_step("findings build")
 
 
@@ -148,17 +196,16 @@ def _print_changes(changes: list["Change"]) -> None:
 @click.option("--type", "kind", type=click.Choice(CORRECTION_TYPES, case_sensitive=False), required=True)
 @click.option("--reason", required=True, help="What was wrong, for readers.")
 @click.option("--found-by", default="", help="Who or what found it.")
-def correct(study: str, kind: CorrectionType, reason: str, found_by: str) -> None:
+@_strict_option
+def correct(study: str, kind: CorrectionType, reason: str, found_by: str, strict: bool) -> None:
     """Record the edited paper as a dated new version.
 
     \b
     findings correct F1 --type number --reason "The mean left out one run."
     """
-    report = findings.correct(study, kind, reason, found_by=found_by, confirm=_confirm_opening)
+    report = findings.correct(study, kind, reason, found_by=found_by, strict=strict, confirm=_confirm_opening)
     _print_changes(report.changes)
-    finish(report.notes)
-    say(f"{report.number}, version {report.version}, as entry {report.entry[:16]}.", "Filed")
-    next_step("findings build")
+    _say_filed(report)
 
 
 @main.command()

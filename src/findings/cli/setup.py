@@ -32,19 +32,26 @@ def init(folder: str, example: bool, github: bool) -> None:
 @click.argument("title", default="")
 @click.option("--id", "number", metavar="F7", help="Its number, instead of the next free one.")
 @click.option("--from", "draft", metavar="DRAFT.md", help="A Markdown or Quarto draft to start from.")
-@click.option("--result", "results", metavar="FILE", multiple=True, help="A result to adopt, named after its file.")
-def new(title: str, number: str | None, draft: str | None, results: tuple[str, ...]) -> None:
+@click.option("--track", metavar="MANUSCRIPT", help="A .tex, .docx, .md, .qmd or .Rmd file to check where it lives.")
+@click.option("--pdf", metavar="FILE", help="Your own PDF of that manuscript, to publish with the finding.")
+@click.option("--result", "results", metavar="PATH", multiple=True, help="A file, a folder or a glob to adopt.")
+def new(
+    title: str, number: str | None, draft: str | None, track: str | None, pdf: str | None, results: tuple[str, ...]
+) -> None:
     """Make a study.
 
     \b
     findings new "Sleep and recall"
+    findings new --track paper/main.tex --result results/
     findings new --from draft.md --result coef.csv
     """
-    if not title and not draft:
-        raise click.UsageError("Give a TITLE, or a draft with --from.")
-    number = findings.new(title, number=number, draft=draft, results=results)
+    if not title and not draft and not track:
+        raise click.UsageError("Give a TITLE, a manuscript with --track, or a draft with --from.")
+    number = findings.new(title, number=number, draft=draft, track=track, pdf=pdf, results=results)
     say(f"Made studies/{number}.")
-    if results:
+    if track:
+        next_step(f"findings bind {number} --write" if results else f"findings adopt {number} NAME PATH")
+    elif results:
         next_step(
             f"findings bind {number}" if draft else f"findings show {number}, then write studies/{number}/paper.md"
         )

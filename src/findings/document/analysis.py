@@ -3,14 +3,15 @@
 Nothing here reads a file or writes one: all that it knows comes through its arguments.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Literal, get_args
+from pathlib import PurePosixPath
+from typing import TYPE_CHECKING, Literal, get_args
 
 from findings.base.comments import without_comments
 from findings.base.forms import validate
-from findings.base.problems import MistakeError, Problem, Problems, suggest
+from findings.base.problems import FindingsError, MistakeError, Problem, Problems, suggest
 from findings.checks.catalogue import OF_PAPERS
 from findings.checks.evaluation import Grounds
 from findings.checks.silencing import silenced_in_place
@@ -37,6 +38,9 @@ from findings.record.statements import Statements
 from findings.study.roots import Roots
 from findings.study.verdicts import Verdicts
 
+if TYPE_CHECKING:
+    from findings.document.tracked.tracking import Tracking
+
 MAX_PAPER_BYTES = 5_000_000
 
 
@@ -50,6 +54,7 @@ class Analysis:
     published: str
     """The source as it is stored with a version."""
     words: PublicWords
+    tracking: "Tracking | None"
     _draft: Draft
 
     @property
@@ -73,19 +78,30 @@ class Analysis:
         return list(dict.fromkeys(mention for passage in self._draft.passages for mention in passage.unbound))
 
     @property
+    def checked(self) -> list[Mention]:
+        return [bound.mention for passage in self._draft.passages for bound in passage.numbers if bound.agrees]
+
+    @property
     def statements(self) -> Statements:
         stated = [statement for mark in marks_of(self.document) for statement in self._draft.stated_by(mark)]
         return Statements(self.document.named_results, stated + verdict_statements(self.document))
 
 
-def analyse(source: Source, verdicts: Verdicts, library: Library) -> Analysis:
+def analyse(
+    source: Source, verdicts: Verdicts, library: Library, track: "Callable[[str], Tracking] | None" = None
+) -> Analysis:
+    """`track` reads the manuscript that the front matter names."""
     paper = read_native(source)
     yaml, front = paper.front, validate(FrontMatter, paper.front.loaded)
     draft = Draft(Grounds(Roots(verdicts, front.values, library.latest_version), Given(front.given)), library)
     draft.problems.extend(paper.manuscript.problems)
     _check_declarations(draft, front, yaml)
     document = _front_to_document(draft, front, yaml)
-    document.body = Body(draft).blocks(paper.manuscript.blocks)
+    tracking = _tracking(paper, front, track)
+    if tracking:
+        _add_manuscript(draft, document, tracking)
+    else:
+        document.body = Body(draft).blocks(paper.manuscript.blocks)
     notes = {key: _text(draft, yaml, read.note, "reading", key, "note") for key, read in front.reading.items()}
     _resolve(draft, document)
     _add_evidence(draft, document)
@@ -99,9 +115,42 @@ def analyse(source: Source, verdicts: Verdicts, library: Library) -> Analysis:
         draft.error(yaml.range("reading", key), "bad-citation", f"the paper does not cite {key}", hint)
     _check_standing(draft, front, yaml, document)
     problems = silenced_in_place(draft.problems, paper.manuscript.silences, source.shown)
+    for silence in tracking.manuscript.silences if tracking else ():
+        problems = silenced_in_place(problems, [silence], silence.place.in_source()[0].shown)
     published = without_comments(source.value)
     hide_keys(draft, words := PublicWords(draft, published))
-    return Analysis(paper, front, document, list(Problems(with_columns(source, problems))), published, words, draft)
+    found = list(Problems(with_columns(source, problems)))
+    return Analysis(paper, front, document, found, published, words, tracking, draft)
+
+
+def _tracking(paper: Native, front: FrontMatter, track: "Callable[[str], Tracking] | None") -> "Tracking | None":
+    def refuse(key: str, message: str, hint: str) -> FindingsError:
+        return FindingsError(paper.front.range(key).problem("invalid-key", message, hint))
+
+    if not front.manuscript or not track:
+        if not front.title:
+            raise refuse("title", "title is missing", "Add it, or name a `manuscript` that has one.")
+        if front.pdf:
+            raise refuse("pdf", "pdf is for a tracked manuscript", "Name its source under `manuscript`.")
+        return None
+    if paper.manuscript.blocks:
+        hint = "Delete it, or move it into a key such as `meaning`."
+        raise refuse("manuscript", "this paper tracks a manuscript, so its own text would not be published", hint)
+    try:
+        return track(front.manuscript)
+    except MistakeError as mistake:
+        raise refuse("manuscript", mistake.message, mistake.hint) from None
+
+
+def _add_manuscript(draft: Draft, document: Document, tracking: "Tracking") -> None:
+    from findings.document.tracked.excerpts import Excerpts
+
+    draft.grounds.can_rewrite = tracking.can_rewrite
+    draft.problems.extend([*tracking.manuscript.problems, *tracking.placement.problems])
+    excerpts = Excerpts(draft, tracking)
+    document.manuscript, document.authors = tracking.path, document.authors or tracking.manuscript.authors
+    document.title = document.title or excerpts.title() or [PurePosixPath(tracking.path).name]
+    document.body = excerpts.body()
 
 
 def with_columns(source: Source, problems: Iterable[Problem]) -> Iterator[Problem]:

@@ -35,7 +35,11 @@ class Data(Form):
 
 
 class FrontMatter(Form):
-    title: str
+    title: str = ""
+    """A tracked manuscript has its own."""
+    manuscript: str = ""
+    pdf: str = ""
+    """Paths from the top of the workspace."""
     summary: str = ""
     authors: Several[str] = []
     fields: Several[str] = []

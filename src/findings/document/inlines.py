@@ -7,6 +7,7 @@ from findings.base.maths import to_mathml
 from findings.base.problems import FindingsError, MistakeError, Problem
 from findings.checks.catalogue import OF_PASSAGES
 from findings.checks.evaluation import Bound, Evaluated, evaluate_bindings
+from findings.checks.rule import Check
 from findings.document import citations
 from findings.document.draft import Draft, fault
 from findings.document.rows import DataRow, Derived
@@ -49,19 +50,25 @@ def typeset(draft: Draft, passage: Passage | Prepared, row: DataRow | None = Non
     evaluated = evaluate_bindings(
         found.passage, found.mentions, found.bindings, draft.grounds, row.variables if row else None
     )
+    faults = faults_in(draft, evaluated, OF_PASSAGES if found.mentions or found.passage.marks else [])
+    return Typesetter(draft, evaluated, faults, row).inlines(found.passage.marks, 0, len(found.passage.text.value))
+
+
+def faults_in(draft: Draft, evaluated: Evaluated, checks: list[Check[Evaluated]]) -> dict[object, Problem]:
+    """Report what the rules find, and give each binding's or number's first error."""
     faults: dict[object, Problem] = {
         binding: draft.report(binding.range, error, "bad-span") for binding, error in evaluated.failures.items()
     }
-    for check in OF_PASSAGES if found.mentions or found.passage.marks else ():
+    for check in checks:
         for about, problem in check.problems(evaluated):
             draft.problems.extend([problem])
             if problem.severity == "error":
                 faults.setdefault(about, problem)
     draft.passages.append(evaluated)
-    return _Typesetter(draft, evaluated, faults, row).inlines(found.passage.marks, 0, len(found.passage.text.value))
+    return faults
 
 
-class _Typesetter:
+class Typesetter:
     def __init__(self, draft: Draft, evaluated: Evaluated, faults: dict[object, Problem], row: DataRow | None) -> None:
         self.draft = draft
         self.evaluated = evaluated
@@ -96,10 +103,12 @@ class _Typesetter:
         while self.loose and self.loose[-1].start < end:
             mention = self.loose.pop()
             if mention.start >= start:
-                text, problem = mention.printed.text, self.faults.get(mention)
-                marked = fault(problem, [text]) if problem else nodes.Number(text, "given", self.given[mention])
-                inlines, start = [*inlines, *self._words(start, mention.start), marked], mention.end
+                inlines, start = [*inlines, *self._words(start, mention.start), self._loose(mention)], mention.end
         return inlines + self._words(start, end)
+
+    def _loose(self, mention: Mention) -> nodes.Inline:
+        text, problem = mention.printed.text, self.faults.get(mention)
+        return fault(problem, [text]) if problem else nodes.Number(text, "given", self.given[mention])
 
     def _words(self, start: int, end: int) -> Inlines:
         text = self.text[start:end]

@@ -114,9 +114,19 @@ def bare_pdf(data: bytes, name: str, pages: int | None = None) -> bytes:
         writer.write(output := BytesIO())
     except Exception as error:  # A damaged PDF can raise anything.
         raise MistakeError(
-            f"{name} cannot be drawn: {str(error)[:120]}", "Export it again, with no password."
+            f"{name} cannot be read as a PDF: {str(error)[:120]}", "Export it again, with no password."
         ) from None
     return output.getvalue()
+
+
+def pdf_text(data: bytes, name: str) -> str:
+    import pypdfium2
+
+    try:
+        with pypdfium2.PdfDocument(data) as document:
+            return "\n".join(page.get_textpage().get_text_range() for page in document)
+    except pypdfium2.PdfiumError as error:
+        raise MistakeError(f"{name} cannot be read: {error}", "Export it again, with no password.") from None
 
 
 def _strip(node: Any, seen: set[int]) -> None:

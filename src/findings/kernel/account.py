@@ -79,6 +79,8 @@ def _evidence(document: Document) -> list[str]:
         lines.append(f"Run {run.entry[:12]}, {run.state}{outputs}")
     lines += [f"Numbers of {number} as filed in entry {pin.version[:12]}" for number, pin in document.pins.items()]
     lines += [f"Value {name} is {expression}" for name, expression in document.values.items()]
+    lines += [f"The manuscript is {document.manuscript}"] if document.manuscript else []
+    lines += [f"The manuscript’s PDF is {document.author_pdf[:12]}"] if document.author_pdf else []
     return lines + [f"Assertion {assertion.expression}" for assertion in find(document.prose, nodes.Assertion)]
 
 
@@ -168,6 +170,7 @@ def _of_chart(chart: nodes.Chart, edition: int) -> Iterator[Excerpt | Line]:
 
 def _of_table(table: nodes.Table, where: str, anchor: str, *, is_drawn: bool = False) -> Iterator[Excerpt]:
     yield Excerpt(table.caption, where, anchor, "a caption")
-    for at, row in enumerate([table.header, *table.rows]):
-        setting = "a row" if at else f"a table's head, aligned {', '.join(table.align)}"
+    for at, row in enumerate(table.all_rows):
+        merges = "".join(f", merged at {cell[1:]}" for cell in table.merged if cell[0] == at)
+        setting = ("a row" if at else f"a table's head, aligned {', '.join(table.align)}") + merges
         yield Excerpt([node for cell in row for node in (" | ", *cell)][1:], where, anchor, setting, is_drawn)

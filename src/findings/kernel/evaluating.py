@@ -110,7 +110,7 @@ def prints(stated: Statement, value: Value) -> bool:
         return data == stated.text
     if is_number(data) and Decimal(data).is_infinite() and "∞" in stated.text:
         return stated.text == ("∞" if data > 0 else "−∞")
-    return is_number(data) and bool((printed := printed_of(stated)) and printed.matches(data))
+    return bool((printed := printed_of(stated)) and printed.is_true_of(data))
 
 
 def contradiction(stated: Statement, evaluator: Evaluator) -> str:

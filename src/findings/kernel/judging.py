@@ -34,7 +34,7 @@ def statements_of(timeline: Timeline, version: Event[Version], evaluator: Evalua
 def judge(timeline: Timeline, version: Event[Version], number: str) -> Judgement | None:
     """None if its text was withdrawn."""
     # Not a pass, since otherwise naming a later edition would excuse a version from every check.
-    if version.data.rules > EDITION or version.data.manuscript or version.data.retracts:
+    if version.data.rules > EDITION or version.data.retracts:
         return Judgement(beyond=["it was filed by a newer release"])
     if not (document := timeline.stored_document(version)):
         return None
@@ -105,6 +105,13 @@ def _false_footing(timeline: Timeline, version: Event[Version], stored: Document
         return "it is not in the format that its entry gives"
     if any(timeline.ledger.entry(earlier).format > entry.format for earlier in entry.previous):
         return "it is in an older format than the entry that it follows"
+    if bool(stored.manuscript) != bool(version.data.manuscript):
+        return "its document and its entry differ on whether it tracks a manuscript"
+    if stored.author_pdf and stored.author_pdf not in {
+        *timeline.ledger.details(entry).objects,
+        *timeline.ledger.withdrawn,
+    }:
+        return "it does not store the PDF that it names"
     if evidence := version.data.evidence:
         earlier = {event.data.evidence or event.hash for event in timeline.replaced(version)}
         if version.data.correction_type != "retraction" or evidence not in earlier:

@@ -5,7 +5,7 @@ from typing import Literal
 
 from findings.ledger.entry import Hash, StudyId, Time
 from findings.record.events import Day, Input, Name, Output
-from findings.record.nodes import Blocks, Claim, Inlines, Table, find
+from findings.record.nodes import CHECKED, Blocks, Claim, Inlines, Number, Table, find
 from findings.record.words import Depth, Outcome, Role, Rung, RunState, Standing, Tier, VerdictState
 from findings.record.work import Work
 
@@ -162,6 +162,16 @@ class Document:
     runs: list[Run] = field(default_factory=list)
     verdicts: list[Verdict] = field(default_factory=list)
     forecasts: list[Forecast] = field(default_factory=list)
+    manuscript: str = ""
+    """The path of a tracked manuscript. The body is then its abstract, and its sentences and tables with numbers."""
+    author_pdf: Hash | None = None
+    """Of the author's own PDF of it, without annotations or attachments."""
+
+    @property
+    def coverage(self) -> tuple[int, int]:
+        """How many numbers of a tracked manuscript are checked, and how many it has."""
+        numbers = list(find([self.title, self.body], Number))
+        return sum(number.origin in CHECKED for number in numbers), len(numbers)
 
     @property
     def prose(self) -> list[object]:

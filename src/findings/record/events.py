@@ -122,10 +122,7 @@ class Tracked:
     """A manuscript that is checked where it lives. The version's document holds only the text that a reader sees."""
 
     sources: dict[str, Hash]
-    """By path from the workspace. These files are hashed and not stored."""
-    bindings: Hash
-    pdf: Hash | None = None
-    """The author's own, without annotations or attachments."""
+    """By path from the workspace, with `numbers.yaml` among them. These files are hashed and not stored."""
 
 
 @dataclass

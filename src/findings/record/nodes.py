@@ -259,6 +259,11 @@ class Table:
     """In a tracked manuscript: the rows above `header`, and each merged cell's row, column, height and width."""
     kind: Literal["table"] = "table"
 
+    @property
+    def all_rows(self) -> list[list[Inlines]]:
+        """As `merged` counts them. What a merged cell covers is empty."""
+        return [*self.upper_headers, self.header, *self.rows]
+
 
 @dataclass
 class Image:

@@ -34,3 +34,7 @@ def counted(count: int, noun: str, plural: str = "") -> str:
 
 def listed(items: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def share_checked(checked: int, total: int) -> str:
+    return f"{checked:,} of {total:,} checked"

@@ -33,6 +33,10 @@ def figure_file(figure: nodes.Chart | nodes.Image) -> str:
     return f"figures/figure-{figure.number}{suffix if suffix in ('.png', '.jpg', '.jpeg') else '.svg'}"
 
 
+def author_pdf_file(number: str) -> str:
+    return f"{number}-manuscript.pdf"
+
+
 def data_file(chart: nodes.Chart) -> str:
     return f"figures/figure-{chart.number}.csv"
 
@@ -56,6 +60,8 @@ def make_figures(dossier: Dossier, fetch: Fetch, fonts: Sequence[Path]) -> Figur
             if image.path.lower().endswith(".pdf"):
                 data = pdf_to_svg(data, image.path)
             figures.files[figure_file(image)] = data
+    if (pdf := dossier.document.author_pdf) and pdf not in dossier.withdrawals:
+        figures.files[author_pdf_file(dossier.number)] = fetch(pdf)
     return figures
 
 

@@ -12,7 +12,7 @@ from findings.base.stored import to_data
 from findings.record import nodes
 from findings.record.document import Verdict
 from findings.record.nodes import find, plain
-from findings.render.figures import Figures
+from findings.render.figures import Figures, author_pdf_file
 from findings.render.sections.apparatus import apparatus
 from findings.render.sections.sources import bibtex, page_url, result_url
 from findings.render.sections.status import moment
@@ -46,6 +46,8 @@ def finding_page(dossier: Dossier, figures: Figures, settings: Settings, theme: 
         url=page_url(dossier, settings, versioned=archived),
         # A draft's errors may be ones that stop its PDF.
         has_pdf=not (is_withdrawn or dossier.problems),
+        author_pdf=author_pdf_file(dossier.number) if author_pdf_file(dossier.number) in figures.files else "",
+        is_tracked=bool(document.manuscript),
         has_numbers=parts.has_numbers,
         has_closed=any(dossier.is_closed(number.sources) for number in find(document.prose, nodes.Number)),
         authors=parts.authors,
@@ -58,7 +60,7 @@ def finding_page(dossier: Dossier, figures: Figures, settings: Settings, theme: 
         credit=html(parts.credit),
         opening=[(key, title, html(words)) for key, title, words in parts.opening],
         contents=[(h.id, plain(h.children)) for h in document.body if isinstance(h, nodes.Heading) and h.level == 2],
-        body=Markup(writer.blocks(document.body)),
+        body=Markup(writer.blocks([*parts.preface, *document.body])),
         footnotes=[Markup(writer.blocks(footnote)) for footnote in document.footnotes],
         sections=[(section.id, section.title, Markup(writer.blocks(section.blocks))) for section in parts.sections],
         bibtex=bibtex(dossier, settings),
@@ -140,6 +142,7 @@ def finding_record(dossier: Dossier) -> bytes:
         "forecasts": [
             to_data(forecast) for forecast in document.forecasts if not dossier.is_withdrawn(forecast.sources)
         ],
+        **({"checked": document.coverage[0], "of": document.coverage[1]} if document.manuscript else {}),
         "closed": sorted(dossier.closed),
         "versions": [to_data(filing) for filing in dossier.filings],
         "mentions": [vars(mention) for mention in dossier.mentions],

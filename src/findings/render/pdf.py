@@ -25,7 +25,7 @@ def typst_sources(
 ) -> dict[str, bytes]:
     """The Typst file and all that it imports."""
     sources = {STYLE_FILE: theme.read(STYLE_FILE)} | {
-        name: data for name, data in figures.files.items() if not name.endswith(".csv")
+        name: data for name, data in figures.files.items() if not name.endswith((".csv", ".pdf"))
     }
     attachments = {}
     for name, file in result_files(dossier.document).items():

@@ -67,9 +67,8 @@ def _title(study: Study) -> str:
         front = front_matter(study.snapshot.text(study.paper), study.paper, "")[0].data
     except FindingsError:
         return "(its front matter cannot be read)"
-    title = (
-        next((value for key, value in front.items() if key.lower() == "title"), "") if isinstance(front, dict) else ""
-    )
+    keys = {key.lower(): value for key, value in front.items()} if isinstance(front, dict) else {}
+    title = keys.get("title") or keys.get("manuscript", "")
     return re.sub(r"\[([^\[\]]*)\]\{[^}]*\}", r"\1", " ".join(str(title).split()))
 
 

@@ -19,5 +19,5 @@ def check(passage: Evaluated) -> Iterator[Breach]:
     for mention in (binding.mentions[0] for binding in passage.bindings if binding.kind == "given"):
         text, before = mention.printed.text, mention.before(50)
         if mention.printed.relation and ends_in_p(before) and not _SETS_A_LEVEL.search(before):
-            hint = f"If it reports a result, write [{text}]{{= path}}."
+            hint = f"If it reports a result, bind {text} to it."
             yield Breach(mention, f"p {text} is only declared under `given`, so nothing checks it", hint)

@@ -67,4 +67,6 @@ def _in_words(first: Bound, second: Bound, between: str) -> Iterator[Breach]:
     if a == b or (a > b) != says_more:
         message = f'"{words}" does not fit {one.text} and {other.text}: they are {spell(a)} and {spell(b)}'
         hint = "Mend the words; if they mean something else, wrap them and both numbers in [ ]{? …} with what holds."
+        if not second.binding.mark:  # A tracked manuscript has no assertion with which to answer.
+            hint, certain = "Mend the words, unless they mean something else.", False
         yield Breach(second.mention, message, hint, severity="error" if certain else "note")

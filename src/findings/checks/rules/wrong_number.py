@@ -1,10 +1,12 @@
 from collections.abc import Iterator
 from decimal import Decimal
 
+from findings.base.problems import Fix
 from findings.checks.causes import likely_cause
 from findings.checks.evaluation import Bound, Evaluated
+from findings.checks.phrases import gives_sign_in_words
 from findings.checks.rule import Breach, rule
-from findings.evidence.values import Value, describe, is_missing, is_number
+from findings.evidence.values import Inequality, Value, describe, is_missing, is_number
 from findings.manuscript.tex import to_tex
 
 
@@ -13,7 +15,7 @@ def check(passage: Evaluated) -> Iterator[Breach]:
     """A number is not its value, rounded to the digits shown.
 
     `check --fix` fills a placeholder of zeros, and `--fix=all` rewrites any other in its own style. An inequality is
-    left to the author.
+    left to the author, and so is a sign that the words give, as in "fell by".
     """
     for bound in passage.numbers:
         data, is_generated = bound.value.data, passage.row is not None
@@ -27,12 +29,19 @@ def _breach(passage: Evaluated, bound: Bound) -> Breach:
     message = f"the paper says {printed.text}, but {name} is {describe(data)}{_where(passage, bound.value)}"
     if is_missing(data):
         return Breach(mention, message, "Null and NaN match no number; say in words that it is missing.")
+    if isinstance(data, Inequality):
+        return Breach(mention, message, "The result gives only a bound; print that.")
     if not is_number(data):
         return Breach(mention, message, "If it spells a number, read it with float().")
     if printed.relation or not Decimal(data).is_finite():
         return Breach(mention, message, "Say what the result shows.")
+    if data < 0 and not printed.sign and gives_sign_in_words(mention):
+        return Breach(mention, message, "Its sign is given in words here: mend those, the number and its source.")
     right, command = printed.restyle(data), "findings check --fix" + ("" if printed.is_placeholder else "=all")
-    fix = mention.range.fix(to_tex(right) if mention.is_within("maths") else right, is_safe=printed.is_placeholder)
+    if bound.binding.mark:
+        fix = mention.range.fix(to_tex(right) if mention.is_within("maths") else right, is_safe=printed.is_placeholder)
+    else:
+        fix = Fix(right, printed.is_placeholder) if passage.grounds.can_rewrite(mention, right) else None
     advice = f"It rounds to {right}; `{command}` writes that." if fix else f"It rounds to {right}."
     return Breach(mention, message, f"{likely_cause(printed, bound.value)} {advice}".strip(), fix)
 

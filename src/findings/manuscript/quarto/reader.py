@@ -9,7 +9,7 @@ from markdown_it.token import Token
 
 from findings.base.problems import FindingsError, MistakeError
 from findings.base.snapshot import Snapshot
-from findings.manuscript.markdown.comments import without_comments
+from findings.manuscript.markdown.comments import without_html_comments
 from findings.manuscript.markdown.reader import BlockReader, id_in, split_attributes
 from findings.manuscript.model import Grid, Manuscript, Passage, Piece, Prose, SectionTitle
 from findings.manuscript.quarto.dialect import parser
@@ -54,7 +54,7 @@ class _MarkdownFiles:
         source = Source(self.snapshot.text(path, MAX_FILE_BYTES), path)
         self.opened.add(posixpath.normpath(path))
         self.manuscript.sources.append(source)
-        bare = without_comments(source)
+        bare = without_html_comments(source)
         self.manuscript.problems += bare.problems
         self.manuscript.silences += bare.silences
         front, body = split_front(bare.text)

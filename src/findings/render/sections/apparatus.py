@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from findings.archive.dossier import Dossier
 from findings.base.settings import Settings
 from findings.record.document import Topic
-from findings.record.nodes import Fact, Inlines, Number, find
+from findings.record.nodes import Blocks, Fact, Inlines, Number, find
 from findings.render.sections import assessment, sources, trail
-from findings.render.sections.status import Notice, Section, notices, status
+from findings.render.sections.status import Notice, Section, notices, preface, status
 
 _OPENING: dict[Topic, str] = {
     "meaning": "What this means for a reader",
@@ -25,6 +25,7 @@ class Apparatus:
     credit: Inlines
     opening: list[tuple[str, str, Inlines]]
     """Each statement's id, title and words."""
+    preface: Blocks
     sections: list[Section]
     has_numbers: bool
 
@@ -43,6 +44,7 @@ def apparatus(dossier: Dossier, settings: Settings) -> Apparatus:
         status=status(dossier),
         credit=statements.get("credit", []),
         opening=[(key, title, statements[key]) for key, title in _OPENING.items() if key in statements],
+        preface=preface(dossier),
         sections=[section for section in sections if section.blocks],
         has_numbers=any(find(dossier.document.prose, Number)),
     )

@@ -194,12 +194,15 @@ def checked(dossier: Dossier) -> Section:
     unchecked = {
         ("span or block fails the check", "spans or blocks fail the check"): kinds[nodes.Fault],
         ("number rests on withdrawn evidence", "numbers rest on withdrawn evidence"): len(lost),
+        ("number has no source", "numbers have no source"): origins.count("unsourced"),
         ("number is only declared by the author", "numbers are only declared by the author"): origins.count("given"),
         ("passage quotes numbers from elsewhere", "passages quote numbers from elsewhere"): kinds[nodes.Quoted],
         ("figure is a file, hashed but not read", "figures are files, hashed but not read"): kinds[nodes.Image],
         ("reference is not recorded as read in full", "references are not recorded as read in full"): unread,
     }
     caveat = [_NEVER_CHECKED] if numbers else []
+    if document.manuscript:
+        caveat.insert(0, "Numbers inside the manuscript’s figures, and numbers in words, are not read.")
     facts = []
     for label, counts, rest, own in (
         ("Verified", verified, [], document.statements.get("verified")),

@@ -5,8 +5,20 @@ from dataclasses import dataclass
 
 from findings.archive.catalogue import tally
 from findings.archive.dossier import Dossier
-from findings.record.nodes import Badge, Blocks, CrossReference, Fact, FindingLink, Inline, Inlines, Link, Styled
-from findings.record.words import TIER_NAMES, counted, listed
+from findings.record.nodes import (
+    Badge,
+    Blocks,
+    Code,
+    CrossReference,
+    Fact,
+    FindingLink,
+    Inline,
+    Inlines,
+    Link,
+    Paragraph,
+    Styled,
+)
+from findings.record.words import TIER_NAMES, counted, listed, share_checked
 
 
 @dataclass
@@ -59,6 +71,8 @@ def status(dossier: Dossier) -> list[Fact]:
         facts.append(Fact("Outcome", [Badge(document.outcome)]))
     if document.verdicts:
         facts.append(Fact("Verdicts", [CrossReference("verdicts", [tally(document.verdicts)])]))
+    if document.manuscript:
+        facts.append(Fact("Numbers", [CrossReference("checked", [share_checked(*document.coverage)])]))
     if document.tier:
         facts.append(Fact("Tier", [f"{document.tier}, {TIER_NAMES[document.tier]}"]))
     if document.rung:
@@ -76,6 +90,14 @@ def status(dossier: Dossier) -> list[Fact]:
     if filing := dossier.filing:
         facts.append(Fact("Version", [CrossReference("trail", [f"v{filing.version}, {filing.time[:10]}"])]))
     return facts
+
+
+def preface(dossier: Dossier) -> Blocks:
+    """Says that the text of a tracked manuscript is not the whole of it."""
+    if not (path := dossier.document.manuscript):
+        return []
+    words = ", which was checked where it lives: its abstract, and each sentence and table that states a number."
+    return [Paragraph([muted("From ", Code(path), words)])]
 
 
 def notices(dossier: Dossier) -> list[Notice]:

@@ -11,6 +11,7 @@ from findings.render.charts import for_page
 from findings.render.figures import ROWS_SHOWN, Figures, data_file, figure_file, provenance, rows_shown
 from findings.render.sections.sources import slug
 from findings.render.sections.status import claim_mark, is_elsewhere
+from findings.render.writers.table_layout import cell_spans
 
 _TAGS = {
     "emphasis": "em",
@@ -155,7 +156,7 @@ class HtmlWriter:
                 maths = f'<div class="scroll" tabindex="0">{self._maths(block.maths, display=True)}</div>'
                 return f'<div class="equation"{_id(block.id)}>{maths}{number}</div>'
             case nodes.Table():
-                caption = self._caption("Table", block.number, block.caption) if block.number else ""
+                caption = self._caption("Table", block.number, block.caption) if block.number or block.caption else ""
                 return f'<figure class="table"{_id(block.id)}>{caption}{self._table(block, block.rows)}</figure>'
             case nodes.Facts():
                 return self.facts(block.facts)
@@ -170,21 +171,29 @@ class HtmlWriter:
         return f'<dl class="{name}">{rows}</dl>' if rows else ""
 
     def _caption(self, noun: str, number: int | None, words: Inlines, rest: str = "") -> str:
-        return f'<figcaption><span class="label">{noun} {number}</span> {self.inlines(words)}{rest}</figcaption>'
+        label = f"{noun} {number}" if number else noun
+        return f'<figcaption><span class="label">{label}</span> {self.inlines(words)}{rest}</figcaption>'
 
     def _table(self, table: nodes.Table, rows: list[list[Inlines]]) -> str:
-        def row(cells: list[Inlines], tag: str) -> str:
-            pairs = zip(cells, table.align, strict=False)
-            return f"<tr>{''.join(self._cell(cell, side, tag) for cell, side in pairs)}</tr>"
+        spans, heads = cell_spans(table), [*table.upper_headers, table.header]
 
-        body = "\n".join(row(cells, "td") for cells in rows)
-        content = f"<table><thead>{row(table.header, 'th')}</thead><tbody>{body}</tbody></table>"
-        return f'<div class="scroll" tabindex="0">{content}</div>'
+        def row(at: int, cells: list[Inlines], tag: str) -> str:
+            placed = (
+                self._cell(cell, side, tag, *span)
+                for column, (cell, side) in enumerate(zip(cells, table.align, strict=False))
+                if (span := spans.get((at, column), (1, 1)))
+            )
+            return f"<tr>{''.join(placed)}</tr>"
 
-    def _cell(self, cell: Inlines, side: nodes.Alignment, tag: str) -> str:
+        head = "".join(row(at, cells, "th") for at, cells in enumerate(heads))
+        body = "\n".join(row(at, cells, "td") for at, cells in enumerate(rows, len(heads)))
+        return f'<div class="scroll" tabindex="0"><table><thead>{head}</thead><tbody>{body}</tbody></table></div>'
+
+    def _cell(self, cell: Inlines, side: nodes.Alignment, tag: str, height: int, width: int) -> str:
         # A heading cell with no words would be announced as a nameless column.
         tag = tag if any(cell) else "td"
-        return f'<{tag} class="{side}">{self.inlines(cell)}</{tag}>'
+        spans = f' rowspan="{height}"' * (height > 1) + f' colspan="{width}"' * (width > 1)
+        return f'<{tag} class="{"center" if width > 1 and tag == "th" else side}"{spans}>{self.inlines(cell)}</{tag}>'
 
     def _image(self, image: nodes.Image) -> str:
         alt = escape(image.alt or plain(image.caption) or f"Figure {image.number}")

@@ -35,9 +35,24 @@ class ColumnGroup:
     """Of the type."""
 
 
+def cell_spans(table: nodes.Table) -> dict[tuple[int, int], tuple[int, int] | None]:
+    """The height and width of each merged cell by its row and column, and None for each place that one covers."""
+    return {
+        (top + down, left + across): None if down or across else (height, width)
+        for top, left, height, width in table.merged
+        for down in range(min(height, len(table.all_rows)))
+        for across in range(min(width, len(table.header)))
+    }
+
+
 def lay_out(table: nodes.Table) -> list[ColumnGroup]:
     """A wide table wraps, then gets smaller type, then goes on below with its first column repeated."""
-    needs = [_needs(heading, cells) for heading, *cells in zip(table.header, *table.rows, strict=False)]
+    wide = {(top, left) for top, left, _, width in table.merged if width > 1}
+    rows = [
+        [[] if (at, place) in wide else cell for place, cell in enumerate(row)] for at, row in enumerate(table.all_rows)
+    ]
+    rows.insert(0, rows.pop(len(table.upper_headers)))
+    needs = [_needs(heading, cells) for heading, *cells in zip(*rows, strict=False)]
     groups = [[0]]
     for column, need in enumerate(needs[1:], 1):
         taken = sum(needs[earlier].least for earlier in groups[-1])

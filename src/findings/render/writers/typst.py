@@ -12,10 +12,19 @@ from findings.render.figures import ROWS_SHOWN, Figures, figure_file, provenance
 from findings.render.sections.apparatus import apparatus
 from findings.render.sections.sources import page_url
 from findings.render.sections.status import Section, claim_mark, is_elsewhere
-from findings.render.writers.table_layout import ColumnGroup, lay_out
+from findings.render.writers.table_layout import ColumnGroup, cell_spans, lay_out
 from findings.render.writers.typst_maths import to_typst
 
 STYLE_FILE = "style.typ"
+
+# A manuscript has digits that nothing judged, so here it is the checked numbers that are marked.
+_TRACKED_MARKS = """#let result(body) = underline(stroke: 0.5pt + rgb("#176439"), offset: 1.8pt, body)
+#let unsourced(body) = text(fill: rgb("#565c64"))[#body#super[?]]
+"""
+_TRACKED_KEY = """
+
+#text(size: 8.5pt)[#result[Underlined numbers] are checked against result files, and #plan[dashed ones] against the \
+plan. #given[Dotted ones] are only declared, and #unsourced[grey ones] are not checked.]"""
 
 _SPECIAL = re.compile(r"""[\\#*_`$<>@\[\]~/"'=+-]|\.(?=\.)|^\s*\d+\.""")
 _FUNCTIONS = {"emphasis": "emph", "strong": "strong", "struck": "strike", "raised": "super", "lowered": "sub"}
@@ -50,7 +59,8 @@ class TypstWriter:
 
     def source(self, attachments: dict[str, str]) -> str:
         """`attachments` gives the description of each file to embed."""
-        body = [self._head(), self.blocks(self.document.body), "#show: apparatus"]
+        marks, key = (_TRACKED_MARKS, _TRACKED_KEY) if self.document.manuscript else ("", "")
+        body = [marks + self._head() + key, self.blocks([*self.parts.preface, *self.document.body]), "#show: apparatus"]
         for section in (*self.parts.sections, self._chart_data()):
             if section.blocks:
                 body.append(self._block(nodes.Heading(2, [section.title], section.id)))
@@ -88,7 +98,7 @@ class TypstWriter:
             "accent": f"rgb({string(self.settings.accent)})",
             "font": string(self.settings.font),
             "mark": string(mark),
-            "has-numbers": str(parts.has_numbers).lower(),
+            "has-numbers": str(parts.has_numbers and not self.document.manuscript).lower(),
             "notices": _array(
                 [f"({string(notice.kind)}, {self.content(notice.children)})" for notice in parts.notices]
             ),
@@ -229,15 +239,28 @@ class TypstWriter:
     def _table(self, table: nodes.Table) -> str:
         caption = self.content(table.caption)
         parts = "".join(self._table_part(table, part) for part in lay_out(table))
+        if table.caption and not table.number:
+            label = f"#block(sticky: true, above: 1.5em, text(size: 9.5pt)[#strong[Table.] #{caption}])"
+            return f"{label}#v(-0.8em)#data-table(\n{parts}){self._label(table.id)}"
         return f"#data-table(number: {table.number or 'none'}, caption: {caption},\n{parts}){self._label(table.id)}"
 
     def _table_part(self, table: nodes.Table, part: ColumnGroup) -> str:
-        def cells(row: list[Inlines]) -> str:
-            return "".join(f"{self.content(row[column])}, " for column in part.columns)
+        def cells(at: int, row: list[Inlines]) -> str:
+            placed, covered = [], range(0)
+            for column in (column for column in part.columns if column not in covered):
+                is_head = 0 < at <= len(table.upper_headers)
+                content = self.content([nodes.Styled("strong", row[column])] if is_head else row[column])
+                covered = range(column, column + (spans.get((at, column)) or (1, 1))[1])
+                # The style sets the first row in bold, and a cell inside that would not be merged.
+                width = sum(other in covered for other in part.columns)
+                placed.append(f"table.cell(colspan: {width}, {content})" if width > 1 and at else content)
+                covered = covered if at else range(0)
+            return "".join(f"{cell}, " for cell in placed)
 
+        spans, (first, *others) = cell_spans(table), table.all_rows
         widths = _array([f"{width:.1%}" for width in part.widths])
         align = _array([table.align[column] for column in part.columns])
-        header, rows = cells(table.header), "".join(f"    {cells(row)}\n" for row in table.rows)
+        header, rows = cells(0, first), "".join(f"    {cells(at, row)}\n" for at, row in enumerate(others, 1))
         return (
             f"  (scale: {part.scale:.2f}, widths: {widths}, align: {align}, header: ({header}), cells: (\n{rows})),\n"
         )

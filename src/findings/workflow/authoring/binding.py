@@ -1,10 +1,11 @@
 """Binding a paper's typed numbers to its results."""
 
+import ast
 import json
 import re
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
@@ -17,11 +18,13 @@ from findings.checks.rules.no_evidence import require_evidence
 from findings.document.analysis import Analysis
 from findings.evidence.expressions import evaluate
 from findings.evidence.readers import is_readable
+from findings.evidence.syntax import parse
 from findings.evidence.values import describe, spell
 from findings.manuscript.markdown.writing import declaration, span_around
 from findings.matching.matcher import Match, match
 from findings.record.document import Document
 from findings.workflow.authoring.examining import examine, save
+from findings.workflow.authoring.tracked import save_answers
 from findings.workspace.folder import Study, Where, Workspace
 
 BINDINGS_FILE = "bindings.yaml"
@@ -40,6 +43,10 @@ class BindReport:
     left: list[Match]
     file: Path | None
     """Where the rest were written, to be confirmed."""
+    disagreeing: list[Match] = field(default_factory=list)
+    """Those of a tracked manuscript that were bound to a source which does not round to them."""
+    numbers_file: str = ""
+    """Where a tracked manuscript's bindings are."""
 
 
 class Choice(Form):
@@ -63,8 +70,24 @@ def _proposals(study: Study) -> tuple[Analysis, list[Match]]:
     if not roots:
         hint = f"Record one with `findings run` or `findings adopt {study.number} NAME FILE`."
         raise refusal(study.paper, "there is no recorded result to bind to", hint)
+    if tracking := analysis.tracking:
+        known = {mention: said[1:].strip() for mention, said in tracking.placement.answers.items() if said[0] == "="}
+        unbound = [mention for mention in analysis.unbound if mention.passage in tracking.mentions]
+        return analysis, [_signed(found) for found in match(tracking.manuscript, unbound, roots, known)]
     known = {mention: mark.argument for mention in analysis.mentions for mark in mention.within if mark.kind == "value"}
     return analysis, match(analysis.paper.manuscript, analysis.unbound, roots, known)
+
+
+def _signed(proposal: Match) -> Match:
+    """The size of a fall is its negative, so that the check fails if a later run makes it a rise."""
+    for candidate in proposal.candidates:
+        tree = parse(candidate.expression)
+        if isinstance(tree, ast.Call) and isinstance(tree.func, ast.Name) and tree.func.id == "abs":
+            is_path = isinstance(tree.args[0], ast.Name | ast.Attribute | ast.Subscript | ast.Call)
+            inner = candidate.expression.removeprefix("abs")
+            if "the file has the other sign" in candidate.reason:
+                candidate.expression = f"-{inner[1:-1] if is_path else inner}"
+    return proposal
 
 
 def _bars(document: Document, plan: str) -> dict[str, Any]:
@@ -111,13 +134,19 @@ def bind(
     (analysis, proposals), file = _proposals(study), study.folder / BINDINGS_FILE
     chosen = _confirmed(study, analysis, proposals, apply=apply) if apply or file.exists() else {}
     for proposal in proposals:
-        if write and proposal.state == "matches":
+        # One that disagrees is bound too in a tracked manuscript, where an unbound number would not stop filing.
+        if write and (proposal.state == "matches" or (proposal.state == "disagrees" and analysis.tracking)):
             chosen.setdefault(id(proposal), f"= {proposal.candidates[0].expression}")
     if choose:
         chosen |= _asked(analysis, [proposal for proposal in proposals if id(proposal) not in chosen], choose)
-    picked = [(p.mention, chosen[id(p)]) for p in proposals if id(p) in chosen and p.mention.range.is_editable]
+    tracking, taken = analysis.tracking, [proposal for proposal in proposals if id(proposal) in chosen]
+    picked = [(p.mention, chosen[id(p)]) for p in taken if tracking or p.mention.range.is_editable]
+    wrong = [p for p in taken if p.state == "disagrees" and chosen[id(p)] == f"= {p.candidates[0].expression}"]
     bound = [(typed.range.line, typed.printed.text, tail) for typed, tail in picked]
-    if picked:
+    if tracking and (picked or (write and tracking.placement.drifted)):
+        save_answers(study, tracking, dict(picked))
+        proposals = _proposals(study)[1]
+    elif picked:
         declared = [(typed, tail.removeprefix("given ")) for typed, tail in picked if tail.startswith("given ")]
         revisions = [span_around(typed, tail) for typed, tail in picked if not tail.startswith("given ")]
         revisions += [declaration(analysis.paper.front, analysis.front.given, declared)] if declared else []
@@ -127,18 +156,21 @@ def bind(
         replace(file, _as_yaml(study.number, proposals).encode())
     else:
         file.unlink(missing_ok=True)
-    return BindReport(bound, proposals, file if file.exists() else None)
+    return BindReport(
+        bound, proposals, file if file.exists() else None, wrong, tracking.numbers_file if tracking else ""
+    )
 
 
 def _tail(analysis: Analysis, proposal: Match, answer: str, offered: dict[str, str]) -> str:
     """What an answer puts after the number, provided that the number then passes."""
-    if re.match(r"(given|from) \S", answer):
+    if re.match(r"(given|from) \S", answer) or (analysis.tracking and answer == "name"):
         return answer
     if answer.isdigit() and answer not in offered:
         raise MistakeError(f"there is no candidate {answer}", "Give an expression, `given MEANING` or `from SOURCE`.")
     value = evaluate(expression := offered.get(answer, answer), analysis.roots)
     require_evidence(value, expression)
-    if not proposal.mention.printed.is_true_of(value.data):
+    is_accused = analysis.tracking and proposal.state == "disagrees" and expression == proposal.candidates[0].expression
+    if not is_accused and not proposal.mention.printed.is_true_of(value.data):
         message = f"the paper says {proposal.mention.printed.text}, but `{expression}` is {describe(value.data)}"
         raise MistakeError(message, "Choose another source, or mend the number first.", "wrong-number")
     return f"= {expression}"

@@ -1,12 +1,16 @@
 """Checking working papers. A paper is checked again only when something that it depends on has changed."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
-from typing import Any, Literal
+from dataclasses import asdict, dataclass, field, replace
+from typing import TYPE_CHECKING, Any, Literal
 
 from findings.base.problems import Problem, Problems
 from findings.base.snapshot import remembered
 from findings.workspace.folder import Study, Where, Workspace
+
+if TYPE_CHECKING:
+    from findings.document.analysis import Analysis
+    from findings.document.tracked.tracking import Tracking
 
 Fixing = Literal["placeholders", "all"]
 
@@ -26,6 +30,10 @@ class CheckReport:
     fixed: list[Fixed]
     numbers: dict[str, int]
     """For each study, how many numbers were checked."""
+    coverage: dict[str, tuple[int, int]] = field(default_factory=dict)
+    """For each that tracks a manuscript, how many of its numbers were checked and how many it has."""
+    kept: list[str] = field(default_factory=list)
+    """Where each Word file is kept as it was before its numbers were fixed."""
 
     @property
     def ok(self) -> bool:
@@ -41,10 +49,12 @@ def check(
     for number in [numbers] if isinstance(numbers, str) else numbers or place.numbers():
         with problems.catching():
             study = place.study(number)
-            report.fixed += _fix(study, fix) if fix else []
+            if fix:
+                _fix(study, fix, report)
             outcome = _outcome(place, study.number)
-            problems.extend(map(Problem.from_data, outcome["problems"]))
+            problems.extend(map(Problem.from_data, outcome["problems"] + outcome["filed_gaps"] * strict))
             report.numbers[study.number] = outcome["numbers"]
+            report.coverage |= {study.number: tuple(outcome["coverage"])} if outcome["coverage"] else {}
     if place.ledger.of_kind("version"):
         from findings.archive.quoting import outdated_quotes
 
@@ -60,30 +70,70 @@ def _outcome(place: Workspace, number: str) -> dict[str, Any]:
     from findings.workflow.authoring.examining import examine
 
     examined, numbers = examine(study := place.study(number)), 0
+    coverage, known = None, set[Problem]()
     if examined.analysis:
         document = examined.analysis.document
         numbers = sum(number.origin in CHECKED for number in find(document.prose, Number))
+        if tracking := examined.analysis.tracking:
+            coverage, known = document.coverage, _filed_gaps(study, tracking.gaps)
         for name, pin in document.pins.items():
             if not study.timeline.latest and card_of(study.ledger, pin.study).retracted:
                 message = f"this paper quotes numbers of {name}, which is retracted"
                 examined.problems.note(study.paper, message, "Say so.", code="outdated-quote")
-    return {"problems": list(map(asdict, examined.problems)), "numbers": numbers}
+    return {
+        "problems": [asdict(problem) for problem in examined.problems if problem not in known],
+        "filed_gaps": [asdict(problem) for problem in examined.problems if problem in known],
+        "numbers": numbers,
+        "coverage": coverage,
+    }
 
 
-def _fix(study: Study, fixing: Fixing) -> list[Fixed]:
+def _filed_gaps(study: Study, gaps: dict[Problem, str]) -> set[Problem]:
+    """The author has filed these numbers as unchecked, and naming them again would bury the new ones."""
+    from findings.kernel.account import Excerpt, excerpts
+    from findings.record.nodes import Number, find, plain
+
+    filed = study.timeline.document(study.timeline.latest) if gaps and study.timeline.latest else None
+    parts = (part.content for part in (excerpts(filed, 1) if filed else ()) if isinstance(part, Excerpt))
+    text = "\n".join(plain(part) for part in parts if any(n.origin == "unsourced" for n in find(part, Number)))
+    return {note for note, words in gaps.items() if words in text}
+
+
+def _fix(study: Study, fixing: Fixing, report: CheckReport) -> None:
+    from findings.workflow.authoring.examining import examine
+
+    if analysis := examine(study).analysis:
+        if analysis.tracking:
+            _fix_manuscript(study, analysis.tracking, fixing, report)
+        report.fixed += _fix_paper(study, analysis, fixing)
+
+
+def _fix_manuscript(study: Study, tracking: "Tracking", fixing: Fixing, report: CheckReport) -> None:
+    from findings.workflow.authoring.tracked import rewrite_numbers
+
+    changes = [(old, fix.replacement) for old, fix in tracking.mends.items() if fixing == "all" or fix.is_safe]
+    report.kept += rewrite_numbers(study, tracking, changes) if changes else []
+    # A macro's number is mended once, however often it is used.
+    for old, new in {old.digits_range.in_source(): (old, new) for old, new in changes}.values():
+        around = (
+            f"{old.before(60)}{new}{old.after(40)}" if not old.passage.headings else ", ".join(old.passage.headings)
+        )
+        report.fixed.append(Fixed(old.range.in_source()[0].shown, old.range.line, old.printed.text, new, around))
+
+
+def _fix_paper(study: Study, analysis: "Analysis", fixing: Fixing) -> list[Fixed]:
     from findings.manuscript.text import Revision
     from findings.workflow.authoring.examining import examine, save
 
-    if not (analysis := examine(study).analysis):
-        return []
     source, revisions = analysis.source, {}
     for problem in analysis.problems:
-        if problem.fix and (fixing == "all" or problem.fix.is_safe):
+        if problem.fix and problem.path == source.shown and (fixing == "all" or problem.fix.is_safe):
             start, end = source.offsets(problem)
             revisions[start] = Revision(start, end, problem.fix.replacement)
     if not revisions:
         return []
-    wrong = [(at, mention) for at, mention in enumerate(analysis.mentions) if mention.range.in_source()[1] in revisions]
+    places = ((at, mention, mention.range.in_source()) for at, mention in enumerate(analysis.mentions))
+    wrong = [(at, mention) for at, mention, (file, start, _) in places if file is source and start in revisions]
     save(study, source, source.revised((source, revision) for revision in revisions.values()))
     mended = examine(study).readable().mentions
     return [

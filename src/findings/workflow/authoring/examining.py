@@ -2,6 +2,8 @@
 
 import dataclasses
 from dataclasses import dataclass, field
+from functools import partial
+from typing import TYPE_CHECKING
 
 from findings.base.files import decode, real, replace
 from findings.base.problems import FindingsError, Problem, Problems, refusal
@@ -14,6 +16,11 @@ from findings.workflow.authoring.glyphs import missing_glyph_problems
 from findings.workflow.authoring.library import WorkingLibrary
 from findings.workspace.folder import Study
 
+if TYPE_CHECKING:
+    from findings.document.tracked.tracking import Tracking
+
+_STOP_FILING = ("closed-evidence", "stale-pdf")
+
 
 @dataclass
 class Examined:
@@ -23,6 +30,8 @@ class Examined:
     problems: Problems = field(default_factory=Problems)
     analysis: Analysis | None = None
     """None when the paper could not be read at all."""
+    grave_notes: list[Problem] = field(default_factory=list)
+    """Those that stop filing, silenced or not."""
     made_from: list[str] = field(default_factory=list)
     """The working files that the document was made from, or would have been if they existed."""
 
@@ -32,18 +41,14 @@ class Examined:
 
     def passed(self) -> Analysis:
         if obstacles := self.obstacles:
-            raise FindingsError(
-                *Problems([*obstacles, *(found for found in self.problems if found.code != "closed-evidence")])
-            )
+            others = (found for found in self.problems if found.code not in (*_STOP_FILING, "unchecked-number"))
+            raise FindingsError(*Problems([*obstacles, *others]))
         return self.readable()
 
     @property
     def obstacles(self) -> list[Problem]:
-        """What stops filing: errors, and results that are not here to be checked."""
-        closed = [
-            found for found in (self.analysis.problems if self.analysis else ()) if found.code == "closed-evidence"
-        ]
-        return [*self.problems.errors, *(dataclasses.replace(found, severity="error") for found in closed)]
+        """What stops filing: errors, results that are not here to be checked, and a stale PDF."""
+        return [*self.problems.errors, *(dataclasses.replace(found, severity="error") for found in self.grave_notes)]
 
     def readable(self) -> Analysis:
         if not self.analysis:
@@ -61,18 +66,30 @@ def examine(study: Study) -> Examined:
     with problems.catching(study.paper), study.snapshot.recording() as reads:
         source = Source(study.snapshot.text(study.paper, MAX_PAPER_BYTES), study.paper)
         try:
-            examined.analysis = analysis = analyse(source, Verdicts(evidence), examined.library)
+            examined.analysis = analysis = analyse(source, Verdicts(evidence), examined.library, partial(_track, study))
         except FindingsError as error:
             raise FindingsError(*with_columns(source, error.problems)) from None
         problems.extend(analysis.problems)
         settings, document = study.workspace.settings, analysis.document
         document.authors, document.licence = document.authors or settings.authors, settings.licence
+        if analysis.front.pdf:
+            from findings.workflow.authoring.author_pdf import add_author_pdf
+
+            problems.extend(add_author_pdf(study, analysis, examined.library.figures))
         examined.made_from = study.snapshot.files_in(reads)
-        problems.extend(missing_glyph_problems(study, source, document))
+        # A manuscript is not written for our PDF, which shows a character that no font has by its code.
+        problems.extend(() if analysis.tracking else missing_glyph_problems(study, source, document))
+    examined.grave_notes = [found for found in problems if found.code in _STOP_FILING]
     with problems.catching():
         problems = Problems(study.workspace.unsilenced(problems))
     examined.problems = problems
     return examined
+
+
+def _track(study: Study, path: str) -> "Tracking":
+    from findings.workflow.authoring.tracked import track
+
+    return track(study, path)
 
 
 def save(study: Study, source: Source, text: str) -> None:

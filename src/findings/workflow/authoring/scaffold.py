@@ -1,12 +1,13 @@
 """Making a workspace, and a study in it."""
 
 import json
+import re
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
-from findings.base.files import SETTINGS_FILE, as_text, replace
-from findings.base.problems import refusal
+from findings.base.files import SETTINGS_FILE, as_text, real, replace
+from findings.base.problems import Problems, refusal
 from findings.workspace.folder import Where, Workspace, as_number
 from findings.workspace.numbering import next_number, taken_numbers
 
@@ -57,10 +58,15 @@ def new(
     *,
     number: str | None = None,
     draft: Where = None,
+    track: Where = None,
+    pdf: Where = None,
     results: Sequence[str | Path] = (),
     workspace: Where = None,
 ) -> str:
-    """Make a study and return its number. A draft becomes its paper, and each result is adopted."""
+    """Make a study and return its number. Each result is adopted.
+
+    A Markdown `draft` becomes its paper. A manuscript to `track`, with its `pdf` if any, is checked where it lives.
+    """
     from findings.workflow.runs.adopting import adopt, name_for, read_output
 
     place, title = Workspace(workspace), as_text(title, "the title")
@@ -69,7 +75,14 @@ def new(
         read_output(name, Path(file), str(file), str(file))
         if names.count(name) > 1:
             raise refusal(str(file), f"two results would be called {name}", "Add one later with `findings adopt`.")
-    if draft:
+    if (draft and track) or (pdf and not track):
+        raise refusal("studies", "--track goes with --pdf, and not with --from", "Choose one way to start.")
+    if track:
+        files = {"paper.md": _tracking_paper(place, title, Path(track), Path(pdf) if pdf else None)}
+    elif draft and Path(draft).suffix.lower() in (".tex", ".docx"):
+        hint = f"Check it where it lives: `findings new --track {draft}`."
+        raise refusal(str(draft), "only a Markdown draft can become a study's own paper", hint)
+    elif draft:
         from findings.workflow.authoring.importing import bring_draft
 
         files = bring_draft(Path(draft), title)
@@ -84,6 +97,28 @@ def new(
     for name, file in zip(names, results, strict=True):
         adopt(number, name, file, workspace=place.root)
     return number
+
+
+def _tracking_paper(place: Workspace, title: str, manuscript: Path, pdf: Path | None) -> bytes:
+    from findings.manuscript.formats import read_manuscript
+
+    def within(file: Path) -> str:
+        if not real(file).is_relative_to(real(place.root)):
+            hint = "Move it in, or run `findings init` in the folder that holds it."
+            raise refusal(str(file), "this lies outside the workspace", hint)
+        return as_text(real(file).relative_to(real(place.root)).as_posix(), str(file))
+
+    def line(key: str, value: str) -> str:
+        is_plain = re.fullmatch(r"[A-Za-z][\w./-]*\.[A-Za-z]+", value)
+        return f"{key}: {value if is_plain else json.dumps(value, ensure_ascii=False)}\n"
+
+    Problems(read_manuscript(place.snapshot, path := within(manuscript)).problems).stop_on_errors()
+    lines = [line("title", title) if title.strip() else "", line("manuscript", path)]
+    if pdf:
+        lines.append(line("pdf", within(pdf)))
+    else:
+        lines += ["# To publish your own PDF with the finding:\n# ", line("pdf", f"{path.rpartition('.')[0]}.pdf")]
+    return f"---\n{''.join(lines)}---\n".encode()
 
 
 def _create(workspace: Workspace, number: str | None, files: dict[str, bytes]) -> str:

@@ -9,14 +9,14 @@ from findings.archive.gathering import gather
 from findings.archive.quoting import outdated_quotes
 from findings.base.comments import without_comments
 from findings.base.files import as_text, sha256
-from findings.base.problems import MistakeError, Problem, refusal
+from findings.base.problems import FindingsError, MistakeError, Problem, refusal
 from findings.base.stored import to_json
 from findings.kernel.evaluating import Evaluator
 from findings.kernel.judging import statements_of
 from findings.ledger.writer import Writer
 from findings.record.correction import Change, Correction
 from findings.record.document import Document
-from findings.record.events import Version
+from findings.record.events import Tracked, Version
 from findings.record.statements import EDITION, Statements
 from findings.record.words import CORRECTION_TYPES, CorrectionType
 from findings.render.compiler import FONT_HINT, UNUSUAL, missing_glyphs
@@ -25,6 +25,7 @@ from findings.render.pdf import typeset, typst_sources
 from findings.study.evidence import Evidence
 from findings.study.verdicts import Verdicts
 from findings.workflow.authoring.examining import Examined, examine
+from findings.workflow.authoring.tracked import source_hashes
 from findings.workflow.filing import access
 from findings.workflow.filing.access import Disclosure
 from findings.workflow.filing.correction_types import require_fit
@@ -42,6 +43,8 @@ class FileReport:
     notes: list[Problem]
     results: list[Disclosure]
     """What became of each result that was not public before."""
+    coverage: tuple[int, int] | None = None
+    """How many numbers of a tracked manuscript were checked, and how many it has."""
 
 
 Confirm = Callable[[list[Disclosure]], bool]
@@ -62,17 +65,20 @@ class _Text:
     opened: dict[str, bytes] = field(default_factory=dict)
     rests_on: str | None = None
     """See `Version.evidence`."""
+    manuscript: Tracked | None = None
 
 
-def file(number: str, *, confirm: Confirm = lambda results: True, workspace: Where = None) -> FileReport:
-    """Check a paper, then record its first version with all its hashes and its PDF."""
+def file(
+    number: str, *, strict: bool = False, confirm: Confirm = lambda results: True, workspace: Where = None
+) -> FileReport:
+    """Check a paper, then record its first version with all its hashes and its PDF. With `strict`, a note stops it."""
     place = Workspace(workspace)
     with place.writing():
         study = place.study(number)
         if study.timeline.versions:
             hint = f"Record a change with `findings correct {study.number} --type … --reason …`."
             raise refusal(study.paper, f"{study.number} is already filed", hint)
-        return _record(study, _as_written(examine(study)), None, confirm)
+        return _record(study, _as_written(examine(study), strict=strict), None, confirm)
 
 
 def correct(
@@ -81,6 +87,7 @@ def correct(
     reason: str,
     *,
     found_by: str = "",
+    strict: bool = False,
     confirm: Confirm = lambda results: True,
     workspace: Where = None,
 ) -> FileReport:
@@ -96,7 +103,7 @@ def correct(
         filed, examined = _filed_document(study), examine(study)
         already = any(version.data.correction_type == "retraction" for version in study.timeline.versions.values())
         fails = type == "retraction" and examined.obstacles and not already
-        text = (_as_filed(study, filed) if fails and filed else None) or _as_written(examined)
+        text = (_as_filed(study, filed) if fails and filed else None) or _as_written(examined, strict=strict)
         changes = _changes(study, filed, text.document) + _openings(filed, text)
         if not changes and not study.timeline.rivals and (type != "retraction" or already):
             hint = f"Edit {study.paper} first; `findings diff {study.number}` shows what would be recorded."
@@ -147,10 +154,17 @@ def _openings(filed: Document | None, text: _Text) -> list[Change]:
     ]
 
 
-def _as_written(examined: Examined) -> _Text:
+def _as_written(examined: Examined, *, strict: bool = False) -> _Text:
+    if strict and list(examined.problems):
+        raise FindingsError(*(replace(found, severity="error") for found in examined.problems))
     analysis, files = examined.passed(), watched(examined.study, examined.made_from)
-    paper, notes = analysis.published.encode(), list(examined.problems)
+    paper, notes = (
+        analysis.published.encode(),
+        [found for found in examined.problems if found.code != "unchecked-number"],
+    )
     text = _Text(analysis.document, analysis.statements, paper, files, examined.library.figures, notes)
+    if analysis.tracking:
+        text.manuscript = Tracked(source_hashes(examined.study, analysis.tracking))
     text.results = access.decide(examined.study, examined.evidence, analysis)
     text.opened = access.objects_to_open(examined.evidence, analysis.document.outputs, text.results)
     return text
@@ -165,7 +179,11 @@ def _as_filed(study: Study, filed: Document) -> _Text | None:
     evaluator = Evaluator(filed, Verdicts(Evidence.of_version(timeline, latest, study.number)))
     if stored != working or not (statements := statements_of(timeline, latest, evaluator)):
         return None
-    return _Text(filed, statements, stored.encode(), latest.data.watched, rests_on=latest.data.evidence or latest.hash)
+    text = _Text(filed, statements, stored.encode(), latest.data.watched, manuscript=latest.data.manuscript)
+    text.rests_on = latest.data.evidence or latest.hash
+    if filed.author_pdf and filed.author_pdf not in study.ledger.withdrawn:
+        text.figures[filed.author_pdf] = study.ledger.object(filed.author_pdf)
+    return text
 
 
 def _record(study: Study, text: _Text, correction: Correction | None, confirm: Confirm) -> FileReport:
@@ -204,6 +222,7 @@ def _record(study: Study, text: _Text, correction: Correction | None, confirm: C
         evidence=text.rests_on,
         statements=sha256(stated),
         opened=sorted(text.opened),
+        manuscript=text.manuscript,
     )
     objects = [
         stored,
@@ -220,4 +239,5 @@ def _record(study: Study, text: _Text, correction: Correction | None, confirm: C
     for result in text.results:
         if result.is_opened:
             show_to_git(study.folder / result.path)
-    return FileReport(study.number, version, entry, correction.changes if correction else [], text.notes, text.results)
+    changes, coverage = correction.changes if correction else [], document.coverage if document.manuscript else None
+    return FileReport(study.number, version, entry, changes, text.notes, text.results, coverage)

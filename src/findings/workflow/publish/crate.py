@@ -22,7 +22,7 @@ def crate(study: Study) -> bytes:
     dossier = gather(timeline, study.number, document, max(timeline.versions), cited=True)
     stored = {"paper.md": version.data.paper, "document.json": ledger.standing_for(version.data.document)}
     stored |= {f"{study.number}.pdf": version.data.pdf, "receipt.json": version.data.receipt}
-    stored |= document.plan_files
+    stored |= document.plan_files | ({"manuscript.pdf": document.author_pdf} if document.author_pdf else {})
     stored |= {image.path: image.sha256 for image in find(document.prose, nodes.Image)}
     for output, run in document.results.values():
         stored |= {file.path: file.sha256 for file in run.inputs if file.stored}

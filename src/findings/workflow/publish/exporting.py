@@ -40,6 +40,10 @@ def export(number: str, formats: Sequence[Format] = (), *, out: Where = None, wo
     try:
         if wanted - {"crate"}:
             analysis = (examined := examine(study)).passed()
+            if analysis.tracking:
+                if {"latex", "docx"} & set(formats):
+                    raise MistakeError(f"this study's text is {analysis.tracking.path}", "Use that file as it is.")
+                wanted -= {"latex", "docx"}
             files |= {f"{study.number}-values.tex": _macros(examined)} if "macros" in wanted else {}
             files |= _documents(examined, analysis, [target for target in get_args(pandoc.Target) if target in wanted])
         files |= {f"{study.number}-crate.zip": crate(study)} if "crate" in wanted else {}

@@ -20,6 +20,7 @@ from findings.ledger.store import Ledger
 from findings.record import nodes
 from findings.record.document import Document
 from findings.record.nodes import find
+from findings.render.figures import author_pdf_file
 from findings.render.sections.sources import result_files
 from findings.study.timeline import Timeline
 from findings.workspace.manifest import MANIFEST, MANIFEST_LINE, MANIFEST_SIGNATURES, manifest_note
@@ -87,7 +88,9 @@ def _check_finding(folder: Path, files: dict[str, str], timeline: Timeline, numb
         expected[f"{number}/v{count}/{number}.pdf"] = version.data.pdf
         expected[f"{number}/v{count}/receipt.json"] = version.data.receipt
         pages[f"{number}/v{count}/index.html"] = document = timeline.document(version) or Document([])
+        expected |= {f"{number}/v{count}/{author_pdf_file(number)}": pdf for pdf in [document.author_pdf] if pdf}
     pages[f"{number}/index.html"] = document
+    expected |= {f"{number}/{author_pdf_file(number)}": pdf for pdf in [document.author_pdf] if pdf}
     expected |= {f"{number}/{file}": document.results[name][0].sha256 for name, file in result_files(document).items()}
     expected |= {f"{number}/plans/{plan.name}.md": plan.sha256 for plan in document.plans}
     unpublished = timeline.ledger.withdrawn | closed_results(timeline.ledger, timeline.study, document)

@@ -13,7 +13,7 @@ from findings.ledger.entry import object_path
 from findings.record import nodes
 from findings.record.document import Document
 from findings.record.nodes import find, plain
-from findings.record.words import counted, listed
+from findings.record.words import counted, listed, share_checked
 from findings.study.timeline import Timeline
 from findings.workflow.verify.record_checks import DISTRUST
 from findings.workflow.verify.report import VerifyReport
@@ -63,7 +63,12 @@ def check_version(
             report.closed.append(
                 f"{name}: {closed}. They were checked against your copies; a reader without them cannot."
             )
-    if not judgement.beyond and version.data.paper not in timeline.ledger.withdrawn:
+    if document and document.manuscript:
+        report.cannot(
+            f"{name}: the numbers of {document.manuscript} that have no source or are only declared"
+            f" ({share_checked(*document.coverage)}), and its other words, which are hashed and not stored."
+        )
+    elif not judgement.beyond and version.data.paper not in timeline.ledger.withdrawn:
         _read_again(
             timeline,
             count,

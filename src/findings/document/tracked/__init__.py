@@ -1,0 +1,1 @@
+"""A manuscript that is checked where it lives, as a document."""

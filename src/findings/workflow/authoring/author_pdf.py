@@ -1,0 +1,54 @@
+"""The author's own PDF of a tracked manuscript: made fit to publish, and held to the checked numbers."""
+
+from collections.abc import Iterator
+
+from findings.base.files import sha256
+from findings.base.problems import MistakeError, Problem
+from findings.checks.printed_copy import lacking
+from findings.document.analysis import Analysis
+from findings.evidence.images import bare_pdf, pdf_text
+from findings.record.words import listed
+from findings.workflow.authoring.tracked import in_workspace
+from findings.workspace.folder import Study
+
+MAX_PDF_BYTES = 100_000_000
+_MOST_NAMED = 4
+
+
+def add_author_pdf(study: Study, analysis: Analysis, unstored: dict[str, bytes]) -> Iterator[Problem]:
+    key = analysis.paper.front.range("pdf")
+    try:
+        path = in_workspace(study, analysis.front.pdf)
+        data = (
+            bare_pdf(study.snapshot.read(path, MAX_PDF_BYTES), path) if study.snapshot.exists(path) else _filed(study)
+        )
+        text = pdf_text(data, path) if data else ""
+    except MistakeError as mistake:
+        yield key.problem("unreadable-file", mistake.message, mistake.hint)
+        return
+    if not data:
+        yield key.problem("stale-pdf", f"there is no file {path}", "Make the PDF, or delete this key.", "note")
+        return
+    if (digest := sha256(data)) in study.ledger.withdrawn:
+        yield key.problem("withdrawn-evidence", f"{path} was withdrawn", "Make it again without what had to go.")
+        return
+    analysis.document.author_pdf, unstored[digest] = digest, data
+    own = [
+        mention for mention in analysis.checked if analysis.tracking and mention.passage in analysis.tracking.mentions
+    ]
+    if missing := list(lacking(text, own)):
+        named = [
+            f"{mention.printed.text} ({mention.range.in_source()[0].shown}:{mention.range.line}"
+            f"{f', where it has {instead}' if instead else ''})"
+            for mention, instead in missing[:_MOST_NAMED]
+        ]
+        named += [f"{len(missing) - _MOST_NAMED} more"] if missing[_MOST_NAMED:] else []
+        hint = "Make the PDF again from the manuscript as it is now." if text.strip() else "It has no text to read."
+        yield Problem(path, None, f"this PDF is stale: it lacks {listed(named)}", hint, "note", "stale-pdf")
+
+
+def _filed(study: Study) -> bytes | None:
+    """A clone often lacks the PDF, which git was told to ignore."""
+    filed = study.timeline.document(study.timeline.latest) if study.timeline.latest else None
+    digest = filed.author_pdf if filed else None
+    return study.ledger.object(digest) if digest and digest not in study.ledger.withdrawn else None
