@@ -53,7 +53,8 @@ function setUpPanel() {
     const { value, expr, sources: names } = span.dataset;
     if (span.classList.contains("unsourced")) return [["Source", "none is given; nothing checks it"]];
     if (span.classList.contains("given")) return [["Declared as", expr], ["Source", "the author; nothing checks it"]];
-    const known = names.split(" ").flatMap((name) => sources[name]?.facts ?? [["Source", name]]);
+    const access = (name) => ("closed" in span.dataset && sources[name]?.closed ? [["Access", sources[name].closed]] : []);
+    const known = names.split(" ").flatMap((name) => [...access(name), ...(sources[name]?.facts ?? [["Source", name]])]);
     const meanings = [...namesIn(expr)].map((name) => ["Where", `${name} = ${values[name]}`]);
     return [...(value ? [["Unrounded", value]] : []), ["Expression", expr], ...meanings, ...known];
   }
@@ -128,9 +129,28 @@ async function rehash(source, log) {
   if (!log.includes(`${source.entry}  entries/`)) throw new Error("its run is not in the log");
   const { data } = await stored("objects", (await stored("entries", source.entry, ".json")).details);
   const recorded = (data.outputs ?? [data.output]).find((output) => output.name === source.name).sha256;
-  const { hash } = await download(source.url);
-  if (hash !== recorded) throw new Error(`differs from the ledger: ${hash.slice(0, 16)}, not ${recorded.slice(0, 16)}`);
-  return `matches the ledger, ${hash.slice(0, 16)}`;
+  if (source.files) return rehashFolder(source.files, recorded);
+  await requireHash(source.url, recorded);
+  return `matches the ledger, ${recorded.slice(0, 16)}`;
+}
+
+async function requireHash(url, recorded, path = "") {
+  const { hash } = await download(url);
+  if (hash !== recorded) throw new Error(`${path} differs from the ledger: ${hash.slice(0, 16)}, not ${recorded.slice(0, 16)}`.trim());
+}
+
+// A folder's object lists the record of each file, and an open file's record gives its hash.
+async function rehashFolder(files, recorded) {
+  const listed = new Set((await stored("objects", recorded)).files.map((file) => file.member));
+  for (let start = 0; start < files.length; start += 16) {
+    await Promise.all(files.slice(start, start + 16).map(async ([record, url]) => {
+      if (!listed.has(record)) throw new Error(`${url.split("/").pop()} is not in the recorded folder`);
+      const { path, sha256 } = await stored("objects", record);
+      await requireHash(url, sha256, path);
+    }));
+  }
+  const which = files.length < listed.size ? `the ${files.length} open of its ${listed.size} files` : "every file";
+  return `matches the ledger in ${which}, ${recorded.slice(0, 16)}`;
 }
 
 function setUpRehash(box) {
@@ -141,7 +161,7 @@ function setUpRehash(box) {
     list.replaceChildren();
     if (fromDisk || !crypto.subtle) return say("", "This check needs the site on a web server, over HTTPS or on localhost.");
     const log = download(`${root}ledger/log.txt`);
-    for (const source of Object.values(sources).filter((source) => source.url)) {
+    for (const source of Object.values(sources).filter((source) => source.entry)) {
       try {
         say("same", `✓ ${source.file} ${await rehash(source, (await log).text())}`);
       } catch (error) {

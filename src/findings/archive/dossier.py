@@ -8,6 +8,8 @@ from findings.record.document import Document
 from findings.record.events import Reproduction
 from findings.record.history import History
 from findings.record.words import CorrectionType
+from findings.study.members import PublicFolder
+from findings.study.resting import files_asked
 from findings.study.scores import Scores
 
 
@@ -57,7 +59,9 @@ class Dossier:
     withdrawals: dict[str, tuple[str, str]] = field(default_factory=dict)
     """For each withdrawn object, when and why."""
     closed: set[str] = field(default_factory=set)
-    """The results of which only the hash is public."""
+    """The results of which only the hash is public, and the folders that have such files."""
+    folders: dict[str, PublicFolder] = field(default_factory=dict)
+    """By the names that numbers give as their sources."""
     unfiled: dict[str, int] = field(default_factory=dict)
     """How many entries of each kind no version covers yet."""
     scores: Scores = field(default_factory=Scores)
@@ -93,13 +97,24 @@ class Dossier:
     def standing(self) -> str:
         return standing(self.retraction is not None, self.mentions)
 
-    def is_withdrawn(self, sources: list[str]) -> bool:
-        """Whether any of these results or plans was withdrawn."""
-        return bool(self.withdrawals) and any(self.source_hash(name) in self.withdrawals for name in sources)
+    def is_withdrawn(self, sources: list[str], expression: str = "") -> bool:
+        """Whether any of these results or plans was withdrawn, or a file of a folder that the expression may need."""
+        if not self.withdrawals:
+            return False
+        folders = [(name, self.folders[name]) for name in sources if expression and name in self.folders]
+        return any(self.source_hash(name) in self.withdrawals for name in sources) or any(
+            folder.needs(files_asked(expression, name, self.document.values), folder.withdrawn)
+            for name, folder in folders
+        )
 
-    def is_closed(self, sources: list[str]) -> bool:
-        """A draft's results are not closed, only not yet decided."""
-        return bool(self.closed and self.version) and any(self.source_hash(name) in self.closed for name in sources)
+    def is_closed(self, sources: list[str], expression: str = "") -> bool:
+        """A draft's results are not closed, only not yet decided. Of a folder, what the expression needs counts."""
+        return bool(self.closed and self.version) and any(
+            folder.needs(files_asked(expression, name, self.document.values), folder.closed)
+            if (folder := self.folders.get(name))
+            else self.source_hash(name) in self.closed
+            for name in sources
+        )
 
     def has_file(self, digest: str) -> bool:
         return digest not in self.closed and digest not in self.withdrawals

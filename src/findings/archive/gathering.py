@@ -2,6 +2,7 @@
 
 from base64 import b64encode
 from collections import Counter
+from collections.abc import Mapping
 
 from findings.archive.catalogue import cards, describe, histories, said_of, standing_of
 from findings.archive.dossier import Dossier, Filing, Neighbour, Stamped
@@ -16,6 +17,7 @@ from findings.record.document import Document
 from findings.record.events import Reproduction, Stamp, Withdrawal
 from findings.study.closed import is_public
 from findings.study.forecasts import score
+from findings.study.members import PublicFolder, hashes_within, public_folder
 from findings.study.timeline import Event, Timeline, ancestors, read_event, read_object
 
 
@@ -82,7 +84,37 @@ def closed_results(ledger: Ledger, study: str | None, document: Document) -> set
     return {digest for digest, _ in outputs} - {digest for digest, is_open in outputs if is_open}
 
 
-def gather(timeline: Timeline, number: str, document: Document, version: int | None, *, cited: bool = False) -> Dossier:
+def public_folders(
+    ledger: Ledger, study: str | None, document: Document, opening: Mapping[str, bytes] | None = None
+) -> dict[str, PublicFolder]:
+    """Its current folders and those that it quotes, by the names that its numbers give as their sources."""
+    owners = {"": study} | {number: pin.study for number, pin in document.pins.items()}
+    return {
+        name: public_folder(ledger, owners[name.rpartition(".")[0]], output, None if "." in name else opening)
+        for name, output in document.named_results.items()
+        if output.files is not None
+    }
+
+
+def access_of(timeline: Timeline, dossier: Dossier, opening: Mapping[str, bytes] | None = None) -> Dossier:
+    """Fill in which of its results are closed. `opening` has the objects that the next version makes public."""
+    ledger, document = timeline.ledger, dossier.document
+    dossier.folders = public_folders(ledger, timeline.study, document, opening)
+    dossier.closed = closed_results(ledger, timeline.study, document) - (opening or {}).keys()
+    dossier.closed |= {document.named_results[name].sha256 for name, folder in dossier.folders.items() if folder.closed}
+    dossier.closed -= ledger.withdrawn
+    return dossier
+
+
+def gather(
+    timeline: Timeline,
+    number: str,
+    document: Document,
+    version: int | None,
+    *,
+    cited: bool = False,
+    opening: Mapping[str, bytes] | None = None,
+) -> Dossier:
     """Of a filed version; of the next one, which all entries so far belong to; or, with no version, of a draft.
 
     With `cited`, each version has its checkpoint, which costs a pass over the log.
@@ -109,10 +141,10 @@ def gather(timeline: Timeline, number: str, document: Document, version: int | N
             other: known for other in (*others, study) if other and (known := _neighbour(ledger, other))
         }
     dossier.stamps = _stamps_of(ledger, study) if study else {}
-    dossier.closed = closed_results(ledger, timeline.study, document) - ledger.withdrawn
+    access_of(timeline, dossier, opening)
     dossier.scores = score(document.forecasts)
     dossier.reproductions = [(event.time, event.data) for event in timeline.events(Reproduction)]
-    quoted = {output.sha256 for pin in document.pins.values() for output in pin.outputs}
+    quoted = {own for pin in document.pins.values() for output in pin.outputs for own in hashes_within(ledger, output)}
     for digest in ledger.of_kind("withdraw"):
         event_ = read_event(ledger, digest, Withdrawal)
         if ledger.entry(digest).study == study or event_.data.object in quoted:

@@ -17,6 +17,7 @@ from findings.record.events import Version
 from findings.record.nodes import find
 from findings.record.statements import EDITION, OF_NUMBERS, Statement, Statements
 from findings.study.evidence import Evidence
+from findings.study.members import hashes_within
 from findings.study.roots import results_behind
 from findings.study.timeline import Event, Timeline, read_object
 from findings.study.verdicts import Verdicts
@@ -117,7 +118,7 @@ def _false_footing(timeline: Timeline, version: Event[Version], stored: Document
         if version.data.correction_type != "retraction" or evidence not in earlier:
             return "it leaves out evidence that was recorded before it"
     if version.data.document in timeline.ledger.withdrawn and timeline.ledger.withdrawn.isdisjoint(
-        output.sha256 for output in results_behind(timeline.ledger, stored)
+        own for output in results_behind(timeline.ledger, stored) for own in hashes_within(timeline.ledger, output)
     ):
         return "its document was replaced, though none of its results was withdrawn"
     if not {pin.version for pin in stored.pins.values()} <= set(timeline.ledger.of_kind("version")):

@@ -14,12 +14,14 @@ from findings.record.document import Verdict
 from findings.record.nodes import find, plain
 from findings.render.figures import Figures, author_pdf_file
 from findings.render.sections.apparatus import apparatus
+from findings.render.sections.folders import file_urls, files_in
 from findings.render.sections.sources import bibtex, page_url, result_url
 from findings.render.sections.status import moment
 from findings.render.theme import Theme
 from findings.render.writers.html import HtmlWriter
 
 _CLOSED = "Closed: only its hash is published, so you can check this number only if you have the file."
+_CLOSED_FILE = "It needs a closed file of this folder, so you can check it only if you have that file."
 
 
 def finding_page(dossier: Dossier, figures: Figures, settings: Settings, theme: Theme, *, archived: bool) -> bytes:
@@ -49,7 +51,7 @@ def finding_page(dossier: Dossier, figures: Figures, settings: Settings, theme: 
         author_pdf=author_pdf_file(dossier.number) if author_pdf_file(dossier.number) in figures.files else "",
         is_tracked=bool(document.manuscript),
         has_numbers=parts.has_numbers,
-        has_closed=any(dossier.is_closed(number.sources) for number in find(document.prose, nodes.Number)),
+        has_closed=any(dossier.is_closed(n.sources, n.expression) for n in find(document.prose, nodes.Number)),
         authors=parts.authors,
         licence=document.licence,
         fields=document.fields,
@@ -85,6 +87,13 @@ def _sources(dossier: Dossier, root: str) -> dict[str, dict[str, Any]]:
         }
         plan_facts = found[run.plan]["facts"][:1] if run.plan in found else [("Plan", "none")]
         found[name] = {"facts": [*facts.items(), *plan_facts]}
+        if folder := dossier.folders.get(name):
+            found[name]["facts"][0] = ("Folder", f"{output.path}: {files_in(dossier, output)}")
+            found[name] |= {"closed": _CLOSED_FILE} if folder.closed else {}
+            if folder.open:
+                files = [[folder.records[key], root + url] for key, url in file_urls(dossier, name).items()]
+                found[name] |= {"name": name, "file": output.path, "entry": run.entry, "files": files}
+            continue
         if dossier.is_closed([name]):
             found[name]["facts"].insert(1, ("Access", _CLOSED))
         if dossier.has_file(output.sha256):
@@ -93,8 +102,10 @@ def _sources(dossier: Dossier, root: str) -> dict[str, dict[str, Any]]:
     for number, pin in document.pins.items():
         for output in pin.outputs:
             facts = {"Finding": number, "File": output.path, "SHA-256": output.sha256, "Version’s entry": pin.version}
-            facts |= {"Access": _CLOSED} if output.sha256 in dossier.closed else {}
+            facts |= {"Access": _CLOSED} if output.sha256 in dossier.closed and output.files is None else {}
             found[f"{number}.{output.name}"] = {"facts": list(facts.items())}
+            if output.sha256 in dossier.closed and output.files is not None:
+                found[f"{number}.{output.name}"]["closed"] = _CLOSED_FILE
     return found
 
 
@@ -134,7 +145,9 @@ def finding_record(dossier: Dossier) -> bytes:
         "standing": dossier.standing,
         "tally": tally(document.verdicts),
         "claims": [{"id": claim.id, "text": plain(claim.children), "basis": claim.basis} for claim in document.claims],
-        "numbers": [vars(n) for n in find(document.prose, nodes.Number) if not dossier.is_withdrawn(n.sources)],
+        "numbers": [
+            vars(n) for n in find(document.prose, nodes.Number) if not dossier.is_withdrawn(n.sources, n.expression)
+        ],
         **{key: list(map(to_data, getattr(document, key))) for key in ("plans", "runs")},
         "verdicts": [
             to_data(verdict) | ({"comparisons": []} if is_gone(verdict) else {}) for verdict in document.verdicts
@@ -144,6 +157,11 @@ def finding_record(dossier: Dossier) -> bytes:
         ],
         **({"checked": document.coverage[0], "of": document.coverage[1]} if document.manuscript else {}),
         "closed": sorted(dossier.closed),
+        "open_files": {
+            name: [vars(folder.open[key]) | {"url": f"../{url}"} for key, url in file_urls(dossier, name).items()]
+            for name, folder in dossier.folders.items()
+            if name in document.results
+        },
         "versions": [to_data(filing) for filing in dossier.filings],
         "mentions": [vars(mention) for mention in dossier.mentions],
     }

@@ -13,7 +13,7 @@ from findings.base.files import read_limited, sha256
 from findings.base.problems import FindingsError, Problem
 from findings.base.stored import damage, from_json, to_json
 from findings.evidence.folders import folder_value
-from findings.evidence.readers import MAX_RESULT_BYTES, read_result
+from findings.evidence.readers import MAX_RESULT_BYTES, is_readable, read_result
 from findings.evidence.values import Lazy
 from findings.ledger.entry import object_path
 from findings.ledger.store import UnavailableError, withdrawn_error
@@ -52,6 +52,9 @@ class Folder:
 
     def is_withdrawn(self, key: str) -> bool:
         return self.listed[key].member in self.ledger.withdrawn
+
+    def is_unreadable(self, key: str) -> bool:
+        return self.listed[key].layout is None and is_readable(self.members[key].path)
 
     def shown_file(self, path: str) -> str:
         return f"{top_of(self.shown)}/{path}"

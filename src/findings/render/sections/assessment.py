@@ -51,7 +51,7 @@ def claims(dossier: Dossier) -> Section:
 def _numbers_of(dossier: Dossier, claim: nodes.Claim) -> str:
     numbers = [number for number in find(claim, nodes.Number) if number.origin == "result"]
     sources = sorted({source for number in numbers for source in number.sources})
-    if dossier.is_withdrawn(sources):
+    if any(dossier.is_withdrawn(number.sources, number.expression) for number in numbers):
         return "Evidence withdrawn"
     if next(find(claim, nodes.Fault), None):
         return "Fails the check"
@@ -163,9 +163,10 @@ def rung(dossier: Dossier) -> Section:
 
 
 def _on_closed_files(dossier: Dossier, numbers: list[nodes.Number]) -> Inlines:
-    if not (resting := [number for number in numbers if dossier.is_closed(number.sources)]):
+    if not (resting := [number for number in numbers if dossier.is_closed(number.sources, number.expression)]):
         return []
     names = sorted({name for number in resting for name in number.sources if dossier.is_closed([name])})
+    names = [f"closed files of {name}" if name in dossier.folders else name for name in names]
     texts = list(dict.fromkeys(number.text for number in resting))
     which = listed([*texts[:_MOST_LISTED], *["others"] * (len(texts) > _MOST_LISTED)])
     return [
@@ -182,8 +183,8 @@ def checked(dossier: Dossier) -> Section:
     counted_kinds = (nodes.Assertion, nodes.Fault, nodes.Quoted, nodes.Image)
     kinds = {kind: sum(1 for _ in find(document.prose, kind)) for kind in counted_kinds}
     numbers = list(find(document.prose, nodes.Number))
-    lost = [number for number in numbers if dossier.is_withdrawn(number.sources)]
-    origins = [number.origin for number in numbers if not dossier.is_withdrawn(number.sources)]
+    lost = [number for number in numbers if dossier.is_withdrawn(number.sources, number.expression)]
+    origins = [number.origin for number in numbers if not dossier.is_withdrawn(number.sources, number.expression)]
     unread = sum(reference.depth not in ("read", "run") for reference in document.references)
     verified = {
         ("number matches its result file", "numbers match their result files"): origins.count("result"),

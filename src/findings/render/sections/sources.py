@@ -27,6 +27,7 @@ from findings.record.nodes import (
 )
 from findings.record.words import Depth, counted, listed
 from findings.render.sections.assessment import bullets
+from findings.render.sections.folders import folder_fact
 from findings.render.sections.status import Section, hashed, is_elsewhere, joined, muted
 
 _DEPTHS: dict[Depth, str] = {
@@ -49,9 +50,11 @@ def slug(text: str) -> str:
 
 
 def result_files(document: Document) -> dict[str, str]:
-    """Where each result stands in the finding's folder of the site."""
+    """Where each result that is one file stands in the finding's folder of the site."""
     files: dict[str, str] = {}
     for name, (output, _) in document.results.items():
+        if output.files is not None:
+            continue
         file = "results/" + re.sub(r"[^a-z0-9._-]+", "-", PurePosixPath(output.path).name.lower())[-100:].lstrip(".-")
         files[name] = file.replace("/", f"/{len(files)}-") if file in files.values() or file.endswith("/") else file
     return files
@@ -144,6 +147,8 @@ def reproduce(dossier: Dossier) -> Section:
 
 
 def _result(dossier: Dossier, output: Output) -> Fact:
+    if output.files is not None:
+        return folder_fact(dossier, output)
     words: Inlines = [Link(result_url(dossier, output), [output.path])]
     if not dossier.has_file(output.sha256):
         closed = "closed, so only its hash is published" if dossier.version else "not public before it is filed"

@@ -109,9 +109,9 @@ class HtmlWriter:
         return inner if was_in_link else f'<a href="{escape(url)}"{attributes}>{inner}</a>'
 
     def _number(self, node: nodes.Number) -> str:
-        if self.dossier.is_withdrawn(node.sources):
+        if self.dossier.is_withdrawn(node.sources, node.expression):
             return f'{escape(node.text)}<span class="quoted-source"> (evidence withdrawn)</span>'
-        closed = " data-closed" if self.dossier.is_closed(node.sources) else ""
+        closed = " data-closed" if self.dossier.is_closed(node.sources, node.expression) else ""
         return (
             f'<span class="num {node.origin}" data-value="{escape(node.value)}" data-expr="{escape(node.expression)}"'
             f' data-sources="{escape(" ".join(node.sources))}"{closed}>{escape(node.text)}</span>'

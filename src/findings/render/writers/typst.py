@@ -130,7 +130,7 @@ class TypstWriter:
     def _inline(self, node: Inline) -> str:
         match node:
             case nodes.Number():
-                if self.dossier.is_withdrawn(node.sources):
+                if self.dossier.is_withdrawn(node.sources, node.expression):
                     return f"#aside([{_text(node.text)}], [evidence withdrawn])"
                 return f"#{node.origin}({string(node.text)})"
             case nodes.Assertion():

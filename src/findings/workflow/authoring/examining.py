@@ -1,6 +1,7 @@
 """One working paper, held to its recorded evidence and to the files in its folder."""
 
 import dataclasses
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING
@@ -56,15 +57,20 @@ class Examined:
         return self.analysis
 
 
-def examine(study: Study) -> Examined:
+def examine(study: Study, reword: Callable[[str], str] = str) -> Examined:
     """What `check`, `bind`, `serve` and `file` all know of a paper. It depends only on the study's snapshot."""
     evidence = Evidence(study.timeline, study.number)
     examined, problems = Examined(study, evidence, WorkingLibrary(study, evidence)), Problems()
-    for check_files in (freshness.check_plans, freshness.check_results, freshness.check_origins, freshness.check_inputs):
+    for check_files in (
+        freshness.check_plans,
+        freshness.check_results,
+        freshness.check_origins,
+        freshness.check_inputs,
+    ):
         with problems.catching(study.paper):
             check_files(evidence, study.snapshot, problems)
     with problems.catching(study.paper), study.snapshot.recording() as reads:
-        source = Source(study.snapshot.text(study.paper, MAX_PAPER_BYTES), study.paper)
+        source = Source(reword(study.snapshot.text(study.paper, MAX_PAPER_BYTES)), study.paper)
         try:
             examined.analysis = analysis = analyse(source, Verdicts(evidence), examined.library, partial(_track, study))
         except FindingsError as error:

@@ -3,44 +3,32 @@
 Unless the author has said, a file stays closed. The exception is a summary that the version reads.
 """
 
-import ast
-from dataclasses import dataclass
-from functools import cached_property
-
 from findings.base.files import sha256
-from findings.base.private import secret_line
 from findings.base.problems import FindingsError, refusal
+from findings.base.stored import to_json
 from findings.document.analysis import Analysis
 from findings.evidence.cleaning import as_published
 from findings.evidence.readers import is_readable
-from findings.evidence.readers.skipped import skipped_parts
-from findings.evidence.records import Place, RecordSet, is_wording, tables_in
-from findings.evidence.syntax import parse
 from findings.ledger.store import UnavailableError
-from findings.record import nodes
 from findings.record.events import Output
-from findings.record.nodes import find
-from findings.record.words import listed
+from findings.record.reading import Member
 from findings.study.evidence import Evidence
+from findings.study.folder import Folder, member_hash
+from findings.workflow.filing.closed_names import without_closed_names
+from findings.workflow.filing.disclosures import Disclosure
+from findings.workflow.filing.folder_access import FolderAccess
+from findings.workflow.filing.summaries import Use, why_no_summary
 from findings.workspace.folder import Study
 from findings.workspace.ignoring import is_ignored
 
+__all__ = ["Disclosure", "decide", "objects_to_open", "without_closed_names"]
 
-@dataclass
-class Disclosure:
-    """What filing does with one result that is not public yet."""
-
-    name: str
-    path: str
-    sha256: str
-    is_opened: bool
-    reason: str
-    is_current: bool
-    """False for one that a later result has replaced."""
+_CANNOT_REMAKE = "its recorded copy cannot be made again here"
+_FILE_IT_THERE = "File it where it was recorded, or record it again here."
 
 
 def decide(study: Study, evidence: Evidence, analysis: Analysis) -> list[Disclosure]:
-    use = _Use(analysis)
+    folders = FolderAccess(study, evidence, use := Use(analysis))
     filed = {
         output.sha256 for run in evidence.runs if run.entry in study.timeline.filed.order for output in run.outputs
     }
@@ -52,6 +40,8 @@ def decide(study: Study, evidence: Evidence, analysis: Analysis) -> list[Disclos
         if output.name in analysis.front.closed and is_current and (is_out or output.stored):
             hint = f"To take it back, run `findings withdraw {output.sha256[:12]} --reason …`."
             raise refusal(study.paper, f"{output.name} cannot be closed: it is in the ledger already", hint)
+        if output.files is not None:
+            continue
         if is_out or output.sha256 in study.ledger.withdrawn or (output.sha256 in found and not is_current):
             continue
         if output.name in analysis.front.closed or (output.access == "closed" and not was_said):
@@ -71,12 +61,24 @@ def decide(study: Study, evidence: Evidence, analysis: Analysis) -> list[Disclos
             found[output.sha256] = Disclosure(
                 output.name, output.path, output.sha256, not why_closed, reason, is_current
             )
-    return list(found.values())[::-1]
+    folders.decide(filed, found)
+    return list(found.values())[::-1] + folders.disclosures()
 
 
 def objects_to_open(evidence: Evidence, outputs: list[Output], results: list[Disclosure]) -> dict[str, bytes]:
-    opening = {result.sha256 for result in results if result.is_opened}
-    return {o.sha256: bytes_to_open(evidence, o) for o in outputs if o.sha256 in opening and not o.stored}
+    """With a folder's own object, which is public already, if any of its files is opened."""
+    objects: dict[str, bytes] = {}
+    by_hash = {output.sha256: output for output in outputs if not output.stored}
+    for result in results:
+        if not result.is_opened or not (output := by_hash.get(result.sha256)):
+            continue
+        if output.files is None:
+            objects[output.sha256] = bytes_to_open(evidence, output)
+            continue
+        objects[output.sha256] = evidence.timeline.ledger.object(output.sha256)
+        for key in result.keys:
+            objects |= _file_to_open(evidence.folder_of(output), key)
+    return objects
 
 
 def bytes_to_open(evidence: Evidence, output: Output) -> bytes:
@@ -85,55 +87,22 @@ def bytes_to_open(evidence: Evidence, output: Output) -> bytes:
         sha256(data) != output.sha256
         and sha256(data := as_published(data, output.path, output.read_as)) != output.sha256
     ):
-        hint = "File it where it was recorded, or record it again here."
-        raise refusal(f"{evidence.folder}/{output.path}", "its recorded copy cannot be made again here", hint)
+        raise refusal(f"{evidence.folder}/{output.path}", _CANNOT_REMAKE, _FILE_IT_THERE)
     return data
 
 
-class _Use:
-    """What a paper does with its results."""
-
-    def __init__(self, analysis: Analysis) -> None:
-        self.analysis = analysis
-        self.document = document = analysis.document
-        self.sources = {source for stated in analysis.statements.statements for source in stated.sources}
-        self.sources |= {source for table in find(document.prose, nodes.Table) for source in table.sources}
-        self.pictures = {image.sha256 for image in find(document.prose, nodes.Image)}
-
-    def reads(self, output: Output, is_current: bool) -> bool:
-        runs = {run.entry for run in self.document.runs if any(own is output for own in run.outputs)}
-        has_verdict = any(v.run in runs and output.name in _names(v.rule) for v in self.document.verdicts)
-        return has_verdict or (is_current and output.name in self.sources)
-
-    @cached_property
-    def printed(self) -> set[Place]:
-        places = set()
-        for value in self.analysis.shown:
-            while value.parent is not None:
-                places.add((id(value.parent.data), value.key))
-                value = value.parent
-        return places
-
-    @cached_property
-    def named(self) -> set[str]:
-        """Every key that one of its expressions or rules spells out."""
-        stated = [each for each in self.analysis.statements.statements if each.kind != "plan cell"]
-        expressions = {each.expression for each in stated} | {each.row.expression for each in stated if each.row}
-        plans = self.analysis.roots.verdicts.evidence.plans.values()
-        expressions |= {rule.requires for locked in plans for rule in locked.plan.verdicts.values() if rule.requires}
-        return set().union(*map(_names, {*expressions, *self.document.values.values()}))
+def _file_to_open(folder: Folder, key: str) -> dict[str, bytes]:
+    """Its record and its bytes."""
+    data, member = folder.bytes_of(key), folder.members[key]
+    if member_hash(member) != folder.listed[key].member or sha256(data) != member.sha256:
+        data = as_published(data, member.path, folder.output.read_as)
+        member = Member(member.path, sha256(data), member.original, len(data))
+    if member_hash(member) != folder.listed[key].member:
+        raise refusal(folder.shown_file(member.path), _CANNOT_REMAKE, _FILE_IT_THERE)
+    return {member_hash(member): to_json(member), member.sha256: data}
 
 
-def _names(expression: str) -> set[str]:
-    names = set()
-    for node in ast.walk(parse(expression)):
-        match node:
-            case ast.Name(id=name) | ast.Attribute(attr=name) | ast.Constant(value=str(name)):
-                names.add(name)
-    return names
-
-
-def _why_closed(study: Study, evidence: Evidence, output: Output, use: _Use) -> str:
+def _why_closed(study: Study, evidence: Evidence, output: Output, use: Use) -> str:
     if output.sha256 in use.pictures:
         return ""
     if not is_readable(output.path) or not use.reads(output, output is evidence.results[output.name]):
@@ -146,24 +115,4 @@ def _why_closed(study: Study, evidence: Evidence, output: Output, use: _Use) -> 
         return "it is not here"
     except FindingsError:
         return "it cannot be read"
-    if skipped := skipped_parts(data, output.path, output.layout):
-        return f"it has {skipped}"
-    if reason := next(filter(None, (_why_records(table, use) for table in tables_in(value.data))), ""):
-        return reason
-    return "it holds what looks like a key or a password" if secret_line(data) else ""
-
-
-def _why_records(table: RecordSet, use: _Use) -> str:
-    if 2 * len(use.named.intersection(table.keys)) > len(table.keys):
-        return ""  # A paper picks groups by name, and not people.
-    labels = table.run_labels()
-    printed = sum(any(field.place in use.printed for field in row) for row in table.rows)
-    if not table.keys and not labels and 2 * printed <= len(table.rows):
-        return f"the paper prints from {printed:,} of its {len(table.rows):,} rows"
-    unread = [
-        name
-        for name, fields in table.columns().items()
-        if name not in labels and name not in use.named
-        if any(is_wording(field.value) for field in fields) and not any(field.place in use.printed for field in fields)
-    ]
-    return f"the paper never reads its field{'s' * (len(unread) > 1)} {listed(unread[:4])}" if unread else ""
+    return why_no_summary(data, output.path, output.layout, value.data, use)

@@ -1,8 +1,10 @@
 """A filed version without the labels and values that it drew from withdrawn results."""
 
+from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass, field
 
+from findings.archive.gathering import public_folders
 from findings.base.problems import FindingsError
 from findings.document.rereading import reread
 from findings.kernel.account import account
@@ -10,10 +12,13 @@ from findings.kernel.marks import marks_of, verdict_statements
 from findings.record import nodes
 from findings.record.correction import Correction
 from findings.record.document import Document
-from findings.record.events import Version
+from findings.record.events import Output, Version
 from findings.record.nodes import find, plain
 from findings.record.plot import Guide, Plot
 from findings.record.statements import Statement, Statements
+from findings.study.closed import contents_of
+from findings.study.members import hashes_within
+from findings.study.resting import files_asked
 from findings.study.roots import quoted_documents
 from findings.study.timeline import Event, Timeline, read_object
 
@@ -31,8 +36,8 @@ class Redaction:
     """The typed numbers and words that rested on the result, and stay."""
 
 
-def redact(timeline: Timeline, version: Event[Version], digest: str) -> Redaction | None:
-    """None if the version drew nothing from that result."""
+def redact(timeline: Timeline, version: Event[Version], gone: set[str]) -> Redaction | None:
+    """None if the version drew nothing from these results, or from the files of folders that have these records."""
     ledger, filed = timeline.ledger, timeline.stored_document(version)
     if not filed:
         return None
@@ -42,27 +47,51 @@ def redact(timeline: Timeline, version: Event[Version], digest: str) -> Redactio
         for item in each.named_results.items()
         if each is filed or "." in item[0]
     )
-    names = {name for name, output in named if output.sha256 == digest}
-    if not names and all(output.sha256 != digest for output in filed.outputs):
+    hit = {name: output for name, output in named if gone.intersection(hashes_within(ledger, output))}
+    own = {output.sha256 for output in filed.outputs if gone.intersection(hashes_within(ledger, output))}
+    if not (names := set(hit)) and not own:
         return None
+    rests_on_it = _resting(timeline, filed, hit, gone)
     document = deepcopy(filed)
     stated = read_object(ledger, version.data.statements, Statements) if version.data.statements else None
     said_by = _statements_by_mark(document, stated.statements if stated else [])
     redaction = Redaction(document)
     _empty_generated(redaction, names, _generated(timeline, version, filed))
-    _empty_plan_cells(redaction, digest)
+    _empty_plan_cells(redaction, own)
     for mark in marks_of(document):
-        if isinstance(mark, nodes.Number) and mark.value and not names.isdisjoint(mark.sources):
+        if isinstance(mark, nodes.Number) and mark.value and rests_on_it(mark):
             redaction.remaining.append(mark.text)
             mark.value = ""
             for statement in said_by.get(id(mark), []):
                 statement.value = ""
-        elif isinstance(mark, nodes.Assertion) and not names.isdisjoint(mark.sources):
+        elif isinstance(mark, nodes.Assertion) and rests_on_it(mark):
             redaction.remaining.append(f"“{plain(mark.children)}”")
     if stated:
         kept = [statement for mark in marks_of(document) for statement in said_by[id(mark)]]
         redaction.statements = Statements(stated.results, kept + verdict_statements(document))
     return redaction if document != filed else None
+
+
+def _resting(
+    timeline: Timeline, document: Document, hit: dict[str, Output], gone: set[str]
+) -> Callable[[nodes.Number | nodes.Assertion], bool]:
+    """What picks only other files of a folder does not rest on the one that goes."""
+    folders = public_folders(timeline.ledger, timeline.study, document)
+    keys = {
+        name: {file.key for file in contents_of(timeline.ledger, output).files if file.member in gone}
+        for name, output in hit.items()
+        if name in folders and output.sha256 not in gone
+    }
+    for name, going in keys.items():
+        folders[name].open = {key: member for key, member in folders[name].open.items() if key not in going}
+
+    def rests(mark: nodes.Number | nodes.Assertion) -> bool:
+        return any(
+            name not in keys or folders[name].needs(files_asked(mark.expression, name, document.values), keys[name])
+            for name in hit.keys() & mark.sources
+        )
+
+    return rests
 
 
 def _statements_by_mark(document: Document, statements: list[Statement]) -> dict[int, list[Statement]]:
@@ -111,12 +140,12 @@ def _empty(redaction: Redaction, block: nodes.Chart | nodes.Table) -> None:
     redaction.removed.append(f"{'Figure' if isinstance(block, nodes.Chart) else 'Table'} {block.number}")
 
 
-def _empty_plan_cells(redaction: Redaction, digest: str) -> None:
+def _empty_plan_cells(redaction: Redaction, results: set[str]) -> None:
     """A verdict keeps its state, and a forecast what it expected."""
     document, hashes, names_at = redaction.document, dict[str, str](), {}
     for run in document.runs:
         hashes |= {output.name: output.sha256 for output in run.outputs}
-        names_at[run.entry] = {name for name, known in hashes.items() if known == digest}
+        names_at[run.entry] = {name for name, known in hashes.items() if known in results}
     gone: set[tuple[str, str | None]] = set()
     for verdict in document.verdicts:
         for part in verdict.comparisons:

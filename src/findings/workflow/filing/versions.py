@@ -28,6 +28,7 @@ from findings.workflow.authoring.examining import Examined, examine
 from findings.workflow.authoring.tracked import source_hashes
 from findings.workflow.filing import access
 from findings.workflow.filing.access import Disclosure
+from findings.workflow.filing.closed_names import analysis_to_publish
 from findings.workflow.filing.correction_types import require_fit
 from findings.workflow.filing.watched import watched
 from findings.workspace.folder import Study, Where, Workspace
@@ -157,7 +158,8 @@ def _openings(filed: Document | None, text: _Text) -> list[Change]:
 def _as_written(examined: Examined, *, strict: bool = False) -> _Text:
     if strict and list(examined.problems):
         raise FindingsError(*(replace(found, severity="error") for found in examined.problems))
-    analysis, files = examined.passed(), watched(examined.study, examined.made_from)
+    results = access.decide(examined.study, examined.evidence, examined.passed())
+    analysis, files = analysis_to_publish(examined, results), watched(examined.study, examined.made_from)
     paper, notes = (
         analysis.published.encode(),
         [found for found in examined.problems if found.code != "unchecked-number"],
@@ -165,7 +167,7 @@ def _as_written(examined: Examined, *, strict: bool = False) -> _Text:
     text = _Text(analysis.document, analysis.statements, paper, files, examined.library.figures, notes)
     if analysis.tracking:
         text.manuscript = Tracked(source_hashes(examined.study, analysis.tracking))
-    text.results = access.decide(examined.study, examined.evidence, analysis)
+    text.results = results
     text.opened = access.objects_to_open(examined.evidence, analysis.document.outputs, text.results)
     return text
 
@@ -177,7 +179,8 @@ def _as_filed(study: Study, filed: Document) -> _Text | None:
     paper = study.ledger.object(latest.data.paper)
     stored, working = map(without_comments, (paper.decode(), study.snapshot.text(study.paper)))
     evaluator = Evaluator(filed, Verdicts(Evidence.of_version(timeline, latest, study.number)))
-    if stored != working or not (statements := statements_of(timeline, latest, evaluator)):
+    is_edited = stored != working and latest.data.watched.get("paper.md") != study.snapshot.hash(study.paper)
+    if is_edited or not (statements := statements_of(timeline, latest, evaluator)):
         return None
     text = _Text(filed, statements, stored.encode(), latest.data.watched, manuscript=latest.data.manuscript)
     text.rests_on = latest.data.evidence or latest.hash
@@ -197,8 +200,7 @@ def _record(study: Study, text: _Text, correction: Correction | None, confirm: C
     ledger, kind = study.ledger, correction.type if correction else None
     assert isinstance(ledger, Writer)
     version = study.timeline.next_version
-    dossier = gather(study.timeline, study.number, document, version)
-    dossier.closed -= text.opened.keys()
+    dossier = gather(study.timeline, study.number, document, version, opening=text.opened)
     dossier.filings.append(Filing(version, ledger.now, correction_type=kind, correction=correction))
     try:
         figures = make_figures(dossier, fetch, place.theme.fonts)

@@ -17,8 +17,10 @@ from findings.record.nodes import Image, find
 from findings.record.words import listed
 from findings.render.figures import figure_file
 from findings.study.closed import PRIVATE
+from findings.study.members import hashes_within
 from findings.study.timeline import BYLINE, Event, Timeline, read_event, read_object
 from findings.workflow.filing.redacting import Redaction, redact, still_true_of
+from findings.workflow.filing.withdrawn_files import file_hashes, folders_of, forget_names, going_with
 from findings.workspace.exports import delete_exports
 from findings.workspace.folder import Where, Workspace
 
@@ -43,6 +45,8 @@ class _Doom:
     documents: set[str] = field(default_factory=set)
     studies: set[str] = field(default_factory=set)
     report: Withdrawn = field(default_factory=Withdrawn)
+    contents: set[str] = field(default_factory=set)
+    """The hashes of a folder's files."""
 
     def add(self, *hashes: str) -> None:
         self.objects |= dict.fromkeys(hashes)
@@ -50,18 +54,21 @@ class _Doom:
 
 def withdraw(digest: str, reason: str, *, workspace: Where = None) -> Withdrawn:
     """Withdraw a file, named by the start of its hash, and what repeats it or was drawn from it."""
-    place, prefix = Workspace(workspace), digest.lower().rpartition("/")[2]
+    place, prefix = Workspace(workspace), digest.lower().rpartition("/")[2].removeprefix("#")
     if not re.fullmatch("[0-9a-f]{8,64}", prefix) or not reason.strip():
         hint = "Give eight or more digits of the hash, as `findings log` shows it, and a --reason."
         raise refusal("ledger/objects", "a withdrawal needs a hash and a reason", hint)
     with place.writing() as ledger:
         held = [pair for timeline in _timelines(ledger) for pair in _known_hashes(timeline)]
-        found = {stored for known, stored in held if known.startswith(prefix)}
+        in_folders = [pair for t in _timelines(ledger) for folder in folders_of(t) for pair in file_hashes(folder)]
+        meant = dict(in_folders)
+        found = {meant.get(stored, stored) for known, stored in held + in_folders if known.startswith(prefix)}
+        held += in_folders
         if len(found) != 1:
             hint = "Plans, code, results, papers, figures and PDFs can be withdrawn; entries and their details cannot."
             raise refusal("ledger/objects", f"{len(found)} stored files have a hash that starts {prefix}", hint)
         doom = _delete(ledger, found.pop(), " ".join(as_text(reason, "--reason").split()))
-        _clear_copies(place, doom, {known for known, stored in held if stored == doom.digest})
+        _clear_copies(place, doom, {known for known, stored in held if stored in doom.contents})
     doom.report += sorted(doom.objects)
     return doom.report
 
@@ -79,13 +86,21 @@ def finish_withdrawals(place: Workspace, ledger: Writer) -> None:
 def _delete(ledger: Writer, digest: str, reason: str) -> _Doom:
     """The object and its copies, with a tombstone in each study that stored one."""
     timelines, doom = _timelines(ledger), _Doom(digest, {digest: None})
+    folders = {timeline: folders_of(timeline) for timeline in timelines}
+    buried, doom.contents = going_with(digest, [folder for own in folders.values() for folder in own])
+    doom.add(*buried)
     for timeline in timelines:
-        _add_copies(timeline, doom)
+        _add_copies(timeline, doom, {digest, *buried})
+    known = {
+        timeline: {stored for _, stored in _known_hashes(timeline)}
+        | {own for folder in folders[timeline] for pair in file_hashes(folder) for own in pair}
+        for timeline in timelines
+    }
     unsaid = [
         (gone, timeline.study)
         for timeline in timelines
-        for gone in doom.objects.keys() & {stored for _, stored in _known_hashes(timeline)}
-        if all(event.data.object != gone for event in timeline.events(Withdrawal))
+        for gone in (doom.objects.keys() & known[timeline])
+        - {event.data.object for event in timeline.events(Withdrawal)}
     ]
     # The documents are what tell which files to delete, so they go late, and the named object last. Then repeating a
     # withdrawal that was cut off finishes it.
@@ -101,6 +116,7 @@ def _clear_copies(place: Workspace, doom: _Doom, hashes: set[str]) -> None:
     """Those that this program made outside the ledger. What other failed runs wrote is not touched."""
     for derived in ("cache", "preview"):
         shutil.rmtree(place.scratch / derived, ignore_errors=True)
+    forget_names(place.root, place.ledger.withdrawn)
     for file in (place.root / PRIVATE).glob("results/*"):
         if file.name in hashes:
             file.unlink()
@@ -136,7 +152,7 @@ def _known_hashes(timeline: Timeline) -> list[tuple[str, str]]:
     return pairs
 
 
-def _add_copies(timeline: Timeline, doom: _Doom) -> None:
+def _add_copies(timeline: Timeline, doom: _Doom, results: set[str]) -> None:
     """A PDF embeds results and figures; a paper's words recur in its document, its Typst and the next correction."""
     ledger, digest = timeline.ledger, doom.digest
     tombstones = [event.hash for event in timeline.events(Withdrawal) if event.data.object == digest]
@@ -145,7 +161,7 @@ def _add_copies(timeline: Timeline, doom: _Doom) -> None:
     gone = [
         v for v in versions.values() if digest in (v.data.paper, v.data.document, ledger.standing_for(v.data.document))
     ]
-    redacted = {v.hash: found for v in versions.values() if v not in gone and (found := redact(timeline, v, digest))}
+    redacted = {v.hash: found for v in versions.values() if v not in gone and (found := redact(timeline, v, results))}
     number, quotes_it = ledger.index.numbers.get(timeline.study or "", ""), False
     for count, version in versions.items():
         stored, related = version.data, [version, *timeline.replaced(version)]
@@ -176,7 +192,7 @@ def _add_copies(timeline: Timeline, doom: _Doom) -> None:
         if not doom.objects.keys().isdisjoint(stored.typst.values()):
             doom.add(stored.pdf)
             doom.studies.add(number)
-    if redacted or any(output.sha256 == digest for output in _outputs(timeline)):
+    if redacted or any(results.intersection(hashes_within(ledger, output)) for output in _outputs(timeline)):
         doom.studies.add(number)
     for event in timeline.events(Reproduction):
         if event.data.version in redacted and event.data.numbers_different:

@@ -97,6 +97,7 @@ def current_part(workspace: Workspace, dossier: "Dossier", fetch: "Fetch", figur
     """A finding's own folder: its page, its PDF, and what those link to."""
     from findings.render.page import finding_page, finding_record
     from findings.render.pdf import typeset, typst_sources
+    from findings.render.sections.folders import open_files
     from findings.render.sections.sources import result_files
 
     ledger, theme, document, number = workspace.ledger, workspace.theme, dossier.document, dossier.number
@@ -110,6 +111,7 @@ def current_part(workspace: Workspace, dossier: "Dossier", fetch: "Fetch", figur
             for file, digest in stored.items()
             if digest not in ledger.withdrawn | dossier.closed
         }
+        files |= {file: ledger.object(member.sha256) for file, member in open_files(dossier).items()}
         files |= figures.files | sources | {"record.json": finding_record(dossier)}
         files["index.html"] = finding_page(dossier, figures, workspace.settings, theme, archived=False)
         return {f"{number}/{name}": data for name, data in files.items()}

@@ -12,6 +12,8 @@ from findings.base.files import sha256
 from findings.base.problems import MistakeError
 from findings.record import nodes
 from findings.record.nodes import find, plain
+from findings.study.listings import top_of
+from findings.study.origins import ELSEWHERE
 from findings.workspace.folder import Study
 
 
@@ -26,7 +28,11 @@ def crate(study: Study) -> bytes:
     stored |= {image.path: image.sha256 for image in find(document.prose, nodes.Image)}
     for output, run in document.results.values():
         stored |= {file.path: file.sha256 for file in run.inputs if file.stored}
-        stored |= {} if output.sha256 in dossier.closed else {output.path: output.sha256}
+        if folder := dossier.folders.get(output.name):
+            top = f"results/{output.name}" if output.path.startswith(ELSEWHERE) else top_of(output.path)
+            stored |= {f"{top}/{member.path}": member.sha256 for member in folder.open.values()}
+        elif output.sha256 not in dossier.closed:
+            stored[output.path] = output.sha256
     files = {_in_crate(study.number, path): ledger.object(h) for path, h in stored.items() if h not in ledger.withdrawn}
     files["ro-crate-metadata.json"] = _metadata(dossier, files, document.authors, document.licence)
     with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:

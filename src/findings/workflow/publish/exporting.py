@@ -12,7 +12,7 @@ from findings.base.files import replace
 from findings.base.problems import MistakeError, refusal
 from findings.document.analysis import Analysis
 from findings.evidence.printed import print_like
-from findings.evidence.values import Value, is_number, leaves, spell
+from findings.evidence.values import Lazy, Value, is_number, leaves, spell
 from findings.record import nodes
 from findings.record.nodes import find
 from findings.render.compiler import draw_alone
@@ -22,6 +22,7 @@ from findings.render.writers import pandoc
 from findings.study.closed import is_public
 from findings.workflow.authoring.examining import Examined, examine
 from findings.workflow.filing import access
+from findings.workflow.filing.closed_names import analysis_to_publish
 from findings.workflow.publish.crate import crate
 from findings.workspace.exports import write_exports
 from findings.workspace.folder import Where, Workspace
@@ -55,6 +56,7 @@ def export(number: str, formats: Sequence[Format] = (), *, out: Where = None, wo
 
 
 def _documents(examined: Examined, analysis: Analysis, targets: list[pandoc.Target]) -> dict[str, bytes]:
+    analysis = analysis_to_publish(examined, access.decide(examined.study, examined.evidence, analysis))
     study, document, files = examined.study, analysis.document, dict[str, bytes]()
     filed = study.timeline.document(study.timeline.latest) if study.timeline.latest else None
     version = max(study.timeline.versions) if filed and not compare(filed, document) else None
@@ -84,7 +86,8 @@ def _documents(examined: Examined, analysis: Analysis, targets: list[pandoc.Targ
 def _named_values(examined: Examined) -> Iterator[tuple[list[str], Value | None]]:
     """None in place of a value that the paper does not print, of a result that filing would keep closed."""
     analysis, evidence = examined.readable(), examined.evidence
-    opening = {result.sha256 for result in access.decide(examined.study, evidence, analysis) if result.is_opened}
+    results = access.decide(examined.study, evidence, analysis)
+    opening = {result.sha256 for result in results} - {result.sha256 for result in results if not result.is_opened}
     said_open = {
         name for name, output in evidence.results.items() if output.sha256 in opening or evidence.is_public(output)
     }
@@ -97,7 +100,8 @@ def _named_values(examined: Examined) -> Iterator[tuple[list[str], Value | None]
     public = said_open | quoted | evidence.plans.keys()
     printed = {(value.path, spell(value.data)) for value in analysis.shown}
     for name in analysis.document.values:
-        whole = analysis.roots[name]
+        if isinstance((whole := analysis.roots[name]).data, Lazy):
+            continue  # Another name for a folder.
         for value in leaves(whole, _MOST_MACROS) if isinstance(whole.data, dict | list) else [whole]:
             keys, part = list[str](), value
             while part is not whole and part.parent is not None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from findings.base.problems import Problems
 from findings.ledger.entry import entry_path, object_path
-from findings.record.events import AdoptedHistory, Adoption, Finish, Lock, Reproduction, Start, Version
+from findings.record.events import AdoptedHistory, Adoption, Finish, Lock, Output, Reproduction, Start, Version
 from findings.study.timeline import Timeline
 
 DISTRUST = "Do not rely on this finding; tell its authors."
@@ -37,14 +37,16 @@ def check_records(timeline: Timeline, number: str, problems: Problems) -> int:
     return len(starts)
 
 
+def _stored(outputs: list[Output]) -> list[str]:
+    return [output.sha256 for output in outputs if output.stored or output.files is not None]
+
+
 def _named_files(timeline: Timeline) -> Iterator[tuple[str, list[str]]]:
     """Only the objects that an entry lists are audited and published."""
     yield from ((e.hash, [e.data.sha256]) for e in timeline.events(Lock))
     yield from ((e.hash, [file.sha256 for file in e.data.inputs if file.stored]) for e in timeline.events(Start))
-    yield from (
-        (e.hash, [output.sha256 for output in e.data.outputs if output.stored]) for e in timeline.events(Finish)
-    )
-    yield from ((e.hash, [e.data.output.sha256] * e.data.output.stored) for e in timeline.events(Adoption))
+    yield from ((e.hash, _stored(e.data.outputs)) for e in timeline.events(Finish))
+    yield from ((e.hash, _stored([e.data.output])) for e in timeline.events(Adoption))
     yield from ((e.hash, [e.data.history]) for e in timeline.events(AdoptedHistory))
     yield from ((e.hash, [e.data.report]) for e in timeline.events(Reproduction))
     for event in timeline.events(Version):

@@ -1,19 +1,21 @@
 """Laying out a run's code and inputs in a scratch folder, and running it there."""
 
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
-from findings.base.files import files_under, inside, read_limited, real, replace
+from findings.base.files import files_under, inside, read_limited, real, replace, sha256
 from findings.base.problems import MistakeError
 from findings.base.snapshot import Snapshot
 from findings.evidence.cleaning import as_published
 from findings.evidence.readers import MAX_RESULT_BYTES
 from findings.record.document import Run
+from findings.record.events import Output
 from findings.record.words import counted
 from findings.study.evidence import Evidence
-from findings.study.inputs import input_hash, unnamed
+from findings.study.inputs import input_hash, is_output, unnamed
+from findings.study.listings import files_now, make_room, top_of
 from findings.workflow.runs.process import command_words, execute, tool_versions
 
 _COPY_BELOW_BYTES = 200_000_000
@@ -61,14 +63,25 @@ class Rerun:
         folder = root / "studies" / self.report.number
         self._lay_out(run, root, folder)
         for output in run.outputs:
-            inside(root, folder, output.path).parent.mkdir(parents=True, exist_ok=True)
+            inside(root, folder, output.path)
+            make_room(folder, output.path)
         words = command_words(plan, folder)
         if not confirm(run.plan, plan.command):
             raise MistakeError("you chose not to run it")
         if exit_code := execute(words, plan, folder):
             raise MistakeError(f"its command exited with {exit_code}")
-        written, remade = {}, {}
+        written, remade, folders = dict[tuple[str, str], bytes](), {}, {}
         for output in run.outputs:
+            if output.files is not None:
+                files = self._folder_written(output, folder)
+                folders[output.path, output.sha256] = {
+                    path: as_published(data, path, output.read_as) for path, data in files.items()
+                }
+                recorded = self.evidence.folder_of(output).members.values()
+                originals = {path: sha256(data) for path, data in files.items()}
+                originals |= {member.path: member.original for member in recorded}
+                written |= {(_within(output, path), originals[path]): data for path, data in files.items()}
+                continue
             if not (folder / output.path).is_file():
                 raise MistakeError(f"its command did not write {output.path}")
             written[output.path, output.original] = data = read_limited(
@@ -77,8 +90,24 @@ class Rerun:
             remade[output.path, output.sha256] = as_published(data, output.path, output.read_as)
         self.written |= written
         self.evidence.remade |= remade
+        self.evidence.remade_folders |= folders
         self.report.plans.append(run.plan)
         self.report.tools |= tool_versions(words)
+
+    def _folder_written(self, output: Output, folder: Path) -> dict[str, bytes]:
+        if not (files := files_now(folder, output.path)).paths:
+            raise MistakeError(f"its command did not write {output.path}")
+        return {path: read_limited(files.folder / path, output.path, MAX_RESULT_BYTES) for path in files.paths}
+
+    def _earlier_files(self) -> Iterator[tuple[str, str, str]]:
+        """Each known file that a run gave: its path, its hash as written, and its recorded hash."""
+        for output in (output for earlier in self.evidence.runs for output in earlier.outputs):
+            if output.files is None:
+                yield output.path, output.original, output.sha256
+            elif output.sha256 not in self.evidence.timeline.ledger.withdrawn:
+                members = self.evidence.folder_of(output).members.values()
+                yield from ((_within(output, member.path), member.original, member.sha256) for member in members)
+        yield from ((path, original, original) for path, original in self.written)
 
     def _lay_out(self, run: Run, root: Path, folder: Path) -> None:
         ledger, missing = self.evidence.timeline.ledger, []
@@ -108,17 +137,16 @@ class Rerun:
     def _lay_out_folder(self, run: Run, listed: str, root: Path, folder: Path) -> list[str]:
         """Its files were recorded without their names, so all that it now holds are taken. Returns what is missing."""
         recorded = {file.sha256 for file in run.inputs if file.in_folder and file.path == listed}
-        ledger, found, own = self.evidence.timeline.ledger, set(), {output.path for output in run.outputs}
-        for output in (output for earlier in self.evidence.runs for output in earlier.outputs):
-            if (digest := unnamed(output.path, output.original)) in recorded and not (folder / output.path).exists():
-                written = self.written.get((output.path, output.original))
-                if written is not None or (ledger.has(output.sha256) and not (self.working / output.path).is_file()):
-                    replace(
-                        inside(root, folder, output.path), ledger.object(output.sha256) if written is None else written
-                    )
+        ledger, found = self.evidence.timeline.ledger, set()
+        plan = self.evidence.plans[run.plan or ""].plan
+        for path, original, stored in self._earlier_files():
+            if (digest := unnamed(path, original)) in recorded and not (folder / path).exists():
+                written = self.written.get((path, original))
+                if written is not None or (ledger.has(stored) and not (self.working / path).is_file()):
+                    replace(inside(root, folder, path), ledger.object(stored) if written is None else written)
                     found.add(digest)
         for path in files_under(self.working, listed):
-            if path not in own and not (target := inside(root, folder, path)).exists():
+            if not is_output(path, plan) and not (target := inside(root, folder, path)).exists():
                 found.add(unnamed(path, self._bring(self.working / path, target)))
         self.report.different_inputs += [f"a file in {listed}/"] * len(found - recorded)
         return [f"a file in {listed}/"] * (len(recorded) - len(found))
@@ -130,3 +158,8 @@ class Rerun:
         else:
             target.symlink_to(real(source))
         return input_hash(self.snapshot, str(source.absolute())) or ""
+
+
+def _within(output: Output, path: str) -> str:
+    """A folder's file, from the study's folder."""
+    return str(PurePosixPath(top_of(output.path), path))

@@ -7,7 +7,7 @@ from base64 import b64decode
 from pathlib import Path
 
 from findings.archive.dossier import Dossier
-from findings.archive.gathering import checkpoint_of, closed_results
+from findings.archive.gathering import access_of, checkpoint_of, closed_results
 from findings.base.files import sha256_file
 from findings.base.problems import MistakeError, Problems
 from findings.ledger import merkle
@@ -21,6 +21,7 @@ from findings.record import nodes
 from findings.record.document import Document
 from findings.record.nodes import find
 from findings.render.figures import author_pdf_file
+from findings.render.sections.folders import open_files
 from findings.render.sections.sources import result_files
 from findings.study.timeline import Timeline
 from findings.workspace.manifest import MANIFEST, MANIFEST_LINE, MANIFEST_SIGNATURES, manifest_note
@@ -99,8 +100,14 @@ def _check_finding(folder: Path, files: dict[str, str], timeline: Timeline, numb
             problems.error(name, "this is not the file that the ledger records", _ALTERED)
     withdrawals = dict.fromkeys(timeline.ledger.withdrawn, ("", ""))
     for name, shown in pages.items():
+        dossier = access_of(timeline, Dossier("", number, shown, withdrawals=withdrawals))
         with problems.catching(name):
-            _check_page(folder / name, Dossier("", number, shown, withdrawals=withdrawals))
+            _check_page(folder / name, dossier)
+    own = {f"{number}/{file}": member.sha256 for file, member in open_files(dossier).items()}
+    served = (name for name in files if name.startswith(f"{number}/results/") and name.count("/") > 2)
+    for name in {*own, *served}:
+        if files.get(name) != own.get(name):
+            problems.error(name, "this is not the file that the ledger records", _ALTERED)
 
 
 def _check_page(file: Path, dossier: Dossier) -> None:
@@ -113,7 +120,7 @@ def _check_page(file: Path, dossier: Dossier) -> None:
     in_maths = {id(number) for number in find(list(find(document.body, nodes.Maths)), nodes.Number)}
     remaining = iter(shown)
     for number in find(list(find(document.body, nodes.Paragraph)), nodes.Number):
-        is_marked = id(number) not in in_maths and not dossier.is_withdrawn(number.sources)
+        is_marked = id(number) not in in_maths and not dossier.is_withdrawn(number.sources, number.expression)
         if is_marked and (number.text, number.value) not in remaining:
             wrong.append((number.text, number.value))
     if wrong:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from findings.base.files import SETTINGS_FILE, files_under, sha256_file
+from findings.base.files import SETTINGS_FILE, files_under, real, sha256_file
 from findings.base.problems import FindingsError, Problems, refusal
 from findings.base.progress import Progress
 from findings.evidence.readers import MAX_RESULT_BYTES
@@ -16,6 +16,7 @@ from findings.ledger.store import Ledger
 from findings.record.words import counted
 from findings.study import freshness
 from findings.study.evidence import Evidence
+from findings.study.listings import covers
 from findings.study.timeline import Timeline, public_entries
 from findings.workflow.verify import site_checks, witnesses
 from findings.workflow.verify.record_checks import check_records
@@ -37,7 +38,7 @@ def verify(
     """Check a workspace, a downloaded site or a site's address.
 
     `since` is a checkpoint kept from before, `keys` must have signed, and `roots` are trusted to time-stamp.
-    Closed results are looked for in the folder `inputs`, by their hashes.
+    Closed results are looked for in the folder `inputs`, by their hashes and, in a folder, their names.
     """
     report = VerifyReport()
     with tempfile.TemporaryDirectory() as download:
@@ -50,7 +51,8 @@ def verify(
         workspace = _workspace_at(target)
         folder = workspace.root if workspace else Path(target or ".")
         subject = _Subject(folder, Ledger(folder / "ledger"), workspace, report)
-        subject.ledger.brought = _files_by_hash(Path(inputs)) if inputs else {}
+        subject.ledger.brought_files = _hashes_in(Path(inputs)) if inputs else {}
+        subject.ledger.brought = {digest: path for path, digest in subject.ledger.brought_files.items()}
         try:
             if subject.check_hashes():
                 subject.check_studies(progress)
@@ -66,13 +68,17 @@ def verify(
     return report
 
 
-def _files_by_hash(folder: Path) -> dict[str, str]:
+def _hashes_in(folder: Path) -> dict[str, str]:
     if not folder.is_dir():
         raise refusal(
             str(folder), "there is no such folder", "Give the folder that holds your copies of closed results."
         )
     files = (folder.absolute() / path for path in files_under(folder, "."))
-    return {sha256_file(file): str(file) for file in files if file.stat().st_size <= MAX_RESULT_BYTES}
+    return {
+        str(real(file.parent) / file.name): sha256_file(file)
+        for file in files
+        if file.stat().st_size <= MAX_RESULT_BYTES
+    }
 
 
 def _workspace_at(target: Where) -> Workspace | None:
@@ -154,7 +160,10 @@ class _Subject:
         latest = {run.plan: run.state for run in evidence.runs}
         open_plans = [locked.plan for name, locked in evidence.plans.items() if latest.get(name) == "unfinished"]
         in_flux = {f"{evidence.folder}/{output.path}" for plan in open_plans for output in plan.outputs.values()}
-        return Problems(replace(found, severity="note") if found.path in in_flux else found for found in problems)
+        return Problems(
+            replace(found, severity="note") if any(covers(path, found.path) for path in in_flux) else found
+            for found in problems
+        )
 
     def _check_pages(self, filed: dict[str, Timeline]) -> None:
         problems = Problems(code="altered-site")

@@ -4,7 +4,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from findings.archive.changes import compare
-from findings.archive.gathering import closed_results
+from findings.archive.dossier import Dossier
+from findings.archive.gathering import access_of
 from findings.base.problems import FindingsError, Problems
 from findings.document.rereading import reread
 from findings.kernel.judgement import Judgement
@@ -81,13 +82,9 @@ def check_version(
 
 
 def _on_closed_files(timeline: Timeline, document: Document) -> str:
-    hashes = closed_results(timeline.ledger, timeline.study, document) - timeline.ledger.withdrawn
-    closed = {name: output for name, output in document.named_results.items() if output.sha256 in hashes}
-    numbers = (
-        [number for number in find(document.prose, nodes.Number) if not closed.keys().isdisjoint(number.sources)]
-        if closed
-        else []
-    )
+    dossier = access_of(timeline, Dossier("", "", document, version=1))
+    closed = {name: output for name, output in document.named_results.items() if output.sha256 in dossier.closed}
+    numbers = [n for n in find(document.prose, nodes.Number) if dossier.is_closed(n.sources, n.expression)]
     texts = list(dict.fromkeys(number.text for number in numbers))
     files = [output.path for name, output in closed.items() if any(name in number.sources for number in numbers)]
     which = listed([*texts[:_MOST_NUMBERS], *["others"] * (len(texts) > _MOST_NUMBERS)])

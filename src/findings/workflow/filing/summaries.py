@@ -1,0 +1,85 @@
+"""Whether a result is a summary that a paper reads, or could be more than its author means to publish."""
+
+import ast
+from functools import cached_property
+from typing import Any
+
+from findings.base.private import secret_line
+from findings.document.analysis import Analysis
+from findings.evidence.readers.skipped import skipped_parts
+from findings.evidence.records import Place, RecordSet, is_wording, tables_in
+from findings.evidence.syntax import parse
+from findings.record import nodes
+from findings.record.events import Output
+from findings.record.nodes import find
+from findings.record.reading import Layout
+from findings.record.words import listed
+
+
+class Use:
+    """What a paper does with its results."""
+
+    def __init__(self, analysis: Analysis) -> None:
+        self.analysis = analysis
+        self.document = document = analysis.document
+        self.sources = {source for stated in analysis.statements.statements for source in stated.sources}
+        self.sources |= {source for table in find(document.prose, nodes.Table) for source in table.sources}
+        self.pictures = {image.sha256 for image in find(document.prose, nodes.Image)}
+
+    def reads(self, output: Output, is_current: bool) -> bool:
+        runs = {run.entry for run in self.document.runs if any(own is output for own in run.outputs)}
+        has_verdict = any(v.run in runs and output.name in _names(v.rule) for v in self.document.verdicts)
+        return has_verdict or (is_current and output.name in self.sources)
+
+    @cached_property
+    def printed(self) -> set[Place]:
+        places = set()
+        for value in self.analysis.shown:
+            while value.parent is not None:
+                places.add((id(value.parent.data), value.key))
+                value = value.parent
+        return places
+
+    @cached_property
+    def named(self) -> set[str]:
+        """Every key that one of its expressions or rules spells out."""
+        stated = [each for each in self.analysis.statements.statements if each.kind != "plan cell"]
+        expressions = {each.expression for each in stated} | {each.row.expression for each in stated if each.row}
+        plans = self.analysis.roots.verdicts.evidence.plans.values()
+        expressions |= {rule.requires for locked in plans for rule in locked.plan.verdicts.values() if rule.requires}
+        return set().union(*map(_names, {*expressions, *self.document.values.values()}))
+
+
+def _names(expression: str) -> set[str]:
+    names = set()
+    for node in ast.walk(parse(expression)):
+        match node:
+            case ast.Name(id=name) | ast.Attribute(attr=name) | ast.Constant(value=str(name)):
+                names.add(name)
+    return names
+
+
+def why_no_summary(data: bytes, path: str, layout: Layout | None, value: Any, use: Use) -> str:
+    if skipped := skipped_parts(data, path, layout):
+        return f"it has {skipped}"
+    return why_tables(value, use) or ("it holds what looks like a key or a password" if secret_line(data) else "")
+
+
+def why_tables(value: Any, use: Use) -> str:
+    return next(filter(None, (_why_records(table, use) for table in tables_in(value))), "")
+
+
+def _why_records(table: RecordSet, use: Use) -> str:
+    if 2 * len(use.named.intersection(table.keys)) > len(table.keys):
+        return ""  # A paper picks groups by name, and not people.
+    labels = table.run_labels()
+    printed = sum(any(field.place in use.printed for field in row) for row in table.rows)
+    if not table.keys and not labels and 2 * printed <= len(table.rows):
+        return f"the paper prints from {printed:,} of its {len(table.rows):,} rows"
+    unread = [
+        name
+        for name, fields in table.columns().items()
+        if name not in labels and name not in use.named
+        if any(is_wording(field.value) for field in fields) and not any(field.place in use.printed for field in fields)
+    ]
+    return f"the paper never reads its field{'s' * (len(unread) > 1)} {listed(unread[:4])}" if unread else ""
