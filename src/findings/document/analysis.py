@@ -34,7 +34,7 @@ from findings.manuscript.yaml_text import Yaml
 from findings.record import nodes
 from findings.record.document import Dataset, Document, Enumeration, Reference, Topic, Treatment
 from findings.record.nodes import Inlines, find
-from findings.record.statements import Statements
+from findings.record.statements import Statement, Statements
 from findings.study.roots import Roots
 from findings.study.verdicts import Verdicts
 
@@ -80,6 +80,9 @@ class Analysis:
     @property
     def checked(self) -> list[Mention]:
         return [bound.mention for passage in self._draft.passages for bound in passage.numbers if bound.agrees]
+
+    def stated_by(self, number: nodes.Number) -> list[Statement]:
+        return self._draft.stated_by(number)
 
     @property
     def statements(self) -> Statements:

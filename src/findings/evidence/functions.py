@@ -9,6 +9,7 @@ from decimal import Decimal
 from typing import Any
 
 from findings.base.problems import MistakeError
+from findings.evidence.labels import hidden
 from findings.evidence.values import Inequality, Value, describe, is_missing, is_number
 
 MAX_EXPONENT = 9_999
@@ -215,6 +216,7 @@ SCALAR_FUNCTIONS: dict[str, tuple[Callable[..., Any], int]] = {
     "log": (_log, 2),
     "round": (_round, 2),
     "float": (_float, 1),
+    "hidden": (hidden, 2),
 }
 FUNCTIONS = sorted(
     [*SUMMARIES, *SCALAR_FUNCTIONS, "len", "min", "max", "sorted", "one", "zip", "numbers", "fields", "below"]

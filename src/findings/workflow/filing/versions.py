@@ -29,6 +29,7 @@ from findings.workflow.authoring.tracked import source_hashes
 from findings.workflow.filing import access
 from findings.workflow.filing.access import Disclosure
 from findings.workflow.filing.correction_types import require_fit
+from findings.workflow.filing.hiding import hide_labels
 from findings.workflow.filing.watched import watched
 from findings.workspace.folder import Study, Where, Workspace
 from findings.workspace.ignoring import show_to_git
@@ -163,9 +164,10 @@ def _as_written(examined: Examined, *, strict: bool = False) -> _Text:
         [found for found in examined.problems if found.code != "unchecked-number"],
     )
     text = _Text(analysis.document, analysis.statements, paper, files, examined.library.figures, notes)
+    text.results = access.decide(examined.study, examined.evidence, analysis)
     if analysis.tracking:
         text.manuscript = Tracked(source_hashes(examined.study, analysis.tracking))
-    text.results = access.decide(examined.study, examined.evidence, analysis)
+        hide_labels(analysis, {result.name for result in text.results if result.is_current and not result.is_opened})
     text.opened = access.objects_to_open(examined.evidence, analysis.document.outputs, text.results)
     return text
 

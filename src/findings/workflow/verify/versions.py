@@ -65,8 +65,8 @@ def check_version(
             )
     if document and document.manuscript:
         report.cannot(
-            f"{name}: the numbers of {document.manuscript} that have no source or are only declared"
-            f" ({share_checked(*document.coverage)}), and its other words, which are hashed and not stored."
+            f"{name}: the rest of {document.manuscript}, which is hashed and not stored."
+            f" Its numbers: {share_checked(*document.coverage)}."
         )
     elif not judgement.beyond and version.data.paper not in timeline.ledger.withdrawn:
         _read_again(

@@ -1,0 +1,48 @@
+"""A result's keys and texts by their place in it, so that an expression can pick a row without publishing its name."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from findings.base.problems import MistakeError
+from findings.evidence.values import Value
+
+
+@dataclass(eq=False)
+class _Same:
+    """Data as the key of a cache."""
+
+    data: Any
+
+    def __hash__(self) -> int:
+        return id(self.data)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Same) and other.data is self.data
+
+
+def labels_of(data: Any) -> list[str]:
+    """Each once, in the order of the file, with a key before its value."""
+    return _labels(_Same(data))
+
+
+@lru_cache(maxsize=16)
+def _labels(whole: _Same) -> list[str]:
+    found, pending = dict[str, None](), [whole.data]
+    while pending:
+        data = item.data if isinstance(item := pending.pop(), Value) else item
+        if isinstance(data, str):
+            found[data] = None
+        elif isinstance(data, Mapping):
+            pending += [part for pair in data.items() for part in pair][::-1]
+        elif isinstance(data, list):
+            pending += data[::-1]
+    return list(found)
+
+
+def hidden(whole: Value, place: Value | None = None) -> str:
+    labels = labels_of(whole.data)
+    if place is None or type(place.data) is not int or not 0 <= place.data < len(labels):
+        raise MistakeError(f"{whole.name} has no such label", "Write the label itself; filing hides it if need be.")
+    return labels[place.data]

@@ -1,0 +1,79 @@
+"""Taking the labels of closed results out of a tracked manuscript's expressions.
+
+`bind` writes those, and may have learnt that the paper's "Patient 1" is the row with a person's name.
+"""
+
+import ast
+import re
+from collections.abc import Iterator
+
+from findings.document.analysis import Analysis
+from findings.evidence.expressions import evaluate
+from findings.evidence.labels import labels_of
+from findings.evidence.syntax import free_names, parse
+from findings.evidence.values import Lazy
+from findings.kernel.account import Excerpt, excerpts
+from findings.record import nodes
+from findings.record.nodes import CHECKED, find, plain
+from findings.record.statements import EDITION
+
+
+def hide_labels(analysis: Analysis, closed: set[str]) -> None:
+    """`closed` names results. A label that the published text has is left as it is."""
+    document = analysis.document
+    texts = (plain(part.content) for part in excerpts(document, EDITION) if isinstance(part, Excerpt))
+    hider = _Hider(analysis, closed, _words(" ".join([analysis.published, *texts])))
+    for number in find([document.title, document.body], nodes.Number):
+        if number.origin in CHECKED and not closed.isdisjoint(number.sources):
+            for stated in analysis.stated_by(number):
+                number.expression = stated.expression = hider.without_labels(stated.expression)
+
+
+def _words(text: str) -> str:
+    return " ".join(["", *re.findall(r"[^\W_]+", text.casefold()), ""])
+
+
+class _Hider:
+    def __init__(self, analysis: Analysis, closed: set[str], public: str) -> None:
+        self.roots = analysis.roots
+        self.closed = closed
+        self.public = public
+        self._places: dict[str, dict[str, int]] = {}
+
+    def without_labels(self, expression: str) -> str:
+        # Offsets in the tree count bytes, of the text as it was parsed.
+        text, tree = " ".join(expression.strip().split("\n")).encode(), parse(expression)
+        files, pieces, done = list(self._files(tree)), [], 0
+        for start, end, label, form in sorted(_labels_in(tree, text)):
+            places = ((file, self._places_in(file).get(label)) for file in files)
+            if _words(label) not in self.public and (found := next((p for p in places if p[1] is not None), None)):
+                pieces += [text[done:start].decode(), form.format(f"hidden({found[0]}, {found[1]})")]
+                done = end
+        return "".join([*pieces, text[done:].decode()])
+
+    def _files(self, tree: ast.expr) -> Iterator[str]:
+        """An expression for each closed file that it reads."""
+        for name in sorted(free_names(tree) & self.closed):
+            if not isinstance(self.roots[name].data, Lazy):
+                yield name
+                continue
+            for node in ast.walk(tree):
+                match node:
+                    case ast.Subscript(value=ast.Name(id=folder), slice=ast.Constant()) if folder == name:
+                        yield ast.unparse(node)
+
+    def _places_in(self, file: str) -> dict[str, int]:
+        if file not in self._places:
+            self._places[file] = {label: at for at, label in enumerate(labels_of(evaluate(file, self.roots).data))}
+        return self._places[file]
+
+
+def _labels_in(tree: ast.expr, text: bytes) -> Iterator[tuple[int, int, str, str]]:
+    """Where each stands, and how another expression is written in its place."""
+    methods = {id(node.func) for node in ast.walk(tree) if isinstance(node, ast.Call)}
+    for node in ast.walk(tree):
+        match node:
+            case ast.Constant(value=str(label), end_col_offset=int(end)):
+                yield node.col_offset, end, label, "{}"
+            case ast.Attribute(attr=label, end_col_offset=int(end)) if id(node) not in methods:
+                yield text.rindex(b".", 0, end), end, label, "[{}]"
