@@ -58,7 +58,7 @@ def test_write_takes_only_sure_matches_and_binds_cells_by_key(drafted):
     assert "Bound 3 numbers; 2 left." in drafted.ok("bind", "F1", "--write")
     paper = drafted.read(PAPER)
     assert '| [0.392]{= one(r.estimate for r in coef if r.model == "full" and r.term == "age")} |' in paper
-    assert "dose was 1.52 (p = 0.44)" in paper
+    assert 'was [1.52]{= one(r.estimate for r in coef if r.model == "full" and r.term == "dose")}' in paper
 
 
 def test_the_rest_are_confirmed_in_a_file(drafted):
@@ -103,7 +103,7 @@ def test_constants_and_other_peoples_numbers_are_answers_too(drafted, front):
 
 def test_a_dropped_sign_and_rs_p_column_are_offered(lab):
     lab.study({"t": -3.767, "weight": 3.769, "Pr(>|t|)": 0.0005}, "We found t = 3.77, p < .001.")
-    left = findings.bind("F1", write=True, workspace=lab.root).left
+    left = findings.bind("F1", workspace=lab.root).left
     assert [proposal.candidates[0].expression for proposal in left] == ["abs(run.t)", 'run["Pr(>|t|)"]']
 
 

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from findings.matching.facts.index import FactIndex
-from findings.matching.leads import Lead, Trace, Traces
+from findings.matching.leads import Trace, Traces
 from findings.matching.places import Place
 from findings.matching.precision import is_too_coarse
 from findings.matching.shortlists import WINDOW
+from findings.matching.tables.blocks import TableTracing
 from findings.matching.weighing import Weighing
 
 _LOWEST_BAR = 4.0
@@ -46,16 +46,19 @@ def _bar(weighings: Mapping[Place, Weighing], traces: Traces) -> float:
     return bar
 
 
-def decide(index: FactIndex, weighings: Mapping[Place, Weighing], traces: Traces, doubts: Mapping[Place, Lead]) -> None:
+def decide(weighings: Mapping[Place, Weighing], tabled: TableTracing) -> None:
     if not weighings:
         return
+    index, traces, doubts = tabled.index, tabled.traces, tabled.doubts
     is_related, bar = are_related(weighings, traces), _bar(weighings, traces)
     for place, weighing in weighings.items():
+        firsts = [lead.fact for lead in weighing.fitting[:1]]
+        is_stray = place.at and any(tabled.headings[place.at.table].is_anothers(place, fact) for fact in firsts)
         offered = weighing.fitting if weighing.score > _OFFERED else []
         doubt = doubts.get(place)
         if is_related and doubt and (place.is_near(doubt.value) or not _matches(place, weighing, bar)):
             traces[place] = Trace("disagrees", [doubt, *offered])
-        elif is_related and _matches(place, weighing, bar):
+        elif is_related and _matches(place, weighing, bar) and not is_stray:
             traces[place] = Trace("matches", offered)
         elif (
             is_related

@@ -33,6 +33,7 @@ from findings.matching.weighing import Weighing, weigh
 
 __all__ = ["Candidate", "Match", "match"]
 
+_CLEAN_BLOCK = 0.7
 _MOST_TRUST_IN_USE = 0.75
 """However many numbers come from a few files, the others keep the rest of their odds."""
 
@@ -76,11 +77,8 @@ class _Tracing:
         self.shortlists = {place: Shortlist(place, index, self.naming) for place in places}
         self.neighbourhood = Neighbourhood(index, self.shortlists)
         self.traces: Traces = {}
-        self.tables: dict[int, list[Place]] = defaultdict(list)
-        for place in places:
-            if place.at:
-                self.tables[place.at.table].append(place)
         self.tabled = TableTracing(index, self.naming, self.shortlists, self.traces)
+        self.tables = list(self.tabled.tables.values())
 
     def learn(self, known: dict[Place, str], roots: Mapping[str, Any]) -> None:
         values = {name: Value(data) for name, data in roots.items()}
@@ -112,17 +110,20 @@ class _Tracing:
 
     def run(self) -> None:
         self._hear()
-        for places in self.tables.values():
-            self.tabled.trace(places)
-        for places in self.tables.values():
+        # What fits well comes first, and a stale table is known as one before any of its cells can match by chance.
+        for places in self.tables:
+            self.tabled.trace_blocks(places, _CLEAN_BLOCK)
+        for places in self.tables:
             trace_stale(self.tabled, places)
+            self.tabled.trace_blocks(places, 0)
+            self.tabled.trace_lines(places)
         self._hear()
         if are_related(weighings := self._weighed(None), self.traces):
             self._favour_used_files(weighings)
             self._hear()
             weighings = self._weighed(None)
-        decide(self.index, weighings, self.traces, self.tabled.doubts)
-        for places in self.tables.values():
+        decide(weighings, self.tabled)
+        for places in self.tables:
             derive(places, self.traces, self.tabled.doubts)
         # Only what stands on its own is echoed, so that two guesses cannot bear each other out.
         echoes = Echoes(
@@ -132,8 +133,8 @@ class _Tracing:
                 if trace.leads and not place.is_bound and (trace.state == "matches" or place in self.tabled.doubts)
             ]
         )
-        decide(self.index, self._weighed(echoes), self.traces, self.tabled.doubts)
-        for places in self.tables.values():
+        decide(self._weighed(echoes), self.tabled)
+        for places in self.tables:
             mark_if_stale(places, self.traces)
 
     def _open(self) -> list[Place]:

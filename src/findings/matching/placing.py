@@ -72,6 +72,8 @@ def places_of(manuscript: Manuscript, mentions: list[Mention]) -> tuple[list[Pla
 
 def _give_roles(places: list[Place]) -> None:
     text = places[0].mention.passage.text.value
+    if text[: places[0].mention.start].strip() == "±":
+        places[0].role = "spread"
     for first, second in pairwise(places):
         between = text[first.mention.end : second.mention.start] + second.mention.printed.sign * (
             first.mention.end == second.mention.start

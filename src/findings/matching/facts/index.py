@@ -105,7 +105,8 @@ class FactIndex:
                 identity += _hash(f"{self.origins[origin].files[0]} {record.labels}")
             records.append(identity)
         measures = [sum(_hash(f".{label}") for label in m.labels) + _hash(f"~{m.part}") for m in self.measures]
-        self.identity: Ints = np.array(records)[self.record] + np.array(measures)[self.measure]
+        self.record_identity, self.measure_identity = np.array(records), np.array(measures)
+        self.identity: Ints = self.record_identity[self.record] + self.measure_identity[self.measure]
         self._by_identity = np.argsort(self.identity, kind="stable")
         self._identities = self.identity[self._by_identity]
 
@@ -150,6 +151,9 @@ class FactIndex:
         """The fact with each identity, or -1."""
         at = np.minimum(np.searchsorted(self._identities, identities), len(self._identities) - 1)
         return np.where(self._identities[at] == identities, self._by_identity[at], -1)
+
+    def find_one(self, identity: int | None) -> int:
+        return -1 if identity is None else int(self.find(np.array(identity)))
 
     def members(self, kinship: int, group: int) -> Ints:
         if group not in self._members:

@@ -110,6 +110,16 @@ class Likelihoods:
         """In proportion only; their total is that of `by_source`."""
         return self.records[self.index.record[facts]] * self.measures[self.index.measure[facts]]
 
+    def likeliest(self) -> int:
+        """The most probable fact, or -1 if the likeliest record lacks the likeliest measure."""
+        index = self.index
+        tops = np.maximum.reduceat(self.records, index.first_record) * np.maximum.reduceat(self.measures, index.first_measure)
+        sheet = int(tops.argmax())
+        height, width = index.sheets[sheet].values.shape
+        record = index.first_record[sheet] + self.records[index.first_record[sheet] :][:height].argmax()
+        measure = index.first_measure[sheet] + self.measures[index.first_measure[sheet] :][:width].argmax()
+        return index.find_one(index.record_identity[record] + index.measure_identity[measure])
+
     def among_kin(self, facts: Ints) -> Floats:
         """For each kinship, the probability of each fact given that the source is in its group."""
         index, own = self.index, self.of(facts)

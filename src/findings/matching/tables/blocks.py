@@ -13,6 +13,7 @@ from findings.matching.leads import Lead, Trace, Traces, lead_to
 from findings.matching.places import Place
 from findings.matching.precision import is_too_coarse
 from findings.matching.shortlists import Shortlist
+from findings.matching.tables.headings import RowHeadings
 from findings.matching.tables.lines import lone_line
 from findings.matching.tables.lookalikes import from_truer_file, is_reordered
 from findings.matching.tables.lattice import COLUMNS, ROWS, Fit, Lattice, Search, Support, TableCell, identity_at
@@ -21,8 +22,34 @@ from findings.matching.tables.renaming import Renamed, Renaming, nearest_power
 _VOTES = 30
 _LEAST_BLOCK_GAIN = 10.0
 _MOST_FAILURES = 3
+_MOST_STRAYS = 0.35
+"""A block in which more of the hits belong to other rows' headings has been met by chance."""
+_SURROUNDED, _SURE_LINE_GAIN = 0.66, 6.0
+"""A cell that is far from its value disagrees only where so much of its row and its column fit, so tellingly."""
 _KNOWN_INFORMATION = 12.0
 _WHY = "its row and column lead here, as they do for the cells around it"
+
+
+class _Block:
+    """A lattice as it was finally chosen: what it gives for each cell, and how well each line fits."""
+
+    def __init__(self, search: Search, index: FactIndex, lines: tuple[Renamed, Renamed]) -> None:
+        self.search, self.lines = search, lines
+        offsets = lines[ROWS].offsets, lines[COLUMNS].offsets
+        self.fits = [
+            {line: search.fit(axis, line, offset, offsets[1 - axis]) for line, offset in offsets[axis].items()}
+            for axis in (ROWS, COLUMNS)
+        ]
+        used = sorted({support.power for fit in self.fits[ROWS].values() for _, support in fit.hits}) or [0]
+        self.leads: dict[TableCell, Lead] = {}
+        for cell in search.cells:
+            if (fact := index.find_one(identity_at(Lattice(0, offsets), cell))) >= 0:
+                power = nearest_power(cell.place, index.value[fact], _powers(*self.fits_of(cell)) or used)
+                self.leads[cell] = lead_to(index, fact, power, _WHY)
+        self.lengths = [Counter(cell.lines[axis] for cell in self.leads) for axis in (ROWS, COLUMNS)]
+
+    def fits_of(self, cell: TableCell) -> tuple[Fit, Fit]:
+        return self.fits[ROWS][cell.lines[ROWS]], self.fits[COLUMNS][cell.lines[COLUMNS]]
 
 
 class TableTracing:
@@ -31,33 +58,44 @@ class TableTracing:
         self.doubts: dict[Place, Lead] = {}
         """Values that a cell should have and does not. It may yet belong to another block."""
         self.kin_of = cache(self._kin_of)
+        self.tables: dict[int, list[Place]] = defaultdict(list)
+        for place in shortlists:
+            if place.at:
+                self.tables[place.at.table].append(place)
+        self.headings = {table: RowHeadings(index, places) for table, places in self.tables.items()}
+        self._cells: dict[Place, TableCell] = {}
+        self._settled: set[Place] = set()
 
     def _kin_of(self, fact: int) -> frozenset[Hashable]:
         return frozenset((*self.index.kin[:, fact].tolist(), *self.index.labels(fact)))
 
-    def trace(self, places: list[Place]) -> None:
-        cells = self._trace_blocks(self.cells(places))
-        for axis in (COLUMNS, ROWS):
-            for line in Search(cells, self.kin_of).lines[axis].values():
-                search = Search([cell for cell in line if cell.place not in self.doubts], self.kin_of)
-                if lattice := lone_line(search, self.index, self.shortlists, axis):
-                    settled = self._settle(search, lattice)
-                    cells = [cell for cell in cells if cell not in settled]
-
-    def _trace_blocks(self, cells: list[TableCell]) -> list[TableCell]:
-        """Returns the cells that are left."""
-        tried, failures = set[TableCell](), 0
+    def trace_blocks(self, places: list[Place], least_share: float) -> None:
+        """Take the blocks in which at least this share of the cells fit."""
+        cells, tried, failures = self._open_cells(places), set[TableCell](), 0
         while len(cells) >= 4 and failures < _MOST_FAILURES:
             search = Search(cells, self.kin_of)
             if not (seeds := search.seeds(tried)):
                 break
             lattice = search.best(seeds)
-            settled = self._settle(search, lattice) if lattice and lattice.gain >= _LEAST_BLOCK_GAIN else set()
+            is_worthwhile = lattice and lattice.gain >= _LEAST_BLOCK_GAIN
+            settled = self._settle(search, lattice, least_share) if lattice and is_worthwhile else set()
             cells = [cell for cell in cells if cell not in settled]
             if not settled:
                 tried.update(seeds)
                 failures += 1
-        return cells
+
+    def trace_lines(self, places: list[Place]) -> None:
+        for axis in (COLUMNS, ROWS):
+            for line in Search(self._open_cells(places), self.kin_of).lines[axis].values():
+                search = Search([cell for cell in line if cell.place not in self.doubts], self.kin_of)
+                if lattice := lone_line(search, self.index, self.shortlists, axis):
+                    self._settle(search, lattice, 0)
+
+    def _open_cells(self, places: list[Place]) -> list[TableCell]:
+        """With those that the author has bound, which lead the way."""
+        if places[0] not in self._cells:
+            self._cells |= {cell.place: cell for cell in self.cells(places)}
+        return [self._cells[place] for place in places if place not in self._settled and not (place in self.traces and self.traces[place].stale_table)]
 
     def cells(self, places: list[Place]) -> list[TableCell]:
         columns = defaultdict(list)
@@ -107,51 +145,43 @@ class TableTracing:
             search, self.index, self.naming, COLUMNS, lattice.offsets[COLUMNS], rows.offsets
         ).renamed()
 
-    def _settle(self, search: Search, found: Lattice) -> set[TableCell]:
-        lines = self.renamed(search, found)
-        lattice = Lattice(found.gain, (lines[ROWS].offsets, lines[COLUMNS].offsets))
-        fits = [
-            {
-                line: search.fit(axis, line, offset, lattice.offsets[1 - axis])
-                for line, offset in lattice.offsets[axis].items()
-            }
-            for axis in (ROWS, COLUMNS)
-        ]
-        sizes = [
-            Counter(cell.lines[axis] for cell in search.cells if identity_at(lattice, cell)) for axis in (ROWS, COLUMNS)
-        ]
-        used = sorted({support.power for fit in fits[ROWS].values() for _, support in fit.hits}) or [0]
-        settled = set()
-        for cell in search.cells:
-            identity, place = identity_at(lattice, cell), cell.place
-            if identity is None or place in self.traces or (fact := int(self.index.find(np.array(identity)))) < 0:
-                continue
-            row, column = (fits[axis][cell.lines[axis]] for axis in (ROWS, COLUMNS))
-            power = nearest_power(place, self.index.value[fact], _powers(column, row) or used)
-            lead = lead_to(self.index, fact, power, _WHY)
-            if place.fits(lead.value) and not self._has_wrong_sign(place, lead, column):
-                self.traces[place] = Trace("matches", [lead], is_firm=True)
-                self.doubts.pop(place, None)
-                settled.add(cell)
-            elif place not in self.doubts and not is_reordered(search, self.index, cell, fact) and not is_too_coarse(self.index, place, lead):
-                shares = [len(fit.hits) / sizes[axis][cell.lines[axis]] for axis, fit in enumerate((row, column))]
-                named = [cell.lines[axis] in lines[axis].named for axis in (ROWS, COLUMNS)]
-                if any(cell.lines[axis] in lines[axis].displaced for axis in (ROWS, COLUMNS)):
-                    lead.why = "its heading names this, but it has the numbers of another row or column"
-                    is_followed = all(len(own.named) >= len(own.displaced) for own in lines)
-                    self.traces[place] = Trace("disagrees" if is_followed else "possible", [lead], is_firm=True)
-                    settled.add(cell)
-                elif (named[ROWS] or shares[ROWS] >= 0.5) and (shares[COLUMNS] >= 0.5 or (named[COLUMNS] and (column.hits or shares[ROWS] >= 0.6))):
-                    if place.is_near(lead.value) and not place.is_bound:
-                        self.doubts[place] = lead
-                        settled.add(cell)
-                    elif (
-                        min(shares) >= 0.66
-                        and min(row.gain, column.gain) > 6
-                        and (place.is_bound or 0.3 < abs(lead.value) / (place.size or 1e-99) < 3)
-                    ):
-                        self.doubts[place] = lead
+    def _settle(self, search: Search, found: Lattice, least_share: float) -> set[TableCell]:
+        block = _Block(search, self.index, self.renamed(search, found))
+        hits = [hit for fit in block.fits[ROWS].values() for hit in fit.hits]
+        at = search.cells[0].place.at
+        assert at
+        strays = sum(self.headings[at.table].is_anothers(cell.place, support.fact) for cell, support in hits)
+        if len(hits) < least_share * len(block.leads) or strays > _MOST_STRAYS * len(hits):
+            return set()
+        settled = {cell for cell, lead in block.leads.items() if self._judge(block, cell, lead)}
+        self._settled.update(cell.place for cell in settled)
         return settled
+
+    def _judge(self, block: _Block, cell: TableCell, lead: Lead) -> bool:
+        """Returns whether the cell is done with."""
+        place, (row, column) = cell.place, block.fits_of(cell)
+        if place in self.traces:
+            return True
+        if place.fits(lead.value) and not self._has_wrong_sign(place, lead, column):
+            self.traces[place] = Trace("matches", [lead], is_firm=True)
+            self.doubts.pop(place, None)
+            return True
+        if place in self.doubts or is_reordered(block.search, self.index, cell, lead.fact) or is_too_coarse(self.index, place, lead):
+            return False
+        if any(cell.lines[axis] in lines.displaced for axis, lines in enumerate(block.lines)):
+            lead.why = "its heading names this, though its digits are those of another row or column"
+            is_usually_named = all(len(lines.named) >= len(lines.displaced) for lines in block.lines)
+            self.traces[place] = Trace("disagrees" if is_usually_named else "possible", [lead], is_firm=True)
+            return True
+        row_share, column_share = (len(fit.hits) / block.lengths[axis][cell.lines[axis]] for axis, fit in enumerate((row, column)))
+        is_row_named, is_column_named = (cell.lines[axis] in lines.named for axis, lines in enumerate(block.lines))
+        if not (is_row_named or row_share >= 0.5) or not (column_share >= 0.5 or (is_column_named and column.hits) or (is_row_named and len(column.hits) > 3 and column_share > 0.3)):
+            return False
+        is_near = place.is_near(lead.value) and not place.is_bound
+        is_surrounded = min(row_share, column_share) >= _SURROUNDED and min(row.gain, column.gain) > _SURE_LINE_GAIN
+        if is_near or (is_surrounded and (place.is_bound or place.size / 3 < abs(lead.value) < place.size * 3)):
+            self.doubts[place] = lead
+        return is_near
 
     def _has_wrong_sign(self, place: Place, lead: Lead, column: Fit) -> bool:
         """A column may drop or turn all of its signs, but not one alone."""
@@ -166,7 +196,7 @@ class TableTracing:
         return len(others) > 1 and shows_signs and all(printed == stored for printed, stored in others)
 
 
-def _powers(column: Fit, row: Fit) -> list[int]:
+def _powers(row: Fit, column: Fit) -> list[int]:
     """A unit belongs to a column or, if its cells differ in that, to a row."""
     down, along = ({support.power for cell, support in fit.hits if cell.place.size} for fit in (column, row))
     return sorted(down if len(down) == 1 and len(column.hits) > 2 else down | along)

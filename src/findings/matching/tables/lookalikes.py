@@ -20,7 +20,7 @@ def from_truer_file(search: Search, index: FactIndex, rows: Offsets, columns: Of
     for row, own in rows.items():
         for offset in dict.fromkeys([own, *search.leading(ROWS, row, columns)]):
             if hits := search.fit(ROWS, row, offset, columns).hits:
-                depths[int(index.origin[hits[0][1].fact])] = len(index.labels(hits[0][1].fact))
+                depths.setdefault(int(index.origin[hits[0][1].fact]), len(index.labels(hits[0][1].fact)))
                 options[row].setdefault(int(index.origin[hits[0][1].fact]), (offset, len(hits)))
     shifts: dict[tuple[int, int], Counter[int]] = defaultdict(Counter)
     for found in options.values():

@@ -20,7 +20,8 @@ _MOST_SIBLINGS = 4_000
 _CONSIDERED = 12
 _SHARPNESS = 1.5
 """Among siblings, words tell more than they do among all facts."""
-_NONE_OF_THEM = -1.5
+_NONE_OF_THEM, _NONE_THOUGH_NAMED = -1.5, -4.0
+"""The log odds that a line is about none of the siblings, if its heading names none and if it names one."""
 _TAKEN = 2.5
 _SURE = 0.7
 _SHARED = 0.6
@@ -50,7 +51,7 @@ class Renaming:
         self.hits = [hit for line, offset in own.items() for hit in search.fit(axis, line, offset, across).hits]
         self.powers = sorted({support.power for _, support in self.hits}) or [0]
         counts = Counter(word for _, support in self.hits for word in index.words(support.fact))
-        self.shared = {word for word, count in counts.items() if count >= 0.9 * len(self.hits) > 3}
+        self.shared = {word for word, count in counts.items() if count >= 0.75 * len(self.hits) > 3}
         """What all of the block's facts have in common, whether or not the table says so."""
 
     def renamed(self) -> Renamed:
@@ -74,7 +75,9 @@ class Renaming:
             likeliest = list(priors)
             if (own := self.own.get(line)) is not None and own not in priors:
                 priors[own] = float(by_words[offsets.index(own)]) if own in offsets else 0.002
-            chosen = self._choose(line, cells, priors, result)
+            heading = set(speaker.row_words if self.axis == ROWS else speaker.column_words) - self.shared
+            is_named = priors[likeliest[0]] > 0.4 and not heading.isdisjoint(self.index.words(facts[likeliest[0]]))
+            chosen = self._choose(line, cells, priors, _NONE_THOUGH_NAMED if is_named else _NONE_OF_THEM, result)
             for rival in likeliest[:3] if chosen in facts else ():
                 if priors[rival] > priors[chosen] and self._names_only(speaker, facts[rival], facts[chosen]):
                     rivals.setdefault(line, rival)
@@ -102,7 +105,7 @@ class Renaming:
         odds = np.exp(_SHARPNESS * self.naming.worth(self.naming.named(dict.fromkeys(self.shared, _SHARED) | {w: s for w, s in place.words.items() if w not in self.shared}), siblings))
         return odds / odds.sum()  # type: ignore[no-any-return]
 
-    def _choose(self, line: Hashable, cells: list[TableCell], priors: dict[int, float], result: Renamed) -> int | None:
+    def _choose(self, line: Hashable, cells: list[TableCell], priors: dict[int, float], none: float, result: Renamed) -> int | None:
         crossings = np.array([self.across[cell.lines[1 - self.axis]] for cell in cells])
         taken = {offset for other, offset in self.own.items() if other != line}
         scores = {
@@ -112,7 +115,7 @@ class Renaming:
             for offset, prior in priors.items()
         }
         best = max(scores, key=scores.__getitem__)
-        if 1 / sum(math.exp(min(50, score - scores[best])) for score in (*scores.values(), _NONE_OF_THEM)) > _SURE:
+        if 1 / sum(math.exp(min(50, score - scores[best])) for score in (*scores.values(), none)) > _SURE:
             result.offsets[line] = best
             result.named |= {line} if priors[best] > 0.3 else set()
         elif line in self.own and scores[self.own[line]] < scores[best] - 0.5:

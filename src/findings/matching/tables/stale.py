@@ -1,104 +1,76 @@
 """Tables from another run. Few digits agree, so only the headings, the shape and near values say what they are."""
 
-import math
 from collections import Counter, defaultdict
 
-import numpy as np
-
-from findings.matching.leads import Trace, Traces, lead_to
+from findings.matching.facts.naming import Likelihoods
+from findings.matching.leads import Lead, State, Trace, Traces, lead_to
 from findings.matching.places import Place
 from findings.matching.precision import is_too_coarse
 from findings.matching.tables.blocks import TableTracing
-from findings.matching.tables.lattice import COLUMNS, ROWS, Lattice, Offsets, Search, Support, TableCell, identity_at
-from findings.matching.tables.renaming import Renaming, nearest_power
+from findings.matching.tables.renaming import nearest_power
+from findings.matching.words import words_of
 
-_VOTES = 40
 _FEWEST_CELLS = 6
-_LEAST_GAIN = 6.0
-_LEAST_NEAR = 0.6
+_FEWEST_IN_COLUMN = 3
+_LEAST_NEAR = 0.55
 _MOST_PRINTED_ELSEWHERE = 0.75
 """If the paper prints these facts rightly in another table, this one is of another experiment, and not stale."""
+_UNSAID = frozenset(words_of("mean ci sd se score pct rate final"))
+"""Words of a measure that a heading may leave out. Any other, such as `val`, may make it a different measure."""
 _WHY = "the table's headings name these values, and most of its numbers are near them"
 
 
 def trace_stale(tracing: TableTracing, places: list[Place]) -> None:
     open_places = [place for place in places if place not in tracing.traces and not place.is_bound]
-    while len(open_places) >= _FEWEST_CELLS:
-        search = Search(_near_cells(tracing, open_places), tracing.kin_of)
-        lattice = search.best(search.seeds(set()))
-        if not lattice or lattice.gain < _LEAST_GAIN or not _report(tracing, search, _named_only(tracing, search, lattice)):
-            return
-        open_places = [place for place in open_places if place not in tracing.traces]
-
-
-def _near_cells(tracing: TableTracing, places: list[Place]) -> list[TableCell]:
-    columns, cells = defaultdict(list), []
-    for place in places:
-        assert place.at
-        columns[place.at.column].append(place.size)
-    for place in places:
-        assert place.at
-        shortlist, sizes = tracing.shortlists[place], columns[place.at.column]
-        span = max(max(sizes) - min(sizes), 0.5 * place.size, 8 * place.unit)
-        gaps = np.maximum(abs(abs(shortlist.values) - place.size), max(place.unit, 0.01 * place.size))
-        information = np.log(1 + 2 * span / gaps)
-        named = np.log(shortlist.by_words + 1e-30)
-        cell = TableCell(place, (place.at.row, place.at.column), 2)
-        for at in np.argsort(-(named + information / 2), kind="stable")[:_VOTES].tolist():
-            identity = int(tracing.index.identity[shortlist.facts[at]])
-            cell.supports.setdefault(identity, Support(int(shortlist.facts[at]), int(shortlist.powers[at]), information[at], named[at]))
-            cell.votes.append((identity, named[at]))
-        cell.promise = math.exp(cell.votes[0][1]) * place.figures if cell.votes else 0
-        cells.append(cell)
-    return cells
-
-
-def _named_only(tracing: TableTracing, search: Search, lattice: Lattice) -> Lattice:
-    """Each row as its words alone would have it; and of all lines, only those whose heading names their facts."""
-    index, (rows, columns) = tracing.index, lattice.offsets
-    renaming = Renaming(search, index, tracing.naming, ROWS, rows, columns)
-    by_name: Offsets = {}
-    if found := renaming.siblings():
-        crossing, siblings = found
-        for cell in search.lines[COLUMNS][crossing]:
-            probabilities = renaming.by_words(cell.place, siblings)
-            if probabilities.max() > 0.6:
-                by_name[cell.lines[ROWS]] = int(index.identity[siblings[probabilities.argmax()]]) - columns[crossing]
-    repeats = Counter(by_name.values())
-    by_name = {row: offset for row, offset in by_name.items() if repeats[offset] == 1}
-    named: list[Offsets] = [{}, {}]
-    for cell in search.cells:
-        identity = identity_at(Lattice(0, (by_name, columns)), cell)
-        if identity is not None and (fact := int(index.find(np.array(identity)))) >= 0:
-            own = index.words(fact) - renaming.shared
-            for axis, heading in ((ROWS, cell.place.row_words), (COLUMNS, cell.place.column_words)):
-                if not own.isdisjoint(heading):
-                    named[axis][cell.lines[axis]] = (by_name, columns)[axis][cell.lines[axis]]
-    repeats = Counter(named[COLUMNS].values())
-    return Lattice(lattice.gain, (named[ROWS], {column: offset for column, offset in named[COLUMNS].items() if repeats[offset] == 1}))
-
-
-def _report(tracing: TableTracing, search: Search, lattice: Lattice) -> bool:
-    index, (rows, columns) = tracing.index, lattice.offsets
-    leads = {}
-    for column, offset in columns.items():
-        powers = [power for power, _ in Counter(s.power for _, s in search.fit(COLUMNS, column, offset, rows).hits).most_common(1)]
-        for cell in search.lines[COLUMNS][column] if powers else ():
-            if (identity := identity_at(lattice, cell)) is not None and (fact := int(index.find(np.array(identity)))) >= 0:
-                leads[cell.place] = lead_to(index, fact, nearest_power(cell.place, index.value[fact], powers), _WHY)
-    telling = {place: lead for place, lead in leads.items() if place.figures > 1}
-    if len(rows) < 3 or len(columns) < 2 or len(telling) < _FEWEST_CELLS:
-        return False
+    if len(open_places) < _FEWEST_CELLS:
+        return
+    named = {place: lead for place in open_places if (lead := _named(tracing, place))}
+    uses = Counter(lead.fact for lead in named.values())
+    columns: dict[object, dict[Place, Lead]] = defaultdict(dict)
+    for place, lead in named.items():
+        if uses[lead.fact] == 1 and place.role != "spread" and place.at:
+            columns[place.at.column][place] = lead
+    leads = {place: lead for column in columns.values() if _is_near(column) for place, lead in column.items()}
     printed = {trace.leads[0].stored for trace in tracing.traces.values() if trace.leads and trace.state == "matches"}
-    if sum(lead.stored in printed for lead in telling.values()) > _MOST_PRINTED_ELSEWHERE * len(telling):
-        return False
-    if sum(place.is_near(lead.value) for place, lead in telling.items()) < _LEAST_NEAR * len(telling):
-        return False
+    differing = sum(not place.fits(lead.value) for place, lead in leads.items())
+    if differing < max(_FEWEST_CELLS, len(leads) / 3):
+        return
+    if sum(lead.stored in printed for lead in leads.values()) > _MOST_PRINTED_ELSEWHERE * len(leads):
+        return
+    # A spread is too short to be near anything, so it goes with the value before it.
+    records = {place.order + 1: set(tracing.index.labels(lead.fact)) for place, lead in leads.items()}
+    for place, lead in named.items():
+        own = tracing.index.records[tracing.index.record[lead.fact]].labels
+        if place.role == "spread" and records.get(place.order, set()).issuperset(own):
+            leads[place] = lead
     for place, lead in leads.items():
-        state = "matches" if place.fits(lead.value) else "possible" if is_too_coarse(index, place, lead) else "disagrees"
-        tracing.traces[place] = Trace(state, [lead], is_firm=True, stale_table=True)  # type: ignore[arg-type]
+        state: State = "possible" if is_too_coarse(tracing.index, place, lead) else "disagrees"
+        tracing.traces[place] = Trace("matches" if place.fits(lead.value) else state, [lead], True, stale_table=True)
         tracing.doubts.pop(place, None)
-    return True
+
+
+def _named(tracing: TableTracing, place: Place) -> Lead | None:
+    """The likeliest fact by words alone, if the cell's row and its column both name it."""
+    index = tracing.index
+    assert place.at
+    if (fact := Likelihoods(index, tracing.naming.named(place.words)).likeliest()) < 0:
+        return None
+    words, headings = index.words(fact), tracing.headings[place.at.table]
+    measure = {word for label in index.measures[index.measure[fact]].labels for word in words_of(label)}
+    in_row = words.intersection(place.row_words) & headings.telling
+    in_column = words.intersection(place.column_words) - in_row - _UNSAID
+    if not in_row or not in_column or measure - _UNSAID - set(place.words) or headings.is_anothers(place, fact):
+        return None
+    powers = [power for power, readiness in place.powers.items() if readiness >= 0.5]
+    return lead_to(index, fact, nearest_power(place, index.value[fact], powers), _WHY)
+
+
+def _is_near(column: dict[Place, Lead]) -> bool:
+    """Near by the measure of each number, or of how widely the column ranges."""
+    sizes = [place.size for place in column]
+    reach = (max(sizes) - min(sizes)) / 5
+    near = sum((place.figures > 1 and place.is_near(lead.value)) or abs(abs(lead.value) - place.size) <= reach for place, lead in column.items())
+    return len(column) >= _FEWEST_IN_COLUMN and near >= _LEAST_NEAR * len(column)
 
 
 def mark_if_stale(places: list[Place], traces: Traces) -> None:
