@@ -188,7 +188,7 @@ def test_the_words_and_quantities_of_a_paragraph(opened, markdown, text, found):
 def test_an_inline_note_follows_its_paragraph(opened):
     assert texts(opened("It was 12^[Of *31* in all.]5.")) == ["It was 125.", "Of 31 in all."]
     assert quantities(opened("It was 12^[Of *31* in all.]5.")) == ["12", "5", "31"]
-    assert quantities(opened("^[" * 500 + "7" + "]" * 500)) == ["7"]
+    assert quantities(opened("^[" * 500 + "7.5" + "]" * 500)) == ["7.5"]
 
 
 @pytest.mark.parametrize("table", [GRID, SIMPLE, MULTILINE, HTML], ids=["grid", "simple", "multiline", "html"])
