@@ -1,7 +1,7 @@
 """What a paper's look tells and its markup need not: its title, authors, abstract, headings and captions."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from findings.manuscript.model import Grid, Manuscript, Passage, Piece, Prose, SectionTitle
 from findings.manuscript.word.citations import CAPTION, REFERENCES, mark_citations
@@ -9,6 +9,7 @@ from findings.manuscript.word.marking import mark_as_name
 
 _NUMBER = re.compile(r"(?:[A-Z]\.?)?\d{1,2}(?:\.\d{1,2})*(?:[.)]\s+|\s+(?=[A-Z]))")
 _ABSTRACT = re.compile(r"(?:structured )?abstract|summary", re.IGNORECASE)
+_OPENING = re.compile("abstract|introduction", re.IGNORECASE)
 _RUN_IN_ABSTRACT = re.compile(r"abstract\s*[.:—–]\s*\S", re.IGNORECASE)
 _AFTER_ABSTRACT = re.compile(r"key\s?words?\b|index terms\b|JEL\b|introduction$", re.IGNORECASE)
 _USUAL_HEADING = re.compile(
@@ -21,6 +22,7 @@ _BETWEEN_AUTHORS = re.compile(r"[,;&·]|\band\b")
 _DEGREE = re.compile(r"(?:[A-Z][a-z]{0,2}\.?){1,4}")
 _PERSON = re.compile(r"(?:[^\W\d_a-z][^\W\d_]*[.'’-]*\s*|(?:van|von|de[rnl]?|d[aiu]|l[ae])\s+){2,6}")
 _LONGEST_HEADING = 120
+_LONGEST_TITLE = 300
 _UNSTYLED_DEPTH = 9
 
 
@@ -28,9 +30,10 @@ def passages_of(blocks: list[Piece]) -> Iterator[Passage]:
     return Manuscript([], blocks).passages()
 
 
-def arrange(manuscript: Manuscript) -> None:
-    """Fill in what the reader did not find marked as such."""
-    manuscript.blocks = _with_captions([_heading_from(block) or block for block in manuscript.blocks])
+def arrange(manuscript: Manuscript, captions: Container[Passage] = ()) -> None:
+    """Fill in what the reader did not find marked as such. `captions` are passages that are styled as a table's."""
+    blocks = _with_captions(manuscript.blocks, captions)
+    manuscript.blocks = [_heading_from(block) or block for block in blocks]
     _take_title(manuscript)
     section = ""
     for block in manuscript.blocks:
@@ -68,14 +71,16 @@ def _words(block: Piece | None) -> str:
     return block.passage.text.value if isinstance(block, Prose | SectionTitle) else ""
 
 
-def _with_captions(blocks: list[Piece]) -> list[Piece]:
+def _with_captions(blocks: list[Piece], styled: Container[Passage]) -> list[Piece]:
     """A table takes the caption on the side where most of the paper's tables have theirs, or else on the other."""
     rest = dict(enumerate(blocks))
     grids = {at: block for at, block in rest.items() if isinstance(block, Grid) and not block.caption}
 
     def caption_at(at: int, side: int) -> int | None:
         near = at + side
-        if (found := CAPTION.match(_words(rest.get(near)))) and found["table"]:
+        if found := CAPTION.match(_words(block := rest.get(near))):
+            return near if found["table"] else None
+        if isinstance(block, Prose) and block.passage in styled:
             return near
         # As the APA has it: "Table 1" on one line, and the title on the next.
         label = CAPTION.fullmatch(_words(rest.get(near - 1)))
@@ -88,14 +93,24 @@ def _with_captions(blocks: list[Piece]) -> list[Piece]:
     return list(rest.values())
 
 
+def _opens_with_title(blocks: list[Piece]) -> bool:
+    """A heading above all others is the title, and so is a line that comes before the abstract."""
+    first = blocks[0] if blocks else None
+    if not isinstance(first, Prose | SectionTitle) or _USUAL_HEADING.fullmatch(_unnumbered(first.passage)):
+        return False
+    headings = [block for block in blocks[1:] if isinstance(block, SectionTitle)]
+    depth = first.depth if isinstance(first, SectionTitle) else _UNSTYLED_DEPTH
+    if depth < min((heading.depth for heading in headings), default=_UNSTYLED_DEPTH):
+        return not _NUMBER.match(_words(first))
+    usual = next(filter(_USUAL_HEADING.fullmatch, (_unnumbered(heading.passage) for heading in headings)), "")
+    is_line = 0 < len(_words(first)) <= _LONGEST_TITLE and not _words(first).endswith(".")
+    return is_line and bool(_OPENING.fullmatch(usual))
+
+
 def _take_title(manuscript: Manuscript) -> None:
     blocks = manuscript.blocks
-    first = blocks[0] if blocks else None
-    if not manuscript.title and isinstance(first, SectionTitle):
-        words = first.passage.text.value
-        if not _USUAL_HEADING.fullmatch(_unnumbered(first.passage)) and not _NUMBER.match(words):
-            manuscript.title = first.passage
-            del blocks[0]
+    if not manuscript.title and _opens_with_title(blocks):
+        manuscript.title = next(passages_of([blocks.pop(0)]))
     if manuscript.title and not manuscript.authors and blocks and isinstance(blocks[0], Prose):
         names = authors_in(blocks[0].passage)
         is_byline = len(names) > 1 or _BYLINE.match(_words(blocks[0]))
