@@ -101,5 +101,6 @@ def _print_totals(report: "AuditReport", lists_all: bool, *, has_results: bool) 
         say("No number was traced to these results. Are they this paper's?")
     say(
         f"{counts['matches']:,} match, {counts['disagrees']:,} disagree, {counts['possible']:,} possible,"
-        f" {counts['unsourced']:,} unsourced, {counted(counts['name'], 'name')}; {counted(report.files_read, 'result file')} read."
+        f" {counts['unsourced']:,} unsourced, {counted(counts['name'], 'name')};"
+        f" {counted(report.files_read, 'result file')} read."
     )

@@ -22,6 +22,7 @@ _NAMED = 0.3
 """A value this probable before its digits were seen needs no long number to confirm it."""
 _UNMISTAKABLE = 500.0
 _LEAST_AGREEMENT = 0.6
+_OUTWEIGHED = 2.5
 _SLIP_ODDS = 4.0
 _LEAST_RIVAL = 0.05
 
@@ -39,9 +40,9 @@ def _bar(weighings: Mapping[Place, Weighing], traces: Traces) -> float:
     scores = np.array([weighing.score for weighing in weighings.values()])
     decoys = np.concatenate([weighing.decoys for weighing in weighings.values()])
     bar, firm = _LOWEST_BAR, sum(trace.is_firm for trace in traces.values())
-    while bar < 1e5 and (decoys >= bar).sum() / (2 * WINDOW) + min(0.5, min(15, len(scores)) / bar) > _MOST_BY_CHANCE * (
-        (scores >= bar).sum() + firm / 4
-    ):
+    while bar < 1e5 and (decoys >= bar).sum() / (2 * WINDOW) + min(
+        0.5, min(15, len(scores)) / bar
+    ) > _MOST_BY_CHANCE * ((scores >= bar).sum() + firm / 4):
         bar *= 1.3
     return bar
 
@@ -81,16 +82,25 @@ def _doubt_strays(weighings: Mapping[Place, Weighing], traces: Traces) -> None:
     for cells in columns.values():
         if len(cells) > 3 and sum(trace.state == "matches" for _, trace in cells) < 0.4 * len(cells):
             for place, trace in cells:
-                if place in weighings and trace.state != "unsourced" and weighings[place].score < _UNMISTAKABLE:
+                if (
+                    place in weighings
+                    and trace.state != "unsourced"
+                    and weighings[place].score < _UNMISTAKABLE
+                    and weighings[place].support < _NAMED
+                ):
                     offered = weighings[place].fitting
                     traces[place] = Trace("possible" if offered else "unsourced", offered)
 
 
 def _matches(place: Place, weighing: Weighing, bar: float) -> bool:
     needed = bar * (10 if place.is_label else 3 if place.at else 1)
-    is_named = (place.at or place.has_fraction) and bar < 2 * _LOWEST_BAR and weighing.support >= _NAMED and not place.is_label
+    is_named = (
+        (place.at or place.has_fraction) and bar < 2 * _LOWEST_BAR and weighing.support >= _NAMED and not place.is_label
+    )
     is_outweighed = (
-        weighing.rival and weighing.rival.probability > 2.5 * weighing.support and place.is_near(weighing.rival.value)
+        weighing.rival
+        and weighing.rival.probability > _OUTWEIGHED * weighing.support
+        and place.is_near(weighing.rival.value)
     )
     return bool((weighing.score >= needed or is_named) and weighing.agreement >= _LEAST_AGREEMENT and not is_outweighed)
 

@@ -45,7 +45,7 @@ class Echoes:
         self.pairs = self._pairs_in_line()
 
     def _pairs_in_line(self) -> Ints:
-        lines = defaultdict(list)
+        lines: dict[object, list[int]] = defaultdict(list)
         for at, (place, _) in enumerate(self.sourced):
             if place.at and place.role not in ("spread", "low", "high"):
                 lines[place.at.table, place.at.row, place.at.column[1], place.unit].append(at)
@@ -109,7 +109,12 @@ class Echoes:
             )
             for at in _near(place, sizes, odds):
                 other, lead = self.sourced[at]
-                why = f"it repeats the {other.mention.printed.text} {'in a table' if other.at else 'that stands'} on line {other.mention.range.line}"
+                where = (
+                    f"the table's {other.heads.replace(' ; ', ', ')}"
+                    if other.at
+                    else f"line {other.mention.range.line}"
+                )
+                why = f"it seems to repeat the {other.mention.printed.text} of {where}"
                 found.append(replace(lead, power=lead.power + extra, why=why, probability=odds[at]))
         return found
 
@@ -133,7 +138,7 @@ def _near(place: Place, sizes: Floats, odds: Floats) -> list[int]:
     near = np.flatnonzero(
         ((abs(sizes - place.size) <= reach) | (abs(sizes - place.swapped) <= place.unit * ROUNDING)) & (odds > 1e-6)
     )
-    return near[np.argsort(-odds[near], kind="stable")[:_MOST_LEADS]].tolist()
+    return list(near[np.argsort(-odds[near], kind="stable")[:_MOST_LEADS]].tolist())
 
 
 def _operations(place: Place) -> list[tuple[Operation, int, float]]:

@@ -32,7 +32,7 @@ def misplaced_emphasis(manuscript: Manuscript, mentions: list[Mention]) -> Itera
             faults = [(line, wrong) for line, wrong in best if wrong]
             for line, wrong in faults if len(faults) <= len(best) / 2 else ():
                 low, high = (extreme(line, key=lambda m: m.printed.value).printed.text for extreme in (min, max))
-                message = f"{wrong.printed.text} is marked as the best, but the numbers in line with it run from {low} to {high}"
+                message = f"{wrong.printed.text} is marked as the best, but its line runs from {low} to {high}"
                 yield wrong.range.problem(
                     "not-the-best", message, "Move the mark, or say in the caption what it means.", "note"
                 )

@@ -26,6 +26,7 @@ from findings.matching.places import Place
 from findings.matching.placing import places_of
 from findings.matching.shortlists import Shortlist
 from findings.matching.tables.blocks import TableTracing
+from findings.matching.tables.completion import complete
 from findings.matching.tables.derived import derive
 from findings.matching.tables.renaming import nearest_power
 from findings.matching.tables.stale import mark_if_stale, trace_stale
@@ -113,10 +114,12 @@ class _Tracing:
         # What fits well comes first, and a stale table is known as one before any of its cells can match by chance.
         for places in self.tables:
             self.tabled.trace_blocks(places, _CLEAN_BLOCK)
+            self.tabled.trace_lines(places, _CLEAN_BLOCK)
+            derive(places, self.traces, self.tabled.doubts)
         for places in self.tables:
             trace_stale(self.tabled, places)
             self.tabled.trace_blocks(places, 0)
-            self.tabled.trace_lines(places)
+            self.tabled.trace_lines(places, 0)
         self._hear()
         if are_related(weighings := self._weighed(None), self.traces):
             self._favour_used_files(weighings)
@@ -124,6 +127,7 @@ class _Tracing:
             weighings = self._weighed(None)
         decide(weighings, self.tabled)
         for places in self.tables:
+            complete(self.tabled, places)
             derive(places, self.traces, self.tabled.doubts)
         # Only what stands on its own is echoed, so that two guesses cannot bear each other out.
         echoes = Echoes(

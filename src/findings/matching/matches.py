@@ -1,4 +1,4 @@
-"""What the matcher gives back. Here the floats of the search are left behind, and each number is held to its exact value."""
+"""What the matcher gives back. The search used floats; here each number is held to its exact value."""
 
 from dataclasses import dataclass, field
 

@@ -18,7 +18,15 @@ _REACH = 50
 """Characters over which a word's claim on a number falls to about half."""
 _LATER = 1.7
 """Words after a number count as so much further away."""
-_OWN_NAME, _OWN_NEAR, _OWN_FAR, _OTHERS_NEAR, _OTHERS_FAR, _LAST_SENTENCE, _SECTION = 1.3, 1.25, 0.5, 0.6, 0.4, 0.25, 0.15
+_OWN_NAME, _OWN_NEAR, _OWN_FAR, _OTHERS_NEAR, _OTHERS_FAR, _LAST_SENTENCE, _SECTION = (
+    1.3,
+    1.25,
+    0.5,
+    0.6,
+    0.4,
+    0.25,
+    0.15,
+)
 """How strongly a word speaks for a number, by where it stands."""
 _OTHERS_LATER = 0.7
 _ROLE = 1.1
@@ -86,8 +94,8 @@ def _give_roles(places: list[Place]) -> None:
         elif not first.role and (
             re.fullmatch(r"\s*(?:[-–—]|to)\s*", between) or (is_bracketed and re.fullmatch(r"[,;]\s*", between))
         ):
-            if not first.mention.before(6).endswith("from ") or "rang" in first.mention.before(25):
-                first.role, second.role = "low", "high"
+            is_change = first.mention.before(6).endswith("from ") and "rang" not in first.mention.before(25)
+            first.role, second.role = ("", "") if is_change else ("low", "high")
     for first, second in pairwise(places):
         between = text[first.mention.end : second.mention.start]
         if (
@@ -153,8 +161,10 @@ def _tied_groups(places: list[Place]) -> list[list[Place]]:
     return groups
 
 
-def _claims(sentence: str, words: list[tuple[str, int, float]], spans: list[tuple[int, int]], own: int) -> Iterator[tuple[str, float]]:
-    """How strongly each word of a sentence speaks for one of its numbers. Words beyond another number are more that one's."""
+def _claims(
+    sentence: str, words: list[tuple[str, int, float]], spans: list[tuple[int, int]], own: int
+) -> Iterator[tuple[str, float]]:
+    """How strongly each word of a sentence speaks for one of its numbers. Those beyond another speak less."""
     start, end = spans[own]
     previous = spans[own - 1][1] if own else 0
     following = spans[own + 1][0] if own + 1 < len(spans) else len(sentence)
@@ -169,7 +179,12 @@ def _claims(sentence: str, words: list[tuple[str, int, float]], spans: list[tupl
         if opening <= position < closing:
             yield word, worth * (_OWN_FAR + (_OWN_NEAR - _OWN_FAR) * nearness)
         else:
-            yield word, worth * (_OTHERS_FAR + (_OTHERS_NEAR - _OTHERS_FAR) * nearness) * (1 if position < start else _OTHERS_LATER)
+            yield (
+                word,
+                worth
+                * (_OTHERS_FAR + (_OTHERS_NEAR - _OTHERS_FAR) * nearness)
+                * (1 if position < start else _OTHERS_LATER),
+            )
 
 
 def _worth(word: str, rarity: dict[str, float]) -> float:

@@ -65,7 +65,7 @@ class Shortlist:
     def best(self, count: int, probabilities: Floats | None = None) -> list[int]:
         """The most probable of those that fit, by their place in this list."""
         fitting = (self.probabilities if probabilities is None else probabilities)[: self.fitting]
-        return np.argsort(-fitting, kind="stable")[:count].tolist()
+        return list(np.argsort(-fitting, kind="stable")[:count].tolist())
 
     def beliefs(self, probabilities: Floats) -> list[Belief]:
         total = probabilities[: self.fitting].sum() + 1.5 * self.luck
@@ -87,8 +87,15 @@ def _around(place: Place, index: FactIndex) -> tuple[Ints, Ints]:
         is_wide = readiness >= 0.1 and place.figures > 2
         reach = max((WINDOW + 0.5) * place.unit, NEAR_SHARE * place.size * is_wide)
         low, high = (place.size - place.unit * ROUNDING) * scale, (place.size + place.unit * ROUNDING) * scale
-        below, above = (index.between(*ends, _MOST_NEAR) for ends in (((place.size - reach) * scale, low), (high, (place.size + reach) * scale)))
-        parts = [below[index.size[below] < low], index.between(low, high, _MOST_FITTING), above[index.size[above] > high]]
+        below, above = (
+            index.between(*ends, _MOST_NEAR)
+            for ends in (((place.size - reach) * scale, low), (high, (place.size + reach) * scale))
+        )
+        parts = [
+            below[index.size[below] < low],
+            index.between(low, high, _MOST_FITTING),
+            above[index.size[above] > high],
+        ]
         if is_wide and abs(shift := place.swapped - place.size) > reach + place.unit:
             parts.append(index.between(low + shift * scale, high + shift * scale, _MOST_NEAR))
         facts = np.concatenate(parts)

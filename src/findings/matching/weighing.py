@@ -59,7 +59,11 @@ def weigh(shortlist: Shortlist, echoes: list[Lead], ties: list[Tie]) -> Weighing
 
     def lead(at: int) -> Lead:
         listed = len(shortlist.facts)
-        found = echoes[at - listed] if at >= listed else lead_to(index, int(shortlist.facts[at]), int(shortlist.powers[at]), _WHY)
+        found = (
+            echoes[at - listed]
+            if at >= listed
+            else lead_to(index, int(shortlist.facts[at]), int(shortlist.powers[at]), _WHY)
+        )
         found.probability = probabilities[at]
         return found
 
@@ -87,7 +91,7 @@ def weigh(shortlist: Shortlist, echoes: list[Lead], ties: list[Tie]) -> Weighing
 
 
 def _slip_likelihood(place: Place, values: Floats) -> Floats:
-    """The probability of the printed digits, if each value was meant: a last digit off, two swapped, or an older run."""
+    """The probability of the printed digits if each value was meant: a last digit off, two swapped, an older run."""
     units = abs(abs(values) - place.size) / place.unit
     reach = max(NEAR_SHARE * place.size / place.unit, WINDOW)
     is_swap = abs(abs(values) - place.swapped) <= place.unit * ROUNDING

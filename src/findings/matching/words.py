@@ -31,7 +31,36 @@ _SPELLINGS = {
     "sec": "seconds secs",
     "bar": "threshold",
 }
-_GREEK = ["α", "alpha", "γ", "gamma", "ε", "epsilon", "η", "eta", "θ", "theta", "κ", "kappa", "λ", "lambda", "μ", "mu", "σ", "sigma", "τ", "tau", "χ", "chi", "ψ", "psi", "ω", "omega", "φ", "phi"]
+_GREEK = [
+    "α",
+    "alpha",
+    "γ",
+    "gamma",
+    "ε",
+    "epsilon",
+    "η",
+    "eta",
+    "θ",
+    "theta",
+    "κ",
+    "kappa",
+    "λ",
+    "lambda",
+    "μ",
+    "mu",
+    "σ",
+    "sigma",
+    "τ",
+    "tau",
+    "χ",
+    "chi",
+    "ψ",
+    "psi",
+    "ω",
+    "omega",
+    "φ",
+    "phi",
+]
 _USUAL = {other: usual for usual, others in _SPELLINGS.items() for other in others.split()}
 _USUAL |= dict(zip(_GREEK[::2], _GREEK[1::2], strict=True))
 _TOKEN = re.compile(

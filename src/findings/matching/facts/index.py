@@ -173,7 +173,9 @@ class FactIndex:
         return (*self.records[self.record[fact]].labels, *measure.labels, measure.part)
 
     def words(self, fact: int) -> set[str]:
-        return {word for label in (*self.labels(fact), self.origins[self.origin[fact]].name) for word in words_of(label)}
+        return {
+            word for label in (*self.labels(fact), self.origins[self.origin[fact]].name) for word in words_of(label)
+        }
 
     def files(self, fact: int) -> list[str]:
-        return self.origins[self.origin[fact]].files
+        return self.origins[int(self.origin[fact])].files

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -31,7 +31,7 @@ class Named(NamedTuple):
 class _Postings:
     def __init__(self, labelled: list[tuple[str, ...]]) -> None:
         numbers: dict[tuple[str, ...], int] = {}
-        self.numbers = np.array([numbers.setdefault(labels, len(numbers)) for labels in labelled])
+        self.numbers: Ints = np.array([numbers.setdefault(labels, len(numbers)) for labels in labelled])
         self.count = len(numbers)
         self.labelled: dict[str, list[int]] = defaultdict(list)
         for labels, number in numbers.items():
@@ -103,7 +103,7 @@ class Likelihoods:
             np.add.reduceat(self.records, index.first_record),
             np.add.reduceat(self.measures, index.first_measure),
         )
-        self.by_source: Floats = np.bincount(index.sheet_source, down * along, index.source_count)
+        self.by_source: Floats = np.bincount(index.sheet_source, down * along, index.source_count).astype(float)
         self._down, self._along = down, along
 
     def of(self, facts: Ints) -> Floats:
@@ -113,7 +113,9 @@ class Likelihoods:
     def likeliest(self) -> int:
         """The most probable fact, or -1 if the likeliest record lacks the likeliest measure."""
         index = self.index
-        tops = np.maximum.reduceat(self.records, index.first_record) * np.maximum.reduceat(self.measures, index.first_measure)
+        tops = np.maximum.reduceat(self.records, index.first_record) * np.maximum.reduceat(
+            self.measures, index.first_measure
+        )
         sheet = int(tops.argmax())
         height, width = index.sheets[sheet].values.shape
         record = index.first_record[sheet] + self.records[index.first_record[sheet] :][:height].argmax()
@@ -128,7 +130,9 @@ class Likelihoods:
             self.records * self._along[index.record_sheet],
             self.measures * self._down[index.measure_sheet],
         )
-        totals = {kin: np.bincount(groups, by_record)[groups[records]] for kin, groups in index.record_kin.items()}
+        totals: dict[int, Any] = {
+            kin: np.bincount(groups, by_record)[groups[records]] for kin, groups in index.record_kin.items()
+        }
         totals |= {kin: np.bincount(groups, by_measure)[groups[measures]] for kin, groups in index.measure_kin.items()}
         totals[CELL] = (
             self.records[records] * np.bincount(index.measure_name, self.measures)[index.measure_name[measures]]

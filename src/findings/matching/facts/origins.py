@@ -72,7 +72,9 @@ def _over_seeds(files: list[_File], single: dict[str, Origin]) -> Iterator[Origi
             if (1 if "/" in name else 2) < count <= len(ordered):
                 siblings = [Sibling(file.spelled, 0, single[file.shown].sheets) for file in ordered[:count]]
                 shown, is_all = [file.shown for file in ordered[:count]], count == len(ordered)
-                sheets = list(across(siblings, Record((), weight=1 if is_all and count > 2 else 0.3), "", are_repeats=True))
+                sheets = list(
+                    across(siblings, Record((), weight=1 if is_all and count > 2 else 0.3), "", are_repeats=True)
+                )
                 if is_all:
                     yield Origin(shown, f"{name}_all", sheets)
                 # Under this name too, so that one table can hold the first three of three and the first three of five.

@@ -1,4 +1,4 @@
-"""Facts are made in rectangles: some records by some measures. A fact's expression is spelled only when it is wanted."""
+"""Facts are made in rectangles: some records by some measures. An expression is spelled only when it is wanted."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

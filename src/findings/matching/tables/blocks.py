@@ -14,9 +14,9 @@ from findings.matching.places import Place
 from findings.matching.precision import is_too_coarse
 from findings.matching.shortlists import Shortlist
 from findings.matching.tables.headings import RowHeadings
+from findings.matching.tables.lattice import COLUMNS, ROWS, Fit, Lattice, Search, Support, TableCell, identity_at
 from findings.matching.tables.lines import lone_line
 from findings.matching.tables.lookalikes import from_truer_file, is_reordered
-from findings.matching.tables.lattice import COLUMNS, ROWS, Fit, Lattice, Search, Support, TableCell, identity_at
 from findings.matching.tables.renaming import Renamed, Renaming, nearest_power
 
 _VOTES = 30
@@ -64,6 +64,7 @@ class TableTracing:
                 self.tables[place.at.table].append(place)
         self.headings = {table: RowHeadings(index, places) for table, places in self.tables.items()}
         self._cells: dict[Place, TableCell] = {}
+        self._known: set[Place] = set()
         self._settled: set[Place] = set()
 
     def _kin_of(self, fact: int) -> frozenset[Hashable]:
@@ -84,18 +85,22 @@ class TableTracing:
                 tried.update(seeds)
                 failures += 1
 
-    def trace_lines(self, places: list[Place]) -> None:
+    def trace_lines(self, places: list[Place], least_share: float) -> None:
         for axis in (COLUMNS, ROWS):
             for line in Search(self._open_cells(places), self.kin_of).lines[axis].values():
                 search = Search([cell for cell in line if cell.place not in self.doubts], self.kin_of)
                 if lattice := lone_line(search, self.index, self.shortlists, axis):
-                    self._settle(search, lattice, 0)
+                    self._settle(search, lattice, least_share)
 
     def _open_cells(self, places: list[Place]) -> list[TableCell]:
         """With those that the author has bound, which lead the way."""
         if places[0] not in self._cells:
             self._cells |= {cell.place: cell for cell in self.cells(places)}
-        return [self._cells[place] for place in places if place not in self._settled and not (place in self.traces and self.traces[place].stale_table)]
+        return [
+            self._cells[place]
+            for place in places
+            if place not in self._settled and (place in self._known or place not in self.traces)
+        ]
 
     def cells(self, places: list[Place]) -> list[TableCell]:
         columns = defaultdict(list)
@@ -117,6 +122,7 @@ class TableTracing:
             luck = max(luck, min(0.6, alike))
         cell = TableCell(place, (place.at.row, place.at.column), -math.log(luck))
         if known := self.traces.get(place):
+            self._known.add(place)
             for lead in (lead for lead in known.leads if lead.fact >= 0):
                 identity = int(self.index.identity[lead.fact])
                 cell.supports[identity] = Support(lead.fact, lead.power, _KNOWN_INFORMATION, 0)
@@ -162,20 +168,35 @@ class TableTracing:
         place, (row, column) = cell.place, block.fits_of(cell)
         if place in self.traces:
             return True
+        assert place.at
+        if len(row.hits) < 2 and self.headings[place.at.table].is_anothers(place, lead.fact):
+            return False
+        beside = [other for other in self.tables[place.at.table] if other.at and other.at.row == place.at.row]
+        fitting = [support.fact for support in cell.supports.values()]
         if place.fits(lead.value) and not self._has_wrong_sign(place, lead, column):
             self.traces[place] = Trace("matches", [lead], is_firm=True)
             self.doubts.pop(place, None)
             return True
-        if place in self.doubts or is_reordered(block.search, self.index, cell, lead.fact) or is_too_coarse(self.index, place, lead):
+        if (
+            place in self.doubts
+            or is_reordered(self.index, beside, lead.fact, fitting)
+            or is_too_coarse(self.index, place, lead)
+        ):
             return False
         if any(cell.lines[axis] in lines.displaced for axis, lines in enumerate(block.lines)):
             lead.why = "its heading names this, though its digits are those of another row or column"
             is_usually_named = all(len(lines.named) >= len(lines.displaced) for lines in block.lines)
             self.traces[place] = Trace("disagrees" if is_usually_named else "possible", [lead], is_firm=True)
             return True
-        row_share, column_share = (len(fit.hits) / block.lengths[axis][cell.lines[axis]] for axis, fit in enumerate((row, column)))
+        row_share, column_share = (
+            len(fit.hits) / block.lengths[axis][cell.lines[axis]] for axis, fit in enumerate((row, column))
+        )
         is_row_named, is_column_named = (cell.lines[axis] in lines.named for axis, lines in enumerate(block.lines))
-        if not (is_row_named or row_share >= 0.5) or not (column_share >= 0.5 or (is_column_named and column.hits) or (is_row_named and len(column.hits) > 3 and column_share > 0.3)):
+        if not (is_row_named or row_share >= 0.5) or not (
+            column_share >= 0.5
+            or (is_column_named and column.hits)
+            or (is_row_named and len(column.hits) > 3 and column_share > 0.3)
+        ):
             return False
         is_near = place.is_near(lead.value) and not place.is_bound
         is_surrounded = min(row_share, column_share) >= _SURROUNDED and min(row.gain, column.gain) > _SURE_LINE_GAIN

@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import pairwise, permutations
 
@@ -25,8 +26,8 @@ def derive(places: list[Place], traces: Traces, doubts: dict[Place, Lead]) -> No
         lines: dict[Hashable, dict[Hashable, Place]] = defaultdict(dict)
         for place in places:
             assert place.at
-            line, position = (place.at.column, place.at.row) if by_column else (place.at.row, place.at.column)
-            lines[line][position] = place
+            row, column = place.at[1:]
+            lines[column if by_column else row][row if by_column else column] = place
         for line, cells in lines.items():
             open_cells = {
                 at: place
@@ -47,7 +48,7 @@ def _sourced(cells: dict[Hashable, Place], traces: Traces, doubts: dict[Place, L
     matched = {
         at: (place, traces[place].leads[0])
         for at, place in cells.items()
-        if place in traces and traces[place].state == "matches"
+        if place in traces and traces[place].state == "matches" and traces[place].leads
     }
     return {
         at: found
@@ -64,6 +65,11 @@ def _rules(lines: list[_Line], positions: list[Hashable]) -> Iterator[_Rule]:
         for base in order if len(order) <= _MOST_BASELINES else order[:3] + order[-2:]:
             yield from _applied({at: (line[at], line[base]) for at in positions if at in line and at != base})
         yield from _applied({at: (line[at], line[above]) for above, at in pairwise(order) if at in positions})
+        if len(line) > 2 and len({lead.power for _, lead in line.values()}) == 1:
+            whole = _total("sum", [lead for _, lead in line.values()])
+            for power in (0, 2) if whole.stored else ():
+                shares = {at: _share(line[at][1], whole, power) for at in positions if at in line}
+                yield {at: (lead.value, partial(replace, lead)) for at, lead in shares.items()}
     plain = [line for line in lines if next(iter(line.values()))[0].role not in ("spread", "low", "high")]
     for start, end in {(0, len(plain)), (0, len(plain) - 1), (1, len(plain))}:
         if end - start > 1:
@@ -109,6 +115,13 @@ def _total(name: str, leads: list[Lead]) -> Lead:
     stored = sum(lead.stored for lead in leads) / (len(leads) if name == "mean" else 1)
     files = list(dict.fromkeys(file for lead in leads for file in lead.files))
     return Lead(stored, leads[0].power, formula, files, f"the {name} of the {len(leads)} cells in line with it")
+
+
+def _share(part: Lead, whole: Lead, power: int) -> Lead:
+    def formula() -> Formula:
+        return computed(RATIO.template, part.formula(), whole.formula())
+
+    return Lead(part.stored / whole.stored, power, formula, whole.files, "its share of the total of another line")
 
 
 def _fit(cells: dict[Hashable, Place], rules: list[_Rule], traces: Traces, doubts: dict[Place, Lead]) -> None:

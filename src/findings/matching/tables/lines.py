@@ -17,7 +17,7 @@ def lone_line(search: Search, index: FactIndex, shortlists: Mapping[Place, Short
     """The group of facts that best explains the cells of this one line, if any does well enough."""
     if len(search.cells) < _FEWEST_CELLS:
         return None
-    # For each group, each cell's likeliest fact in it: its identity, and its log probability within the group and in all.
+    # For each group, each cell's likeliest fact in it: its identity, and its log probability there and overall.
     groups: dict[tuple[int, int], dict[TableCell, tuple[int, float, float]]] = defaultdict(dict)
     for cell in search.cells:
         shortlist = shortlists[cell.place]
@@ -31,7 +31,9 @@ def lone_line(search: Search, index: FactIndex, shortlists: Mapping[Place, Short
     def gain(members: dict[TableCell, tuple[int, float, float]]) -> float:
         if len({identity for identity, _, _ in members.values()}) < max(_FEWEST_CELLS, 0.4 * len(search.cells)):
             return -math.inf
-        explained = {cell.place.size: max(-1, math.log(1 / cell.place.chance) + share) for cell, (_, share, _) in members.items()}
+        explained = {
+            cell.place.size: max(-1, math.log(1 / cell.place.chance) + share) for cell, (_, share, _) in members.items()
+        }
         group = max(overall - share for _, share, overall in members.values())
         return sum(explained.values()) + group - math.log(math.comb(len(search.cells), len(members)))
 

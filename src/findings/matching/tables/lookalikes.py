@@ -2,12 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable
+from itertools import pairwise
 
 import numpy as np
 
 from findings.matching.facts.columns import REPEAT
 from findings.matching.facts.index import FactIndex
-from findings.matching.tables.lattice import ROWS, Offsets, Search, TableCell
+from findings.matching.places import Place
+from findings.matching.tables.lattice import ROWS, Offsets, Search
 
 
 def from_truer_file(search: Search, index: FactIndex, rows: Offsets, columns: Offsets) -> Offsets:
@@ -24,9 +26,9 @@ def from_truer_file(search: Search, index: FactIndex, rows: Offsets, columns: Of
                 options[row].setdefault(int(index.origin[hits[0][1].fact]), (offset, len(hits)))
     shifts: dict[tuple[int, int], Counter[int]] = defaultdict(Counter)
     for found in options.values():
-        (origin, (own, hits)), *others = found.items()
+        (origin, (own, own_hits)), *others = found.items()
         for other, (offset, other_hits) in others:
-            if other_hits >= hits > 1:
+            if other_hits >= own_hits > 1:
                 shifts[origin, other][offset - own] += 1
     moved = dict(rows)
     for (origin, other), counts in shifts.items():
@@ -34,7 +36,9 @@ def from_truer_file(search: Search, index: FactIndex, rows: Offsets, columns: Of
         for row, found in options.items():
             first, (own, _) = next(iter(found.items()))
             pair = (own, own + shift) if first == origin else (own - shift, own)
-            if first in (origin, other) and all((index.find(np.array([*columns.values()]) + offset) >= 0).any() for offset in pair):
+            if first in (origin, other) and all(
+                (index.find(np.array([*columns.values()]) + offset) >= 0).any() for offset in pair
+            ):
                 before, after = (len(search.fit(ROWS, row, offset, columns).hits) for offset in pair)
                 margin += after - before
                 able += [(row, pair[1])] * (after >= before and own == rows[row])
@@ -43,14 +47,17 @@ def from_truer_file(search: Search, index: FactIndex, rows: Offsets, columns: Of
     return moved
 
 
-def is_reordered(search: Search, index: FactIndex, cell: TableCell, fact: int) -> bool:
-    """Whether its row lists runs by size, and not by their numbers, so that the cell is another run of the same thing."""
-    sizes = [other.place.size for other in search.lines[ROWS][cell.lines[ROWS]]][:5]
-    if len(sizes) < 4 or sizes not in (sorted(sizes), sorted(sizes, reverse=True)):
+def is_reordered(index: FactIndex, row: list[Place], expected: int, fitting: list[int]) -> bool:
+    """Whether a row lists runs by size, not by their numbers, and a cell fits another run of what was expected."""
+    sizes = [place.size for place in row][:5]
+    rises = [later >= earlier for earlier, later in pairwise(sizes)]
+    if len(sizes) < 4 or 1 < sum(rises) < len(rises) - 1:
         return False
 
-    def beside_run(fact: int) -> list[str]:
-        return [label for label in index.labels(fact) if not REPEAT.fullmatch(label.rstrip("0123456789 _"))]
+    def beside_run(fact: int) -> set[str]:
+        return {label for label in index.labels(fact) if not REPEAT.fullmatch(label.rstrip("0123456789 _"))}
 
-    own = set(beside_run(fact))
-    return any(own <= (other := set(beside_run(support.fact))) or other <= own for support in cell.supports.values())
+    own = beside_run(expected)
+    return len(own) < len(set(index.labels(expected))) and any(
+        own <= (other := beside_run(fact)) or other <= own for fact in fitting
+    )

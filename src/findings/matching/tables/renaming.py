@@ -102,10 +102,20 @@ class Renaming:
         return None
 
     def by_words(self, place: Place, siblings: Ints) -> Floats:
-        odds = np.exp(_SHARPNESS * self.naming.worth(self.naming.named(dict.fromkeys(self.shared, _SHARED) | {w: s for w, s in place.words.items() if w not in self.shared}), siblings))
+        odds = np.exp(
+            _SHARPNESS
+            * self.naming.worth(
+                self.naming.named(
+                    dict.fromkeys(self.shared, _SHARED) | {w: s for w, s in place.words.items() if w not in self.shared}
+                ),
+                siblings,
+            )
+        )
         return odds / odds.sum()  # type: ignore[no-any-return]
 
-    def _choose(self, line: Hashable, cells: list[TableCell], priors: dict[int, float], none: float, result: Renamed) -> int | None:
+    def _choose(
+        self, line: Hashable, cells: list[TableCell], priors: dict[int, float], none: float, result: Renamed
+    ) -> int | None:
         crossings = np.array([self.across[cell.lines[1 - self.axis]] for cell in cells])
         taken = {offset for other, offset in self.own.items() if other != line}
         scores = {

@@ -1,6 +1,7 @@
 """Tables from another run. Few digits agree, so only the headings, the shape and near values say what they are."""
 
 from collections import Counter, defaultdict
+from statistics import median
 
 from findings.matching.facts.naming import Likelihoods
 from findings.matching.leads import Lead, State, Trace, Traces, lead_to
@@ -15,13 +16,17 @@ _FEWEST_IN_COLUMN = 3
 _LEAST_NEAR = 0.55
 _MOST_PRINTED_ELSEWHERE = 0.75
 """If the paper prints these facts rightly in another table, this one is of another experiment, and not stale."""
+_ELSEWHERE = 20.0
+"""A cell far from its value is left alone if it fits another so many times better than chance."""
 _UNSAID = frozenset(words_of("mean ci sd se score pct rate final"))
 """Words of a measure that a heading may leave out. Any other, such as `val`, may make it a different measure."""
 _WHY = "the table's headings name these values, and most of its numbers are near them"
 
 
 def trace_stale(tracing: TableTracing, places: list[Place]) -> None:
-    open_places = [place for place in places if place not in tracing.traces and not place.is_bound]
+    open_places = [
+        place for place in places if place not in tracing.traces and place not in tracing.doubts and not place.is_bound
+    ]
     if len(open_places) < _FEWEST_CELLS:
         return
     named = {place: lead for place in open_places if (lead := _named(tracing, place))}
@@ -44,6 +49,12 @@ def trace_stale(tracing: TableTracing, places: list[Place]) -> None:
         if place.role == "spread" and records.get(place.order, set()).issuperset(own):
             leads[place] = lead
     for place, lead in leads.items():
+        shortlist = tracing.shortlists[place]
+        if (
+            not place.is_near(lead.value)
+            and shortlist.probabilities[: shortlist.fitting].sum() > _ELSEWHERE * shortlist.luck
+        ):
+            continue
         state: State = "possible" if is_too_coarse(tracing.index, place, lead) else "disagrees"
         tracing.traces[place] = Trace("matches" if place.fits(lead.value) else state, [lead], True, stale_table=True)
         tracing.doubts.pop(place, None)
@@ -68,8 +79,11 @@ def _named(tracing: TableTracing, place: Place) -> Lead | None:
 def _is_near(column: dict[Place, Lead]) -> bool:
     """Near by the measure of each number, or of how widely the column ranges."""
     sizes = [place.size for place in column]
-    reach = (max(sizes) - min(sizes)) / 5
-    near = sum((place.figures > 1 and place.is_near(lead.value)) or abs(abs(lead.value) - place.size) <= reach for place, lead in column.items())
+    reach = min(max(sizes) - min(sizes), median(sizes)) / 5
+    near = sum(
+        (place.figures > 1 and place.is_near(lead.value)) or abs(abs(lead.value) - place.size) <= reach
+        for place, lead in column.items()
+    )
     return len(column) >= _FEWEST_IN_COLUMN and near >= _LEAST_NEAR * len(column)
 
 

@@ -43,7 +43,7 @@ def audit(
         paper = read_manuscript(Snapshot(root), path.relative_to(root).as_posix())
     except FindingsError as error:
         raise FindingsError(*_from_here(root, error.problems)) from None
-    given = read_results(map(os.fspath, [results] if isinstance(results, str | os.PathLike) else results))
+    given = read_results([str(results)] if isinstance(results, str | os.PathLike) else list(map(str, results)))
     mentions = [mention for passage in paper.passages() for mention in mentions_in(passage)]
     matches = {found.mention: found for found in match(paper, mentions, given.roots)}
     tables = _tables(paper)
@@ -82,7 +82,7 @@ def _from_here(root: Path, problems: Iterable[Problem]) -> list[Problem]:
 
 
 def _tables(paper: Manuscript) -> dict[Passage, str]:
-    names = {}
+    names: dict[Passage, str] = {}
     for number, grid in enumerate(grids_in([*paper.abstract, *paper.blocks]), 1):
         caption = " ".join(grid.caption.text.value.split()) if grid.caption else ""
         name = caption[:_CAPTION_LENGTH] + "…" * (len(caption) > _CAPTION_LENGTH)

@@ -21,7 +21,7 @@ def write_page(file: Path, paper: Manuscript, numbers: Mapping[Mention, AuditedN
         for block, after in zip(blocks, [*blocks[1:], None], strict=False)
         if block.kind != "heading" or (after and after.kind != "heading") or len(block.runs) > 1
     ]
-    title = cutter.runs(paper.title) if paper.title else [PurePath(report.manuscript).name]
+    title: Runs = cutter.runs(paper.title) if paper.title else [PurePath(report.manuscript).name]
     page = AuditPage(
         title,
         cutter.private(report.manuscript),

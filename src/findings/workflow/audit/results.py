@@ -62,7 +62,10 @@ def _gathered(listed: list[ResultFiles]) -> list[ResultFiles]:
         if new := [path for path in files.paths if files.pattern or folder / path not in seen]:
             folders.setdefault((folder, files.pattern), []).extend(new)
             seen.update(folder / path for path in new)
-    return [ResultFiles(folder, sorted(set(paths)), pattern) for (folder, pattern), paths in sorted(folders.items(), key=lambda item: (len(item[0][0].parts), item[0]))]
+    return [
+        ResultFiles(folder, sorted(set(paths)), pattern)
+        for (folder, pattern), paths in sorted(folders.items(), key=lambda item: (len(item[0][0].parts), item[0]))
+    ]
 
 
 def _name(path: Path, taken: dict[str, Any]) -> str:
