@@ -29,12 +29,12 @@ from findings.matching.tables.blocks import TableTracing
 from findings.matching.tables.completion import complete
 from findings.matching.tables.derived import derive
 from findings.matching.tables.renaming import nearest_power
-from findings.matching.tables.stale import mark_if_stale, trace_stale
+from findings.matching.tables.stale import mark_if_stale, trace_by_headings
 from findings.matching.weighing import Weighing, weigh
 
 __all__ = ["Candidate", "Match", "match"]
 
-_CLEAN_BLOCK = 0.7
+_CLEAN_BLOCK = 0.75
 _MOST_TRUST_IN_USE = 0.75
 """However many numbers come from a few files, the others keep the rest of their odds."""
 
@@ -117,7 +117,7 @@ class _Tracing:
             self.tabled.trace_lines(places, _CLEAN_BLOCK)
             derive(places, self.traces, self.tabled.doubts)
         for places in self.tables:
-            trace_stale(self.tabled, places)
+            trace_by_headings(self.tabled, places)
             self.tabled.trace_blocks(places, 0)
             self.tabled.trace_lines(places, 0)
         self._hear()

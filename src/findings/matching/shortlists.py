@@ -58,6 +58,10 @@ class Shortlist:
         self.luck = 0.3 if self.place.is_bound else max(self.place.chance, 0.7 * crowding)
         """How probable a fit would be if the number came from elsewhere."""
 
+    @property
+    def fitting_facts(self) -> list[int]:
+        return list(self.facts[: self.fitting].tolist())
+
     def masses(self, probabilities: Floats) -> Floats:
         """The probability of each printed number within the window; the middle one is this."""
         return np.bincount(self.offsets + WINDOW + 1, probabilities, 2 * WINDOW + 3)[1:-1].astype(float)

@@ -59,13 +59,19 @@ class TableTracing:
         """Values that a cell should have and does not. It may yet belong to another block."""
         self.kin_of = cache(self._kin_of)
         self.tables: dict[int, list[Place]] = defaultdict(list)
+        self._rows: dict[tuple[int, int], list[Place]] = defaultdict(list)
         for place in shortlists:
             if place.at:
                 self.tables[place.at.table].append(place)
+                self._rows[place.at[:2]].append(place)
         self.headings = {table: RowHeadings(index, places) for table, places in self.tables.items()}
         self._cells: dict[Place, TableCell] = {}
         self._known: set[Place] = set()
         self._settled: set[Place] = set()
+
+    def row_of(self, place: Place) -> list[Place]:
+        assert place.at
+        return self._rows[place.at[:2]]
 
     def _kin_of(self, fact: int) -> frozenset[Hashable]:
         return frozenset((*self.index.kin[:, fact].tolist(), *self.index.labels(fact)))
@@ -89,7 +95,8 @@ class TableTracing:
         for axis in (COLUMNS, ROWS):
             for line in Search(self._open_cells(places), self.kin_of).lines[axis].values():
                 search = Search([cell for cell in line if cell.place not in self.doubts], self.kin_of)
-                if lattice := lone_line(search, self.index, self.shortlists, axis):
+                lattice = lone_line(search, self.index, self.shortlists, axis)
+                if lattice and len(lattice.offsets[1 - axis]) >= least_share * len(line):
                     self._settle(search, lattice, least_share)
 
     def _open_cells(self, places: list[Place]) -> list[TableCell]:
@@ -171,8 +178,7 @@ class TableTracing:
         assert place.at
         if len(row.hits) < 2 and self.headings[place.at.table].is_anothers(place, lead.fact):
             return False
-        beside = [other for other in self.tables[place.at.table] if other.at and other.at.row == place.at.row]
-        fitting = [support.fact for support in cell.supports.values()]
+        beside, fitting = self.row_of(place), self.shortlists[place].fitting_facts
         if place.fits(lead.value) and not self._has_wrong_sign(place, lead, column):
             self.traces[place] = Trace("matches", [lead], is_firm=True)
             self.doubts.pop(place, None)

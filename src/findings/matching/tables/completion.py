@@ -72,8 +72,7 @@ def _judge(tracing: TableTracing, place: Place, lead: Lead, row: list[Place], *,
             tracing.traces[place] = Trace("matches", [lead], is_firm=True)
         return
     is_named = shortlist.probabilities[shortlist.facts == lead.fact].sum() >= _NAMED
-    fitting = shortlist.facts[: shortlist.fitting].tolist()
-    is_excused = is_too_coarse(index, place, lead) or is_reordered(index, row, lead.fact, fitting)
+    is_excused = is_too_coarse(index, place, lead) or is_reordered(index, row, lead.fact, shortlist.fitting_facts)
     is_expected = is_surrounded or (is_named and tracing.traces[place].state != "matches")
     if is_expected and place.is_near(lead.value) and place.size and not is_excused:
         tracing.doubts[place] = lead

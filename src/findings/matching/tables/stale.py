@@ -1,13 +1,14 @@
-"""Tables from another run. Few digits agree, so only the headings, the shape and near values say what they are."""
+"""Tracing a table by its headings alone. In one from another run, only those and near values say what it is."""
 
 from collections import Counter, defaultdict
 from statistics import median
 
 from findings.matching.facts.naming import Likelihoods
-from findings.matching.leads import Lead, State, Trace, Traces, lead_to
+from findings.matching.leads import Lead, Trace, Traces, lead_to
 from findings.matching.places import Place
 from findings.matching.precision import is_too_coarse
 from findings.matching.tables.blocks import TableTracing
+from findings.matching.tables.lookalikes import is_reordered
 from findings.matching.tables.renaming import nearest_power
 from findings.matching.words import words_of
 
@@ -20,44 +21,54 @@ _ELSEWHERE = 20.0
 """A cell far from its value is left alone if it fits another so many times better than chance."""
 _UNSAID = frozenset(words_of("mean ci sd se score pct rate final"))
 """Words of a measure that a heading may leave out. Any other, such as `val`, may make it a different measure."""
-_WHY = "the table's headings name these values, and most of its numbers are near them"
+_WHY = "its row and column name this value, and the column's other numbers are at or near theirs"
 
 
-def trace_stale(tracing: TableTracing, places: list[Place]) -> None:
-    open_places = [
-        place for place in places if place not in tracing.traces and place not in tracing.doubts and not place.is_bound
-    ]
-    if len(open_places) < _FEWEST_CELLS:
+def trace_by_headings(tracing: TableTracing, places: list[Place]) -> None:
+    """Hold the open cells to the facts that their headings name, in the columns where most cells are near those."""
+    open_places = {place for place in places if place not in tracing.traces and place not in tracing.doubts}
+    if not open_places:
         return
-    named = {place: lead for place in open_places if (lead := _named(tracing, place))}
+    named = {place: lead for place in places if not place.is_bound and (lead := _named(tracing, place))}
+    leads = _in_near_columns(named)
+    fitting = {place.size for place, lead in leads.items() if place.fits(lead.value) and place.figures > 2}
+    differing = [place for place, lead in leads.items() if not place.fits(lead.value) and place in open_places]
+    printed = {trace.leads[0].stored for trace in tracing.traces.values() if trace.leads and trace.state == "matches"}
+    is_own = sum(leads[place].stored in printed for place in differing) <= _MOST_PRINTED_ELSEWHERE * len(differing)
+    is_stale = is_own and len(differing) >= max(_FEWEST_CELLS, len(leads) / 3)
+    if not is_stale and len(fitting) < max(_FEWEST_IN_COLUMN, len(differing)):
+        return
+    # A spread is too short to be near anything, so it goes with the value before it.
+    records = {place.order + 1: set(tracing.index.labels(lead.fact)) for place, lead in leads.items()}
+    for place, lead in named.items() if is_stale else ():
+        own = tracing.index.records[tracing.index.record[lead.fact]].labels
+        if place.role == "spread" and records.get(place.order, set()).issuperset(own):
+            leads[place] = lead
+    for place, lead in leads.items():
+        if place in open_places:
+            _judge(tracing, place, lead, is_stale=is_stale)
+
+
+def _in_near_columns(named: dict[Place, Lead]) -> dict[Place, Lead]:
     uses = Counter(lead.fact for lead in named.values())
     columns: dict[object, dict[Place, Lead]] = defaultdict(dict)
     for place, lead in named.items():
         if uses[lead.fact] == 1 and place.role != "spread" and place.at:
             columns[place.at.column][place] = lead
-    leads = {place: lead for column in columns.values() if _is_near(column) for place, lead in column.items()}
-    printed = {trace.leads[0].stored for trace in tracing.traces.values() if trace.leads and trace.state == "matches"}
-    differing = sum(not place.fits(lead.value) for place, lead in leads.items())
-    if differing < max(_FEWEST_CELLS, len(leads) / 3):
-        return
-    if sum(lead.stored in printed for lead in leads.values()) > _MOST_PRINTED_ELSEWHERE * len(leads):
-        return
-    # A spread is too short to be near anything, so it goes with the value before it.
-    records = {place.order + 1: set(tracing.index.labels(lead.fact)) for place, lead in leads.items()}
-    for place, lead in named.items():
-        own = tracing.index.records[tracing.index.record[lead.fact]].labels
-        if place.role == "spread" and records.get(place.order, set()).issuperset(own):
-            leads[place] = lead
-    for place, lead in leads.items():
-        shortlist = tracing.shortlists[place]
-        if (
-            not place.is_near(lead.value)
-            and shortlist.probabilities[: shortlist.fitting].sum() > _ELSEWHERE * shortlist.luck
-        ):
-            continue
-        state: State = "possible" if is_too_coarse(tracing.index, place, lead) else "disagrees"
-        tracing.traces[place] = Trace("matches" if place.fits(lead.value) else state, [lead], True, stale_table=True)
-        tracing.doubts.pop(place, None)
+    return {place: lead for column in columns.values() if _is_near(column) for place, lead in column.items()}
+
+
+def _judge(tracing: TableTracing, place: Place, lead: Lead, *, is_stale: bool) -> None:
+    shortlist, is_near = tracing.shortlists[place], place.is_near(lead.value)
+    fits_elsewhere = shortlist.probabilities[: shortlist.fitting].sum() > _ELSEWHERE * shortlist.luck
+    if place.fits(lead.value):
+        tracing.traces[place] = Trace("matches", [lead], is_firm=True)
+    elif is_too_coarse(tracing.index, place, lead):
+        tracing.traces[place] = Trace("possible", [lead], is_firm=True)
+    elif is_stale and (is_near or not fits_elsewhere):
+        tracing.traces[place] = Trace("disagrees", [lead], is_firm=True, stale_table=True)
+    elif is_near and not is_reordered(tracing.index, tracing.row_of(place), lead.fact, shortlist.fitting_facts):
+        tracing.doubts[place] = lead
 
 
 def _named(tracing: TableTracing, place: Place) -> Lead | None:
