@@ -29,7 +29,7 @@ import findings
 SCORES = {"Lasso": (0.7123, 0.6541), "Forest": (0.8436, 0.7912), "Boosting": (0.8871, 0.8239)}
 ABSTRACT = "Boosting reached an accuracy of {} on the held-out ward."
 COHORT = "The cohort had 1,204 patients in all."
-FOREST = "The recall of the forest was 0.791, which we did not expect."
+FOREST = "The recall of the forest was 0.791 on those patients."
 CHOICE = "Each model was tuned for 35 minutes."
 
 
@@ -115,7 +115,7 @@ def test_a_month_in_an_authors_life(lab, path):
     assert problems(lab) == []
 
     # A co-author moves paragraphs, rewords, adds a row and mistypes a number.
-    mistyped = "To our surprise, the recall of the forest was 0.719."
+    mistyped = "Surprisingly, the recall of the forest reached only 0.719 for these patients."
     draft.paragraphs = [CHOICE, mistyped, "A new remark.", "In all, the cohort had 1,204 patients."]
     draft.rows.insert(2, ["Ridge", "0.731", "0.668"])
     draft.save()
