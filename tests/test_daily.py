@@ -8,6 +8,7 @@ import re
 import shutil
 import subprocess
 import threading
+import time
 import zipfile
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
@@ -105,7 +106,13 @@ def test_serve_reloads_on_save_and_shows_errors_in_place(published, served):
     published.write("findings.toml", "title = ")
     page = page_after(page, "findings.toml:1: error")
     published.write("findings.toml", 'title = "Mended"')
-    page_after(page, "Mended")
+    page = page_after(page, "Mended")
+    published.write("draft/paper.qmd", "It took 35 minutes.\n")
+    published.write("studies/F1/paper.md", "---\nmanuscript: draft/paper.qmd\n---\n")
+    page = page_after(page, "It took")
+    time.sleep(1)
+    published.write("draft/paper.qmd", "It lasted 35 minutes.\n")
+    page_after(page, "It lasted")
 
 
 def test_serve_keeps_to_the_preview_and_to_its_own_address(served):

@@ -25,18 +25,35 @@ def test_the_tutorial(tmp_path):
 
 def test_an_existing_paper_is_published_in_six_commands(tmp_path):
     lab = Lab(tmp_path)
-    lab.write("draft.md", "# Age matters\n\nThe slope of age was 0.427.\n")
-    lab.write("coef.csv", '"term","estimate"\n"age",0.4271\n"dose",1.52\n')
+    text = "The small model scored 0.9137, against 0.88 in earlier work, in 35 minutes."
+    table = (
+        r"\begin{tabular}{lrr}Model & Accuracy & F1 \\ Small & 0.914 & 0.5 \\ BERT (base) & 0.952 & 0.947\end{tabular}"
+    )
+    table = rf"\begin{{table}}\caption{{Scores by model.}}{table}\end{{table}}"
+    lab.write("paper/main.tex", rf"\title{{Sizes}}\begin{{document}}{text}{table}\end{{document}}")
+    lab.write("results/small.json", {"acc": 0.9137, "macro_f1": 0.9013})
+    lab.write("results/bert-base.json", {"acc": 0.9521, "macro_f1": 0.9468})
     commands = blocks("existing-paper.md", "sh")[0].splitlines()
     assert len(commands) == 6
     for command in commands:
+        if " file " in command:
+            lab.write("studies/F1/numbers.yaml", blocks("existing-paper.md", "yaml")[1])
         said = lab.ok(*command.split()[1:])
-    assert "1 number" in said
+    assert "4 of 7 checked" in said
+
+
+def test_a_markdown_draft_becomes_a_paper(lab):
+    lab.write("draft.md", "# Age matters\n\nThe slope of age was 0.427.\n")
+    lab.write("coef.csv", '"term","estimate"\n"age",0.4271\n"dose",1.52\n')
+    for command in blocks("existing-paper.md", "sh")[1].splitlines():
+        lab.ok(*command.split()[1:])
+    assert blocks("existing-paper.md", "markdown")[0].split("[")[1][:6] in lab.read("studies/F1/paper.md")
+    lab.ok("file", "F1")
     lab.ok(
         "adopt",
         "F1",
         "--history",
-        lab.write("h.yaml", re.sub("versions:\n.*\n", "", blocks("existing-paper.md", "yaml")[0])),
+        lab.write("h.yaml", re.sub("versions:\n.*\n", "", blocks("existing-paper.md", "yaml")[2])),
     )
 
 

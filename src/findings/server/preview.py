@@ -33,6 +33,7 @@ class _Preview:
         self.early: Files = {}
         """Pages that are made but not yet written, so that a reader need not wait for their PDFs."""
         self.failure = ""
+        self.made_from: list[str] = []
         self.edition = 0
         self.changed = threading.Condition()
 
@@ -49,8 +50,8 @@ class _Preview:
     def rebuild(self) -> list[Problem]:
         failed_before = self.failure
         try:
-            problems = build(drafts=True, on_files=self.announce, workspace=self.root).problems
-            self.failure = ""
+            report = build(drafts=True, on_files=self.announce, workspace=self.root)
+            problems, self.made_from, self.failure = report.problems, report.made_from, ""
         except FindingsError as error:
             problems, self.failure = list(error.problems), str(error)
         except OSError as error:
@@ -60,6 +61,15 @@ class _Preview:
         if self.failure != failed_before:
             self._next_edition()
         return problems
+
+    def stamps(self) -> dict[str, int]:
+        """When each file outside the watched folders, such as a tracked manuscript, was last saved."""
+        found = {}
+        for path in (path for path in self.made_from if path.partition("/")[0] not in _WATCHED):
+            found[path] = 0
+            with suppress(OSError):
+                found[path] = (self.root / path).stat().st_mtime_ns
+        return found
 
     def content(self, name: str) -> bytes | None:
         edition, file, is_page = self.edition, self.folder / name, name.endswith(".html")
@@ -101,7 +111,7 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
 
-def _saves(root: Path, stop: threading.Event) -> Iterator[None]:
+def _saves(root: Path, stamps: Callable[[], dict[str, int]], stop: threading.Event) -> Iterator[None]:
     """Yields once at the start, and then after each change."""
     from watchfiles import watch
 
@@ -110,6 +120,7 @@ def _saves(root: Path, stop: threading.Event) -> Iterator[None]:
             return [root / name for name in _WATCHED if (root / name).is_dir()], (root / SETTINGS_FILE).read_bytes()
         return [root], b""
 
+    seen: dict[str, int] = {}
     # Only these folders are watched, since a workspace may also hold data and environments of any size.
     while not stop.is_set():
         known = outline()
@@ -119,8 +130,11 @@ def _saves(root: Path, stop: threading.Event) -> Iterator[None]:
         for count, changed in enumerate(changes):
             if outline() != known:
                 break
-            if changed or not count:
+            now = stamps()
+            if changed or not count or any(seen.get(path, stamp) != stamp for path, stamp in now.items()):
                 yield
+                now = stamps() | now
+            seen = now
 
 
 def serve(
@@ -141,7 +155,7 @@ def serve(
     with server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         try:
-            for count, _ in enumerate(_saves(place.root, stop or threading.Event())):
+            for count, _ in enumerate(_saves(place.root, preview.stamps, stop or threading.Event())):
                 on_build(preview.rebuild())
                 if not count:
                     on_start(f"http://127.0.0.1:{server.server_port}/")

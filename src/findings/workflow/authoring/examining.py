@@ -60,7 +60,12 @@ def examine(study: Study) -> Examined:
     """What `check`, `bind`, `serve` and `file` all know of a paper. It depends only on the study's snapshot."""
     evidence = Evidence(study.timeline, study.number)
     examined, problems = Examined(study, evidence, WorkingLibrary(study, evidence)), Problems()
-    for check_files in (freshness.check_plans, freshness.check_results, freshness.check_origins, freshness.check_inputs):
+    for check_files in (
+        freshness.check_plans,
+        freshness.check_results,
+        freshness.check_origins,
+        freshness.check_inputs,
+    ):
         with problems.catching(study.paper):
             check_files(evidence, study.snapshot, problems)
     with problems.catching(study.paper), study.snapshot.recording() as reads:
@@ -76,9 +81,9 @@ def examine(study: Study) -> Examined:
             from findings.workflow.authoring.author_pdf import add_author_pdf
 
             problems.extend(add_author_pdf(study, analysis, examined.library.figures))
-        examined.made_from = study.snapshot.files_in(reads)
         # A manuscript is not written for our PDF, which shows a character that no font has by its code.
         problems.extend(() if analysis.tracking else missing_glyph_problems(study, source, document))
+    examined.made_from = study.snapshot.files_in(reads)
     examined.grave_notes = [found for found in problems if found.code in _STOP_FILING]
     with problems.catching():
         problems = Problems(study.workspace.unsilenced(problems))

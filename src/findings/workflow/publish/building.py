@@ -22,6 +22,8 @@ class BuildReport:
     files_changed: int
     problems: list[Problem]
     """Errors only in a preview, which is written all the same."""
+    made_from: list[str]
+    """The working files behind a preview."""
 
 
 def build(
@@ -37,6 +39,7 @@ def build(
     `on_files` sees new pages as soon as they are made, before their PDFs are and before anything is written.
     """
     place, problems = Workspace(workspace), Problems()
+    made_from: list[str] = []
     path = real(Path(out)) if out else place.scratch / "preview" if drafts else place.root / "site"
     shown = str(out or path.relative_to(place.root))
     if any(path.is_relative_to(place.root / own) for own in ("ledger", "studies", "templates")):
@@ -51,12 +54,15 @@ def build(
         with SiteFolder(path, shown, staging, place.snapshot.cache) as folder:
             with assembling(place, folder, on_files) as assembly:
                 if drafts:
-                    from findings.workflow.publish.preview import add_drafts as add_findings
+                    from findings.workflow.publish.preview import add_drafts
+
+                    numbers = add_drafts(assembly, problems, progress, made_from)
                 else:
                     from findings.workflow.publish.site import add_findings
-                numbers = add_findings(assembly, problems, progress)
+
+                    numbers = add_findings(assembly, problems, progress)
                 assembly.common_parts(numbers)
-            return BuildReport(path, numbers, folder.publish(), list(problems))
+            return BuildReport(path, numbers, folder.publish(), list(problems), made_from)
 
 
 def _require_every_published_entry(place: Workspace, site: Path, shown: str) -> None:

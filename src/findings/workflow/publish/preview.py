@@ -8,7 +8,7 @@ from findings.workflow.publish.assembly import Assembly, Part, current_part
 from findings.workspace.folder import Workspace
 
 
-def add_drafts(assembly: Assembly, problems: Problems, progress: Progress) -> list[str]:
+def add_drafts(assembly: Assembly, problems: Problems, progress: Progress, made_from: list[str]) -> list[str]:
     place, cards = assembly.workspace, []
     numbers = place.numbers()
     for done, number in enumerate(numbers):
@@ -16,6 +16,7 @@ def add_drafts(assembly: Assembly, problems: Problems, progress: Progress) -> li
         extra = assembly.part(number, _draft, number)
         problems.extend(map(Problem.from_data, extra["problems"]))
         cards.append(extra["card"])
+        made_from += extra["made_from"]
     assembly.part("listings", _listings, cards)
     return numbers
 
@@ -36,6 +37,7 @@ def _draft(place: Workspace, number: str) -> Part:
     part = current_part(place, dossier, examined.fetch, figures)
     part.extra = {
         "problems": [to_data(problem) for problem in examined.problems],
+        "made_from": examined.made_from,
         "card": to_data(describe(document, dossier.study, study.number)),
     }
     return part
