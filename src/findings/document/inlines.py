@@ -57,7 +57,7 @@ def typeset(draft: Draft, passage: Passage | Prepared, row: DataRow | None = Non
 def faults_in(draft: Draft, evaluated: Evaluated, checks: list[Check[Evaluated]]) -> dict[object, Problem]:
     """Report what the rules find, and give each binding's or number's first error."""
     faults: dict[object, Problem] = {
-        binding: draft.report(binding.range, error, "bad-span") for binding, error in evaluated.failures.items()
+        binding: draft.report(binding.range, _with_entry(error, binding), "bad-span") for binding, error in evaluated.failures.items()
     }
     for check in checks:
         for about, problem in check.problems(evaluated):
@@ -66,6 +66,12 @@ def faults_in(draft: Draft, evaluated: Evaluated, checks: list[Check[Evaluated]]
                 faults.setdefault(about, problem)
     draft.passages.append(evaluated)
     return faults
+
+
+def _with_entry(error: MistakeError | FindingsError, binding: Binding) -> MistakeError | FindingsError:
+    if isinstance(error, MistakeError) and binding.entry:
+        return MistakeError(error.message, f"{error.hint} Its source is given at {binding.entry}.".strip(), error.code)
+    return error
 
 
 class Typesetter:

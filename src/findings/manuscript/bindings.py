@@ -22,6 +22,8 @@ class Binding:
     range: Range
     mentions: list[Mention] = field(default_factory=list)
     mark: Mark | None = None
+    entry: str = ""
+    """With no mark: the file and line that say it."""
 
 
 class Given:

@@ -1,5 +1,5 @@
 from collections.abc import Iterator
-from decimal import Decimal
+from decimal import Context, Decimal
 
 from findings.base.problems import Fix
 from findings.checks.causes import likely_cause
@@ -8,6 +8,8 @@ from findings.checks.phrases import gives_sign_in_words
 from findings.checks.rule import Breach, rule
 from findings.evidence.values import Inequality, Value, describe, is_missing, is_number
 from findings.manuscript.tex import to_tex
+
+_SHORT = Context(prec=12)
 
 
 @rule("wrong-number", "error", wrong="It scored [0.96]{= run.auc}.", right="It scored [0.97]{= run.auc}.")
@@ -20,13 +22,16 @@ def check(passage: Evaluated) -> Iterator[Breach]:
     for bound in passage.numbers:
         data, is_generated = bound.value.data, passage.row is not None
         if bound.value.sources and not (is_number(data) or is_missing(data) if is_generated else bound.agrees):
-            yield _breach(passage, bound)
+            breach = _breach(passage, bound)
+            breach.hint += f" If that is not its source, change {bound.binding.entry}." * bool(bound.binding.entry)
+            yield breach
 
 
 def _breach(passage: Evaluated, bound: Bound) -> Breach:
     mention, printed, data = bound.mention, bound.mention.printed, bound.value.data
     name = bound.value.path or f"`{bound.expression}`"
-    message = f"the paper says {printed.text}, but {name} is {describe(data)}{_where(passage, bound.value)}"
+    shown = _SHORT.plus(data) if isinstance(data, Decimal) and not bound.value.path and printed.figures < 10 else data
+    message = f"the paper says {printed.text}, but {name} is {describe(shown)}{_where(passage, bound.value)}"
     if is_missing(data):
         return Breach(mention, message, "Null and NaN match no number; say in words that it is missing.")
     if isinstance(data, Inequality):

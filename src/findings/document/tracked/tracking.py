@@ -36,6 +36,7 @@ class Tracking:
     def binding(self, mention: Mention, given: Given) -> Binding | None:
         text, answer = mention.printed.text, self.placement.answers.get(mention, "")
         if answer.startswith("="):
-            return Binding("value", answer[1:].strip(), text, mention.range, [mention])
+            entry = f"{self.numbers_file}:{self.placement.lines[mention]}"
+            return Binding("value", answer[1:].strip(), text, mention.range, [mention], entry=entry)
         meaning = answer.removeprefix("given ") or given.meaning(mention)
         return Binding("given", meaning, text, mention.range, [mention]) if meaning else None

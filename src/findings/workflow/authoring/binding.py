@@ -144,7 +144,7 @@ def bind(
     bound = [(typed.range.line, typed.printed.text, tail) for typed, tail in picked]
     if tracking and (picked or (write and tracking.placement.drifted)):
         save_answers(study, tracking, dict(picked))
-        proposals = _proposals(study)[1]
+        proposals = [proposal for proposal in proposals if id(proposal) not in chosen]
     elif picked:
         declared = [(typed, tail.removeprefix("given ")) for typed, tail in picked if tail.startswith("given ")]
         revisions = [span_around(typed, tail) for typed, tail in picked if not tail.startswith("given ")]
