@@ -105,7 +105,8 @@ class FactIndex:
                 identity += _hash(f"{self.origins[origin].files[0]} {record.labels}")
             records.append(identity)
         measures = [sum(_hash(f".{label}") for label in m.labels) + _hash(f"~{m.part}") for m in self.measures]
-        self.identity: Ints = np.array(records)[self.record] + np.array(measures)[self.measure]
+        self.record_identity, self.measure_identity = np.array(records), np.array(measures)
+        self.identity: Ints = self.record_identity[self.record] + self.measure_identity[self.measure]
         self._by_identity = np.argsort(self.identity, kind="stable")
         self._identities = self.identity[self._by_identity]
 
@@ -151,6 +152,9 @@ class FactIndex:
         at = np.minimum(np.searchsorted(self._identities, identities), len(self._identities) - 1)
         return np.where(self._identities[at] == identities, self._by_identity[at], -1)
 
+    def find_one(self, identity: int | None) -> int:
+        return -1 if identity is None else int(self.find(np.array(identity)))
+
     def members(self, kinship: int, group: int) -> Ints:
         if group not in self._members:
             self._members[group] = np.flatnonzero(self.kin[kinship] == group)
@@ -169,7 +173,9 @@ class FactIndex:
         return (*self.records[self.record[fact]].labels, *measure.labels, measure.part)
 
     def words(self, fact: int) -> set[str]:
-        return {word for label in (*self.labels(fact), self.origins[self.origin[fact]].name) for word in words_of(label)}
+        return {
+            word for label in (*self.labels(fact), self.origins[self.origin[fact]].name) for word in words_of(label)
+        }
 
     def files(self, fact: int) -> list[str]:
-        return self.origins[self.origin[fact]].files
+        return self.origins[int(self.origin[fact])].files

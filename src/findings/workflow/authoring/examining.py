@@ -82,9 +82,9 @@ def examine(study: Study, reword: Callable[[str], str] = str) -> Examined:
             from findings.workflow.authoring.author_pdf import add_author_pdf
 
             problems.extend(add_author_pdf(study, analysis, examined.library.figures))
-        examined.made_from = study.snapshot.files_in(reads)
         # A manuscript is not written for our PDF, which shows a character that no font has by its code.
         problems.extend(() if analysis.tracking else missing_glyph_problems(study, source, document))
+    examined.made_from = study.snapshot.files_in(reads)
     examined.grave_notes = [found for found in problems if found.code in _STOP_FILING]
     with problems.catching():
         problems = Problems(study.workspace.unsilenced(problems))
