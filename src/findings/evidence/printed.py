@@ -120,6 +120,8 @@ class Printed:
 
     def is_true_of(self, data: Any) -> bool:
         """Whether a value of any type bears this out. A result's `<0.001` does so for `< 0.01`, never for `0.001`."""
+        if isinstance(data, str) and len(found := in_digits(data)) == 1 and found[0].text == data and found[0].relation:
+            data = Inequality(found[0].relation, found[0].value)
         if isinstance(data, Inequality):
             return bool(self.relation) and data.implies(self.relation, self.value)
         return is_number(data) and self.matches(data)

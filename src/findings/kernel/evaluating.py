@@ -106,8 +106,8 @@ def prints(stated: Statement, value: Value) -> bool:
     data = value.data
     if stated.kind == "assertion":
         return data is True
-    if isinstance(data, str):
-        return data == stated.text
+    if isinstance(data, str) and data == stated.text:
+        return True
     if is_number(data) and Decimal(data).is_infinite() and "∞" in stated.text:
         return stated.text == ("∞" if data > 0 else "−∞")
     return bool((printed := printed_of(stated)) and printed.is_true_of(data))

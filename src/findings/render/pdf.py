@@ -11,7 +11,7 @@ from findings.base.settings import Settings
 from findings.base.version import __version__
 from findings.render.compiler import STANDARD, compile_files, package_version, typst_version, with_known_glyphs
 from findings.render.figures import Fetch, Figures
-from findings.render.sections.folders import open_files
+from findings.render.sections.folders import open_files, suffix_of
 from findings.render.sections.sources import result_files
 from findings.render.theme import Theme
 from findings.render.writers.typst import STYLE_FILE, TypstWriter
@@ -34,7 +34,9 @@ def typst_sources(
         output = dossier.document.results[name][0]
         if 0 < output.size <= MAX_ATTACHED_BYTES and dossier.has_file(output.sha256):
             sources[file], attachments[file] = fetch(output.sha256), f"The result {name}, SHA-256 {output.sha256}"
-    files = {file: member for file, member in open_files(dossier).items() if member.size}
+    # Not by their names, since an entry lists its PDF's imports for good, and a file may have to be withdrawn.
+    members = (member for member in open_files(dossier).values() if member.size)
+    files = {f"attached/{at}{suffix_of(member)}": member for at, member in enumerate(members, 1)}
     if len(files) <= _MOST_ATTACHED_FILES and sum(member.size for member in files.values()) <= MAX_ATTACHED_BYTES:
         for file, member in files.items():
             sources[file], attachments[file] = fetch(member.sha256), f"The file {member.path}, SHA-256 {member.sha256}"

@@ -11,6 +11,7 @@ from typing import Any
 
 from findings.base.files import read_limited, sha256
 from findings.base.problems import FindingsError, Problem
+from findings.base.snapshot import Snapshot, observed
 from findings.base.stored import damage, from_json, to_json
 from findings.evidence.folders import folder_value
 from findings.evidence.readers import MAX_RESULT_BYTES, is_readable, read_result
@@ -29,6 +30,12 @@ from findings.study.timeline import Timeline
 
 def member_hash(member: Member) -> str:
     return sha256(to_json(member))
+
+
+@observed
+def _names_in(snapshot: Snapshot, path: str) -> bytes:
+    """A question of its own, so that a version does not list this file among those that it was made from."""
+    return snapshot.content(path, MAX_RESULT_BYTES) if snapshot.exists(path) else b""
 
 
 class Folder:
@@ -64,9 +71,9 @@ class Folder:
         """The files that were recorded on this machine, or whose private folder a reader has brought."""
         snapshot = self.ledger.snapshot
         brought = (path for path in self.ledger.brought_files if Path(path).name == self.output.sha256)
-        for file in filter(snapshot.exists, (names_path(self.output.sha256), *brought)):
-            with suppress(FindingsError):  # If the list is damaged, the files themselves may still be found.
-                members = from_json(FolderNames, snapshot.content(file, MAX_RESULT_BYTES), file).members
+        for file in (names_path(self.output.sha256), *brought):
+            with suppress(FindingsError):  # If the list is absent or damaged, the files themselves may still be found.
+                members = from_json(FolderNames, _names_in(snapshot, file), file).members
                 keyed = ((file_key(member.path, member.original), member) for member in members)
                 return {k: m for k, m in keyed if k in self.listed and self.listed[k].member == member_hash(m)}
         return {}

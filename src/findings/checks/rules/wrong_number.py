@@ -37,7 +37,7 @@ def _breach(passage: Evaluated, bound: Bound) -> Breach:
     if isinstance(data, Inequality):
         return Breach(mention, message, "The result gives only a bound; print that.")
     if not is_number(data):
-        return Breach(mention, message, "If it spells a number, read it with float().")
+        return Breach(mention, message, "If it spells a number, read it with float() or numbers().")
     if printed.relation or not Decimal(data).is_finite():
         return Breach(mention, message, "Say what the result shows.")
     if data < 0 and not printed.sign and gives_sign_in_words(mention):

@@ -28,6 +28,10 @@ def open_files(dossier: Dossier) -> dict[str, Member]:
     return {file: dossier.folders[name].open[key] for name in own for key, file in _places(dossier, name).items()}
 
 
+def suffix_of(member: Member) -> str:
+    return found[0].lower() if (found := re.search(r"\.[A-Za-z]{1,7}$", member.path)) else ""
+
+
 def file_urls(dossier: Dossier, name: str) -> dict[str, str]:
     """By key, from the site's root. An old version's files are in the ledger alone."""
     if dossier.is_old:

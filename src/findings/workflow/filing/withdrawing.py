@@ -189,6 +189,8 @@ def _add_copies(timeline: Timeline, doom: _Doom, results: set[str]) -> None:
                 else b"".join(BYLINE.findall(ledger.object(stored.typst_source)))
             )
             doom.objects.setdefault(stored.typst_source, byline or None)
+        if _lists_a_file(timeline, version, results):
+            doom.add(stored.typst_source)
         if not doom.objects.keys().isdisjoint(stored.typst.values()):
             doom.add(stored.pdf)
             doom.studies.add(number)
@@ -197,6 +199,14 @@ def _add_copies(timeline: Timeline, doom: _Doom, results: set[str]) -> None:
     for event in timeline.events(Reproduction):
         if event.data.version in redacted and event.data.numbers_different:
             doom.add(event.data.report)
+
+
+def _lists_a_file(timeline: Timeline, version: Event[Version], records: set[str]) -> bool:
+    """Its Typst source names the open files of its folders."""
+    ledger, document = timeline.ledger, timeline.document(version)
+    public = {digest for event in timeline.until(version.hash).events(Version) for digest in event.data.opened}
+    folders = [output for output, _ in document.results.values() if output.files is not None] if document else []
+    return any(records & public & set(hashes_within(ledger, output)[1:]) for output in folders)
 
 
 def _add_redaction(timeline: Timeline, version: Event[Version], redaction: Redaction, doom: _Doom, name: str) -> None:
