@@ -149,7 +149,7 @@ async function rehashFolder(files, recorded) {
       await requireHash(url, sha256, path);
     }));
   }
-  const which = files.length < listed.size ? `the ${files.length} open of its ${listed.size} files` : "every file";
+  const which = files.length < listed.size ? `every open file (${files.length} of ${listed.size})` : "every file";
   return `matches the ledger in ${which}, ${recorded.slice(0, 16)}`;
 }
 

@@ -124,7 +124,10 @@ def test_file_says_when_a_closed_name_is_in_the_authors_own_words(lab, kept):
 
 
 def test_a_tracked_manuscript_names_no_closed_file(lab, monkeypatch):
-    lab.write("paper.tex", "\\title{T}\\begin{document}\nThe accuracy was 0.9127 and the loss 0.3318.\n\\end{document}")
+    words = "The accuracy was 0.9127 and the loss 0.3318. The mean recall over seeds was 0.6237."
+    lab.write("paper.tex", f"\\title{{T}}\\begin{{document}}\n{words}\n\\end{{document}}")
+    for seed, recall in enumerate((0.6011, 0.6182, 0.6518)):
+        lab.write(f"results/{MARKER}_seed{seed}.json", {"recall": recall})
     lab.write(f"results/{MARKER}.json", {"accuracy": 0.91271, "loss": 0.33182})
     lab.write("results/other.json", {"speed": 77})
     findings.new(track=lab.root / "paper.tex", results=[lab.root / "results"], workspace=lab.root)
@@ -133,7 +136,7 @@ def test_a_tracked_manuscript_names_no_closed_file(lab, monkeypatch):
     assert MARKER in lab.read("studies/F1/numbers.yaml")
     publish(lab)
     assert holders(lab, *PUBLISHED) == []
-    assert "2 numbers" in lab.ok("verify", "site", "--inputs", lab.root / "results")
+    assert "3 numbers" in lab.ok("verify", "site", "--inputs", lab.root / "results")
 
 
 def test_a_pattern_is_a_table_and_its_runs_open(lab):
@@ -192,6 +195,17 @@ def test_what_git_ignores_or_holds_a_secret_stays_closed(lab):
     said = publish(lab)
     assert ("b.json: git ignores it" in said, "c.json: it holds what looks like a key" in said) == (True, True)
     assert downloads(lab) == ["a.json"]
+
+
+def test_what_closes_a_file_closes_its_copy_in_a_folder(lab, kept):
+    lab.paper(SUMMARY)
+    lab.ok("adopt", "F1", "runs", kept.root)
+    unread = lab.copy(lab.root.parent / "unread")
+    unread.ok("adopt", "F1", "one", kept.root / "a/x.json")
+    assert "Open:   one" in unread.ok("file", "F1")
+    lab.ok("adopt", "F1", "one", kept.root / "a/x.json", "--closed")
+    assert "Open:" not in publish(lab)
+    assert holders(lab, *PUBLISHED, marker='{"acc": 0.912}') == []
 
 
 def test_filing_many_files_prints_a_few_lines(lab):
@@ -440,7 +454,7 @@ def test_a_trackers_folder_is_a_closed_table_without_its_artifacts(lab):
 def test_an_inequality_in_a_cell_is_checked_filed_and_verified(lab, cell):
     lab.write("results/coef.csv", "term,p\nage,<0.001\n")
     lab.paper(f"Age mattered, *p* [< .001]{{= {cell}}}.")
-    lab.ok("adopt", "F1", "runs", lab.root / "results")
+    lab.ok("adopt", "F1", "runs", lab.root / "results", "--open")
     publish(lab)
     assert "1 number, 0" in lab.ok("verify", "site")
     for wrong in ("< .0001", ".001", "> .001"):

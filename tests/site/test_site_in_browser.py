@@ -151,6 +151,24 @@ def test_the_hash_button_catches_tampering(visit, published, pattern, said):
         expect(rehash(visit(f"{address}/site/F1/index.html"))).to_have_text([re.compile(f"✗.*{said}")])
 
 
+def test_the_hash_button_and_the_panel_know_a_folders_files(visit, lab):
+    lab.write("results/a.json", {"acc": 0.91})
+    lab.write("results/people.csv", "name,score\nann,3\nbob,5\n")
+    lab.paper('It was [0.91]{= runs["a.json"].acc}, or [4]{= mean(r.score for r in runs["people.csv"])}.')
+    lab.ok("adopt", "F1", "runs", lab.root / "results")
+    lab.ok("file", "F1")
+    lab.ok("build")
+    with serving(lab.root) as address:
+        page = visit(f"{address}/site/F1/index.html")
+        for number, is_closed in zip(page.locator("article .num[data-value]").all(), (False, True), strict=True):
+            number.click()
+            assert ("needs a closed file" in page.get_by_role("dialog").inner_text()) == is_closed
+            page.keyboard.press("Escape")
+        expect(rehash(page)).to_have_text([re.compile(r"✓.*every open file \(1 of 2\)")])
+        next(lab.site.glob("F1/results/*/*a.json")).write_text("{}")
+        expect(rehash(page)).to_have_text([re.compile("✗.*a.json differs from the ledger")])
+
+
 def test_from_disk_the_hash_button_and_search_say_that_they_need_a_server(visit, showcase):
     expect(rehash(visit((showcase.site / "F1/index.html").as_uri()))).to_contain_text("web server")
     expect(visit((showcase.site / "search.html").as_uri()).locator("output")).to_contain_text("web server")

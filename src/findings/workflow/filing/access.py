@@ -15,7 +15,15 @@ from findings.record.reading import Member
 from findings.study.evidence import Evidence
 from findings.study.folder import Folder, member_hash
 from findings.workflow.filing.closed_names import without_closed_names
-from findings.workflow.filing.disclosures import Disclosure
+from findings.workflow.filing.disclosures import (
+    AS_BEFORE,
+    REPLACED,
+    SAID_CLOSED,
+    SAID_OPEN,
+    SUMMARY,
+    UNREAD,
+    Disclosure,
+)
 from findings.workflow.filing.folder_access import FolderAccess
 from findings.workflow.filing.summaries import Use, why_no_summary
 from findings.workspace.folder import Study
@@ -45,9 +53,9 @@ def decide(study: Study, evidence: Evidence, analysis: Analysis) -> list[Disclos
         if is_out or output.sha256 in study.ledger.withdrawn or (output.sha256 in found and not is_current):
             continue
         if output.name in analysis.front.closed or (output.access == "closed" and not was_said):
-            why_closed = "you closed it"
+            why_closed = SAID_CLOSED
         elif output.sha256 in filed and not was_said:
-            why_closed = "an earlier version kept it closed"
+            why_closed = AS_BEFORE
         else:
             why_closed = "" if was_said else _why_closed(study, evidence, output, use)
         if why_closed and output.stored:
@@ -57,7 +65,7 @@ def decide(study: Study, evidence: Evidence, analysis: Analysis) -> list[Disclos
             raise refusal(study.paper, message, hint)
         # Two results may be the same bytes, and then whatever closes one closes both.
         if why_closed or output.sha256 not in found:
-            reason = why_closed or ("you opened it" if was_said else "it is a summary that the paper reads")
+            reason = why_closed or (SAID_OPEN if was_said else SUMMARY)
             found[output.sha256] = Disclosure(
                 output.name, output.path, output.sha256, not why_closed, reason, is_current
             )
@@ -106,7 +114,7 @@ def _why_closed(study: Study, evidence: Evidence, output: Output, use: Use) -> s
     if output.sha256 in use.pictures:
         return ""
     if not is_readable(output.path) or not use.reads(output, output is evidence.results[output.name]):
-        return "the paper does not read it" if output is evidence.results[output.name] else "a later result replaced it"
+        return UNREAD if output is evidence.results[output.name] else REPLACED
     if output.ignored or is_ignored(study.folder / output.path):
         return "git ignores it"
     try:

@@ -2,6 +2,13 @@
 
 from dataclasses import dataclass, field
 
+AS_BEFORE = "an earlier version kept it closed"
+REPLACED = "a later result replaced it"
+SAID_CLOSED = "you closed it"
+SAID_OPEN = "you opened it"
+SUMMARY = "it is a summary that the paper reads"
+UNREAD = "the paper does not read it"
+
 
 @dataclass
 class Disclosure:

@@ -19,17 +19,19 @@ from findings.study.members import short_key
 from findings.study.origins import ELSEWHERE
 from findings.study.verdicts import Verdicts
 from findings.workflow.filing.closed_names import without_closed_names
-from findings.workflow.filing.disclosures import Disclosure
+from findings.workflow.filing.disclosures import (
+    AS_BEFORE,
+    REPLACED,
+    SAID_CLOSED,
+    SAID_OPEN,
+    SUMMARY,
+    UNREAD,
+    Disclosure,
+)
 from findings.workflow.filing.summaries import Use, why_no_summary, why_tables
 from findings.workspace.folder import Study
 from findings.workspace.ignoring import ignored_among
 
-_UNREAD, _REPLACED, _AS_BEFORE = (
-    "the paper does not read it",
-    "a later result replaced it",
-    "an earlier version kept it closed",
-)
-_SAID_CLOSED, _SAID_OPEN, _SUMMARY = "you closed it", "you opened it", "it is a summary that the paper reads"
 _TWIN = "it is the same as a file that stays closed"
 _OF_A_RUN = re.compile(r"(?i)(?<![a-z])(?:seed|fold|split|run|rep|epoch|step|iter|checkpoint)[_=. /-]?[0-9]")
 _MOST_REASONS = 6
@@ -44,7 +46,7 @@ class _Ruling:
 
     @property
     def is_opened(self) -> bool:
-        return self.reason in (_SAID_OPEN, _SUMMARY)
+        return self.reason in (SAID_OPEN, SUMMARY)
 
     @property
     def content(self) -> str:
@@ -74,15 +76,24 @@ class FolderAccess:
             keys = [key for key in keys if (output.name, key) not in seen]
             seen.update((output.name, key) for key in keys)
             self.rulings += self._rule(output, folder, keys, before)
-        # That nothing reads one copy of a summary is no reason to hold back another.
-        no_objection = (_UNREAD, _REPLACED, _AS_BEFORE, _SAID_OPEN, _SUMMARY)
-        barred = {ruling.content for ruling in self.rulings if ruling.reason not in no_objection}
-        barred |= {digest for digest, one in singles.items() if one.reason not in no_objection}
+        self._reconcile_twins(singles)
+
+    def _reconcile_twins(self, singles: dict[str, Disclosure]) -> None:
+        """Whatever closes a file closes its copies, except that nothing reads it."""
+        reasons = [(ruling.content, ruling.reason) for ruling in self.rulings if not ruling.is_opened]
+        reasons += [(digest, one.reason) for digest, one in singles.items() if not one.is_opened]
+        barred = {content for content, reason in reasons if reason not in (UNREAD, REPLACED, AS_BEFORE)}
+        undecided = barred | {content for content, reason in reasons if reason == AS_BEFORE}
         for ruling in self.rulings:
-            ruling.reason = _TWIN if ruling.is_opened and ruling.content in barred else ruling.reason
-        for digest in barred & singles.keys():
-            if singles[digest].is_opened and digest not in self._stored_already:
-                singles[digest] = replace(singles[digest], is_opened=False, reason=_TWIN)
+            if ruling.is_opened and ruling.content in (barred if ruling.reason == SAID_OPEN else undecided):
+                ruling.reason = _TWIN
+        opening = {ruling.content for ruling in self.rulings if ruling.is_opened}
+        for digest, one in singles.items():
+            is_barred = digest in (barred if one.reason == SAID_OPEN else undecided)
+            if one.is_opened and is_barred and digest not in self._stored_already:
+                singles[digest] = replace(one, is_opened=False, reason=_TWIN)
+            elif not one.is_opened and digest in opening:
+                singles[digest] = replace(one, is_opened=True, reason="it is the same as a file that is opened")
 
     @cached_property
     def _stored_already(self) -> set[str]:
@@ -92,19 +103,19 @@ class FolderAccess:
         front, is_current = self.use.analysis.front, output is self.evidence.results[output.name]
         was_said = output.access == "open" or (is_current and output.name in front.open)
         if output.name in front.closed or (output.access == "closed" and not was_said):
-            yield from (_Ruling(folder, key, _SAID_CLOSED) for key in keys)
+            yield from (_Ruling(folder, key, SAID_CLOSED) for key in keys)
             return
         if was_said:
-            yield from (_Ruling(folder, key, self._why_not_as_said(folder, key) or _SAID_OPEN) for key in keys)
+            yield from (_Ruling(folder, key, self._why_not_as_said(folder, key) or SAID_OPEN) for key in keys)
             return
         read = self._traced.folder_of(output).fetched if keys and self.use.reads(output, is_current) else set()
         ignored = self._ignored(folder, [key for key in keys if key in read and key not in before])
         of_table = why_tables(folder.value, self.use) if folder.pattern and read and folder.is_whole else ""
         for key in keys:
             if key in before or key not in read:
-                reason = _AS_BEFORE if key in before else _UNREAD if is_current else _REPLACED
+                reason = AS_BEFORE if key in before else UNREAD if is_current else REPLACED
             else:
-                reason = "git ignores it" if key in ignored else of_table or self._why_closed(folder, key) or _SUMMARY
+                reason = "git ignores it" if key in ignored else of_table or self._why_closed(folder, key) or SUMMARY
             yield _Ruling(folder, key, reason)
 
     @cached_property
@@ -162,6 +173,8 @@ class FolderAccess:
             is_current = self.evidence.results[output.name].sha256 == output.sha256
             for reason, rulings in reasons.items():
                 said, keys = f"{_some([ruling.name for ruling in rulings])}: {reason}", [r.key for r in rulings]
+                if reason == SAID_CLOSED and (public := sum(map(folder.is_public, folder.listed))):
+                    said += f", but for {counted(public, 'file')} that an earlier version published"
                 found.append(Disclosure(output.name, output.path, output.sha256, is_opened, said, is_current, keys))
         self._warn_of_names(found)
         return found

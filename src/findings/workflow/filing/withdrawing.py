@@ -81,6 +81,7 @@ def finish_withdrawals(place: Workspace, ledger: Writer) -> None:
             doom = _delete(ledger, withdrawal.object, withdrawal.reason)
             if len(ledger.log) > before or (place.root / PRIVATE / "results" / doom.digest).exists():
                 _clear_copies(place, doom, {doom.digest})
+    forget_names(place.root, ledger.withdrawn)
 
 
 def _delete(ledger: Writer, digest: str, reason: str) -> _Doom:
