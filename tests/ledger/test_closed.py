@@ -250,14 +250,14 @@ def test_what_an_earlier_release_stored_is_not_published_by_filing_unasked(tmp_p
 @pytest.mark.parametrize(("number", "is_opened"), [("F320", True), ("F423", True), ("F424", False)])
 def test_this_repositorys_summaries_stay_public_and_are_judged_afresh(tmp_path, number, is_opened):
     from findings.workflow.authoring.examining import examine
-    from findings.workflow.filing import access
+    from findings.workflow.filing import access, summaries
     from findings.workspace.folder import Workspace
 
     for folder in ("ledger", "studies"):
         shutil.copytree(REPOSITORY / folder, tmp_path / folder)
     shutil.copy(REPOSITORY / "findings.toml", tmp_path)
     examined = examine(study := Workspace(tmp_path).study(number))
-    use = access._Use(examined.passed())
+    use = summaries.Use(examined.passed())
     results = examined.evidence.results.values()
     assert all(map(examined.evidence.is_public, results))
     assert all(not access._why_closed(study, examined.evidence, output, use) for output in results) == is_opened

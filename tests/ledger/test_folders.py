@@ -348,6 +348,41 @@ def test_a_closed_file_picked_by_its_key_is_reproduced(lab):
     assert findings.reproduce("F1", workspace=lab.root).numbers_different[0].endswith("0.9 is now 0.2")
 
 
+def test_a_later_plan_reads_a_folder_that_is_made_again(lab):
+    sweep(lab, "results/", "len(runs) > 1", "They sum to [1.7]{= total.sum}.")
+    lab.ok("run", "F1", "main")
+    add = "sum(json.load(open(f))['acc'] for f in glob.glob('results/*.json'))"
+    lab.write("studies/F1/add.py", f"import glob, json\njson.dump({{'sum': {add}}}, open('total.json', 'w'))\n")
+    head = f"command: {Path(sys.executable).name} add.py\ncode: [add.py]\ninputs: [results/]\n"
+    lab.write("studies/F1/plans/add.md", f"---\n{head}outputs:\n  total: total.json\n---\nThe plan.\n")
+    lab.ok("lock", "F1", "add")
+    lab.ok("run", "F1", "add")
+    lab.ok("file", "F1")
+    assert findings.reproduce("F1", workspace=lab.root).ok
+    lab.write("studies/F1/next.json", [0.8, 0.2])
+    assert findings.reproduce("F1", workspace=lab.root).numbers_different[0].endswith("1.7 is now 1.0")
+
+
+def test_a_notebook_writes_a_folder_itself(lab):
+    sweep(lab, "results/", "len(runs) > 1", "Words.")
+    with findings.run("F1", "main", workspace=lab.root) as run:
+        with pytest.raises(findings.FindingsError, match="is a folder"):
+            run.save("runs", {})
+        seeds(Lab(run.folder))
+    assert [verdict.state for verdict in run.verdicts] == ["passed"]
+
+
+def test_a_paper_filed_with_keys_can_be_retracted_once_it_fails(lab, kept):
+    lab.paper(OF_PEOPLE)
+    lab.ok("adopt", "F1", "runs", kept.root)
+    lab.ok("file", "F1")
+    kept.write(f"{MARKER}-people.csv", PEOPLE + "cy,negative,9\n")
+    lab.ok("adopt", "F1", "runs")
+    lab.ok("correct", "F1", "--type", "retraction", "--reason", "One was left out.")
+    assert holders(lab, "ledger") == []
+    assert "2 numbers" in lab.ok("verify")
+
+
 def test_a_failed_run_loses_nothing_and_old_files_do_not_pass_for_new(lab):
     sweep(lab, "results/", "len(runs) > 1", "Words.")
     lab.ok("run", "F1", "main")
