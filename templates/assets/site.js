@@ -56,6 +56,7 @@ function setUpPanel() {
     const access = (name) => ("closed" in span.dataset && sources[name]?.closed ? [["Access", sources[name].closed]] : []);
     const known = names.split(" ").flatMap((name) => [...access(name), ...(sources[name]?.facts ?? [["Source", name]])]);
     const meanings = [...namesIn(expr)].map((name) => ["Where", `${name} = ${values[name]}`]);
+    if (expr.includes("hidden(")) meanings.push(["Hidden", "a label of the closed file, given by its place in it"]);
     return [...(value ? [["Unrounded", value]] : []), ["Expression", expr], ...meanings, ...known];
   }
 

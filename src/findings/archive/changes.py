@@ -23,7 +23,7 @@ def compare(old: Document, new: Document) -> list[Change]:
                     Change(place.kind, place.where, anchor, was.text if was else "", now.text if now else "")
                 )
             if was and now and was.setting != now.setting:
-                said = [f"“{_opening(line.text)}” is {line.setting}" for line in (was, now)]
+                said = [f"“{opening(line.text)}” is {line.setting}" for line in (was, now)]
                 changes.append(Change("layout", place.where, anchor, *said))
     return changes
 
@@ -43,7 +43,7 @@ def _sort(line: Line) -> tuple[str, str]:
     return line.kind, line.where if line.kind == "claim" or line.anchor == "top" else ""
 
 
-def _opening(text: str) -> str:
+def opening(text: str) -> str:
     words = text.split()
     return " ".join(words[:6]) + "…" * (len(words) > 6)
 

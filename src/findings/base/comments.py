@@ -15,7 +15,12 @@ _SHOWN_OR_COMMENT = re.compile(
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
 _YAML_BLOCK = re.compile(r"(?ims)^([^\n`~]*)(`{3,}|~{3,})[ \t{.]*(?:chart|table)[ \t.}]*\n(.*?)(?:^[ \t>]*\2|\Z)")
-_LINK_DEFINITION = re.compile(r"(?m)^ {0,3}\[([^\]^\n][^\]\n]*)\]:[ \t]*(?:#|<>)[ \t].*")
+_LINK_DEFINITION = re.compile(
+    r"""(?mx)^(?:[ ]{0,3}>)*[ ]{0,4}(?P<remark>\[[^\]^\n][^\]\n]*\]:[ \t]*(?:\#|<>|//)
+    (?:[ \t]*(?:\((?:[^()\n]|\n(?![ \t>]*$))*\)|"(?:[^"\n]|\n(?![ \t>]*$))*")[ \t]*$|[ \t(].*))"""
+)
+_DISPLAYED_MATHS = re.compile(r"(?ms)^[ >]*\$\$.*?\$\$")
+TEX_COMMENT = re.compile(r"(?m)(?:^|(?<!\d)[ \t]|(?<=\d)[ \t]+(?=% *[^\W\d]{2}))%(?:(?!\$\$|\]\{).)*(?=$|\$\$)")
 _HASH = re.compile(r"(?m)(?:^[ \t]*|[ \t]+)#.*")
 
 
@@ -37,7 +42,9 @@ def without_comments(text: str) -> str:
     stretches += [(*block.span(3), len(block[1])) for block in _YAML_BLOCK.finditer(text)]
     text = _cut(text, (span for stretch in stretches for span in _yaml_comments(text, *stretch)))
     # A link definition that leads nowhere, as in [//]: # (a remark), is Markdown's other way to write a comment.
-    return _LINK_DEFINITION.sub("", text)
+    text = _cut(text, (found.span("remark") for found in _LINK_DEFINITION.finditer(text)))
+    formulas = _DISPLAYED_MATHS.finditer(text)
+    return _cut(text, (found.span() for maths in formulas for found in TEX_COMMENT.finditer(text, *maths.span())))
 
 
 def _yaml_comments(text: str, start: int, end: int, margin: int) -> Iterator[tuple[int, int]]:

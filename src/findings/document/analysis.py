@@ -97,6 +97,10 @@ def analyse(
     paper = read_native(source)
     yaml, front = paper.front, validate(FrontMatter, paper.front.loaded)
     draft = Draft(Grounds(Roots(verdicts, front.values, library.latest_version), Given(front.given)), library)
+    results = verdicts.evidence.results.values()
+    draft.said_closed = {*front.closed, *(output.name for output in results if output.access == "closed")} - {
+        *front.open
+    }
     draft.problems.extend(paper.manuscript.problems)
     _check_declarations(draft, front, yaml)
     document = _front_to_document(draft, front, yaml)

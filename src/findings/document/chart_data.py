@@ -40,8 +40,8 @@ class MarkReader:
         self.cells = cells
         self.roots = cells.draft.roots
         self.needs_x = needs_x
-        self.has_too_many_to_name = False
-        """Then names that the author did not ask for would be in the data table without being drawn."""
+        self.hides_names = False
+        """Names that the author did not ask for: of a closed result, or too many to be drawn."""
         self.settings: dict[str, tuple[Any, KeyPath]] = {
             key: (value, (*path, key))
             for form, path in reversed(levels)
@@ -58,7 +58,7 @@ class MarkReader:
             return [(name, [self._written_row(row, (*path, at)) for at, row in enumerate(data)])]
         with self.cells.at(*path):
             rows = self._rows(data)
-            self.has_too_many_to_name = self.needs_x and len(rows) > MOST_NAMED_POINTS and not self._is_public(rows[0])
+            self.hides_names = self.needs_x and self._keeps_names_back(rows)
             columns = {key: self._column(key, rows) for key in (*MEASURES, "label", "group", "by")}
             split: dict[str, tuple[Inlines, list[Datum]]] = {}
             for at, row in enumerate(rows):
@@ -70,8 +70,10 @@ class MarkReader:
                     split[spelled][1].append(self._mark(picked | {"value": value}, row, path))
         return list(split.values())
 
-    def _is_public(self, row: DataRow) -> bool:
-        return self.cells.draft.roots.were_recorded_open(row.value.sources)
+    def _keeps_names_back(self, rows: list[DataRow]) -> bool:
+        draft, sources = self.cells.draft, rows[0].value.sources if rows else frozenset()
+        has_too_many = len(rows) > MOST_NAMED_POINTS and not draft.roots.were_recorded_open(sources)
+        return has_too_many or not draft.said_closed.isdisjoint(sources)
 
     def _rows(self, data: Any) -> list[DataRow]:
         if not isinstance(data, dict | list):
@@ -85,7 +87,7 @@ class MarkReader:
     def _column(self, key: str, rows: list[DataRow]) -> list[Derived]:
         if key not in self.settings:
             has_key = isinstance(first := rows[0].value.data, Mapping) and key in first and key != "by"
-            has_key &= key != "label" or not self.has_too_many_to_name
+            has_key &= key != "label" or not self.hides_names
             return [Derived(row.value, "row", row).item(key) for row in rows] if has_key else []
         expression, path = self.settings[key]
         with self.cells.at(*path):
@@ -119,7 +121,7 @@ class MarkReader:
         if self.needs_x and "x" not in picked:
             x = evaluate("float(key)", {}, {"key": position})
             picked["x"] = Derived(x, "float(key)" if is_named else "key + 1", row)
-        elif not self.needs_x or (is_named and not self.has_too_many_to_name):
+        elif not self.needs_x or (is_named and not self.hides_names):
             words = {"label": position} | words
         mark = Datum({name: self.cells.label(value, *path) for name, value in words.items()})
         for name in MEASURES:

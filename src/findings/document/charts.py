@@ -137,6 +137,8 @@ class _ChartBuilder:
                 point.state = "untestable" if part.holds is None else "passed" if part.holds else "failed"
                 point.group = verdict.plan if several_plans else ""
                 points.append(point)
+        if not points and (lacking := self.draft.verdicts.lacking({verdict.plan for verdict in verdicts})):
+            raise lacking
         if not points:
             raise MistakeError("no rule compares two numbers", "Show these verdicts as a table with from: verdicts.")
         drawing.panels = [plot.Panel("", [plot.Series("", points)])]

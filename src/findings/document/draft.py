@@ -41,6 +41,8 @@ class Library(Protocol):
 class Draft:
     grounds: Grounds
     library: Library
+    said_closed: set[str] = field(default_factory=set)
+    """The results that the author has closed."""
     problems: Problems = field(default_factory=Problems)
     passages: list[Evaluated] = field(default_factory=list)
     claims: dict[str, nodes.Claim] = field(default_factory=dict)

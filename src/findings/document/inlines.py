@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
+from findings.base.comments import TEX_COMMENT
 from findings.base.maths import to_mathml
 from findings.base.problems import FindingsError, MistakeError, Problem
 from findings.checks.catalogue import OF_PASSAGES
@@ -57,7 +58,8 @@ def typeset(draft: Draft, passage: Passage | Prepared, row: DataRow | None = Non
 def faults_in(draft: Draft, evaluated: Evaluated, checks: list[Check[Evaluated]]) -> dict[object, Problem]:
     """Report what the rules find, and give each binding's or number's first error."""
     faults: dict[object, Problem] = {
-        binding: draft.report(binding.range, _with_entry(error, binding), "bad-span") for binding, error in evaluated.failures.items()
+        binding: draft.report(binding.range, _with_entry(error, binding), "bad-span")
+        for binding, error in evaluated.failures.items()
     }
     for check in checks:
         for about, problem in check.problems(evaluated):
@@ -239,7 +241,7 @@ class Typesetter:
                 maths.tex += "{" + to_tex(plain(checked)) + "}"
             else:
                 maths.tex += self.text[piece[0] : piece[1]]
-        maths.tex = maths.tex.strip()
+        maths.tex = (TEX_COMMENT.sub("", maths.tex) if mark.argument == "display" else maths.tex).strip()
         if re.search(r"\]\s*\{\s*(\?|= )", maths.tex):
             hint = "Put the whole formula inside the span instead."
             raise MistakeError("this span cannot stand inside maths", hint, "bad-span")

@@ -62,7 +62,7 @@ def _of_node(node: nodes.Inline) -> str:
 def of_block(block: nodes.Block) -> Iterator[str]:
     if isinstance(block, nodes.Divider):
         yield "A dividing line"
-    if isinstance(block, nodes.Image | nodes.Chart) and block.alt and not _WRITTEN_FROM_DATA.match(block.alt):
+    if isinstance(block, nodes.Image | nodes.Chart) and block.alt and not _is_written_from_data(block):
         yield f"Described as “{block.alt}”"
     if not isinstance(block, nodes.Chart):
         return
@@ -79,6 +79,12 @@ def of_block(block: nodes.Block) -> Iterator[str]:
     if plot.panels[1:]:
         yield f"{len(plot.panels)} panels"
     yield from (f"Supports claim {claim}" for claim in block.claims)
+
+
+def _is_written_from_data(figure: nodes.Image | nodes.Chart) -> bool:
+    if isinstance(figure, nodes.Image) or not _WRITTEN_FROM_DATA.match(figure.alt):
+        return False
+    return f". {', '.join(map(plain, figure.data.header))}: " in figure.alt
 
 
 def _of_axis(axis: Axis) -> str:

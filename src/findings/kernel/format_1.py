@@ -27,12 +27,13 @@ from findings.evidence.syntax import free_names, parse
 from findings.evidence.values import Value, is_number, spell
 from findings.kernel.evaluating import Evaluator, contradiction
 from findings.kernel.marks import marks_of, verdict_statements
+from findings.kernel.running_text import words_and_numbers
 from findings.ledger.entry import NUMBER_PATTERN
 from findings.ledger.store import UnavailableError
 from findings.record import nodes
 from findings.record.document import Document
 from findings.record.nodes import find
-from findings.record.plot import Guide, Plot
+from findings.record.plot import Guide
 from findings.record.statements import Key, Selection, Statement, Statements
 
 _BLOCK = re.compile(r"(?ims)^([^\n`~]*)(`{3,}|~{3,})[ \t{.]*(?:chart|table)[ \t.}]*\n(.*?)(?:^[ \t>]*\2|\Z)")
@@ -227,7 +228,7 @@ def _words_around(document: Document) -> dict[int, tuple[str, str]]:
     """For each number, by its id: the words just before it, and the next number if that is just after it."""
     around: dict[int, tuple[str, str]] = {}
     before, last, since = "", 0, _NEAR
-    for leaf in _words_and_numbers(document.prose):
+    for leaf in words_and_numbers(document.prose):
         if isinstance(leaf, nodes.Number):
             if since <= len(" and "):
                 around[last] = (around[last][0], leaf.text)
@@ -236,16 +237,3 @@ def _words_around(document: Document) -> dict[int, tuple[str, str]]:
             since += len(leaf)
         before = (before + (leaf if isinstance(leaf, str) else leaf.text))[-_NEAR:]
     return around
-
-
-def _words_and_numbers(tree: Any) -> Iterator[str | nodes.Number]:
-    if isinstance(tree, str | nodes.Number):
-        yield tree
-    elif isinstance(tree, list | dict):
-        for item in tree.values() if isinstance(tree, dict) else tree:
-            yield from _words_and_numbers(item)
-    elif isinstance(tree, nodes.Maths):
-        yield tree.tex
-        yield from _words_and_numbers(tree.checked)
-    elif hasattr(tree, "__dict__"):
-        yield from _words_and_numbers([part for part in vars(tree).values() if not isinstance(part, str | Plot)])

@@ -56,8 +56,16 @@ def judge(timeline: Timeline, version: Event[Version], number: str) -> Judgement
         _judge_shown(shown, stated.statements, evaluator, judgement)
     if not parts and origins != [evaluator.roots.origin(s.sources) for s in stated.statements if s.kind in OF_NUMBERS]:
         judgement.contradictions.append("its numbers are not marked as coming from where they do")
+    if version.data.rules > 1 and document.outcome == "held" and (kill := _open_kill(document)):
+        judgement.contradictions.append(f"its outcome is held, though the kill rule {kill} failed")
     judge_record(document, evaluator, judgement)
     return judgement
+
+
+def _open_kill(document: Document) -> str:
+    void = {run.entry for run in document.runs if run.void and not run.repaired_by}
+    failed = (v for v in document.verdicts if (v.role, v.state) == ("kill", "failed") and not v.answered_by)
+    return next((f"{verdict.plan}.{verdict.name}" for verdict in failed if verdict.run not in void), "")
 
 
 def _judge_statement(stated: Statement, evaluator: Evaluator, judgement: Judgement) -> None:

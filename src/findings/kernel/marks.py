@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from findings.evidence.printed import numbers_in
+from findings.kernel.running_text import words_and_numbers
 from findings.record import nodes
 from findings.record.document import Document, Verdict
 from findings.record.nodes import CHECKED, find
@@ -34,6 +36,7 @@ def unstated(document: Document, statements: list[Statement]) -> list[str]:
     ends = [end for chart in charts for guide in chart.plot.guides for end in (guide.at, guide.end) if end is not None]
     agrees = {
         "numbers": are_numbers,
+        "units": not are_numbers or _has_its_units(document, stated_by),
         "formulas": all(map(_shows_its_numbers, find(document.prose, nodes.Maths))),
         "assertions": [(mark.expression, mark.sources) for mark in find(document.prose, nodes.Assertion)]
         == [(stated.expression, stated.sources) for stated in statements if stated.kind == "assertion"],
@@ -52,13 +55,29 @@ def _float(spelled: str | None) -> float | None:
         return None
 
 
+def _has_its_units(document: Document, stated_by: dict[int, Statement]) -> bool:
+    """A number that borrows the unit of the next, as in 10–20%, has that next one beside it."""
+    if not any(stated.shift for stated in stated_by.values()):
+        return True
+    leaves = list(words_and_numbers(document.prose))
+    for at, leaf in enumerate(leaves):
+        if (stated := stated_by.get(id(leaf))) and stated.shift:
+            text = "".join(near if isinstance(near, str) else near.text for near in leaves[at : at + 8])[:200]
+            lacks_the_next = stated.kind == "cell" and re.match(r"\s?\S{1,3}?\s?–", text[len(stated.text) :])
+            if not lacks_the_next and [printed.shift for printed in numbers_in(text)[:1]] != [stated.shift]:
+                return False
+    return True
+
+
 def _shows_its_numbers(maths: nodes.Maths) -> bool:
     def figures(text: str) -> Counter[str]:
-        plain = text.replace("{,}", "").replace(",", "").replace("−", "-").replace("{", "")
+        plain = re.sub(r"\{,\}|\\,|[,{\u2009\u202f]", "", text).replace("−", "-")
         return Counter(re.findall(r"\d*\.?\d+", plain) + re.findall(r"(?<![\d%])-\d*\.?\d+", plain))
 
     texts = [number.text for number in find(maths.checked, nodes.Number)]
-    return not texts or figures(" ".join(texts)) <= figures(maths.tex.replace(",", ""))
+    # A comma outside a span parts two numbers, as in F(1,15).
+    parted = re.sub(r"(?<![{\\]),(?=\{)|(?<=\}),", " ", maths.tex)
+    return not texts or any(figures(" ".join(texts)) <= figures(tex) for tex in (maths.tex, parted))
 
 
 def _draws_its_points(chart: nodes.Chart, stated_by: dict[int, Statement], document: Document) -> bool:

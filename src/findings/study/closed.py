@@ -10,9 +10,9 @@ from findings.base.stored import from_json
 from findings.evidence.readers import MAX_RESULT_BYTES
 from findings.ledger.entry import object_path
 from findings.ledger.store import Ledger, UnavailableError, withdrawn_error
-from findings.record.events import Output, Version
+from findings.record.events import Adoption, Finish, Output, Version
 from findings.record.reading import FolderContents
-from findings.study.timeline import Timeline
+from findings.study.timeline import Timeline, read_event
 
 PRIVATE = ".findings-private"
 """In the workspace. It has every recorded result that is not public, and what failed runs wrote. Git ignores it."""
@@ -85,3 +85,21 @@ def result_bytes(timeline: Timeline, folder: str, output: Output) -> bytes:
 def _places(ledger: Ledger, folder: str, output: Output) -> Iterator[str]:
     yield from (kept_path(output.sha256), f"{folder}/{output.path}")
     yield from (ledger.brought[digest] for digest in (output.sha256, output.original) if digest in ledger.brought)
+
+
+@observed
+def closed_elsewhere(ledger: Ledger, study: str) -> frozenset[str]:
+    """The results that another study's author has closed, or that one of its versions has kept closed."""
+    found = set()
+    for entry in (*ledger.of_kind("adopt"), *ledger.of_kind("finish")):
+        if (owner := ledger.entry(entry).study) != study and owner and ledger.entry(entry).format > 1:
+            is_adoption = ledger.entry(entry).kind == "adopt"
+            outputs = (
+                [read_event(ledger, entry, Adoption).data.output]
+                if is_adoption
+                else read_event(ledger, entry, Finish).data.outputs
+            )
+            private = [output for output in outputs if not is_public(ledger, owner, output)]
+            is_filed = bool(private) and entry in Timeline(ledger, owner).filed.order
+            found |= {output.sha256 for output in private if is_filed or output.access == "closed"}
+    return frozenset(found)

@@ -136,8 +136,8 @@ class Evidence:
         recorded += [event.data.decisions for event in self.timeline.events(Adoption)]
         return {(made.plan, made.rule, *made.results): made.state for decisions in recorded for made in decisions}
 
-    def was_in_hand(self, run: Run) -> bool:
-        """Whether a run's result was there to be seen when its plan was locked."""
+    def was_in_hand(self, run: Run, read_by_rules: list[set[str]]) -> bool:
+        """Whether all of a run's results, or all that one rule reads, were there to be seen at its plan's lock."""
         lock = read_event(self.timeline.ledger, self.plans[run.plan or ""].record.entry, Lock)
         before = self.timeline.until(lock.hash).hashes
         seen = {
@@ -150,7 +150,8 @@ class Evidence:
             eve = (datetime.fromisoformat(lock.time) - timedelta(hours=12)).date().isoformat()
             if (adoption.written or lock.time) < lock.time or (adoption.reported_date or eve) < eve:
                 return True
-        return not run.after_lock or all(output.original in seen for output in run.outputs)
+        groups = [run.outputs, *([o for o in run.outputs if o.name in names] for names in read_by_rules)]
+        return not run.after_lock or any(group and all(o.original in seen for o in group) for group in groups)
 
     def bytes_of(self, output: Output) -> bytes:
         return self.unrecorded.get(output.sha256) or result_bytes(self.timeline, self.folder, output)

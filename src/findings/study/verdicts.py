@@ -28,7 +28,7 @@ from findings.study.closed import ClosedError
 from findings.study.decisions import names_in, results_of
 from findings.study.evidence import Evidence, Locked
 from findings.study.forecasts import expected_numbers, read_forecast
-from findings.study.plan import parse_plan
+from findings.study.plan import Rule, parse_plan
 from findings.study.rules import read_rule
 
 
@@ -51,6 +51,9 @@ class Reading:
     def states(self, role: Role) -> set[VerdictState]:
         return {verdict.state for verdict in self.verdicts if verdict.role == role}
 
+    is_partial: bool = False
+    """Of results that were replaced before the plan's others came. Only its failed kills count."""
+
     @property
     def stands(self) -> bool:
         return not self.run.void or bool(self.run.repaired_by)
@@ -60,7 +63,7 @@ class Verdicts:
     def __init__(self, evidence: Evidence) -> None:
         self.evidence = evidence
         self.readings = self._read_all()
-        self.latest = {reading.plan: reading for reading in self.readings}
+        self.latest = {reading.plan: reading for reading in self.readings if not reading.is_partial}
         self.answered: dict[str, Reading] = {}
         """For each plan that another answers, the reading that does."""
         for name, reading in self.latest.items():
@@ -87,7 +90,8 @@ class Verdicts:
         return re.sub(rf"(?<![\w.])(?:{outputs})\b(?:\.\w+|\['[^']*'\])*", "_", ast.unparse(parse(verdict.rule)))
 
     def came_late(self, reading: Reading) -> bool:
-        return self.evidence.edition > 1 and self.evidence.was_in_hand(reading.run)
+        kills = (rule for rule in self.evidence.plans[reading.plan].plan.verdicts.values() if rule.role == "kill")
+        return self.evidence.edition > 1 and self.evidence.was_in_hand(reading.run, list(map(names_in, kills)))
 
     def _read_all(self) -> list[Reading]:
         readings: list[Reading] = []
@@ -108,14 +112,21 @@ class Verdicts:
             if _needed(locked) <= results.keys() and not goes_on:
                 readings.append(self._read(locked, run, results))
                 fresh.clear()
+            elif self.evidence.edition > 1 and following and any(new.name in fresh for new in following.outputs):
+                kills = {key: rule for key, rule in locked.plan.verdicts.items() if rule.role in ("kill", "planted")}
+                ready = {key: rule for key, rule in kills.items() if names_in(rule) & _needed(locked) <= results.keys()}
+                if ready and not goes_on:
+                    readings.append(replace(self._read(locked, run, results, ready), is_partial=True))
         return readings
 
-    def _read(self, locked: Locked, run: Run, results: dict[str, Output]) -> Reading:
+    def _read(
+        self, locked: Locked, run: Run, results: dict[str, Output], rules: dict[str, Rule] | None = None
+    ) -> Reading:
         name = locked.record.name
         makers: dict[str, Any] = self.evidence.makers(results)
         makers[PurePosixPath(locked.file).stem] = makers[name]
         reading = Reading(name, run, Lazy(makers))
-        for key, rule in locked.plan.verdicts.items():
+        for key, rule in (rules or locked.plan.verdicts).items():
             verdict = Verdict(name, key, rule.label, rule.role, rule.rule, "untestable", run.entry, [])
             hashes = [output.sha256 for output in results_of(rule, results)]
             recorded = self.evidence.decisions.get((locked.record.sha256, key, *hashes))
@@ -151,7 +162,7 @@ class Verdicts:
     def counted(self) -> list[Verdict]:
         counted = []
         for reading in self.readings:
-            is_latest = reading is self.latest[reading.plan]
+            is_latest = reading is self.latest.get(reading.plan)
             is_lost = isinstance(reading.lacking, WithdrawnError) or bool(reading.undecided)
             for verdict in reading.verdicts:
                 against = verdict.role == "kill" and verdict.state != "passed"

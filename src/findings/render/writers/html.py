@@ -24,6 +24,7 @@ _TAGS = {
 }
 _TAG_OR_ENTITY = re.compile(r"<.*?>|&\w+;")
 _LONG_FORMULA = 16
+_MOST_IN_A_COLUMN = 5
 
 
 def _id(anchor: str) -> str:
@@ -157,7 +158,8 @@ class HtmlWriter:
                 return f'<div class="equation"{_id(block.id)}>{maths}{number}</div>'
             case nodes.Table():
                 caption = self._caption("Table", block.number, block.caption) if block.number or block.caption else ""
-                return f'<figure class="table"{_id(block.id)}>{caption}{self._table(block, block.rows)}</figure>'
+                wide = " wide" * (bool(self.dossier.document.manuscript) and len(block.header) > _MOST_IN_A_COLUMN)
+                return f'<figure class="table{wide}"{_id(block.id)}>{caption}{self._table(block, block.rows)}</figure>'
             case nodes.Facts():
                 return self.facts(block.facts)
             case nodes.Image():
@@ -171,8 +173,8 @@ class HtmlWriter:
         return f'<dl class="{name}">{rows}</dl>' if rows else ""
 
     def _caption(self, noun: str, number: int | None, words: Inlines, rest: str = "") -> str:
-        label = f"{noun} {number}" if number else noun
-        return f'<figcaption><span class="label">{label}</span> {self.inlines(words)}{rest}</figcaption>'
+        label = f'<span class="label">{noun} {number}</span> ' if number else ""
+        return f"<figcaption>{label}{self.inlines(words)}{rest}</figcaption>"
 
     def _table(self, table: nodes.Table, rows: list[list[Inlines]]) -> str:
         spans, heads = cell_spans(table), [*table.upper_headers, table.header]

@@ -240,7 +240,7 @@ class TypstWriter:
         caption = self.content(table.caption)
         parts = "".join(self._table_part(table, part) for part in lay_out(table))
         if table.caption and not table.number:
-            label = f"#block(sticky: true, above: 1.5em, text(size: 9.5pt)[#strong[Table.] #{caption}])"
+            label = f"#block(sticky: true, above: 1.5em, text(size: 9.5pt, {caption}))"
             return f"{label}#v(-0.8em)#data-table(\n{parts}){self._label(table.id)}"
         return f"#data-table(number: {table.number or 'none'}, caption: {caption},\n{parts}){self._label(table.id)}"
 

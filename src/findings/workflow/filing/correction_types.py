@@ -49,7 +49,11 @@ def _printed(document: Document) -> Counter[str]:
     quoted = (
         printed.text for part in find(document.prose, nodes.Quoted) for printed in in_digits(plain(part.children))
     )
-    return Counter([*(number.text for number in find(document.prose, nodes.Number)), *quoted])
+    # In a formula, a whole number is more often part of the notation than a constant.
+    constants = (found for maths in find(document.prose, nodes.Maths) for found in re.findall(r"\d*\.\d+", maths.tex))
+    guides = (guide for chart in find(document.prose, nodes.Chart) for guide in chart.plot.guides)
+    drawn = (f"{end:g}" for guide in guides for end in (guide.at, guide.end) if end is not None)
+    return Counter([*(number.text for number in find(document.prose, nodes.Number)), *quoted, *constants, *drawn])
 
 
 def _moved_number(old: Document, new: Document) -> str:

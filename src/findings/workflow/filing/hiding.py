@@ -1,7 +1,4 @@
-"""Taking the labels of closed results out of a tracked manuscript's expressions.
-
-`bind` writes those, and may have learnt that the paper's "Patient 1" is the row with a person's name.
-"""
+"""Taking out of a version what it holds of closed results and its paper does not print."""
 
 import ast
 import re
@@ -13,20 +10,36 @@ from findings.evidence.labels import labels_of
 from findings.evidence.syntax import free_names, parse
 from findings.evidence.values import Lazy
 from findings.kernel.account import Excerpt, excerpts
+from findings.kernel.evaluating import printed_of
 from findings.record import nodes
 from findings.record.nodes import CHECKED, find, plain
 from findings.record.statements import EDITION
 
 
 def hide_labels(analysis: Analysis, closed: set[str]) -> None:
-    """`closed` names results. A label that the published text has is left as it is."""
+    """`bind` writes a tracked manuscript's expressions, and may have learnt that "Patient 1" is a row with a name."""
     document = analysis.document
-    texts = (plain(part.content) for part in excerpts(document, EDITION) if isinstance(part, Excerpt))
+    parts = [part.content for part in excerpts(document, EDITION) if isinstance(part, Excerpt)]
+    # Piece by piece too, since a note's mark may be glued to a heading.
+    texts = [*map(plain, parts), *find(parts, str)]
     hider = _Hider(analysis, closed, _words(" ".join([analysis.published, *texts])))
     for number in find([document.title, document.body], nodes.Number):
         if number.origin in CHECKED and not closed.isdisjoint(number.sources):
             for stated in analysis.stated_by(number):
                 number.expression = stated.expression = hider.without_labels(stated.expression)
+
+
+def hide_exact_values(analysis: Analysis, closed: set[str]) -> None:
+    """A paper that says "> 100,000" or "about 900,000" of a closed result does not print its value."""
+    for number in find(analysis.document.prose, nodes.Number):
+        if number.origin in CHECKED and not closed.isdisjoint(number.sources):
+            for stated in analysis.stated_by(number):
+                if (
+                    stated.kind in ("number", "cell")
+                    and (said := printed_of(stated))
+                    and (said.relation or said.hedged)
+                ):
+                    number.value = stated.value = ""
 
 
 def _words(text: str) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass, field
 
+from findings.archive.changes import opening
 from findings.archive.gathering import public_folders
 from findings.base.problems import FindingsError
 from findings.document.rereading import reread
@@ -182,6 +183,11 @@ def still_true_of(correction: Correction, documents: list[Document]) -> Correcti
         "",
         *(line.text for each in documents for edition in (1, 2) for lines in account(each, edition) for line in lines),
     }
+    openings = {opening(text) for text in said} - {""}
+    layouts = (
+        text for change in correction.changes if change.kind == "layout" for text in (change.before, change.after)
+    )
+    said |= {text for text in layouts if text[1:].rpartition("” is ")[0] in openings}
     kept = [
         change for change in correction.changes if change.kind == "evidence" or {change.before, change.after} <= said
     ]

@@ -74,7 +74,8 @@ def _why_records(table: RecordSet, use: Use) -> str:
         return ""  # A paper picks groups by name, and not people.
     labels = table.run_labels()
     printed = sum(any(field.place in use.printed for field in row) for row in table.rows)
-    if not table.keys and not labels and 2 * printed <= len(table.rows):
+    is_only_pooled = not printed and table.could_name_people and use.named.isdisjoint(table.keys)
+    if (is_only_pooled or not table.keys) and not labels and 2 * printed <= len(table.rows):
         return f"the paper prints from {printed:,} of its {len(table.rows):,} rows"
     unread = [
         name

@@ -22,6 +22,7 @@ from findings.record.words import CORRECTION_TYPES, CorrectionType
 from findings.render.compiler import FONT_HINT, UNUSUAL, missing_glyphs
 from findings.render.figures import make_figures
 from findings.render.pdf import typeset, typst_sources
+from findings.study.closed import is_public
 from findings.study.evidence import Evidence
 from findings.study.verdicts import Verdicts
 from findings.workflow.authoring.examining import Examined, examine
@@ -30,7 +31,7 @@ from findings.workflow.filing import access
 from findings.workflow.filing.access import Disclosure
 from findings.workflow.filing.closed_names import analysis_to_publish
 from findings.workflow.filing.correction_types import require_fit
-from findings.workflow.filing.hiding import hide_labels
+from findings.workflow.filing.hiding import hide_exact_values, hide_labels
 from findings.workflow.filing.watched import watched
 from findings.workspace.folder import Study, Where, Workspace
 from findings.workspace.ignoring import show_to_git
@@ -167,9 +168,13 @@ def _as_written(examined: Examined, *, strict: bool = False) -> _Text:
     )
     text = _Text(analysis.document, analysis.statements, paper, files, examined.library.figures, notes)
     text.results = results
+    closed = {result.name for result in results if result.is_current and not result.is_opened}
+    for number, pin in analysis.document.pins.items():
+        closed |= {f"{number}.{o.name}" for o in pin.outputs if not is_public(examined.study.ledger, pin.study, o)}
+    hide_exact_values(analysis, closed)
     if analysis.tracking:
         text.manuscript = Tracked(source_hashes(examined.study, analysis.tracking))
-        hide_labels(analysis, {result.name for result in text.results if result.is_current and not result.is_opened})
+        hide_labels(analysis, closed)
     text.opened = access.objects_to_open(examined.evidence, analysis.document.outputs, text.results)
     return text
 

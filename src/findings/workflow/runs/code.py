@@ -21,8 +21,12 @@ MAX_CODE_BYTES = 50_000_000
 _DATA = re.compile(r"(?i)\.(?:csv|tsv|tab|psv|dat|data|jsonl|ndjson|arff|vcf|fast[aq]|log|out|rout|html?|xml|geojson)$")
 _MAY_BE_DATA = re.compile(r"(?i)(?:\.(?:json|ya?ml|toml|txt)|/[^./]*)$")
 _OF_A_PROJECT = re.compile(
-    r"(?i)requirements|constraints|lock|pyproject|environment|CMakeLists|[a-z]file$|readme|licen[cs]e"
+    r"(?i)(?:[\w.]+[-_.])?(?:requirements|constraints)(?:[-_.][\w-]+)?\.txt|(?:.*[-_.])?lock\.\w+|(?:py)?project\.toml"
+    r"|manifest\.toml|environment(?:[-_.][\w-]+)?\.ya?ml|CMakeLists\.txt|[a-z]+file|(?:readme|licen[cs]e)(?:\.\w+)?"
 )
+_OF_A_COPY = re.compile(r"(?i)(?:~|\.(?:bak|backup|old|orig|save|tmp|\d+))+$")
+_DUMPS_ROWS = re.compile(rb"(?im)^\s*(?:insert\s+into\b[^;]{0,2000}?\bvalues\b|copy\b.*\bfrom\s+stdin)")
+_OF_CODE = re.compile(rb"[(){}=#$<\\]|^\s*(?:import|from|use|set|library)\b", re.MULTILINE)
 _OPEN_IT = "To publish it, name the file itself under `code` in a new plan."
 
 
@@ -88,12 +92,24 @@ def _as_code(study: Study, plan: Plan, path: str, is_ignored: bool) -> bytes:
 
 
 def _is_data(path: str, data: bytes) -> bool:
+    path = _OF_A_COPY.sub("", path)
+    if path.lower().endswith(".sql"):
+        return bool(_DUMPS_ROWS.search(data))
     if _DATA.search(path) or b"\0" in data[:8000] or data.startswith(b"%PDF"):
         return True
-    if not _MAY_BE_DATA.search(f"/{path}") or _OF_A_PROJECT.search(PurePosixPath(path).name) or data.startswith(b"#!"):
+    if _OF_A_PROJECT.fullmatch(PurePosixPath(path).name) or data.startswith(b"#!"):
         return False
+    if not _MAY_BE_DATA.search(f"/{path}"):
+        return _is_a_table(data[:20_000])
     try:
         return any(not table.keys or table.has_wording for table in tables_in(read_result(data, path)))
     except FindingsError:
         # Lines of text that no program reads as code: a table with any separator, or a list of names.
         return len(data.split(b"\n")) > 2 and PurePosixPath(path).suffix.lower() in ("", ".txt", ".json")
+
+
+def _is_a_table(start: bytes) -> bool:
+    """Whatever its name: lines that each have as many fields, and none of the marks of a program."""
+    lines = [line for line in start.split(b"\n")[:-1] if line.strip()]
+    widths = {len(re.split(rb"[,;|\t]| +", line.strip())) for line in lines}
+    return len(lines) > 1 and len(widths) == 1 and widths != {1} and not _OF_CODE.search(start)
