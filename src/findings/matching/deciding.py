@@ -5,16 +5,19 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from findings.matching.leads import Trace, Traces
+from findings.matching.leads import Lead, Trace, Traces
+from findings.matching.misnaming import names_a_sibling
 from findings.matching.places import Place
 from findings.matching.precision import is_too_coarse
 from findings.matching.shortlists import WINDOW
 from findings.matching.tables.blocks import TableTracing
 from findings.matching.weighing import Weighing
 
-_LOWEST_BAR = 4.0
+_LOWEST_BAR = 2.5
 _MOST_BY_CHANCE = 0.08
 """Of the matches outside tables, the share that decoys may equal. Most of those are settings, and are right anyway."""
+_BAR_FOR_WHOLES, _BAR_FOR_CELLS, _BAR_FOR_LABELS = 1.6, 5, 16
+"""Times the bar. A cell that no block has claimed, or a number in a heading, is seldom a result that was saved."""
 _STRONG = 15.0
 _FEWEST_STRONG = 3
 _OFFERED = 0.1
@@ -22,7 +25,8 @@ _NAMED = 0.3
 """A value this probable before its digits were seen needs no long number to confirm it."""
 _UNMISTAKABLE = 500.0
 _LEAST_AGREEMENT = 0.6
-_OUTWEIGHED = 2.5
+_OUTWEIGHED = 3.0
+"""A slip need be only so much less likely than a fit to keep the number from matching."""
 _SLIP_ODDS = 4.0
 _LEAST_RIVAL = 0.05
 
@@ -53,14 +57,15 @@ def decide(weighings: Mapping[Place, Weighing], tabled: TableTracing) -> None:
     index, traces, doubts = tabled.index, tabled.traces, tabled.doubts
     is_related, bar = are_related(weighings, traces), _bar(weighings, traces)
     for place, weighing in weighings.items():
-        firsts = [lead.fact for lead in weighing.fitting[:1]]
-        is_stray = place.at and any(tabled.headings[place.at.table].is_anothers(place, fact) for fact in firsts)
         offered = weighing.fitting if weighing.score > _OFFERED else []
-        doubt = doubts.get(place)
-        if is_related and doubt and (place.is_near(doubt.value) or not _matches(place, weighing, bar)):
+        doubt, is_found = (
+            doubts.get(place),
+            _matches(place, weighing, bar) and not _is_misnamed(tabled, place, offered[0]),
+        )
+        if is_related and doubt and (place.is_near(doubt.value) or not is_found):
             traces[place] = Trace("disagrees", [doubt, *offered])
-        elif is_related and _matches(place, weighing, bar) and not is_stray:
-            traces[place] = Trace("matches", offered)
+        elif is_related and is_found:
+            traces[place] = _found(place, offered)
         elif (
             is_related
             and weighing.rival
@@ -71,6 +76,20 @@ def decide(weighings: Mapping[Place, Weighing], tabled: TableTracing) -> None:
         else:
             traces[place] = Trace("possible" if offered else "unsourced", offered)
     _doubt_strays(weighings, traces)
+
+
+def _found(place: Place, offered: list[Lead]) -> Trace:
+    """The best lead may fit only as arithmetic on rounded numbers, which is a slip too."""
+    exact = [lead for lead in offered if place.fits(lead.value)]
+    if exact and exact[0].probability > offered[0].probability / 10:
+        return Trace("matches", exact)
+    return Trace("possible" if place.is_vague else "disagrees", offered)
+
+
+def _is_misnamed(tabled: TableTracing, place: Place, lead: Lead) -> bool:
+    if place.at:
+        return tabled.headings[place.at.table].is_anothers(place, lead.fact)
+    return names_a_sibling(tabled.index, place, lead)
 
 
 def _doubt_strays(weighings: Mapping[Place, Weighing], traces: Traces) -> None:
@@ -93,15 +112,23 @@ def _doubt_strays(weighings: Mapping[Place, Weighing], traces: Traces) -> None:
 
 
 def _matches(place: Place, weighing: Weighing, bar: float) -> bool:
-    needed = bar * (10 if place.is_label else 3 if place.at else 1)
+    needed = bar * (
+        _BAR_FOR_LABELS
+        if place.is_label
+        else _BAR_FOR_CELLS
+        if place.at
+        else 1
+        if place.has_fraction
+        else _BAR_FOR_WHOLES
+    )
     is_named = (
-        (place.at or place.has_fraction) and bar < 2 * _LOWEST_BAR and weighing.support >= _NAMED and not place.is_label
+        (place.at or place.has_fraction)
+        and bar < 3 * _LOWEST_BAR
+        and weighing.support >= _NAMED
+        and weighing.score > _OFFERED
+        and not place.is_label
     )
-    is_outweighed = (
-        weighing.rival
-        and weighing.rival.probability > _OUTWEIGHED * weighing.support
-        and place.is_near(weighing.rival.value)
-    )
+    is_outweighed = _OUTWEIGHED * weighing.slip > weighing.support
     return bool((weighing.score >= needed or is_named) and weighing.agreement >= _LEAST_AGREEMENT and not is_outweighed)
 
 

@@ -16,6 +16,12 @@ from findings.matching.shortlists import WINDOW
 _WORD_WORTH = 2.4
 _RESTATED, _OF_NEIGHBOURS, _OF_CELLS = 0.5, 0.3, 0.15
 """How often a number in prose is of each kind."""
+_COMPARES = re.compile(
+    r"(?i)×|\b(?:points?|pp|by|times|fold|relative|higher|lower|more|less|fewer|faster|slower|better|worse|gap|margin"
+    r"|(?:gain|improv|reduc|increas|decreas|drop|differ|advantage|outperform|overhead|retain|speed)\w*)\b"
+)
+_CUED = 2.5
+"""Arithmetic is so much more likely beside such words."""
 _LONGEST_LINE = 25
 _MOST_PAIRS = 20_000
 _MOST_LEADS = 40
@@ -70,6 +76,13 @@ class Echoes:
             and (place.at or t.other.mention.passage is place.mention.passage)
         }
         if operations := _operations(place):
+            cue = (
+                _CUED
+                if _COMPARES.search(place.mention.before(40) + place.mention.after(30))
+                or place.mention.printed.sign == "+"
+                else 1
+            )
+            operations = [(operation, power, share * cue) for operation, power, share in operations]
             pairs = self._comparable(np.array(list(permutations(near, 2)), np.int64).reshape(-1, 2))
             odds = np.array([near[a] * near[b] for a, b in pairs.tolist()])
             found += self._computed(place, operations, pairs, odds / (odds.sum() + 0.5) * _OF_NEIGHBOURS)

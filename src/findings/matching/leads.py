@@ -43,6 +43,11 @@ class Lead:
     def value(self) -> float:
         return self.stored * 10.0**self.power
 
+    def as_worked_out(self, place: Place) -> float:
+        """Its value, unless only the arithmetic on rounded numbers gives what is printed."""
+        is_cause = self.from_rounded is not None and place.fits(self.from_rounded) and not place.fits(self.value)
+        return self.from_rounded or 0 if is_cause else self.value
+
 
 @dataclass
 class Trace:

@@ -129,17 +129,18 @@ class _Tracing:
         for places in self.tables:
             complete(self.tabled, places)
             derive(places, self.traces, self.tabled.doubts)
-        # Only what stands on its own is echoed, so that two guesses cannot bear each other out.
-        echoes = Echoes(
-            [
-                (place, trace.leads[0])
-                for place, trace in self.traces.items()
-                if trace.leads and not place.is_bound and (trace.state == "matches" or place in self.tabled.doubts)
-            ]
-        )
-        decide(self._weighed(echoes), self.tabled)
+        # Twice, since a difference may be of two numbers that are themselves restated.
+        for _ in range(2):
+            decide(self._weighed(Echoes(self._sourced())), self.tabled)
         for places in self.tables:
             mark_if_stale(places, self.traces)
+
+    def _sourced(self) -> list[tuple[Place, Lead]]:
+        return [
+            (place, trace.leads[0])
+            for place, trace in self.traces.items()
+            if trace.leads and not place.is_bound and (trace.state == "matches" or place in self.tabled.doubts)
+        ]
 
     def _open(self) -> list[Place]:
         return [place for place in self.shortlists if not (place in self.traces and self.traces[place].is_firm)]

@@ -97,7 +97,7 @@ def _candidate(place: Place, lead: Lead, *, keeps_sign: bool) -> Candidate | Non
                 reasons.append("the file has the other sign")
     except MistakeError:
         return None
-    if lead.from_rounded is not None and not place.fits(lead.value) and place.fits(lead.from_rounded):
+    if lead.as_worked_out(place) != lead.value:
         reasons.append("it seems to have been worked out from those rounded numbers")
     if len(formula.expression) > MAX_LENGTH or not (is_number(formula.value) or isinstance(formula.value, Inequality)):
         return None

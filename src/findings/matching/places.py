@@ -37,6 +37,8 @@ class Place:
     column_words: tuple[str, ...] = ()
     heads: str = ""
     """Its row's and column's headings, which may give its unit."""
+    beside: list["Place"] = field(default_factory=list, repr=False)
+    """The other numbers of its sentence."""
     is_label: bool = False
     """It stands in a table's heading, and more likely names a setting than reports a result."""
 

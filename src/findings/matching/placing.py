@@ -139,6 +139,9 @@ def _hear_sentences(passage: Passage, places: list[Place], rarity: dict[str, flo
             words = list(_claims(sentences[at], words_in(at), spans, number))
             for place in group:
                 place.sentence = first + at
+                place.beside = [
+                    other for near in groups[max(0, number - 6) : number + 7] for other in near if other is not place
+                ]
                 place.hear(words_of(passage.section), _SECTION)
                 for earlier in range(max(0, at - 3), at):
                     for word, _, worth in words_in(earlier):

@@ -40,7 +40,7 @@ class Weighing:
 
 def weigh(shortlist: Shortlist, echoes: list[Lead], ties: list[Tie]) -> Weighing:
     place, index = shortlist.place, shortlist.index
-    values = np.concatenate([shortlist.values, [lead.value for lead in echoes]])
+    values = np.concatenate([shortlist.values, [lead.as_worked_out(place) for lead in echoes]])
     probabilities = np.concatenate([shortlist.probabilities, [lead.probability for lead in echoes]])
     units = (abs(values) - place.size) / place.unit * (not place.is_bound)
     fits = abs(units) <= ROUNDING

@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -32,8 +31,9 @@ class GivenResults:
         return os.path.normpath(Path(self.paths[name], member))
 
 
-def read_results(given: Iterable[str]) -> GivenResults:
+def read_results(given: list[str]) -> GivenResults:
     results = GivenResults()
+    named_files = {Path(path).resolve() for path in given}
     for files in _gathered([files_of(Path(), path) for path in given]):
         folder = os.path.relpath(files.folder)
         reading = read_folder(files, partial(_fetch, folder), folder)
@@ -41,7 +41,8 @@ def read_results(given: Iterable[str]) -> GivenResults:
         results.unreadable += reading.unreadable
         results.other_kinds += [os.path.normpath(Path(folder, path)) for path in reading.other_kinds]
         path, value = Path(folder), reading.value
-        if len(files.paths) == 1 and isinstance(value, dict) and list(value) == files.paths:
+        is_one_file = len(files.paths) == 1 and (path / files.paths[0]).resolve() in named_files
+        if is_one_file and isinstance(value, dict) and list(value) == files.paths:
             path, value = path / files.paths[0], value[files.paths[0]]
         if reading.layouts or value:
             name = _name(path, results.roots)
@@ -71,7 +72,7 @@ def _gathered(listed: list[ResultFiles]) -> list[ResultFiles]:
 def _name(path: Path, taken: dict[str, Any]) -> str:
     """The last part of the path, and as many before it as tell it from the others or mark it as an old copy."""
     parts = [part for part in (path.with_suffix("") if path.is_file() else path).parts if part != ".."] or ["results"]
-    marked = [part for part in parts[:-1] if SUPERSEDED.search(part)][-1:]
+    marked = SUPERSEDED.findall("/".join(parts[:-1]))[-1:]
     spellings = ["_".join(dict.fromkeys([*marked, *parts[-count:]])) for count in range(1, len(parts) + 1)]
     names = [re.sub(r"\W+", "_", spelling, flags=re.ASCII).strip("_")[-56:] for spelling in spellings]
     names = [name if is_name(name) and name not in (*FUNCTIONS, "r", "s") else f"result_{name}" for name in names]

@@ -1,0 +1,30 @@
+"""A sentence that names one thing is not matched to another that happens to have its digits."""
+
+from findings.matching.facts.index import COLUMN, FactIndex
+from findings.matching.leads import Lead
+from findings.matching.places import Place
+from findings.matching.words import words_of
+
+_MOST_SIBLINGS = 200
+_SAID, _UNSAID = 0.7, 0.2
+"""How strongly a word must speak for a number to name its source, and how faintly to be absent."""
+
+
+def names_a_sibling(index: FactIndex, place: Place, lead: Lead) -> bool:
+    """Whether the words have all that tells another record from this lead's, and nothing that tells this from that."""
+    if lead.fact < 0 or len(siblings := index.members(COLUMN, index.kin[COLUMN, lead.fact])) > _MOST_SIBLINGS:
+        return False
+
+    def words(fact: int) -> set[str]:
+        return {word for label in index.records[index.record[fact]].labels for word in words_of(label)}
+
+    record = index.records[index.record[lead.fact]]
+    own, described = words(lead.fact), {word for text in record.described for word in words_of(text)}
+    for sibling in siblings.tolist():
+        its, value = words(sibling), index.value[sibling] * 10.0**lead.power
+        is_named = its - own and all(place.words.get(word, 0) >= _SAID for word in its - own)
+        is_unnamed = own - its and all(place.words.get(word, 0) < _UNSAID for word in (own | described) - its)
+        # If it has a number of its own here, the words are about that.
+        if is_named and is_unnamed and not any(other.fits(value) for other in (place, *place.beside)):
+            return True
+    return False
