@@ -5,8 +5,9 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from findings.matching.facts.index import RECORD
 from findings.matching.leads import Lead, Trace, Traces
-from findings.matching.misnaming import names_a_sibling
+from findings.matching.misnaming import names_a_sibling, names_record
 from findings.matching.places import Place
 from findings.matching.precision import is_too_coarse
 from findings.matching.shortlists import WINDOW
@@ -54,7 +55,7 @@ def _bar(weighings: Mapping[Place, Weighing], traces: Traces) -> float:
 def decide(weighings: Mapping[Place, Weighing], tabled: TableTracing) -> None:
     if not weighings:
         return
-    index, traces, doubts = tabled.index, tabled.traces, tabled.doubts
+    traces, doubts = tabled.traces, tabled.doubts
     is_related, bar = are_related(weighings, traces), _bar(weighings, traces)
     for place, weighing in weighings.items():
         offered = weighing.fitting if weighing.score > _OFFERED else []
@@ -68,9 +69,7 @@ def decide(weighings: Mapping[Place, Weighing], tabled: TableTracing) -> None:
             traces[place] = _found(place, offered)
         elif (
             is_related
-            and weighing.rival
-            and _is_slip(place, weighing)
-            and not is_too_coarse(index, place, weighing.rival)
+            and weighing.rival and _is_slip(place, weighing) and _is_meant(tabled, place, weighing.rival)
         ):
             traces[place] = Trace("disagrees", [weighing.rival, *offered])
         else:
@@ -88,8 +87,21 @@ def _found(place: Place, offered: list[Lead]) -> Trace:
 
 def _is_misnamed(tabled: TableTracing, place: Place, lead: Lead) -> bool:
     if place.at:
-        return tabled.headings[place.at.table].is_anothers(place, lead.fact)
+        beside = (tabled.traces.get(other) for other in tabled.row_of(place) if other.heads != place.heads)
+        is_taken = lead.fact in [trace.leads[0].fact for trace in beside if trace and trace.is_firm and trace.leads]
+        return (is_taken and lead.fact >= 0) or tabled.headings[place.at.table].is_anothers(place, lead.fact)
     return names_a_sibling(tabled.index, place, lead)
+
+
+def _is_meant(tabled: TableTracing, place: Place, rival: Lead) -> bool:
+    """Nearness alone accuses no number: the words must name the rival's record, or a neighbour must come from it."""
+    index = tabled.index
+    if rival.fact < 0 or is_too_coarse(index, place, rival):
+        return rival.fact < 0
+    traces = (tabled.traces.get(other) for other in (tabled.row_of(place) if place.at else place.beside))
+    facts = [trace.leads[0].fact for trace in traces if trace and trace.state == "matches" and trace.leads]
+    has_company = any(index.kin[RECORD, fact] == index.kin[RECORD, rival.fact] for fact in facts if fact >= 0)
+    return has_company or rival.is_echo or names_record(index, place, rival.fact)
 
 
 def _doubt_strays(weighings: Mapping[Place, Weighing], traces: Traces) -> None:

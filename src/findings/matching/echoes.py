@@ -24,7 +24,7 @@ _CUED = 2.5
 """Arithmetic is so much more likely beside such words."""
 _LONGEST_LINE = 25
 _MOST_PAIRS = 20_000
-_MOST_LEADS = 40
+_MOST_LEADS = 10
 
 
 class Echoes:
@@ -64,7 +64,7 @@ class Echoes:
         return pairs[(a != b) & (a != 0) & (b != 0) & (self.powers[pairs[:, 0]] == self.powers[pairs[:, 1]])]  # type: ignore[no-any-return]
 
     def leads(self, place: Place, ties: list[Tie]) -> list[Lead]:
-        if not self.sourced or place.is_bound:
+        if not self.sourced or place.is_bound or place.is_label:
             return []
         likeness = self._likeness(place, ties)
         found = self._restated(place, likeness / (likeness.sum() + 1))
@@ -122,13 +122,9 @@ class Echoes:
             )
             for at in _near(place, sizes, odds):
                 other, lead = self.sourced[at]
-                where = (
-                    f"the table's {other.heads.replace(' ; ', ', ')}"
-                    if other.at
-                    else f"line {other.mention.range.line}"
-                )
+                where = f"a table, at {other.heads.replace(' ; ', ', ')}" if other.at else "another sentence"
                 why = f"it seems to repeat the {other.mention.printed.text} of {where}"
-                found.append(replace(lead, power=lead.power + extra, why=why, probability=odds[at]))
+                found.append(replace(lead, power=lead.power + extra, why=why, is_echo=True, probability=odds[at]))
         return found
 
     def _computed(
@@ -149,7 +145,7 @@ class Echoes:
 def _near(place: Place, sizes: Floats, odds: Floats) -> list[int]:
     reach = max((WINDOW + 0.5) * place.unit, NEAR_SHARE * place.size)
     near = np.flatnonzero(
-        ((abs(sizes - place.size) <= reach) | (abs(sizes - place.swapped) <= place.unit * ROUNDING)) & (odds > 1e-6)
+        ((abs(sizes - place.size) <= reach) | (abs(sizes - place.swapped) <= place.unit * ROUNDING)) & (odds > place.chance / 300)
     )
     return list(near[np.argsort(-odds[near], kind="stable")[:_MOST_LEADS]].tolist())
 

@@ -35,6 +35,8 @@ class Lead:
     why: str
     fact: int = -1
     probability: float = 0
+    is_echo: bool = False
+    """The paper prints it elsewhere."""
     older: list[str] = field(default_factory=list)
     from_rounded: float | None = None
     """What the same arithmetic gives on the numbers as the paper prints them, in the same units."""

@@ -121,17 +121,20 @@ class _Tracing:
             self.tabled.trace_blocks(places, 0)
             self.tabled.trace_lines(places, 0)
         self._hear()
-        if are_related(weighings := self._weighed(None), self.traces):
+        if are_related(weighings := self._weighed(self._open()), self.traces):
             self._favour_used_files(weighings)
             self._hear()
-            weighings = self._weighed(None)
+            weighings = self._weighed(self._open())
         decide(weighings, self.tabled)
         for places in self.tables:
             complete(self.tabled, places)
             derive(places, self.traces, self.tabled.doubts)
-        # Twice, since a difference may be of two numbers that are themselves restated.
-        for _ in range(2):
-            decide(self._weighed(Echoes(self._sourced())), self.tabled)
+        decide(weighings := self._weighed(self._open(), Echoes(before := self._sourced())), self.tabled)
+        # Once more where that found something, since a difference may be of two numbers that are themselves restated.
+        sourced = self._sourced()
+        changed = {place.mention.passage for place in dict(sourced).keys() - dict(before).keys()}
+        again = [place for place in weighings if place.mention.passage in changed and not place.at]
+        decide(weighings | self._weighed(again, Echoes(sourced)), self.tabled)
         for places in self.tables:
             mark_if_stale(places, self.traces)
 
@@ -151,11 +154,11 @@ class _Tracing:
         }
         self.neighbourhood.hear(firm)
 
-    def _weighed(self, echoes: Echoes | None) -> dict[Place, Weighing]:
+    def _weighed(self, places: list[Place], echoes: Echoes | None = None) -> dict[Place, Weighing]:
         ties = self.neighbourhood.ties
         return {
             place: weigh(self.shortlists[place], echoes.leads(place, ties[place]) if echoes else [], ties[place])
-            for place in self._open()
+            for place in places
         }
 
     def _favour_used_files(self, weighings: dict[Place, Weighing]) -> None:

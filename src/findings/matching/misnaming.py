@@ -6,8 +6,16 @@ from findings.matching.places import Place
 from findings.matching.words import words_of
 
 _MOST_SIBLINGS = 200
+_HINTED = 0.4
 _SAID, _UNSAID = 0.7, 0.2
 """How strongly a word must speak for a number to name its source, and how faintly to be absent."""
+
+
+def names_record(index: FactIndex, place: Place, fact: int) -> bool:
+    record, measure = index.records[index.record[fact]], index.measures[index.measure[fact]]
+    labels = [label for label in (*record.labels, *record.described) if label != "all"] or measure.labels
+    is_overall = "all" in record.labels and place.words.get(measure.part.partition(" ")[0], 0) < _HINTED
+    return not is_overall and any(place.words.get(word, 0) >= _HINTED for label in labels for word in words_of(label))
 
 
 def names_a_sibling(index: FactIndex, place: Place, lead: Lead) -> bool:

@@ -29,15 +29,14 @@ _OWN_NAME, _OWN_NEAR, _OWN_FAR, _OTHERS_NEAR, _OTHERS_FAR, _LAST_SENTENCE, _SECT
 )
 """How strongly a word speaks for a number, by where it stands."""
 _OTHERS_LATER = 0.7
-_ROLE = 1.1
 _BREAK = re.compile(r"[,;]|\b(?:and|but|versus|vs|against|while|whereas|than|compared)\b")
 _NAMED_AS = re.compile(r"([^\W\d][\w²-]*)(?:\([\d., ]+\))?\s*[=<>≤≥≈:]\s*$")
-_ROLE_WORDS: dict[Role, tuple[str, ...]] = {
-    "": (),
-    "centre": ("mean", "est"),
-    "spread": ("sd", "se", "ci", "half"),
-    "low": ("lo", "min", "ci", "#0"),
-    "high": ("hi", "max", "ci", "#1"),
+_ROLE_WORDS: dict[Role, dict[str, float]] = {
+    "": {},
+    "centre": {"mean": 0.55, "est": 0.55},
+    "spread": {"sd": 1.0, "se": 0.9, "ci": 0.55, "half": 0.55},
+    "low": {"lo": 1.1, "min": 1.1, "ci": 1.1, "#0": 1.1},
+    "high": {"hi": 1.1, "max": 1.1, "ci": 1.1, "#1": 1.1},
 }
 _DEFINED_AS = re.compile(r"\\([A-Za-z]+)\}?\s?\{[^{}]{0,8}$")
 
@@ -67,7 +66,9 @@ def places_of(manuscript: Manuscript, mentions: list[Mention]) -> tuple[list[Pla
     for passage, own in within.items():
         first_sentence += _hear_sentences(passage, [place for place in own if not place.at], rarity, first_sentence)
     for place in places:
-        place.hear(_ROLE_WORDS[place.role], _ROLE if place.role != "centre" else _ROLE / 2)
+        for word, strength in _ROLE_WORDS[place.role].items():
+            # A caption may say which kind of spread it is.
+            place.hear([word], strength + place.words.get(word, 0) * (place.role == "spread"))
         place.hear(("pct",) * place.is_percent, 0.4)
         source, start, _ = place.mention.digits_range.in_source()
         # A macro's name says what its number is.

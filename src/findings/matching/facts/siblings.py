@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from findings.matching.facts.columns import REPEAT
 from findings.matching.facts.sheets import FactSheet, Measure, Record
 from findings.matching.facts.statistics import summary_sheet
 
@@ -54,6 +55,7 @@ def _cells(sibling: Sibling) -> dict[tuple[tuple[str, ...], Measure], _Cell]:
         for sheet in (*plain, *overall)
         for row, (record, sizes) in enumerate(zip(sheet.records, sheet.values.tolist(), strict=True))
         for column, measure in enumerate(sheet.measures)
+        if not REPEAT.fullmatch(measure.labels[-1])
         if not math.isnan(sizes[column]) and (not sheet.is_summary or measure.part == "mean")
     }
 

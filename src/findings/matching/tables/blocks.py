@@ -19,9 +19,9 @@ from findings.matching.tables.lines import lone_line
 from findings.matching.tables.lookalikes import from_truer_file, is_reordered
 from findings.matching.tables.renaming import Renamed, Renaming, nearest_power
 
-_VOTES = 30
+_VOTES = 24
 _LEAST_BLOCK_GAIN = 10.0
-_MOST_FAILURES = 3
+_MOST_FAILURES = 2
 _MOST_STRAYS = 0.35
 """A block in which more of the hits belong to other rows' headings has been met by chance."""
 _SURROUNDED, _SURE_LINE_GAIN = 0.66, 6.0
@@ -66,6 +66,8 @@ class TableTracing:
                 self._rows[place.at[:2]].append(place)
         self.headings = {table: RowHeadings(index, places) for table, places in self.tables.items()}
         self._cells: dict[Place, TableCell] = {}
+        self._fruitless: set[TableCell] = set()
+        """Cells among which no block was found, however poor, so that a later search need not start from them."""
         self._known: set[Place] = set()
         self._settled: set[Place] = set()
 
@@ -78,7 +80,7 @@ class TableTracing:
 
     def trace_blocks(self, places: list[Place], least_share: float) -> None:
         """Take the blocks in which at least this share of the cells fit."""
-        cells, tried, failures = self._open_cells(places), set[TableCell](), 0
+        cells, tried, failures = self._open_cells(places), set(self._fruitless), 0
         while len(cells) >= 4 and failures < _MOST_FAILURES:
             search = Search(cells, self.kin_of)
             if not (seeds := search.seeds(tried)):
@@ -89,6 +91,7 @@ class TableTracing:
             cells = [cell for cell in cells if cell not in settled]
             if not settled:
                 tried.update(seeds)
+                self._fruitless.update(() if is_worthwhile else cells)
                 failures += 1
 
     def trace_lines(self, places: list[Place], least_share: float) -> None:

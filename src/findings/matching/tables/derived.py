@@ -143,5 +143,5 @@ def _fit(cells: dict[Hashable, Place], rules: list[_Rule], traces: Traces, doubt
     for at, (value, lead) in best.items():
         if cells[at].fits(value):
             traces[cells[at]] = Trace("matches", [lead()], is_firm=True)
-        elif hits >= 3 and cells[at].is_near(value):
+        elif (hits >= 3 or gain(best) > 2 * _LEAST_GAIN) and cells[at].is_near(value):
             doubts[cells[at]] = lead()

@@ -142,12 +142,17 @@ class Search:
                 used.update((row, column))
         return seeds[:_SEEDS]
 
+    def _covers_all(self, lattice: Lattice) -> bool:
+        return all(identity_at(lattice, cell) in cell.supports for cell in self.cells)
+
     def best(self, seeds: list[TableCell]) -> Lattice | None:
         found: list[Lattice] = []
         for seed in seeds:
             for identity, _ in seed.votes[:2]:
                 if not any(identity_at(lattice, seed) == identity for lattice in found):
                     found += filter(None, (self._grown(seed, identity, axis) for axis in (ROWS, COLUMNS)))
+            if any(self._covers_all(lattice) for lattice in found):
+                break
         return max(found, key=lambda lattice: lattice.gain, default=None)
 
 
