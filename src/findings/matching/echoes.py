@@ -16,9 +16,15 @@ from findings.matching.shortlists import WINDOW
 _WORD_WORTH = 2.4
 _RESTATED, _OF_NEIGHBOURS, _OF_CELLS = 0.5, 0.3, 0.15
 """How often a number in prose is of each kind."""
+_COMPARES = re.compile(
+    r"(?i)×|\b(?:points?|pp|by|times|fold|relative|higher|lower|more|less|fewer|faster|slower|better|worse|gap|margin"
+    r"|(?:gain|improv|reduc|increas|decreas|drop|differ|advantage|outperform|overhead|retain|speed)\w*)\b"
+)
+_CUED = 2.5
+"""Arithmetic is so much more likely beside such words."""
 _LONGEST_LINE = 25
 _MOST_PAIRS = 20_000
-_MOST_LEADS = 40
+_MOST_LEADS = 10
 
 
 class Echoes:
@@ -58,7 +64,7 @@ class Echoes:
         return pairs[(a != b) & (a != 0) & (b != 0) & (self.powers[pairs[:, 0]] == self.powers[pairs[:, 1]])]  # type: ignore[no-any-return]
 
     def leads(self, place: Place, ties: list[Tie]) -> list[Lead]:
-        if not self.sourced or place.is_bound:
+        if not self.sourced or place.is_bound or place.is_label:
             return []
         likeness = self._likeness(place, ties)
         found = self._restated(place, likeness / (likeness.sum() + 1))
@@ -70,6 +76,13 @@ class Echoes:
             and (place.at or t.other.mention.passage is place.mention.passage)
         }
         if operations := _operations(place):
+            cue = (
+                _CUED
+                if _COMPARES.search(place.mention.before(40) + place.mention.after(30))
+                or place.mention.printed.sign == "+"
+                else 1
+            )
+            operations = [(operation, power, share * cue) for operation, power, share in operations]
             pairs = self._comparable(np.array(list(permutations(near, 2)), np.int64).reshape(-1, 2))
             odds = np.array([near[a] * near[b] for a, b in pairs.tolist()])
             found += self._computed(place, operations, pairs, odds / (odds.sum() + 0.5) * _OF_NEIGHBOURS)
@@ -109,13 +122,9 @@ class Echoes:
             )
             for at in _near(place, sizes, odds):
                 other, lead = self.sourced[at]
-                where = (
-                    f"the table's {other.heads.replace(' ; ', ', ')}"
-                    if other.at
-                    else f"line {other.mention.range.line}"
-                )
+                where = f"a table, at {other.heads.replace(' ; ', ', ')}" if other.at else "another sentence"
                 why = f"it seems to repeat the {other.mention.printed.text} of {where}"
-                found.append(replace(lead, power=lead.power + extra, why=why, probability=odds[at]))
+                found.append(replace(lead, power=lead.power + extra, why=why, is_echo=True, probability=odds[at]))
         return found
 
     def _computed(
@@ -136,7 +145,7 @@ class Echoes:
 def _near(place: Place, sizes: Floats, odds: Floats) -> list[int]:
     reach = max((WINDOW + 0.5) * place.unit, NEAR_SHARE * place.size)
     near = np.flatnonzero(
-        ((abs(sizes - place.size) <= reach) | (abs(sizes - place.swapped) <= place.unit * ROUNDING)) & (odds > 1e-6)
+        ((abs(sizes - place.size) <= reach) | (abs(sizes - place.swapped) <= place.unit * ROUNDING)) & (odds > place.chance / 300)
     )
     return list(near[np.argsort(-odds[near], kind="stable")[:_MOST_LEADS]].tolist())
 

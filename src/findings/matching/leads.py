@@ -35,6 +35,8 @@ class Lead:
     why: str
     fact: int = -1
     probability: float = 0
+    is_echo: bool = False
+    """The paper prints it elsewhere."""
     older: list[str] = field(default_factory=list)
     from_rounded: float | None = None
     """What the same arithmetic gives on the numbers as the paper prints them, in the same units."""
@@ -42,6 +44,11 @@ class Lead:
     @property
     def value(self) -> float:
         return self.stored * 10.0**self.power
+
+    def as_worked_out(self, place: Place) -> float:
+        """Its value, unless only the arithmetic on rounded numbers gives what is printed."""
+        is_cause = self.from_rounded is not None and place.fits(self.from_rounded) and not place.fits(self.value)
+        return self.from_rounded or 0 if is_cause else self.value
 
 
 @dataclass
