@@ -8,7 +8,7 @@ from typing import Any
 from findings.base import yaml
 from findings.base.problems import FindingsError, Problems, refusal, suggest
 from findings.base.yaml import KeyPath, Loaded
-from findings.manuscript.anchored.locating import Quoted
+from findings.manuscript.anchored.locating import AnchorWords
 from findings.manuscript.anchored.wording import slots_of
 
 UNBOUND = "unbound"
@@ -45,7 +45,7 @@ class CellBlock:
 @dataclass(eq=False)
 class SentenceEntry:
     index: int
-    quote: Quoted
+    quote: AnchorWords
     answers: dict[str, str]
     """By slot."""
 
@@ -53,7 +53,7 @@ class SentenceEntry:
 @dataclass(eq=False)
 class TableEntry:
     index: int
-    quote: Quoted
+    quote: AnchorWords
     label: str
     blocks: list[CellBlock] = field(default_factory=list)
     """Where they overlap, the later holds."""
@@ -130,12 +130,12 @@ class _EntryReader:
             raise self.refuse((*path, key), "two numbers have one slot", "Write them as {1}, {2} and so on.")
         return slots
 
-    def quote(self, entry: dict[str, Any], index: int, key: str) -> Quoted:
+    def quote(self, entry: dict[str, Any], index: int, key: str) -> AnchorWords:
         context = {name: self.text(entry[name], (index, name)) for name in CONTEXT if name in entry}
         nth = re.fullmatch("([1-9][0-9]{0,8}) of ([0-9]{1,9})", context.get("nth", "1 of 1"))
         if not nth or int(nth[1]) > int(nth[2]):
             raise self.refuse((index, "nth"), "nth does not say which of how many", "Write it as `2 of 3`.")
-        return Quoted(self.text(entry[key], (index, key)), context)
+        return AnchorWords(self.text(entry[key], (index, key)), context)
 
     def sentence(self, entry: dict[str, Any], index: int) -> SentenceEntry:
         slots = self.slots(entry, (index,), "at")

@@ -26,7 +26,7 @@ _COMMON = 64
 
 
 @dataclass(eq=False)
-class Quoted:
+class AnchorWords:
     text: str
     context: dict[str, str] = field(default_factory=dict)
     """Any of a stretch's context, and `nth`: which of several that even this leaves alike, as in "2 of 3"."""
@@ -75,7 +75,7 @@ class Quotables:
         self._by_context: dict[object, dict[object, list[Quotable]]] = {}
         self._ranks: dict[int, dict[Quotable, int]] = {}
 
-    def _alike(self, quote: Quoted) -> list[Quotable]:
+    def _alike(self, quote: AnchorWords) -> list[Quotable]:
         """Those with its very words and context."""
         tokens, asked = quote.wording.tokens, tuple(sorted(quote.context.keys() - {"nth"}))
 
@@ -88,9 +88,9 @@ class Quotables:
                 self._by_context[tokens, asked][key(stretch.context)].append(stretch)
         return self._by_context[tokens, asked].get(key(quote.context), [])
 
-    def quote(self, stretch: Quotable, slots: list[Mention]) -> Quoted:
+    def quote(self, stretch: Quotable, slots: list[Mention]) -> AnchorWords:
         """With no more context than it needs to be found."""
-        quote = Quoted(stretch.quoted(slots))
+        quote = AnchorWords(stretch.quoted(slots))
         for name, words in stretch.context.items():
             if len(self._alike(quote)) > 1 and words:
                 quote.context[name] = words
@@ -100,7 +100,7 @@ class Quotables:
             quote.context["nth"] = f"{self._ranks[id(alike)][stretch]} of {len(alike)}"
         return quote
 
-    def locate(self, quotes: list[Quoted]) -> dict[Quoted, Whereabouts]:
+    def locate(self, quotes: list[AnchorWords]) -> dict[AnchorWords, Whereabouts]:
         found = {quote: self._exactly(quote) for quote in quotes}
         missing = [quote for quote, where in found.items() if not (where.stretch or where.candidates or quote.context)]
         if missing:
@@ -110,13 +110,13 @@ class Quotables:
             found |= {quote: _reworded(quote, free, others) for quote in missing}
         return found
 
-    def _exactly(self, quote: Quoted) -> Whereabouts:
+    def _exactly(self, quote: AnchorWords) -> Whereabouts:
         alike = self._alike(quote)
         at, _, count = quote.context.get("nth", "1 of 1").split()
         return Whereabouts(alike[int(at) - 1], True) if len(alike) == int(count) else Whereabouts(candidates=alike)
 
 
-def _reworded(quote: Quoted, free: ByWords[Quotable], quotes: ByWords[Quoted]) -> Whereabouts:
+def _reworded(quote: AnchorWords, free: ByWords[Quotable], quotes: ByWords[AnchorWords]) -> Whereabouts:
     near = free.like(quote.wording)
     is_alone = all(other is quote for other in quotes.like(quote.wording))
     candidates = [stretch for stretch in near if _could_be(quote, stretch.wording, is_alone)]
@@ -133,7 +133,7 @@ def _reworded(quote: Quoted, free: ByWords[Quotable], quotes: ByWords[Quoted]) -
     return Whereabouts(candidates=candidates)
 
 
-def _could_be(quote: Quoted, new: Wording, is_alone: bool) -> bool:
+def _could_be(quote: AnchorWords, new: Wording, is_alone: bool) -> bool:
     """Words may come or go. One may take another's place only if that leaves no doubt of what is meant."""
     old = quote.wording
     kept, lost, gained = old.content & new.content, old.content - new.content, new.content - old.content
