@@ -79,7 +79,7 @@ def result_bytes(timeline: Timeline, folder: str, output: Output) -> bytes:
                 return data
     message = f"the result {output.name} is closed and not here, so what rests on it is not checked"
     hint = f"If you have the file, put it here. Its SHA-256 starts {output.original[:16]}."
-    raise ClosedError(Problem(f"{folder}/{output.path}", None, message, hint, "note", "closed-evidence"))
+    raise ClosedError(Problem(f"{folder}/{output.path}", None, message, hint, "note", code="closed-evidence"))
 
 
 def _places(ledger: Ledger, folder: str, output: Output) -> Iterator[str]:

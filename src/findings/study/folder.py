@@ -135,7 +135,7 @@ class Folder:
         message = f"{counted(count, 'file')} of the result {self.output.name} {'is' if count == 1 else 'are'} closed"
         hint = "Ask whoever recorded the folder for its files, under their own names."
         problem = f"{message} and not here, so what rests on that is not checked"
-        return ClosedError(Problem(self.shown, None, problem, hint, "note", "closed-evidence"))
+        return ClosedError(Problem(self.shown, None, problem, hint, "note", code="closed-evidence"))
 
     def bytes_of(self, key: str) -> bytes:
         member, snapshot = self.members[key], self.ledger.snapshot
