@@ -126,3 +126,16 @@ def test_a_result_is_read_as_it_was_recorded_whatever_a_later_reader_would_decid
     assert "2 numbers" in lab.ok("verify")
     monkeypatch.setattr("findings.evidence.readers.cells._readings", lambda *_: {})
     assert json.loads(lab("verify", "--json").out)["answer"] == "cannot be checked"
+
+
+def test_a_hedge_that_starts_a_paragraph_counts_in_format_1(lab):
+    from findings.kernel import format_1
+    from findings.kernel.evaluating import Evaluator, contradiction
+    from findings.workflow.authoring.examining import examine
+    from findings.workspace.folder import Workspace
+
+    lab.study({"n": 2612}, "## Results\n\nAbout [2,600]{= run.n} came.")
+    analysis = examine(Workspace(lab.root).study("F1")).passed()
+    evaluator = Evaluator(analysis.document, analysis.roots.verdicts)
+    (stated,) = format_1.statements_of(analysis.document, analysis.published, evaluator).statements
+    assert contradiction(stated, evaluator) == ""

@@ -67,10 +67,7 @@ def decide(weighings: Mapping[Place, Weighing], tabled: TableTracing) -> None:
             traces[place] = Trace("disagrees", [doubt, *offered])
         elif is_related and is_found:
             traces[place] = _found(place, offered)
-        elif (
-            is_related
-            and weighing.rival and _is_slip(place, weighing) and _is_meant(tabled, place, weighing.rival)
-        ):
+        elif is_related and weighing.rival and _is_slip(place, weighing) and _is_meant(tabled, place, weighing.rival):
             traces[place] = Trace("disagrees", [weighing.rival, *offered])
         else:
             traces[place] = Trace("possible" if offered else "unsourced", offered)

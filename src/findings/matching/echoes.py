@@ -145,7 +145,8 @@ class Echoes:
 def _near(place: Place, sizes: Floats, odds: Floats) -> list[int]:
     reach = max((WINDOW + 0.5) * place.unit, NEAR_SHARE * place.size)
     near = np.flatnonzero(
-        ((abs(sizes - place.size) <= reach) | (abs(sizes - place.swapped) <= place.unit * ROUNDING)) & (odds > place.chance / 300)
+        ((abs(sizes - place.size) <= reach) | (abs(sizes - place.swapped) <= place.unit * ROUNDING))
+        & (odds > place.chance / 300)
     )
     return list(near[np.argsort(-odds[near], kind="stable")[:_MOST_LEADS]].tolist())
 

@@ -91,15 +91,15 @@ def _places(ledger: Ledger, folder: str, output: Output) -> Iterator[str]:
 def closed_elsewhere(ledger: Ledger, study: str) -> frozenset[str]:
     """The results that another study's author has closed, or that one of its versions has kept closed."""
     found = set()
-    for entry in (*ledger.of_kind("adopt"), *ledger.of_kind("finish")):
-        if (owner := ledger.entry(entry).study) != study and owner and ledger.entry(entry).format > 1:
-            is_adoption = ledger.entry(entry).kind == "adopt"
-            outputs = (
-                [read_event(ledger, entry, Adoption).data.output]
-                if is_adoption
-                else read_event(ledger, entry, Finish).data.outputs
-            )
-            private = [output for output in outputs if not is_public(ledger, owner, output)]
-            is_filed = bool(private) and entry in Timeline(ledger, owner).filed.order
-            found |= {output.sha256 for output in private if is_filed or output.access == "closed"}
+    for digest in ledger.hashes():
+        entry = ledger.entry(digest)
+        if entry.kind not in ("adopt", "finish") or entry.format == 1 or entry.study in (None, study):
+            continue
+        if entry.kind == "adopt":
+            outputs = [read_event(ledger, digest, Adoption).data.output]
+        else:
+            outputs = read_event(ledger, digest, Finish).data.outputs
+        private = [output for output in outputs if not is_public(ledger, entry.study, output)]
+        is_filed = bool(private) and digest in Timeline(ledger, entry.study).filed.order
+        found |= {output.sha256 for output in private if is_filed or output.access == "closed"}
     return frozenset(found)
