@@ -7,7 +7,7 @@ from findings.manuscript.latex.formulas import RELATIONS, constants
 from findings.manuscript.latex.symbols import SPACES, SYMBOLS
 from findings.manuscript.model import MarkKind
 from findings.manuscript.text import TextBuilder
-from findings.manuscript.word.marking import Extent
+from findings.manuscript.plain.marking import Extent
 
 _TOKEN = re.compile(
     r"(?P<unseen>\\(?:label|tag|[hv]space|(?:text)?color|[hv]?phantom|end|eqref|ref)\*?\{[^{}]*\}|\(\\#[^()]*\)"

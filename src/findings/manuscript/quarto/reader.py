@@ -19,9 +19,9 @@ from findings.manuscript.quarto.ruled_tables import dashed_cells, grid_cells
 from findings.manuscript.quarto.unseen import without_unseen
 from findings.manuscript.quarto.words import formula_of, is_hidden, passage_of
 from findings.manuscript.text import Range, Source, Text
-from findings.manuscript.word.grids import MAX_CELLS, MAX_COLUMNS, fits, grid_of
-from findings.manuscript.word.marking import mark_as_name
-from findings.manuscript.word.outline import arrange, passages_of
+from findings.manuscript.plain.grids import MAX_CELLS, MAX_COLUMNS, fits, grid_of
+from findings.manuscript.plain.marking import mark_as_name
+from findings.manuscript.plain.outline import arrange, passages_of
 
 MAX_FILE_BYTES = 5_000_000
 MAX_INCLUDE_DEPTH = 10

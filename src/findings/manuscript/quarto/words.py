@@ -11,7 +11,7 @@ from findings.manuscript.model import MarkKind, Passage
 from findings.manuscript.quarto.dialect import parser
 from findings.manuscript.quarto.formulas import drawn, spell_formula
 from findings.manuscript.text import Text, TextBuilder
-from findings.manuscript.word.marking import Extent, marked
+from findings.manuscript.plain.marking import Extent, marked
 
 COMPUTED = "…"
 """Stands for what inline code would print."""

@@ -4,8 +4,8 @@ import re
 from collections.abc import Container, Iterator
 
 from findings.manuscript.model import Grid, Manuscript, Passage, Piece, Prose, SectionTitle
-from findings.manuscript.word.citations import CAPTION, REFERENCES, mark_citations
-from findings.manuscript.word.marking import mark_as_name
+from findings.manuscript.plain.citations import CAPTION, REFERENCES, mark_citations
+from findings.manuscript.plain.marking import mark_as_name
 
 _NUMBER = re.compile(r"(?:[A-Z]\.?)?\d{1,2}(?:\.\d{1,2})*(?:[.)]\s+|\s+(?=[A-Z]))")
 _ABSTRACT = re.compile(r"(?:structured )?abstract|summary", re.IGNORECASE)

@@ -3,7 +3,7 @@
 import re
 
 from findings.manuscript.model import Grid, Listed, Manuscript, Passage, Prose, SectionTitle
-from findings.manuscript.word.marking import mark_as_name
+from findings.manuscript.plain.marking import mark_as_name
 
 REFERENCES = re.compile(
     r"(?:supplementa(?:ry|l) )?references?(?: list| cited| and notes)?|bibliography|(?:literature|works) cited",
