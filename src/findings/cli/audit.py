@@ -12,11 +12,11 @@ from findings.cli.output import coloured, json_option, next_step, safe, say
 from findings.record.words import counted
 
 if TYPE_CHECKING:
-    from findings.workflow.audit.report import AuditedNumber, AuditedSource, AuditReport
+    from findings.workflow.audit.report import AuditedNumber, AuditReport
 
 _MOST_CELLS = 8
 _MOST_UNREADABLE = 5
-_LONGEST_EXPRESSION = 200
+_LONGEST_EXPRESSION = 140
 
 
 @main.command()
@@ -42,7 +42,9 @@ def audit(manuscript: str, results: tuple[str, ...], html: str | None, lists_all
     _print_disagreements(report, lists_all)
     for number in report.numbers if lists_all or not results else ():
         if number.state not in ("name", "disagrees"):
-            found = f" {number.candidates[0].shown} in {_files(number.candidates[0])}" if number.candidates else ""
+            found = (
+                f" {number.candidates[0].shown} in {_files(number.candidates[0].files)}" if number.candidates else ""
+            )
             say(f"{number.file}:{number.line}: {number.text}: {number.state}{found}: {number.context}")
     for note in report.notes:
         say(f"{note.path}:{note.line}: note: {note.message}" if note.line else f"{note.path}: note: {note.message}")
@@ -54,8 +56,8 @@ def audit(manuscript: str, results: tuple[str, ...], html: str | None, lists_all
     sys.exit(not report.ok)
 
 
-def _files(source: "AuditedSource") -> str:
-    first, *others = source.files
+def _files(files: list[str]) -> str:
+    first, *others = files
     return f"{first} and {counted(len(others), 'other file')}" if others else first
 
 
@@ -69,13 +71,18 @@ def _print_disagreements(report: "AuditReport", lists_all: bool) -> None:
         source = number.candidates[0]
         _heading(number, f"the paper has {number.text}, the results {source.shown}")
         expression = source.expression[:_LONGEST_EXPRESSION] + "…" * (len(source.expression) > _LONGEST_EXPRESSION)
-        say(f"  {number.context}\n  {_files(source)}: {expression}\n  Why: {source.reason}.\n")
+        say(f"  {number.context}\n  In {_files(source.files)}: {source.reason}.\n  {expression}\n")
     for table, cells in stale.items():
         _heading(cells[0], f"this table seems to be from another run; {len(cells)} of its numbers differ")
-        say(f"  {table}\n  {_files(cells[0].candidates[0])}: {cells[0].candidates[0].reason}.")
+        files = list(dict.fromkeys(file for cell in cells for file in cell.candidates[0].files))
+        older = list(dict.fromkeys(file for cell in cells for file in cell.candidates[0].older))
+        held = f"It matches {_files(older)}, not" if older else "Its headings name near values in"
+        say(f"  {table}\n  {held} {_files(files)}.")
         shown = cells if lists_all or len(cells) <= _MOST_CELLS + 1 else cells[:_MOST_CELLS]
         for cell in shown:
-            say(f"    line {cell.line}: {cell.text} here, {cell.candidates[0].shown} there: {cell.context}")
+            say(
+                f"    line {cell.line}: {cell.text} in the paper, {cell.candidates[0].shown} in the results: {cell.context}"
+            )
         say(f"    and {len(cells) - len(shown)} more, which --all lists\n" if shown != cells else "")
 
 

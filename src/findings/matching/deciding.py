@@ -8,7 +8,7 @@ import numpy as np
 from findings.matching.facts.index import RECORD
 from findings.matching.leads import Lead, Trace, Traces
 from findings.matching.misnaming import names_a_sibling, names_record
-from findings.matching.places import Place
+from findings.matching.places import NEAR_UNITS, Place
 from findings.matching.precision import is_too_coarse
 from findings.matching.shortlists import WINDOW
 from findings.matching.tables.blocks import TableTracing
@@ -25,10 +25,13 @@ _OFFERED = 0.1
 _NAMED = 0.3
 """A value this probable before its digits were seen needs no long number to confirm it."""
 _UNMISTAKABLE = 500.0
-_LEAST_AGREEMENT = 0.6
+_LEAST_AGREEMENT, _LEAST_AGREEMENT_IF_VAGUE = 0.6, 0.9
 _OUTWEIGHED = 3.0
 """A slip need be only so much less likely than a fit to keep the number from matching."""
-_SLIP_ODDS = 4.0
+_OVERSHADOWED = 15.0
+"""Nor does a weak fit match beside a near value that was so much more expected."""
+_SLIP_ODDS, _STALE_ODDS, _SLIP_ODDS_IN_TABLE = 1.0, 1.8, 3.0
+"""How much more probable its digits must be as a slip than otherwise, for a number to disagree."""
 _LEAST_RIVAL = 0.05
 
 
@@ -67,10 +70,7 @@ def decide(weighings: Mapping[Place, Weighing], tabled: TableTracing) -> None:
             traces[place] = Trace("disagrees", [doubt, *offered])
         elif is_related and is_found:
             traces[place] = _found(place, offered)
-        elif (
-            is_related
-            and weighing.rival and _is_slip(place, weighing) and _is_meant(tabled, place, weighing.rival)
-        ):
+        elif is_related and weighing.rival and _is_slip(place, weighing) and _is_meant(tabled, place, weighing.rival):
             traces[place] = Trace("disagrees", [weighing.rival, *offered])
         else:
             traces[place] = Trace("possible" if offered else "unsourced", offered)
@@ -87,7 +87,7 @@ def _found(place: Place, offered: list[Lead]) -> Trace:
 
 def _is_misnamed(tabled: TableTracing, place: Place, lead: Lead) -> bool:
     if place.at:
-        beside = (tabled.traces.get(other) for other in tabled.row_of(place) if other.heads != place.heads)
+        beside = (tabled.traces.get(other) for other in tabled.row_of(place) if other.headings != place.headings)
         is_taken = lead.fact in [trace.leads[0].fact for trace in beside if trace and trace.is_firm and trace.leads]
         return (is_taken and lead.fact >= 0) or tabled.headings[place.at.table].is_anothers(place, lead.fact)
     return names_a_sibling(tabled.index, place, lead)
@@ -140,8 +140,13 @@ def _matches(place: Place, weighing: Weighing, bar: float) -> bool:
         and weighing.score > _OFFERED
         and not place.is_label
     )
-    is_outweighed = _OUTWEIGHED * weighing.slip > weighing.support
-    return bool((weighing.score >= needed or is_named) and weighing.agreement >= _LEAST_AGREEMENT and not is_outweighed)
+    is_overshadowed = weighing.rival and weighing.rival.probability > _OVERSHADOWED * weighing.support
+    is_outweighed = _OUTWEIGHED * weighing.slip > weighing.support or (is_overshadowed and weighing.score < _STRONG)
+    return bool(
+        (weighing.score >= needed or is_named)
+        and weighing.agreement >= (_LEAST_AGREEMENT_IF_VAGUE if place.is_vague else _LEAST_AGREEMENT)
+        and not is_outweighed
+    )
 
 
 def _is_slip(place: Place, weighing: Weighing) -> bool:
@@ -153,6 +158,10 @@ def _is_slip(place: Place, weighing: Weighing) -> bool:
         or not (place.has_fraction or place.at or not place.is_round)
     ):
         return False
-    return weighing.rival.probability >= _LEAST_RIVAL and weighing.slip >= _SLIP_ODDS * (
-        weighing.chance + weighing.support / 2
-    )
+    value = weighing.rival.value
+    is_mistyped = place.units_from(value) <= NEAR_UNITS or abs(abs(value) - place.swapped) < place.unit / 2
+    # Counts that are merely alike, such as two sample sizes, are common.
+    if weighing.rival.probability < _LEAST_RIVAL or not (is_mistyped or place.has_fraction):
+        return False
+    odds = _SLIP_ODDS_IN_TABLE if place.at else _SLIP_ODDS if is_mistyped else _STALE_ODDS
+    return weighing.slip >= odds * (weighing.chance + weighing.support / 2)

@@ -122,7 +122,7 @@ class Echoes:
             )
             for at in _near(place, sizes, odds):
                 other, lead = self.sourced[at]
-                where = f"a table, at {other.heads.replace(' ; ', ', ')}" if other.at else "another sentence"
+                where = f"a table, at {' · '.join(other.headings)}" if other.at else "another sentence"
                 why = f"it seems to repeat the {other.mention.printed.text} of {where}"
                 found.append(replace(lead, power=lead.power + extra, why=why, is_echo=True, probability=odds[at]))
         return found
@@ -145,7 +145,8 @@ class Echoes:
 def _near(place: Place, sizes: Floats, odds: Floats) -> list[int]:
     reach = max((WINDOW + 0.5) * place.unit, NEAR_SHARE * place.size)
     near = np.flatnonzero(
-        ((abs(sizes - place.size) <= reach) | (abs(sizes - place.swapped) <= place.unit * ROUNDING)) & (odds > place.chance / 300)
+        ((abs(sizes - place.size) <= reach) | (abs(sizes - place.swapped) <= place.unit * ROUNDING))
+        & (odds > place.chance / 300)
     )
     return list(near[np.argsort(-odds[near], kind="stable")[:_MOST_LEADS]].tolist())
 

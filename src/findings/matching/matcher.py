@@ -129,6 +129,7 @@ class _Tracing:
         for places in self.tables:
             complete(self.tabled, places)
             derive(places, self.traces, self.tabled.doubts)
+        self._hear(trusts_matches=True)
         decide(weighings := self._weighed(self._open(), Echoes(before := self._sourced())), self.tabled)
         # Once more where that found something, since a difference may be of two numbers that are themselves restated.
         sourced = self._sourced()
@@ -148,11 +149,13 @@ class _Tracing:
     def _open(self) -> list[Place]:
         return [place for place in self.shortlists if not (place in self.traces and self.traces[place].is_firm)]
 
-    def _hear(self) -> None:
-        firm = {
-            place: trace.leads[0].fact if trace.leads else -1 for place, trace in self.traces.items() if trace.is_firm
+    def _hear(self, *, trusts_matches: bool = False) -> None:
+        settled = {
+            place: trace.leads[0].fact if trace.leads else -1
+            for place, trace in self.traces.items()
+            if trace.is_firm or (trusts_matches and trace.state == "matches")
         }
-        self.neighbourhood.hear(firm)
+        self.neighbourhood.hear(settled)
 
     def _weighed(self, places: list[Place], echoes: Echoes | None = None) -> dict[Place, Weighing]:
         ties = self.neighbourhood.ties

@@ -1,6 +1,6 @@
 """What the matcher gives back. The search used floats; here each number is held to its exact value."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from findings.base.problems import MistakeError
 from findings.evidence.functions import Number
@@ -41,6 +41,8 @@ class Match:
     """Best first. For a number that disagrees, the first is the source that it does not agree with."""
     is_in_stale_table: bool = False
     """Most of its table disagrees, as if it came from another run."""
+    headings: tuple[str, ...] = ()
+    """In a table, what heads its row and then its column."""
 
 
 def matches_of(index: FactIndex, traces: Traces) -> dict[Mention, Match]:
@@ -50,7 +52,7 @@ def matches_of(index: FactIndex, traces: Traces) -> dict[Mention, Match]:
     for match in sorted(found, key=lambda match: (match.state == "matches", _RANKS[match.state])):
         strongest[_definition(match.mention)] = match
     return {
-        match.mention: Match(match.mention, best.state, best.candidates, best.is_in_stale_table)
+        match.mention: replace(best, mention=match.mention, headings=match.headings)
         for match in found
         if (best := strongest[_definition(match.mention)])
     }
@@ -80,6 +82,7 @@ def _match(place: Place, trace: Trace) -> Match:
         state if candidates else "unsourced",
         list(candidates.values()),
         trace.stale_table and state == "disagrees",
+        place.headings,
     )
 
 

@@ -35,8 +35,8 @@ class Place:
     """For a value in the body of a table."""
     row_words: tuple[str, ...] = ()
     column_words: tuple[str, ...] = ()
-    heads: str = ""
-    """Its row's and column's headings, which may give its unit."""
+    headings: tuple[str, ...] = ()
+    """Those of its row and then of its column, which may give its unit."""
     beside: list["Place"] = field(default_factory=list, repr=False)
     """The other numbers of its sentence."""
     is_label: bool = False
@@ -104,7 +104,7 @@ class Place:
     @cached_property
     def powers(self) -> dict[int, float]:
         """How readily the printed size is a stored value times each power of ten."""
-        printed, heads = self.mention.printed, self.heads
+        printed, heads = self.mention.printed, " ; ".join(self.headings)
         if self.is_percent:
             return {2: 1, 0: 1}
         if printed.shift:

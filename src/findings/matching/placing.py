@@ -87,7 +87,7 @@ def _give_roles(places: list[Place]) -> None:
         between = text[first.mention.end : second.mention.start] + second.mention.printed.sign * (
             first.mention.end == second.mention.start
         )
-        is_bracketed = re.search(r"(?:[\[(]|CI[:,=]? ?|, )$", first.mention.before(6)) and re.match(
+        is_bracketed = re.search(r"(?:[\[(]|CI[:,=]? ?)$", first.mention.before(6)) and re.match(
             r"[\]);]", second.mention.after(1)
         )
         if re.fullmatch(r"\s*(?:±|\+/-)\s*|\s*[(,]\s*(?:SD|SE|s\.d\.)\s*[=:]?\s*", between):

@@ -1,11 +1,12 @@
 """The facts of one file, however its values are nested."""
 
 from collections.abc import Iterator, Mapping
+from itertools import islice
 from typing import Any
 
 import numpy as np
 
-from findings.evidence.values import is_number, step
+from findings.evidence.values import Sheets, is_number, step
 from findings.matching.facts.columns import REPEAT
 from findings.matching.facts.frames import Frame
 from findings.matching.facts.sheets import FactSheet, Measure, Record, as_float, sheet_of
@@ -52,7 +53,9 @@ class Walk:
     def _mapping(self, data: Mapping[str, Any], spelled: str, record: Record) -> Iterator[FactSheet]:
         words = [item for item in data.values() if isinstance(item, str) and len(item) < 40 and not looks_numeric(item)]
         record = record._replace(described=(*record.described, *words[:4])[-5:])
-        yield from self._fields([(key, step(key), item) for key, item in data.items()][:_MOST_KEYS], spelled, record)
+        fields = [(key, step(key), item) for key, item in islice(data.items(), _MOST_KEYS)]
+        is_all = len(fields) == len(data) and not (isinstance(data, Sheets) and data.unread)
+        yield from self._fields(fields, spelled, record, is_all=is_all)
         if len(data) > 2 and record.labels and all(map(is_number, data.values())):
             parent, name = record._replace(labels=record.labels[:-1]), record.labels[-1]
             yield _of_numbers(list(data.values()), f"{spelled}.values()", parent, Measure((name,), "all", 0.2))
@@ -60,8 +63,10 @@ class Walk:
             count = Measure(("n",), weight=0.2), Formula(f"len({spelled})", len(data))
             yield sheet_of(record, [count], is_summary=True)
 
-    def _fields(self, fields: list[tuple[str, str, Any]], spelled: str, record: Record) -> Iterator[FactSheet]:
-        """Each field is a key, the step to it, and what it holds."""
+    def _fields(
+        self, fields: list[tuple[str, str, Any]], spelled: str, record: Record, *, is_all: bool = False
+    ) -> Iterator[FactSheet]:
+        """Each field is a key, the step to it, and what it holds. `is_all` says that they are a whole mapping."""
         own, children = list[tuple[Measure, Formula]](), list[Sibling]()
         for key, path, item in fields:
             labels, field = tuple(key.split("|")), Formula(spelled + path, item)
@@ -84,7 +89,7 @@ class Walk:
             yield sheet_of(record, own)
         are_repeats = all(REPEAT.fullmatch(key.rstrip("0123456789").rstrip("_- ") or "run") for key, _, _ in fields)
         if len(children) > 2 or (len(children) == 2 and are_repeats):
-            every = f"{spelled}.values()" if len(children) == len(fields) and fields[0][0][:1] != "#" else ""
+            every = f"{spelled}.values()" if is_all and len(children) == len(fields) else ""
             whole = record.under("all")._replace(weight=record.weight * (1 if are_repeats else 0.2))
             yield from across(children, whole, every, are_repeats=are_repeats)
 

@@ -15,13 +15,14 @@ from findings.matching.precision import is_too_coarse
 from findings.matching.shortlists import Shortlist
 from findings.matching.tables.headings import RowHeadings
 from findings.matching.tables.lattice import COLUMNS, ROWS, Fit, Lattice, Search, Support, TableCell, identity_at
-from findings.matching.tables.lines import lone_line
+from findings.matching.tables.lines import LEAST_LINE_GAIN, lone_line
 from findings.matching.tables.lookalikes import from_truer_file, is_reordered
 from findings.matching.tables.renaming import Renamed, Renaming, nearest_power
 
 _VOTES = 24
 _LEAST_BLOCK_GAIN = 10.0
 _MOST_FAILURES = 2
+_LEAST_UNNAMED_SHARE = 0.65
 _MOST_STRAYS = 0.35
 """A block in which more of the hits belong to other rows' headings has been met by chance."""
 _SURROUNDED, _SURE_LINE_GAIN = 0.66, 6.0
@@ -87,7 +88,9 @@ class TableTracing:
                 break
             lattice = search.best(seeds)
             is_worthwhile = lattice and lattice.gain >= _LEAST_BLOCK_GAIN
-            settled = self._settle(search, lattice, least_share) if lattice and is_worthwhile else set()
+            settled = (
+                self._settle(search, lattice, least_share, _LEAST_BLOCK_GAIN) if lattice and is_worthwhile else set()
+            )
             cells = [cell for cell in cells if cell not in settled]
             if not settled:
                 tried.update(seeds)
@@ -100,7 +103,7 @@ class TableTracing:
                 search = Search([cell for cell in line if cell.place not in self.doubts], self.kin_of)
                 lattice = lone_line(search, self.index, self.shortlists, axis)
                 if lattice and len(lattice.offsets[1 - axis]) >= least_share * len(line):
-                    self._settle(search, lattice, least_share)
+                    self._settle(search, lattice, least_share, LEAST_LINE_GAIN)
 
     def _open_cells(self, places: list[Place]) -> list[TableCell]:
         """With those that the author has bound, which lead the way."""
@@ -113,21 +116,22 @@ class TableTracing:
         ]
 
     def cells(self, places: list[Place]) -> list[TableCell]:
-        columns = defaultdict(list)
+        columns: dict[tuple[int, int], Counter[float]] = defaultdict(Counter)
         for place in places:
             assert place.at
-            columns[place.at.column].append(place.size)
-        return [self._cell(place, columns[place.at.column]) for place in places if place.at]
+            columns[place.at.column][place.size] += 1
+        spans = {column: max(sizes) - min(sizes) for column, sizes in columns.items()}
+        return [self._cell(place, columns[at.column], spans[at.column]) for place in places if (at := place.at)]
 
-    def _cell(self, place: Place, column: list[float]) -> TableCell:
+    def _cell(self, place: Place, column: Counter[float], span: float) -> TableCell:
         assert place.at
         shortlist = self.shortlists[place]
         luck = min(0.5, max(2 * shortlist.luck, 4 * place.chance))
-        if len(column) > 3:
+        if (length := column.total()) > 3:
             # In a column of like numbers, it says little that one of them fits.
             alike = max(
-                (column.count(place.size) - 1) / (len(column) + 1),
-                place.unit / (3 * (max(column) - min(column) + place.unit)),
+                (column[place.size] - 1) / (length + 1),
+                place.unit / (3 * (span + place.unit)),
             )
             luck = max(luck, min(0.6, alike))
         cell = TableCell(place, (place.at.row, place.at.column), -math.log(luck))
@@ -161,12 +165,19 @@ class TableTracing:
             search, self.index, self.naming, COLUMNS, lattice.offsets[COLUMNS], rows.offsets
         ).renamed()
 
-    def _settle(self, search: Search, found: Lattice, least_share: float) -> set[TableCell]:
+    def _settle(self, search: Search, found: Lattice, least_share: float, least_gain: float) -> set[TableCell]:
         block = _Block(search, self.index, self.renamed(search, found))
         hits = [hit for fit in block.fits[ROWS].values() for hit in fit.hits]
         at = search.cells[0].place.at
         assert at
         strays = sum(self.headings[at.table].is_anothers(cell.place, support.fact) for cell, support in hits)
+        # Where no heading names its facts, a block has only its digits to stand on.
+        words = [(cell.place, self.index.words(support.fact)) for cell, support in hits]
+        by_row = sum(not own.isdisjoint(place.row_words) for place, own in words)
+        by_column = sum(not own.isdisjoint(place.column_words) for place, own in words)
+        unnamed = sum(count < len(hits) / 2 for count in (by_row, by_column))
+        if unnamed and (found.gain < least_gain * (1 + unnamed) or len(hits) < _LEAST_UNNAMED_SHARE * len(block.leads)):
+            return set()
         if len(hits) < least_share * len(block.leads) or strays > _MOST_STRAYS * len(hits):
             return set()
         settled = {cell for cell, lead in block.leads.items() if self._judge(block, cell, lead)}

@@ -55,7 +55,7 @@ def lay_out(table: int, grid: Grid, within: Mapping[Passage, list[Place]]) -> No
                 place.hear([word for word, _ in initials(f"{label} ; {header}")], _INITIALS)
                 place.row_words, place.column_words = words_of(label), words_of(header)
                 place.hear(place.row_words + place.column_words, _HEADING)
-                place.heads = f"{header} ; {label}"
+                place.headings = tuple(dict.fromkeys(filter(None, [*labels, *header.split(" ; ")])))
                 if column >= labelling and _is_value(cell, places):
                     place.at, place.is_label = GridAt(table, number, (column, order)), False
                     place.hear([word for word in words_of(cell.text.value) if word.isalpha()], _WITHIN_CELL)

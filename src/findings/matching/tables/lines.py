@@ -10,7 +10,9 @@ from findings.matching.shortlists import Shortlist
 from findings.matching.tables.lattice import ROWS, Lattice, Search, TableCell
 
 _FEWEST_CELLS = 3
-_LEAST_GAIN = 5.0
+LEAST_LINE_GAIN = 5.0
+_SHARPER = 1.0
+"""A cell's information is reckoned with caution, which its share of its group already has."""
 
 
 def lone_line(search: Search, index: FactIndex, shortlists: Mapping[Place, Shortlist], axis: int) -> Lattice | None:
@@ -32,13 +34,13 @@ def lone_line(search: Search, index: FactIndex, shortlists: Mapping[Place, Short
         if len({identity for identity, _, _ in members.values()}) < max(_FEWEST_CELLS, 0.4 * len(search.cells)):
             return -math.inf
         explained = {
-            cell.place.size: max(-1, math.log(1 / cell.place.chance) + share) for cell, (_, share, _) in members.items()
+            cell.place.size: max(-1, cell.information + _SHARPER + share) for cell, (_, share, _) in members.items()
         }
         group = max(overall - share for _, share, overall in members.values())
         return sum(explained.values()) + group - math.log(math.comb(len(search.cells), len(members)))
 
     best = max(groups.values(), key=gain, default=None)
-    if not best or gain(best) < _LEAST_GAIN:
+    if not best or gain(best) < LEAST_LINE_GAIN:
         return None
     own, across = {search.cells[0].lines[axis]: 0}, {cell.lines[1 - axis]: found[0] for cell, found in best.items()}
     return Lattice(gain(best), (own, across) if axis == ROWS else (across, own))

@@ -101,6 +101,7 @@ def _is_near(column: dict[Place, Lead]) -> bool:
 def mark_if_stale(places: list[Place], traces: Traces) -> None:
     """However they were found, so many disagreements in one table are one fault."""
     states = Counter(traces[place].state for place in places)
-    if states["disagrees"] >= max(_FEWEST_CELLS, states["matches"]):
+    is_stale = any(traces[place].stale_table for place in places)
+    if is_stale or states["disagrees"] >= max(_FEWEST_CELLS, states["matches"]):
         for place in places:
             traces[place].stale_table = True

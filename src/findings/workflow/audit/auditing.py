@@ -98,7 +98,7 @@ def _audited(
     source, start, _ = mention.digits_range.in_source()
     printed, file = mention.printed, os.path.relpath(root / source.shown)
     number = AuditedNumber(
-        file, *source.position(start), printed.digits, printed.text, "name", _context(mention), table=table
+        file, *source.position(start), printed.digits, printed.text, "name", _context(mention, found), table=table
     )
     if found:
         number.state, number.is_in_stale_table = found.state, found.is_in_stale_table
@@ -108,9 +108,11 @@ def _audited(
     return number
 
 
-def _context(mention: Mention) -> str:
+def _context(mention: Mention, found: Match | None) -> str:
     if headings := [
-        " ".join(heading.split()) for heading in dict.fromkeys(mention.passage.headings) if heading.strip()
+        " ".join(heading.split())
+        for heading in dict.fromkeys(found.headings if found else mention.passage.headings)
+        if heading.strip()
     ]:
         return " · ".join(heading[:_CAPTION_LENGTH] for heading in headings)
     before, after = mention.before(_BEFORE), mention.after(_AFTER)
@@ -126,7 +128,12 @@ def _source(candidate: Candidate, printed: Printed, given: GivenResults) -> Audi
     size = value.limit if isinstance(value, Inequality) else value
     shown = str(value) if isinstance(value, Inequality) else _in_style(Decimal(value), printed)
     return AuditedSource(
-        candidate.expression, float(size), shown, reason, [given.path(file) for file in candidate.files]
+        candidate.expression,
+        float(size),
+        shown,
+        reason,
+        [*map(given.path, candidate.files)],
+        [*map(given.path, candidate.older)],
     )
 
 

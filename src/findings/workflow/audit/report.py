@@ -17,6 +17,8 @@ class AuditedSource:
     """The value in the style of the printed number, with two more digits."""
     reason: str
     files: list[str]
+    older: list[str]
+    """Superseded copies of those, which the paper agrees with."""
 
 
 @dataclass
