@@ -122,7 +122,7 @@ class Echoes:
             )
             for at in _near(place, sizes, odds):
                 other, lead = self.sourced[at]
-                where = f"a table, at {other.heads.replace(' ; ', ', ')}" if other.at else "another sentence"
+                where = f"a table, at {' · '.join(other.headings)}" if other.at else "another sentence"
                 why = f"it seems to repeat the {other.mention.printed.text} of {where}"
                 found.append(replace(lead, power=lead.power + extra, why=why, is_echo=True, probability=odds[at]))
         return found
