@@ -37,7 +37,7 @@ def test_the_reference_is_up_to_date():
 
 def test_every_code_in_the_source_is_in_the_reference_and_the_other_way_round():
     sources = [path.read_text("utf-8") for path in (REPOSITORY / "src").rglob("*.py") if path.name != "codes.py"]
-    pattern = r'(?:code ?=+ ?|coded\(|problem\(\s*|rule\(\s*)"([a-z-]+)"|"((?:bad|unreadable|changed|invalid|unsupported|damaged)-[a-z]+)"'
+    pattern = r'(?:code ?=+ ?|coded\(|problem\(\s*|rule\(\s*)"([a-z-]+)"|"((?:bad|unreadable|changed|closed|invalid|unsupported|damaged)-[a-z]+)"'
     assert {"".join(found) for source in sources for found in re.findall(pattern, source)} | {"refused"} == set(CODES)
 
 

@@ -83,7 +83,7 @@ def test_other_forms_of_comment_are_cut(lab):
 
 
 def test_a_bound_does_not_publish_a_closed_results_exact_value(lab):
-    lab.study({"top": 913572.46}, "It was [> 100,000]{= run.top}, [about 900,000]{= run.top}.", "closed: [run]")
+    lab.study({"top": 913572.46}, "It was [> 100,000]{= run.top}, [about 910,000]{= run.top}.", "closed: [run]")
     lab.ok("file", "F1")
     assert published(lab) == []
     assert holders(lab, "ledger", "site", marker="913572") == []

@@ -293,3 +293,10 @@ def test_bad_front_matter_is_located(lab, front, said):
     tracked(lab, "Words.", "", {"a": 1})
     lab.write("studies/F1/paper.md", f"---\n{front}\n")
     assert said in lab.refused("check")
+
+
+def test_results_of_one_name_are_told_apart_by_their_folders(lab):
+    lab.write("main.tex", r"\begin{document}Words.\end{document}")
+    files = [lab.write(f"{folder}/scores.json", {"a": 1}) for folder in ("old", "new")]
+    lab.ok("new", "--track", "main.tex", *(word for file in files for word in ("--result", file)))
+    assert lab.ok("show", "F1", "old_scores.a + new_scores.a").out.strip() == "2"

@@ -6,8 +6,8 @@ from collections import defaultdict
 from findings.manuscript.latex.formulas import RELATIONS, constants
 from findings.manuscript.latex.symbols import SPACES, SYMBOLS
 from findings.manuscript.model import MarkKind
-from findings.manuscript.text import TextBuilder
 from findings.manuscript.plain.marking import Extent
+from findings.manuscript.text import TextBuilder
 
 _TOKEN = re.compile(
     r"(?P<unseen>\\(?:label|tag|[hv]space|(?:text)?color|[hv]?phantom|end|eqref|ref)\*?\{[^{}]*\}|\(\\#[^()]*\)"

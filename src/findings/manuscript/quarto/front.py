@@ -7,9 +7,9 @@ from typing import Any
 
 from findings.base.problems import FindingsError
 from findings.manuscript.model import Manuscript, Piece
+from findings.manuscript.plain.outline import authors_in
 from findings.manuscript.quarto.words import passage_of
 from findings.manuscript.text import Source, Text
-from findings.manuscript.plain.outline import authors_in
 from findings.manuscript.yaml_text import Yaml
 
 _FRONT = re.compile(

@@ -3,9 +3,9 @@
 import re
 from itertools import count, product
 
+from findings.manuscript.plain.grids import MAX_CELLS, MAX_COLUMNS
 from findings.manuscript.quarto.ruled_tables import Cells, Lines
 from findings.manuscript.text import Text
-from findings.manuscript.plain.grids import MAX_CELLS, MAX_COLUMNS
 
 _OPENING = re.compile(r"(?:<(?:div|center|figure)\b[^<>]*>\s*)*<table\b", re.IGNORECASE)
 _PART = re.compile(r"<(/?)(table|caption|thead|tbody|tfoot|tr|td|th)\b([^<>]*)>", re.IGNORECASE)

@@ -12,6 +12,9 @@ from findings.base.snapshot import Snapshot
 from findings.manuscript.markdown.comments import without_html_comments
 from findings.manuscript.markdown.reader import BlockReader, id_in, split_attributes
 from findings.manuscript.model import Grid, Manuscript, Passage, Piece, Prose, SectionTitle
+from findings.manuscript.plain.grids import MAX_CELLS, MAX_COLUMNS, fits, grid_of
+from findings.manuscript.plain.marking import mark_as_name
+from findings.manuscript.plain.outline import arrange, passages_of
 from findings.manuscript.quarto.dialect import parser
 from findings.manuscript.quarto.front import split_front, take_front
 from findings.manuscript.quarto.html_tables import html_cells
@@ -19,9 +22,6 @@ from findings.manuscript.quarto.ruled_tables import dashed_cells, grid_cells
 from findings.manuscript.quarto.unseen import without_unseen
 from findings.manuscript.quarto.words import formula_of, is_hidden, passage_of
 from findings.manuscript.text import Range, Source, Text
-from findings.manuscript.plain.grids import MAX_CELLS, MAX_COLUMNS, fits, grid_of
-from findings.manuscript.plain.marking import mark_as_name
-from findings.manuscript.plain.outline import arrange, passages_of
 
 MAX_FILE_BYTES = 5_000_000
 MAX_INCLUDE_DEPTH = 10

@@ -8,10 +8,10 @@ from markdown_it.utils import EnvType
 
 from findings.manuscript.markdown.syntax import inline_tokens
 from findings.manuscript.model import MarkKind, Passage
+from findings.manuscript.plain.marking import Extent, marked
 from findings.manuscript.quarto.dialect import parser
 from findings.manuscript.quarto.formulas import drawn, spell_formula
 from findings.manuscript.text import Text, TextBuilder
-from findings.manuscript.plain.marking import Extent, marked
 
 COMPUTED = "…"
 """Stands for what inline code would print."""

@@ -5,9 +5,9 @@ from itertools import groupby
 
 from findings.manuscript.latex.formulas import constants
 from findings.manuscript.model import Passage
+from findings.manuscript.plain.marking import Extent, joined, marked
 from findings.manuscript.text import Range, Source, TextBuilder
 from findings.manuscript.word.archive import Element, W
-from findings.manuscript.plain.marking import Extent, joined, marked
 from findings.manuscript.word.visible import Stretch, WordParagraph
 
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from findings.base.problems import Problem
 from findings.base.snapshot import Snapshot
 from findings.manuscript.model import Footnote, Manuscript, Passage, Piece, Prose, SectionTitle
-from findings.manuscript.word.archive import SAVE_AGAIN, Element, M, W, WordArchive
 from findings.manuscript.plain.grids import fits, grid_of
 from findings.manuscript.plain.marking import mark_as_name
 from findings.manuscript.plain.outline import arrange, authors_in, passages_of
+from findings.manuscript.word.archive import SAVE_AGAIN, Element, M, W, WordArchive
 from findings.manuscript.word.parts import WordPart
 from findings.manuscript.word.styles import WordStyles
 from findings.manuscript.word.visible import Seen, WordParagraph, WordTable, WordViewer

@@ -7,8 +7,8 @@ from datetime import UTC, datetime
 from findings.base.snapshot import Snapshot
 from findings.manuscript.mentions import Mention
 from findings.manuscript.model import Manuscript
-from findings.manuscript.word.archive import MC, Element, W, WordArchive
 from findings.manuscript.plain.differences import as_spelled, differences
+from findings.manuscript.word.archive import MC, Element, W, WordArchive
 from findings.manuscript.word.parts import WordPart
 from findings.manuscript.word.tracking import Struck, Tracker
 from findings.manuscript.word.visible import spelling

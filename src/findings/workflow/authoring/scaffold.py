@@ -71,6 +71,10 @@ def new(
 
     place, title = Workspace(workspace), as_text(title, "the title")
     names = [name_for(Path(file)) for file in results]
+    names = [
+        name if names.count(name) == 1 else f"{name_for(real(Path(file)).parent)}_{name}"[-60:].lstrip("_0123456789")
+        for name, file in zip(names, results, strict=True)
+    ]
     for name, file in zip(names, results, strict=True):
         read_output(name, Path(file), str(file), str(file))
         if names.count(name) > 1:

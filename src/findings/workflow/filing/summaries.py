@@ -75,6 +75,8 @@ def _why_records(table: RecordSet, use: Use) -> str:
     labels = table.run_labels()
     printed = sum(any(field.place in use.printed for field in row) for row in table.rows)
     is_only_pooled = not printed and table.could_name_people and use.named.isdisjoint(table.keys)
+    # Scores under codes such as S2, with no other field, are what a summary by subject is.
+    is_only_pooled &= not (table.columns().keys() <= use.named and all(key[-1:].isdigit() for key in table.keys))
     if (is_only_pooled or not table.keys) and not labels and 2 * printed <= len(table.rows):
         return f"the paper prints from {printed:,} of its {len(table.rows):,} rows"
     unread = [
