@@ -300,3 +300,10 @@ def test_results_of_one_name_are_told_apart_by_their_folders(lab):
     files = [lab.write(f"{folder}/scores.json", {"a": 1}) for folder in ("old", "new")]
     lab.ok("new", "--track", "main.tex", *(word for file in files for word in ("--result", file)))
     assert lab.ok("show", "F1", "old_scores.a + new_scores.a").out.strip() == "2"
+
+
+def test_a_pdf_in_which_two_cells_have_changed_places_is_stale(lab):
+    draft = start(lab)
+    draft.rows[1][2], draft.rows[3][1] = draft.rows[3][1], draft.rows[1][2]
+    draft.typeset()
+    assert "where it has .654" in lab.refused("file", "F1")

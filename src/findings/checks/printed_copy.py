@@ -6,25 +6,73 @@ from collections import Counter
 from collections.abc import Iterator
 
 from findings.manuscript.mentions import Mention
+from findings.manuscript.model import Manuscript
 
 _NUMBER = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?|\.\d+")
 _NOT_COMPARED = re.compile(r"[^a-z0-9.]|\.(?!\d)")
 _GAP = r"[\s,]?"
 _REACH = 14
 _LEAST_CONTEXT = 10
+_WINDOWS = ((2, 2), (1, 3), (3, 1), (1, 2), (2, 1))
+_FEWEST_DIGITS = 6
 
 
-def lacking(text: str, checked: list[Mention]) -> Iterator[tuple[Mention, str]]:
+def lacking(text: str, manuscript: Manuscript, checked: list[Mention]) -> Iterator[tuple[Mention, str]]:
     """Each with what the copy has in its place, where that can be told."""
     text = unicodedata.normalize("NFKC", text).replace("·", ".")
-    printed, squeezed = Counter(map(_key, _NUMBER.findall(text))), _squeezed(text)
+    in_order = list(map(_key, _NUMBER.findall(text)))
+    printed, squeezed, neighbours = Counter(in_order), _squeezed(text), _Neighbours(manuscript, in_order)
     needed = Counter(_key(mention.printed.digits) for mention in checked)
     for mention in checked:
         key = _key(mention.printed.digits)
-        if instead := _in_its_place(mention, squeezed):
+        if instead := _in_its_place(mention, squeezed) or neighbours.in_place_of(mention):
             yield mention, instead
         elif printed[key] < needed[key] and len(_as_typeset(key).findall(text)) + _marked(key, checked) < needed[key]:
             yield mention, ""
+
+
+class _Neighbours:
+    """In a table the words around a number are few, but the numbers around it are as good."""
+
+    def __init__(self, manuscript: Manuscript, printed: list[str]) -> None:
+        found = [(passage, at) for passage in manuscript.passages() for at in _NUMBER.finditer(passage.text.value)]
+        self.places = {(passage, at.start()): place for place, (passage, at) in enumerate(found)}
+        self.written = [_key(at[0]) for _, at in found]
+        self.between = [_between(self.written), _between(printed)]
+
+    def in_place_of(self, mention: Mention) -> str:
+        if (place := self.places.get((mention.passage, mention.digits_range.start))) is None:
+            return ""
+        own, (written, printed) = _key(mention.printed.digits), self.between
+        if len(self.written[place]) != len(own):
+            return ""  # Its thousands are parted by spaces.
+        frames = [frame for frame in _frames(self.written, place) if len(written[frame]) == 1]
+        seen = [number for frame in frames for number in printed.get(frame, [])]
+        # A note's mark may have run into it.
+        if any(number.startswith(own) for number in seen):
+            return ""
+        # One frame may be chance, where a table has floated away and left another number there.
+        return next((number for number, times in Counter(seen).items() if times > 1 and _is_like(number, own)), "")
+
+
+def _is_like(one: str, other: str) -> bool:
+    return len(one.partition(".")[2]) == len(other.partition(".")[2]) and abs(len(one) - len(other)) <= 1
+
+
+def _frames(numbers: list[str], at: int) -> Iterator[tuple[str, ...]]:
+    """On both sides, so that a page's or a citation's number among them makes no match at all."""
+    for before, after in _WINDOWS:
+        frame = (*numbers[max(0, at - before) : at], "", *numbers[at + 1 : at + 1 + after])
+        if len(frame) == before + after + 1 and len("".join(frame)) >= _FEWEST_DIGITS:
+            yield frame
+
+
+def _between(numbers: list[str]) -> dict[tuple[str, ...], list[str]]:
+    found: dict[tuple[str, ...], list[str]] = {}
+    for at, number in enumerate(numbers):
+        for frame in _frames(numbers, at):
+            found.setdefault(frame, []).append(number)
+    return found
 
 
 def _key(digits: str) -> str:

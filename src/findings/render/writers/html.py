@@ -181,7 +181,7 @@ class HtmlWriter:
 
         def row(at: int, cells: list[Inlines], tag: str) -> str:
             placed = (
-                self._cell(cell, side, tag, *span)
+                self._cell(cell, f"{side} inner" if column and (at, 0) in spans else side, tag, *span)
                 for column, (cell, side) in enumerate(zip(cells, table.align, strict=False))
                 if (span := spans.get((at, column), (1, 1)))
             )
@@ -191,7 +191,7 @@ class HtmlWriter:
         body = "\n".join(row(at, cells, "td") for at, cells in enumerate(rows, len(heads)))
         return f'<div class="scroll" tabindex="0"><table><thead>{head}</thead><tbody>{body}</tbody></table></div>'
 
-    def _cell(self, cell: Inlines, side: nodes.Alignment, tag: str, height: int, width: int) -> str:
+    def _cell(self, cell: Inlines, side: str, tag: str, height: int, width: int) -> str:
         # A heading cell with no words would be announced as a nameless column.
         tag = tag if any(cell) else "td"
         spans = f' rowspan="{height}"' * (height > 1) + f' colspan="{width}"' * (width > 1)

@@ -16,6 +16,8 @@ _MOST_NAMED = 4
 
 
 def add_author_pdf(study: Study, analysis: Analysis, unstored: dict[str, bytes]) -> Iterator[Problem]:
+    tracking = analysis.tracking
+    assert tracking
     key = analysis.paper.front.range("pdf")
     try:
         path = in_workspace(study, analysis.front.pdf)
@@ -33,10 +35,8 @@ def add_author_pdf(study: Study, analysis: Analysis, unstored: dict[str, bytes])
         yield key.problem("withdrawn-evidence", f"{path} was withdrawn", "Make it again without what had to go.")
         return
     analysis.document.author_pdf, unstored[digest] = digest, data
-    own = [
-        mention for mention in analysis.checked if analysis.tracking and mention.passage in analysis.tracking.mentions
-    ]
-    if missing := list(lacking(text, own)):
+    own = [mention for mention in analysis.checked if mention.passage in tracking.mentions]
+    if missing := list(lacking(text, tracking.manuscript, own)):
         named = [
             f"{mention.printed.text} ({mention.range.in_source()[0].shown}:{mention.range.line}"
             f"{f', where it has {instead}' if instead else ''})"
