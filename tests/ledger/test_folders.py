@@ -208,6 +208,16 @@ def test_what_closes_a_file_closes_its_copy_in_a_folder(lab, kept):
     assert holders(lab, *PUBLISHED, marker='{"acc": 0.912}') == []
 
 
+@pytest.mark.parametrize(("first", "second"), [("", ""), ("a/x.json", ""), ("", "a/x.json")])
+def test_a_file_that_another_study_closed_stays_closed(lab, kept, first, second):
+    lab.paper("Words.")
+    lab.ok("adopt", "F1", "runs", kept.root / first, "--closed")
+    lab.paper("It scored [0.91]{= runs.acc}." if second else SUMMARY, number="F2")
+    lab.ok("adopt", "F2", "runs", kept.root / second)
+    assert "another study keeps it closed" in lab.ok("file", "F2")
+    assert holders(lab, "ledger", marker='{"acc": 0.912}') == []
+
+
 def test_filing_many_files_prints_a_few_lines(lab):
     seeds(lab, scores=[at / 1000 for at in range(300)])
     for at in range(20):

@@ -89,8 +89,11 @@ def _places(ledger: Ledger, folder: str, output: Output) -> Iterator[str]:
 
 @observed
 def closed_elsewhere(ledger: Ledger, study: str) -> frozenset[str]:
-    """The results that another study's author has closed, or that one of its versions has kept closed."""
-    found = set()
+    return frozenset(output.sha256 for _, output in kept_closed_by_others(ledger, study))
+
+
+def kept_closed_by_others(ledger: Ledger, study: str) -> Iterator[tuple[str, Output]]:
+    """The results that another study's author has closed, or that one of its versions has kept closed, with its id."""
     for digest in ledger.hashes():
         entry = ledger.entry(digest)
         if entry.kind not in ("adopt", "finish") or entry.format == 1 or entry.study in (None, study):
@@ -101,5 +104,4 @@ def closed_elsewhere(ledger: Ledger, study: str) -> frozenset[str]:
             outputs = read_event(ledger, digest, Finish).data.outputs
         private = [output for output in outputs if not is_public(ledger, entry.study, output)]
         is_filed = bool(private) and digest in Timeline(ledger, entry.study).filed.order
-        found |= {output.sha256 for output in private if is_filed or output.access == "closed"}
-    return frozenset(found)
+        yield from ((entry.study or "", output) for output in private if is_filed or output.access == "closed")

@@ -18,6 +18,7 @@ from findings.study.folder import Folder, member_hash
 from findings.workflow.filing.closed_names import without_closed_names
 from findings.workflow.filing.disclosures import (
     AS_BEFORE,
+    OTHER_STUDY,
     REPLACED,
     SAID_CLOSED,
     SAID_OPEN,
@@ -127,4 +128,4 @@ def _why_closed(study: Study, evidence: Evidence, output: Output, use: Use) -> s
     if reason := why_no_summary(data, output.path, output.layout, value.data, use):
         return reason
     is_kept_back = not output.stored and output.sha256 in closed_elsewhere(study.ledger, study.timeline.study or "")
-    return "another study keeps it closed" if is_kept_back else ""
+    return OTHER_STUDY if is_kept_back else ""

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 AS_BEFORE = "an earlier version kept it closed"
+OTHER_STUDY = "another study keeps it closed"
 REPLACED = "a later result replaced it"
 SAID_CLOSED = "you closed it"
 SAID_OPEN = "you opened it"

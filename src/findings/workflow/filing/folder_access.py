@@ -12,15 +12,18 @@ from findings.kernel.evaluating import Evaluator
 from findings.ledger.store import UnavailableError
 from findings.record.events import Output
 from findings.record.words import counted, listed
+from findings.study.closed import kept_closed_by_others
 from findings.study.evidence import Evidence
 from findings.study.folder import Folder
 from findings.study.listings import top_of
 from findings.study.members import short_key
 from findings.study.origins import ELSEWHERE
+from findings.study.timeline import Timeline
 from findings.study.verdicts import Verdicts
 from findings.workflow.filing.closed_names import without_closed_names
 from findings.workflow.filing.disclosures import (
     AS_BEFORE,
+    OTHER_STUDY,
     REPLACED,
     SAID_CLOSED,
     SAID_OPEN,
@@ -76,7 +79,25 @@ class FolderAccess:
             keys = [key for key in keys if (output.name, key) not in seen]
             seen.update((output.name, key) for key in keys)
             self.rulings += self._rule(output, folder, keys, before)
+        for ruling in self.rulings:
+            if ruling.reason == SUMMARY and not self._closed_elsewhere.isdisjoint((ruling.key, ruling.content)):
+                ruling.reason = OTHER_STUDY
+        for digest, one in singles.items():
+            if one.reason == SUMMARY and digest in self._closed_elsewhere - self._stored_already:
+                singles[digest] = replace(one, is_opened=False, reason=OTHER_STUDY)
         self._reconcile_twins(singles)
+
+    @cached_property
+    def _closed_elsewhere(self) -> set[str]:
+        """The hashes of such files, and the keys of those that are in folders."""
+        ledger, found = self.study.ledger, set[str]()
+        for owner, output in kept_closed_by_others(ledger, self.study.timeline.study or ""):
+            found.add(output.sha256)
+            if output.files is not None and output.sha256 not in ledger.withdrawn:
+                folder = Folder(Timeline(ledger, owner), f"studies/{ledger.number_of(owner)}", output)
+                keys = {key for key in folder.listed if not folder.is_public(key)}
+                found |= keys | {folder.members[key].sha256 for key in keys & folder.members.keys()}
+        return found
 
     def _reconcile_twins(self, singles: dict[str, Disclosure]) -> None:
         """Whatever closes a file closes its copies, except that nothing reads it."""
