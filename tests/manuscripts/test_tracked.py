@@ -307,3 +307,32 @@ def test_a_pdf_in_which_two_cells_have_changed_places_is_stale(lab):
     draft.rows[1][2], draft.rows[3][1] = draft.rows[3][1], draft.rows[1][2]
     draft.typeset()
     assert "where it has .654" in lab.refused("file", "F1")
+
+
+def test_rows_that_the_manuscript_renames_keep_their_result_closed(lab):
+    people = [{"name": f"Ann {MARKER}", "dose": 4.25}, {"name": f"Bo {MARKER}son", "dose": 1.75}]
+    answers = (f'  {at}: = one(r.dose for r in run if r.name == "{row["name"]}")\n' for at, row in enumerate(people, 1))
+    numbers = "- at: Patient A had {1} mg and B {2} mg.\n" + "".join(answers)
+    tracked(lab, "Patient A had 4.25 mg and B 1.75 mg.", numbers, people)
+    assert "Closed: run" in lab.ok("file", "F1")
+    assert holders(lab, "ledger") == []
+
+
+def test_labels_that_are_reached_through_a_whole_folder_are_hidden_too(lab):
+    lab.write("main.tex", r"\begin{document}The mean was 2.5.\end{document}")
+    for at in (2, 3):
+        lab.write(f"runs/{MARKER}{at}.json", {MARKER: {"dose": at}})
+    lab.ok("new", "--track", "main.tex", "--result", "runs")
+    lab.edit("studies/F1/paper.md", "main.tex", "main.tex\nclosed: [runs]")
+    lab.write(
+        "studies/F1/numbers.yaml", f"- at: The mean was {{1}}.\n  1: = mean(r.{MARKER}.dose for r in runs.values())\n"
+    )
+    lab.ok("file", "F1")
+    lab.ok("build")
+    assert holders(lab, "ledger", "site") == []
+    assert "1 number, 0 assertions" in lab.ok("verify", "site", "--inputs", "runs")
+
+
+def test_a_summary_whose_rows_the_manuscript_names_is_open(lab):
+    start(lab, pdf=False)
+    assert "Closed" not in lab.ok("file", "F1")

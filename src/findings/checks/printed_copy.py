@@ -13,7 +13,7 @@ _NOT_COMPARED = re.compile(r"[^a-z0-9.]|\.(?!\d)")
 _GAP = r"[\s,]?"
 _REACH = 14
 _LEAST_CONTEXT = 10
-_WINDOWS = ((2, 2), (1, 3), (3, 1), (1, 2), (2, 1))
+_WINDOWS = ((2, 2), (1, 3), (3, 1))
 _FEWEST_DIGITS = 6
 
 

@@ -6,6 +6,7 @@ import click
 
 import findings
 from findings.base.files import from_here
+from findings.base.problems import Problem
 from findings.cli.app import main
 from findings.cli.output import finish, json_option, next_step, print_json, say, study_argument
 
@@ -47,7 +48,11 @@ def new(
     """
     if not title and not draft and not track:
         raise click.UsageError("Give a TITLE, a manuscript with --track, or a draft with --from.")
-    number = findings.new(title, number=number, draft=draft, track=track, pdf=pdf, results=results)
+    notes: list[Problem] = []
+    number = findings.new(
+        title, number=number, draft=draft, track=track, pdf=pdf, results=results, on_note=notes.append
+    )
+    finish(notes)
     say(f"Made studies/{number}.")
     if track:
         next_step(f"findings bind {number} --write" if results else f"findings adopt {number} NAME PATH")

@@ -3,11 +3,11 @@
 import json
 import re
 import shutil
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from findings.base.files import SETTINGS_FILE, as_text, real, replace
-from findings.base.problems import Problems, refusal
+from findings.base.problems import Problem, Problems, refusal
 from findings.workspace.folder import Where, Workspace, as_number
 from findings.workspace.numbering import next_number, taken_numbers
 
@@ -61,6 +61,7 @@ def new(
     track: Where = None,
     pdf: Where = None,
     results: Sequence[str | Path] = (),
+    on_note: Callable[[Problem], None] = lambda note: None,
     workspace: Where = None,
 ) -> str:
     """Make a study and return its number. Each result is adopted.
@@ -99,7 +100,8 @@ def new(
         raise refusal("studies", "a new study needs a title", 'Write `findings new "Its title"`.')
     number = _create(place, number and as_number(number), files)
     for name, file in zip(names, results, strict=True):
-        adopt(number, name, file, workspace=place.root)
+        for note in adopt(number, name, file, workspace=place.root).problems:
+            on_note(note)
     return number
 
 

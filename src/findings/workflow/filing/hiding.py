@@ -19,10 +19,7 @@ from findings.record.statements import EDITION
 def hide_labels(analysis: Analysis, closed: set[str]) -> None:
     """`bind` writes a tracked manuscript's expressions, and may have learnt that "Patient 1" is a row with a name."""
     document = analysis.document
-    parts = [part.content for part in excerpts(document, EDITION) if isinstance(part, Excerpt)]
-    # Piece by piece too, since a note's mark may be glued to a heading.
-    texts = [*map(plain, parts), *find(parts, str)]
-    hider = _Hider(analysis, closed, _words(" ".join([analysis.published, *texts])))
+    hider = _Hider(analysis, closed, published_words(analysis))
     for number in find([document.title, document.body], nodes.Number):
         if number.origin in CHECKED and not closed.isdisjoint(number.sources):
             for stated in analysis.stated_by(number):
@@ -42,7 +39,14 @@ def hide_exact_values(analysis: Analysis, closed: set[str]) -> None:
                     number.value = stated.value = ""
 
 
-def _words(text: str) -> str:
+def published_words(analysis: Analysis) -> str:
+    """As `words_of` gives them."""
+    parts = [part.content for part in excerpts(analysis.document, EDITION) if isinstance(part, Excerpt)]
+    # Piece by piece too, since a note's mark may be glued to a heading.
+    return words_of(" ".join([analysis.published, *map(plain, parts), *find(parts, str)]))
+
+
+def words_of(text: str) -> str:
     return " ".join(["", *re.findall(r"[^\W_]+", text.casefold()), ""])
 
 
@@ -59,7 +63,7 @@ class _Hider:
         files, pieces, done = list(self._files(tree)), [], 0
         for start, end, label, form in sorted(_labels_in(tree, text)):
             places = ((file, self._places_in(file).get(label)) for file in files)
-            if _words(label) not in self.public and (found := next((p for p in places if p[1] is not None), None)):
+            if words_of(label) not in self.public and (found := next((p for p in places if p[1] is not None), None)):
                 pieces += [text[done:start].decode(), form.format(f"hidden({found[0]}, {found[1]})")]
                 done = end
         return "".join([*pieces, text[done:].decode()])
@@ -70,10 +74,11 @@ class _Hider:
             if not isinstance(self.roots[name].data, Lazy):
                 yield name
                 continue
-            for node in ast.walk(tree):
-                match node:
-                    case ast.Subscript(value=ast.Name(id=folder), slice=ast.Constant()) if folder == name:
-                        yield ast.unparse(node)
+            texts = (node.value for node in ast.walk(tree) if isinstance(node, ast.Constant))
+            picked = [text for text in texts if isinstance(text, str) and text in self.roots[name].data]
+            yield from (f"{name}[{text!r}]" for text in picked)
+            if not picked or re.search(rf"\b{name}\b(?!\[)", ast.unparse(tree)):
+                yield name
 
     def _places_in(self, file: str) -> dict[str, int]:
         if file not in self._places:

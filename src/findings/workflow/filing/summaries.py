@@ -1,7 +1,9 @@
 """Whether a result is a summary that a paper reads, or could be more than its author means to publish."""
 
 import ast
+import re
 from functools import cached_property
+from statistics import mean
 from typing import Any
 
 from findings.base.private import secret_line
@@ -14,6 +16,7 @@ from findings.record.events import Output
 from findings.record.nodes import find
 from findings.record.reading import Layout
 from findings.record.words import listed
+from findings.workflow.filing.hiding import published_words, words_of
 
 
 class Use:
@@ -39,6 +42,17 @@ class Use:
                 places.add((id(value.parent.data), value.key))
                 value = value.parent
         return places
+
+    @cached_property
+    def _published(self) -> set[str]:
+        return set(published_words(self.analysis).split())
+
+    def spells(self, labels: list[str]) -> bool:
+        """An author who types a label has seen that it is published. One that `bind` writes must be in the text."""
+        if not self.analysis.tracking:
+            return True
+        shares = (mean(word in self._published for word in words_of(label).split() or [""]) for label in labels)
+        return 2 * sum(share > 0.5 for share in shares) >= len(labels)
 
     @cached_property
     def named(self) -> set[str]:
@@ -69,7 +83,14 @@ def why_tables(value: Any, use: Use) -> str:
     return next(filter(None, (_why_records(table, use) for table in tables_in(value))), "")
 
 
+def _is_a_label(value: Any) -> bool:
+    """As against a cell such as "65% (n = 48)", whose numbers the paper prints."""
+    return isinstance(value, str) and not re.search(r"(?<![\w-])[.\d]*\d", value)
+
+
 def _why_records(table: RecordSet, use: Use) -> str:
+    if table.could_name_people and not use.spells(list(table.keys)):
+        return "it names its records otherwise than the paper does"
     if 2 * len(use.named.intersection(table.keys)) > len(table.keys):
         return ""  # A paper picks groups by name, and not people.
     labels = table.run_labels()
@@ -82,7 +103,8 @@ def _why_records(table: RecordSet, use: Use) -> str:
     unread = [
         name
         for name, fields in table.columns().items()
-        if name not in labels and name not in use.named
+        if name not in labels
+        if name not in use.named or not use.spells([field.value for field in fields if _is_a_label(field.value)])
         if any(is_wording(field.value) for field in fields) and not any(field.place in use.printed for field in fields)
     ]
     return f"the paper never reads its field{'s' * (len(unread) > 1)} {listed(unread[:4])}" if unread else ""
