@@ -300,3 +300,10 @@ def test_r_lists_and_matrices(monkeypatch):
     monkeypatch.setattr(limits, "MAX_RESULT_BYTES", 100)
     with pytest.raises(FindingsError, match="unpacks to more"):
         read_result(data, "fit.rds")
+
+
+@pytest.mark.parametrize("first", ["<0.001", "0.5 (0.1, 0.9)", "12 ± 3"])
+def test_a_first_row_of_formatted_results_is_a_row(lab, first):
+    lab.paper("Words.")
+    lab.ok("adopt", "F1", "t", lab.write("t.tsv", f"term\tp\nage\t{first}\ndose\t0.02\n"))
+    assert lab.ok("show", "F1", "len(t)").out.strip() == "2"

@@ -139,3 +139,17 @@ def test_a_hedge_that_starts_a_paragraph_counts_in_format_1(lab):
     evaluator = Evaluator(analysis.document, analysis.roots.verdicts)
     (stated,) = format_1.statements_of(analysis.document, analysis.published, evaluator).statements
     assert contradiction(stated, evaluator) == ""
+
+
+def test_format_2_verifies_builds_and_can_be_appended_to(tmp_path):
+    """Two tracked manuscripts, a plan, a partly open folder, a pattern, sheets, closed files and a withdrawal."""
+    lab = Lab(REPOSITORY / "tests/fixtures/format-2").copy(tmp_path / "lab")
+    assert "51 numbers, 1 assertion and 3 verdicts" in lab.ok("verify")
+    lab.ok("build")
+    assert "53 numbers, 1 assertion and 3 verdicts" in lab.ok("verify", "site", "--inputs", "inputs")
+    record = json.loads(lab.read("site/F1/record.json"))
+    assert (record["version"], record["checked"], record["of"]) == (2, 9, 10)
+    assert (lab.site / "F1/v1/F1-manuscript.pdf").read_bytes().startswith(b"%PDF")
+    lab.paper('It had [1,204]{= F1.results["cohort.json"].patients} patients.', number="F5")
+    lab.ok("file", "F5")
+    lab.ok("verify")

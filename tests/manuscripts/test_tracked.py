@@ -306,7 +306,7 @@ def test_a_pdf_in_which_two_cells_have_changed_places_is_stale(lab):
     draft = start(lab)
     draft.rows[1][2], draft.rows[3][1] = draft.rows[3][1], draft.rows[1][2]
     draft.typeset()
-    assert "where it has .654" in lab.refused("file", "F1")
+    assert "it lacks 0.654 (paper/main.tex:17, where it has .887)" in lab.refused("file", "F1")
 
 
 def test_rows_that_the_manuscript_renames_keep_their_result_closed(lab):

@@ -187,6 +187,8 @@ class TableRows:
         for row in body:
             if any(is_number(cell) for place, cell in enumerate(row.cells) if place or len(row.cells) == 1):
                 break
+            if any(_A_RESULT.fullmatch(str(cell)) for place, cell in enumerate(row.cells) if place in numeric):
+                break
             only_dashes = len(row.cells) > 1 and not any(str(cell).strip("-–—") for cell in row.cells)
             is_doubtful = names_numbers(row) and not any(map(is_number, row.cells))
             if only_dashes or (is_doubtful and not (may_be_facts and _is_a_fact(row, body, numeric))):
@@ -256,3 +258,4 @@ def _numbers_models(header: CellRow) -> bool:
     """Whether the columns are (1), (2), …, as in a regression table."""
     names = header.cells[1:]
     return bool(names) and all(re.fullmatch(r"\([0-9]+\)", str(name)) for name in names)
+_A_RESULT = re.compile(r"[<>≤≥]=? ?\d*[.,]\d+(?:e-?\d+)?\**|[-−+]?[\d.,]*\d%?\** ?(?:±|\(|\[) ?[-−+]?[.\d].*")
