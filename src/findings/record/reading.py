@@ -25,7 +25,10 @@ class Layout:
     """All that was decided in reading a file, so that no later reader decides otherwise. It holds none of its words."""
 
     edition: int
-    """Of the readers. One that gives any file other values than before has a new edition, and keeps the old."""
+    """The first edition of the readers that reads it so. Reading a file otherwise, or at last, takes a new one.
+
+    Edition 2 adds several sheets, several header rows, repeated names, formatted first rows, R, Stata and SPSS.
+    """
     separator: str | None = None
     sheet: int | None = None
     """Its place in the workbook, from 0."""

@@ -6,8 +6,8 @@ from datetime import datetime, timedelta
 from functools import cached_property, partial
 from typing import Any
 
-from findings.base.problems import FindingsError
-from findings.evidence.readers import is_readable, read_result
+from findings.base.problems import FindingsError, refusal
+from findings.evidence.readers import is_readable
 from findings.evidence.values import Lazy, Value
 from findings.ledger.store import WithdrawnError, withdrawn_error
 from findings.record.document import LockedPlan, Run
@@ -186,7 +186,12 @@ class Evidence:
             # What a reproduction wrote is another file, so how the first was read says nothing of it.
             remade, shown = self.remade.get((output.path, output.sha256)), f"{self.folder}/{output.path}"
             data, layout = (self.bytes_of(output), output.layout) if remade is None else (remade, None)
-            self._read[key] = read_result(data, shown, output.read_as, layout)
+            value, layout = read_with_layout(data, shown, output.read_as, layout)
+            if self.edition == 1 and layout.edition > 1:
+                # A rule that was filed as untestable must stay so, though its result can now be read.
+                message = "the release that filed this version could not read this file"
+                raise refusal(shown, message, "Adopt it again.", code="unreadable-result")
+            self._read[key] = value
         return Value(self._read[key], frozenset([self.prefix + output.name]), key=self.prefix + output.name)
 
     def _parameters(self, name: str) -> Value:

@@ -67,7 +67,7 @@ def read_with_layout(data: bytes, shown: str, read_as: ReadAs, layout: Layout | 
     try:
         if module in _TAKE_SETTINGS:
             return read(data, shown, read_as, layout)  # type: ignore[no-any-return]
-        return read(data, shown), Layout(READER_EDITION)
+        return read(data, shown), Layout(2 if module in _NEED_STATS else 1)
     except MistakeError as mistake:
         raise refusal(shown, mistake.message, mistake.hint) from None
 

@@ -16,7 +16,7 @@ from findings.evidence.readers.headings import (
     numeric_columns,
 )
 from findings.evidence.readers.limits import check_size
-from findings.evidence.readers.values import READER_EDITION, quoted
+from findings.evidence.readers.values import quoted
 from findings.record.reading import Layout, ReadAs
 
 _LOOK_AHEAD = 50
@@ -91,22 +91,23 @@ class TableRows:
             raise refusal(self.shown, "the table is empty", "Run the analysis or the export again.")
         header, body = self._split(rows)
         notes = self._take_notes(body)
-        subheaders = []
+        subheaders = None
         if self.read_as.header is None:
             subheaders = self._take_subheaders(header, body)
             self._confirm_last_row(body)
-        named = self._fit(header, [*subheaders, *body]) if self.separator else header
+        named = self._fit(header, [*(subheaders or []), *body]) if self.separator else header
         if repeat := next((row for row in body if row.cells == named.cells), None):
             raise self._refusal(repeat, "the column names appear again here", "Keep one table in the file.")
         data = {row.line for row in body}
+        names = [str(cell) or f"column{place}" for place, cell in enumerate(named.cells, 1)]
         return Layout(
-            READER_EDITION,
+            1 if subheaders is None and numbered(names) == names else 2,
             self.separator,
             header=header.line,
             skipped=[row.line for row in self.rows if row.line > header.line and row.line not in data],
             row_names=named is not header,
             regression=_is_regression(named, body[:_LOOK_AHEAD], notes),
-            subheaders=[row.line for row in subheaders],
+            subheaders=[row.line for row in subheaders or []],
         )
 
     def _without_comments(self) -> list[CellRow]:
@@ -158,8 +159,8 @@ class TableRows:
         del body[start:]
         return notes
 
-    def _take_subheaders(self, header: CellRow, body: list[CellRow]) -> list[CellRow]:
-        """Remove the rows that go on naming the columns. They are looked for only if one row will not do."""
+    def _take_subheaders(self, header: CellRow, body: list[CellRow]) -> list[CellRow] | None:
+        """Remove the rows that go on naming the columns. None if there is no doubt, and so none were looked for."""
         ahead = body[:_LOOK_AHEAD]
         try:
             self._confirm_header(header, ahead, may_be_facts=False)
@@ -168,7 +169,8 @@ class TableRows:
                 subheaders, body[:count] = body[:count], []
                 return subheaders
             self._confirm_header(header, ahead, may_be_facts=True)
-        return []
+            return []
+        return None
 
     def _confirm_header(self, header: CellRow, body: list[CellRow], *, may_be_facts: bool) -> None:
         if _numbers_models(header):
@@ -187,7 +189,8 @@ class TableRows:
         for row in body:
             if any(is_number(cell) for place, cell in enumerate(row.cells) if place or len(row.cells) == 1):
                 break
-            if any(_A_RESULT.fullmatch(str(cell)) for place, cell in enumerate(row.cells) if place in numeric):
+            among_numbers = (str(cell) for place, cell in enumerate(row.cells) if place in numeric)
+            if may_be_facts and any(map(_A_RESULT.fullmatch, among_numbers)):
                 break
             only_dashes = len(row.cells) > 1 and not any(str(cell).strip("-–—") for cell in row.cells)
             is_doubtful = names_numbers(row) and not any(map(is_number, row.cells))
@@ -258,4 +261,6 @@ def _numbers_models(header: CellRow) -> bool:
     """Whether the columns are (1), (2), …, as in a regression table."""
     names = header.cells[1:]
     return bool(names) and all(re.fullmatch(r"\([0-9]+\)", str(name)) for name in names)
+
+
 _A_RESULT = re.compile(r"[<>≤≥]=? ?\d*[.,]\d+(?:e-?\d+)?\**|[-−+]?[\d.,]*\d%?\** ?(?:±|\(|\[) ?[-−+]?[.\d].*")

@@ -13,7 +13,7 @@ exact_decimal = Context(
     Emin=-MAX_EXPONENT,
     traps=[Clamped, InvalidOperation, Overflow, Rounded, Subnormal],
 ).create_decimal
-READER_EDITION = 1
+READER_EDITION = 2
 """See `Layout.edition`."""
 _INT_LIMIT = 10**MAX_DIGITS
 

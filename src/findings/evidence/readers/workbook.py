@@ -16,7 +16,7 @@ from findings.evidence.readers.archive import opened_archive
 from findings.evidence.readers.cells import setting
 from findings.evidence.readers.limits import check_size
 from findings.evidence.readers.table import CellRow, Records, TableRows
-from findings.evidence.readers.values import READER_EDITION, plain, quoted
+from findings.evidence.readers.values import plain, quoted
 from findings.evidence.values import Sheets
 from findings.record.reading import Layout, ReadAs
 
@@ -69,7 +69,7 @@ class _Book:
     def tables(self, chosen: Mapping[int, Layout | None]) -> tuple[Sheets, Layout]:
         tables, layouts = Sheets(), []
         for place, known in chosen.items():
-            title, layout = self.sheets[place].title, Layout(READER_EDITION, sheet=place)
+            title, layout = self.sheets[place].title, Layout(2, sheet=place)
             try:
                 if known and known.header is None:
                     self.table(place, None)  # for the reason, if this release has one too
@@ -80,7 +80,7 @@ class _Book:
             layouts.append(layout)
         if not tables:
             raise FindingsError(*(problem for error in tables.unread.values() for problem in error.problems))
-        return tables, Layout(READER_EDITION, sheets=layouts)
+        return tables, Layout(2, sheets=layouts)
 
 
 def _in_sheet(problem: Problem, title: str) -> Problem:
