@@ -10,9 +10,9 @@ from findings.base.stored import from_json
 from findings.evidence.readers import MAX_RESULT_BYTES
 from findings.ledger.entry import object_path
 from findings.ledger.store import Ledger, UnavailableError, withdrawn_error
-from findings.record.events import Adoption, Finish, Output, Version
+from findings.record.events import Output, Version
 from findings.record.reading import FolderContents
-from findings.study.timeline import Timeline, read_event
+from findings.study.timeline import Timeline
 
 PRIVATE = ".findings-private"
 """In the workspace. It has every recorded result that is not public, and what failed runs wrote. Git ignores it."""
@@ -85,23 +85,3 @@ def result_bytes(timeline: Timeline, folder: str, output: Output) -> bytes:
 def _places(ledger: Ledger, folder: str, output: Output) -> Iterator[str]:
     yield from (kept_path(output.sha256), f"{folder}/{output.path}")
     yield from (ledger.brought[digest] for digest in (output.sha256, output.original) if digest in ledger.brought)
-
-
-@observed
-def closed_elsewhere(ledger: Ledger, study: str) -> frozenset[str]:
-    return frozenset(output.sha256 for _, output in kept_closed_by_others(ledger, study))
-
-
-def kept_closed_by_others(ledger: Ledger, study: str) -> Iterator[tuple[str, Output]]:
-    """The results that another study's author has closed, or that one of its versions has kept closed, with its id."""
-    for digest in ledger.hashes():
-        entry = ledger.entry(digest)
-        if entry.kind not in ("adopt", "finish") or entry.format == 1 or entry.study in (None, study):
-            continue
-        if entry.kind == "adopt":
-            outputs = [read_event(ledger, digest, Adoption).data.output]
-        else:
-            outputs = read_event(ledger, digest, Finish).data.outputs
-        private = [output for output in outputs if not is_public(ledger, entry.study, output)]
-        is_filed = bool(private) and digest in Timeline(ledger, entry.study).filed.order
-        yield from ((entry.study or "", output) for output in private if is_filed or output.access == "closed")

@@ -7,7 +7,7 @@ from functools import cached_property, partial
 from typing import Any
 
 from findings.base.problems import FindingsError, refusal
-from findings.evidence.readers import is_readable
+from findings.evidence.readers import is_readable, read_with_layout
 from findings.evidence.values import Lazy, Value
 from findings.ledger.store import WithdrawnError, withdrawn_error
 from findings.record.document import LockedPlan, Run

@@ -12,13 +12,11 @@ from findings.evidence.readers import is_readable
 from findings.ledger.store import UnavailableError
 from findings.record.events import Output
 from findings.record.reading import Member
-from findings.study.closed import closed_elsewhere
 from findings.study.evidence import Evidence
 from findings.study.folder import Folder, member_hash
 from findings.workflow.filing.closed_names import without_closed_names
 from findings.workflow.filing.disclosures import (
     AS_BEFORE,
-    OTHER_STUDY,
     REPLACED,
     SAID_CLOSED,
     SAID_OPEN,
@@ -125,7 +123,4 @@ def _why_closed(study: Study, evidence: Evidence, output: Output, use: Use) -> s
         return "it is not here"
     except FindingsError:
         return "it cannot be read"
-    if reason := why_no_summary(data, output.path, output.layout, value.data, use):
-        return reason
-    is_kept_back = not output.stored and output.sha256 in closed_elsewhere(study.ledger, study.timeline.study or "")
-    return OTHER_STUDY if is_kept_back else ""
+    return why_no_summary(data, output.path, output.layout, value.data, use)

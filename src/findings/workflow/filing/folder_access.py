@@ -12,7 +12,7 @@ from findings.kernel.evaluating import Evaluator
 from findings.ledger.store import UnavailableError
 from findings.record.events import Output
 from findings.record.words import counted, listed
-from findings.study.closed import kept_closed_by_others
+from findings.study.elsewhere import kept_closed_by_others
 from findings.study.evidence import Evidence
 from findings.study.folder import Folder
 from findings.study.listings import top_of
@@ -79,19 +79,21 @@ class FolderAccess:
             keys = [key for key in keys if (output.name, key) not in seen]
             seen.update((output.name, key) for key in keys)
             self.rulings += self._rule(output, folder, keys, before)
+        opening = {ruling.content for ruling in self.rulings if ruling.reason == SUMMARY}
+        opening |= {digest for digest, one in singles.items() if one.reason == SUMMARY}
+        elsewhere = self._closed_elsewhere(opening) if opening else set()
         for ruling in self.rulings:
-            if ruling.reason == SUMMARY and not self._closed_elsewhere.isdisjoint((ruling.key, ruling.content)):
+            if ruling.reason == SUMMARY and not elsewhere.isdisjoint((ruling.key, ruling.content)):
                 ruling.reason = OTHER_STUDY
         for digest, one in singles.items():
-            if one.reason == SUMMARY and digest in self._closed_elsewhere - self._stored_already:
+            if one.reason == SUMMARY and digest in elsewhere - self._stored_already:
                 singles[digest] = replace(one, is_opened=False, reason=OTHER_STUDY)
         self._reconcile_twins(singles)
 
-    @cached_property
-    def _closed_elsewhere(self) -> set[str]:
+    def _closed_elsewhere(self, hashes: set[str]) -> set[str]:
         """The hashes of such files, and the keys of those that are in folders."""
         ledger, found = self.study.ledger, set[str]()
-        for owner, output in kept_closed_by_others(ledger, self.study.timeline.study or ""):
+        for owner, output in kept_closed_by_others(ledger, self.study.timeline.study or "", hashes):
             found.add(output.sha256)
             if output.files is not None and output.sha256 not in ledger.withdrawn:
                 folder = Folder(Timeline(ledger, owner), f"studies/{ledger.number_of(owner)}", output)
