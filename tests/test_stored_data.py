@@ -158,5 +158,5 @@ def test_format_2_verifies_builds_and_can_be_appended_to(tmp_path):
 def test_a_result_that_format_1_could_not_read_stays_unread_in_its_versions(tmp_path):
     """Commit cdc2eb8 filed it: a kill was untestable, since its result has two columns of one name."""
     lab = Lab(REPOSITORY / "tests/fixtures/format-1-unread").copy(tmp_path / "lab")
-    assert "1 number, 0 assertions and 2 verdicts" in lab.ok("verify")
+    assert "3 numbers, 0 assertions and 2 verdicts" in lab.ok("verify")
     lab.ok("build")
