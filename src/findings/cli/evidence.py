@@ -1,15 +1,15 @@
 """Commands that record plans and results."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import click
 
 import findings
 from findings.cli.app import main
-from findings.cli.output import finish, next_step, say, study_argument
+from findings.cli.output import finish, next_step, safe, say, study_argument
 
 if TYPE_CHECKING:
-    from findings.workflow.runs.running import RunReport
+    from findings.workflow.runs.attempt import RunReport
 
 _COLOURS = {"passed": "green", "failed": "red", "untestable": "yellow"}
 
@@ -30,13 +30,18 @@ def lock(study: str, plan: str) -> None:
     next_step(f"findings run {study} {report.plan}{'' if report.has_command else elsewhere}")
 
 
+def _note(text: str) -> None:
+    click.echo(safe(text), err=True)
+
+
 def _brief(spelled: str | None) -> str:
     return f"{float(spelled):.10g}" if spelled else "null"
 
 
 def _print_run(study: str, report: "RunReport") -> None:
     for output in report.run.outputs:
-        say(f"Recorded {output.name}: {output.path}, SHA-256 {output.sha256[:16]}")
+        files = "" if output.files is None else f", {output.files:,} file{'s' * (output.files != 1)}"
+        say(f"Recorded {output.name}: {output.path}{files}, SHA-256 {output.sha256[:16]}")
     for verdict in report.verdicts:
         sides = "; ".join(f"{_brief(part.value)} {part.relation} {_brief(part.bar)}" for part in verdict.comparisons)
         say(
@@ -63,10 +68,12 @@ def run(study: str, plan: str, step: str | None) -> None:
     findings run F1 main --finish
     """
     if step == "start":
-        click.echo(findings.start_run(study, plan))
+        click.echo(findings.start_run(study, plan, on_note=_note))
         click.echo(f"Started. When the outputs are written: findings run {study} {plan} --finish", err=True)
     elif (
-        report := findings.finish_run(study, plan, failed=step == "failed") if step else findings.run_plan(study, plan)
+        report := findings.finish_run(study, plan, failed=step == "failed", on_note=_note)
+        if step
+        else findings.run_plan(study, plan)
     ):
         _print_run(study, report)
     else:
@@ -76,10 +83,12 @@ def run(study: str, plan: str, step: str | None) -> None:
 @main.command()
 @study_argument()
 @click.argument("name", required=False)
-@click.argument("file", required=False)
+@click.argument("file", metavar="[PATH]", required=False)
 @click.option("--plan", help="The plan whose rules read this result.")
 @click.option("--date", metavar="DAY", help="When it was made; shown as reported.")
 @click.option("--history", metavar="FILE", help="Adopt versions, corrections and treatments instead of a result.")
+@click.option("--open", "access", flag_value="open", help="Publish its bytes once the study is filed.")
+@click.option("--closed", "access", flag_value="closed", help="Publish only its hash, and what the paper prints.")
 @click.option("--separator", help="What separates a table's cells.")
 @click.option("--decimal", type=click.Choice(["point", "comma"]), help="A table's decimal mark.")
 @click.option("--header", type=click.IntRange(0), help="The line that names a table's columns; 0 for none.")
@@ -91,20 +100,28 @@ def adopt(
     plan: str | None,
     date: str | None,
     history: str | None,
+    access: Literal["open", "closed"] | None,
     **read_as: Any,
 ) -> None:
     """Record a result, or a history, from elsewhere.
 
     \b
     findings adopt F1 coef ~/project/coefficients.csv
+    findings adopt F1 runs 'results/{model}_seed{seed}.json'
+    findings adopt F1 runs    # again, from the same place
     findings adopt F1 --history history.yaml
     """
     if history and not name:
         say(f"Adopted. The next version of {study} is {findings.adopt_history(study, history)}.")
-    elif name and file and not history:
-        _print_run(study, findings.adopt(study, name, file, plan=plan, date=date, read_as=findings.ReadAs(**read_as)))
+    elif name and not history:
+        _print_run(
+            study,
+            findings.adopt(
+                study, name, file, plan=plan, date=date, access=access or None, read_as=findings.ReadAs(**read_as)
+            ),
+        )
     else:
-        raise click.UsageError("Give either NAME and FILE, or --history FILE.")
+        raise click.UsageError("Give either NAME and PATH, or --history FILE.")
 
 
 @main.command()

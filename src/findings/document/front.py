@@ -35,7 +35,11 @@ class Data(Form):
 
 
 class FrontMatter(Form):
-    title: str
+    title: str = ""
+    """A tracked manuscript has its own."""
+    manuscript: str = ""
+    pdf: str = ""
+    """Paths from the top of the workspace."""
     summary: str = ""
     authors: Several[str] = []
     fields: Several[str] = []
@@ -44,6 +48,9 @@ class FrontMatter(Form):
     outcome: Outcome | None = None
     values: dict[Name, str] = {}
     given: dict[str, str] = {}
+    open: Several[str] = []
+    closed: Several[str] = []
+    """Results whose files are to be published, and results of which only the hash is."""
     treats: Several[Treats] = []
     reading: dict[str, Read] = {}
     data: Several[Data] = []

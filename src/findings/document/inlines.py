@@ -3,10 +3,12 @@
 import re
 from dataclasses import dataclass, replace
 
+from findings.base.comments import TEX_COMMENT
 from findings.base.maths import to_mathml
 from findings.base.problems import FindingsError, MistakeError, Problem
 from findings.checks.catalogue import OF_PASSAGES
 from findings.checks.evaluation import Bound, Evaluated, evaluate_bindings
+from findings.checks.rule import Check
 from findings.document import citations
 from findings.document.draft import Draft, fault
 from findings.document.rows import DataRow, Derived
@@ -49,19 +51,32 @@ def typeset(draft: Draft, passage: Passage | Prepared, row: DataRow | None = Non
     evaluated = evaluate_bindings(
         found.passage, found.mentions, found.bindings, draft.grounds, row.variables if row else None
     )
+    faults = faults_in(draft, evaluated, OF_PASSAGES if found.mentions or found.passage.marks else [])
+    return Typesetter(draft, evaluated, faults, row).inlines(found.passage.marks, 0, len(found.passage.text.value))
+
+
+def faults_in(draft: Draft, evaluated: Evaluated, checks: list[Check[Evaluated]]) -> dict[object, Problem]:
+    """Report what the rules find, and give each binding's or number's first error."""
     faults: dict[object, Problem] = {
-        binding: draft.report(binding.range, error, "bad-span") for binding, error in evaluated.failures.items()
+        binding: draft.report(binding.range, _with_entry(error, binding), "bad-span")
+        for binding, error in evaluated.failures.items()
     }
-    for check in OF_PASSAGES if found.mentions or found.passage.marks else ():
+    for check in checks:
         for about, problem in check.problems(evaluated):
             draft.problems.extend([problem])
             if problem.severity == "error":
                 faults.setdefault(about, problem)
     draft.passages.append(evaluated)
-    return _Typesetter(draft, evaluated, faults, row).inlines(found.passage.marks, 0, len(found.passage.text.value))
+    return faults
 
 
-class _Typesetter:
+def _with_entry(error: MistakeError | FindingsError, binding: Binding) -> MistakeError | FindingsError:
+    if isinstance(error, MistakeError) and binding.entry:
+        return MistakeError(error.message, f"{error.hint} Its source is given at {binding.entry}.".strip(), error.code)
+    return error
+
+
+class Typesetter:
     def __init__(self, draft: Draft, evaluated: Evaluated, faults: dict[object, Problem], row: DataRow | None) -> None:
         self.draft = draft
         self.evaluated = evaluated
@@ -96,10 +111,12 @@ class _Typesetter:
         while self.loose and self.loose[-1].start < end:
             mention = self.loose.pop()
             if mention.start >= start:
-                text, problem = mention.printed.text, self.faults.get(mention)
-                marked = fault(problem, [text]) if problem else nodes.Number(text, "given", self.given[mention])
-                inlines, start = [*inlines, *self._words(start, mention.start), marked], mention.end
+                inlines, start = [*inlines, *self._words(start, mention.start), self._loose(mention)], mention.end
         return inlines + self._words(start, end)
+
+    def _loose(self, mention: Mention) -> nodes.Inline:
+        text, problem = mention.printed.text, self.faults.get(mention)
+        return fault(problem, [text]) if problem else nodes.Number(text, "given", self.given[mention])
 
     def _words(self, start: int, end: int) -> Inlines:
         text = self.text[start:end]
@@ -179,7 +196,7 @@ class _Typesetter:
             return [fault(problem, [binding.words])]
         if binding not in self.bound:
             derived = Derived(self.evaluated.values[binding], binding.argument, self.row)
-            return [self._number(derived.statement(derived.value.data), binding.argument)]
+            return [self._number(derived, derived.statement(derived.value.data), binding.argument)]
         inlines: Inlines = []
         done = mark.start
         for bound in self.bound[binding]:
@@ -191,24 +208,28 @@ class _Typesetter:
         printed, value = bound.mention.printed, bound.value
         if problem := self.faults.get(bound.mention):
             return fault(problem, [printed.text])
-        derived = Derived(value, bound.binding.argument, self.row, () if bound.item is None else (bound.item,))
+        derived = Derived(self.evaluated.values[bound.binding], bound.binding.argument, self.row)
+        derived = derived if bound.item is None else derived.item(bound.item)
         if self.row and is_missing(value.data):
             return MISSING
         stated = derived.statement(print_like(value.data, printed) if self.row else printed.text)
         stated.hedged, stated.shift = printed.hedged, None if printed.after else printed.shift or None
-        return self._number(stated, (value.path if self.row else "") or bound.expression)
+        return self._number(derived, stated, (value.path if self.row else "") or bound.expression)
 
-    def _number(self, stated: Statement, expression: str) -> nodes.Number:
+    def _number(self, derived: Derived, stated: Statement, expression: str) -> nodes.Number:
         node = nodes.Number(
             stated.text, self.draft.roots.origin(stated.sources), expression, stated.value, stated.sources
         )
+        self.draft.shown.append(derived.value)
+        self.draft.drawn.append((node, derived))
         return self.draft.stating(node, stated if self.row else replace(stated, kind="number"))
 
     def _assertion(self, binding: Binding, words: Inlines) -> nodes.Inline:
         if problem := self.faults.get(binding):
             return fault(problem, words)
-        stated = Derived(self.evaluated.values[binding], binding.argument, self.row).statement("")
-        node = nodes.Assertion(words, binding.argument, stated.sources)
+        derived = Derived(self.evaluated.values[binding], binding.argument, self.row)
+        stated = derived.statement("")
+        self.draft.drawn.append((node := nodes.Assertion(words, binding.argument, stated.sources), derived))
         return self.draft.stating(node, replace(stated, kind="assertion"))
 
     def _maths(self, mark: Mark) -> nodes.Maths:
@@ -220,7 +241,7 @@ class _Typesetter:
                 maths.tex += "{" + to_tex(plain(checked)) + "}"
             else:
                 maths.tex += self.text[piece[0] : piece[1]]
-        maths.tex = maths.tex.strip()
+        maths.tex = (TEX_COMMENT.sub("", maths.tex) if mark.argument == "display" else maths.tex).strip()
         if re.search(r"\]\s*\{\s*(\?|= )", maths.tex):
             hint = "Put the whole formula inside the span instead."
             raise MistakeError("this span cannot stand inside maths", hint, "bad-span")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Annotated, ClassVar, Literal
 
 from findings.base.stored import Constrained
-from findings.ledger.entry import Hash
+from findings.ledger.entry import Hash, Time
 from findings.record.reading import Layout, ReadAs
 from findings.record.words import CorrectionType, VerdictState
 
@@ -35,6 +35,8 @@ class Lock:
     kind: ClassVar[str] = "lock"
     plan: Name
     sha256: Hash
+    in_hand: list[Hash] = field(default_factory=list)
+    """Of the files that already lay where its outputs go."""
     decisions: list[Decision] = field(default_factory=list)
 
 
@@ -46,7 +48,7 @@ class Input:
     stored: bool
     executable: bool = False
     in_folder: bool = False
-    """A file of data whose name is private: `path` is its folder's, and the hash is of its name with its hash."""
+    """Its name is private: `path` is its folder's, and the hash is of its own hash with its name."""
 
 
 @dataclass
@@ -60,7 +62,7 @@ class Start:
     bracketed: bool
     """The work was done outside the product, between `--start` and `--finish`."""
     old_outputs: dict[str, int]
-    """When each output that already existed was written, in nanoseconds."""
+    """When each output that already existed was written, in nanoseconds; for a folder, its newest file."""
 
 
 @dataclass
@@ -79,8 +81,11 @@ class Output:
     """Whether this entry stores the bytes. If not, they are public only once a version has opened them."""
     access: Access | None = None
     """What the author asked for, if anything."""
+    ignored: bool = False
+    """Git ignored the file where it was adopted from."""
     files: int | None = None
-    """For a folder, how many files it has. Its hash is then that of its `FolderContents`."""
+    """For a folder, how many files it has. `sha256` is then of its `FolderContents`, which the entry stores,
+    and `original` of its files' keys and its pattern. It is never `stored`: versions open its files one by one."""
 
 
 @dataclass
@@ -99,6 +104,8 @@ class Adoption:
     output: Output
     plan: Name | None
     reported_date: Day | None
+    written: Time | None = None
+    """When the file was last changed, by its file system; for a folder, its oldest file."""
     decisions: list[Decision] = field(default_factory=list)
 
 
@@ -116,10 +123,7 @@ class Tracked:
     """A manuscript that is checked where it lives. The version's document holds only the text that a reader sees."""
 
     sources: dict[str, Hash]
-    """By path from the workspace. These files are hashed and not stored."""
-    bindings: Hash
-    pdf: Hash | None = None
-    """The author's own, without annotations or attachments."""
+    """By path from the workspace, with `numbers.yaml` among them. These files are hashed and not stored."""
 
 
 @dataclass

@@ -33,6 +33,10 @@ def figure_file(figure: nodes.Chart | nodes.Image) -> str:
     return f"figures/figure-{figure.number}{suffix if suffix in ('.png', '.jpg', '.jpeg') else '.svg'}"
 
 
+def author_pdf_file(number: str) -> str:
+    return f"{number}-manuscript.pdf"
+
+
 def data_file(chart: nodes.Chart) -> str:
     return f"figures/figure-{chart.number}.csv"
 
@@ -46,9 +50,9 @@ def rows_shown(chart: nodes.Chart) -> str:
 def make_figures(dossier: Dossier, fetch: Fetch, fonts: Sequence[Path]) -> Figures:
     figures = Figures()
     for chart in find(dossier.document.prose, nodes.Chart):
-        if not (dossier.withdrawals and dossier.is_withdrawn(sources_of(chart))):
+        if chart.data.rows and not (dossier.withdrawals and dossier.is_withdrawn(sources_of(chart))):
             figures.drawings[chart.id] = draw(chart.plot, fonts)
-            figures.files[figure_file(chart)] = figures.drawings[chart.id].encode()
+            figures.files[figure_file(chart)] = _signed(figures.drawings[chart.id], dossier, chart)
             figures.files[data_file(chart)] = as_csv(chart.data)
     for image in find(dossier.document.prose, nodes.Image):
         if image.sha256 not in dossier.withdrawals:
@@ -56,7 +60,15 @@ def make_figures(dossier: Dossier, fetch: Fetch, fonts: Sequence[Path]) -> Figur
             if image.path.lower().endswith(".pdf"):
                 data = pdf_to_svg(data, image.path)
             figures.files[figure_file(image)] = data
+    if (pdf := dossier.document.author_pdf) and pdf not in dossier.withdrawals:
+        figures.files[author_pdf_file(dossier.number)] = fetch(pdf)
     return figures
+
+
+def _signed(drawing: str, dossier: Dossier, chart: nodes.Chart) -> bytes:
+    """With its sources' hashes, so that withdrawing the drawing of one result does not forbid the same of another."""
+    hashes = " ".join(digest for name in chart.data.sources if (digest := dossier.source_hash(name)))
+    return f"{drawing}<!-- {hashes} -->\n".encode() if hashes else drawing.encode()
 
 
 def sources_of(tree: object) -> list[str]:

@@ -12,12 +12,16 @@ from findings.base.stored import to_data
 from findings.record import nodes
 from findings.record.document import Verdict
 from findings.record.nodes import find, plain
-from findings.render.figures import Figures
+from findings.render.figures import Figures, author_pdf_file
 from findings.render.sections.apparatus import apparatus
+from findings.render.sections.folders import file_urls, files_in
 from findings.render.sections.sources import bibtex, page_url, result_url
 from findings.render.sections.status import moment
 from findings.render.theme import Theme
 from findings.render.writers.html import HtmlWriter
+
+_CLOSED = "Closed: only its hash is published, so you can check this number only if you have the file."
+_CLOSED_FILE = "It needs a closed file of this folder, so you can check it only if you have that file."
 
 
 def finding_page(dossier: Dossier, figures: Figures, settings: Settings, theme: Theme, *, archived: bool) -> bytes:
@@ -44,7 +48,10 @@ def finding_page(dossier: Dossier, figures: Figures, settings: Settings, theme: 
         url=page_url(dossier, settings, versioned=archived),
         # A draft's errors may be ones that stop its PDF.
         has_pdf=not (is_withdrawn or dossier.problems),
+        author_pdf=author_pdf_file(dossier.number) if author_pdf_file(dossier.number) in figures.files else "",
+        is_tracked=bool(document.manuscript),
         has_numbers=parts.has_numbers,
+        has_closed=any(dossier.is_closed(n.sources, n.expression) for n in find(document.prose, nodes.Number)),
         authors=parts.authors,
         licence=document.licence,
         fields=document.fields,
@@ -55,7 +62,7 @@ def finding_page(dossier: Dossier, figures: Figures, settings: Settings, theme: 
         credit=html(parts.credit),
         opening=[(key, title, html(words)) for key, title, words in parts.opening],
         contents=[(h.id, plain(h.children)) for h in document.body if isinstance(h, nodes.Heading) and h.level == 2],
-        body=Markup(writer.blocks(document.body)),
+        body=Markup(writer.blocks([*parts.preface, *document.body])),
         footnotes=[Markup(writer.blocks(footnote)) for footnote in document.footnotes],
         sections=[(section.id, section.title, Markup(writer.blocks(section.blocks))) for section in parts.sections],
         bibtex=bibtex(dossier, settings),
@@ -80,13 +87,25 @@ def _sources(dossier: Dossier, root: str) -> dict[str, dict[str, Any]]:
         }
         plan_facts = found[run.plan]["facts"][:1] if run.plan in found else [("Plan", "none")]
         found[name] = {"facts": [*facts.items(), *plan_facts]}
-        if output.sha256 not in dossier.withdrawals:
+        if folder := dossier.folders.get(name):
+            found[name]["facts"][0] = ("Folder", f"{output.path}: {files_in(dossier, output)}")
+            found[name] |= {"closed": _CLOSED_FILE} if folder.closed else {}
+            if folder.open:
+                files = [[folder.records[key], root + url] for key, url in file_urls(dossier, name).items()]
+                found[name] |= {"name": name, "file": output.path, "entry": run.entry, "files": files}
+            continue
+        if dossier.is_closed([name]):
+            found[name]["facts"].insert(1, ("Access", _CLOSED))
+        if dossier.has_file(output.sha256):
             url = root + result_url(dossier, output)
             found[name] |= {"name": name, "file": output.path, "url": url, "entry": run.entry}
     for number, pin in document.pins.items():
         for output in pin.outputs:
             facts = {"Finding": number, "File": output.path, "SHA-256": output.sha256, "Version’s entry": pin.version}
+            facts |= {"Access": _CLOSED} if output.sha256 in dossier.closed and output.files is None else {}
             found[f"{number}.{output.name}"] = {"facts": list(facts.items())}
+            if output.sha256 in dossier.closed and output.files is not None:
+                found[f"{number}.{output.name}"]["closed"] = _CLOSED_FILE
     return found
 
 
@@ -126,7 +145,9 @@ def finding_record(dossier: Dossier) -> bytes:
         "standing": dossier.standing,
         "tally": tally(document.verdicts),
         "claims": [{"id": claim.id, "text": plain(claim.children), "basis": claim.basis} for claim in document.claims],
-        "numbers": [vars(n) for n in find(document.prose, nodes.Number) if not dossier.is_withdrawn(n.sources)],
+        "numbers": [
+            vars(n) for n in find(document.prose, nodes.Number) if not dossier.is_withdrawn(n.sources, n.expression)
+        ],
         **{key: list(map(to_data, getattr(document, key))) for key in ("plans", "runs")},
         "verdicts": [
             to_data(verdict) | ({"comparisons": []} if is_gone(verdict) else {}) for verdict in document.verdicts
@@ -134,6 +155,13 @@ def finding_record(dossier: Dossier) -> bytes:
         "forecasts": [
             to_data(forecast) for forecast in document.forecasts if not dossier.is_withdrawn(forecast.sources)
         ],
+        **({"checked": document.coverage[0], "of": document.coverage[1]} if document.manuscript else {}),
+        "closed": sorted(dossier.closed),
+        "open_files": {
+            name: [vars(folder.open[key]) | {"url": f"../{url}"} for key, url in file_urls(dossier, name).items()]
+            for name, folder in dossier.folders.items()
+            if name in document.results
+        },
         "versions": [to_data(filing) for filing in dossier.filings],
         "mentions": [vars(mention) for mention in dossier.mentions],
     }

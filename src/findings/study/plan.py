@@ -7,10 +7,12 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
+from findings.base.comments import without_comments
 from findings.base.files import decode
 from findings.base.forms import Form, Several, validate
 from findings.base.yaml import Loaded, front_matter, typed
 from findings.evidence.syntax import is_name
+from findings.record.events import Access
 from findings.record.reading import ReadAs
 from findings.record.words import Role
 
@@ -27,6 +29,11 @@ def relative_path(text: str) -> str:
     return PurePosixPath(text.replace("\\", "/")).as_posix()
 
 
+def _output_path(text: str) -> str:
+    """A last slash says that it is a folder, before there is one to see."""
+    return relative_path(text) + "/" * text.endswith(("/", "\\"))
+
+
 def _command(text: str) -> str:
     if "\0" in text or not (words := shlex.split(text)):
         raise ValueError("the command is empty")
@@ -40,15 +47,21 @@ RelativePath = Annotated[str, AfterValidator(relative_path)]
 
 
 class OutputFile(Form):
-    path: RelativePath
+    path: Annotated[str, AfterValidator(_output_path)]
     separator: str | None = None
     decimal: Literal["point", "comma"] | None = None
     header: Annotated[int, Field(ge=0)] | None = None
     sheet: str | None = None
+    open: bool = False
+    closed: bool = False
 
     @classmethod
     def expand(cls, data: Any) -> Any:
         return {"path": data} if isinstance(data, str) else data
+
+    @property
+    def access(self) -> Access | None:
+        return "closed" if self.closed else "open" if self.open else None
 
     @property
     def read_as(self) -> ReadAs:
@@ -94,3 +107,9 @@ class Plan(Form):
 def parse_plan(data: bytes, shown: str) -> tuple[Plan, Loaded]:
     loaded, _, _ = front_matter(decode(data, shown), shown, "command: …")
     return validate(Plan, loaded), loaded
+
+
+def as_locked(data: bytes, shown: str) -> bytes:
+    """What is stored of a plan's file: all but its comments."""
+    text = decode(data, shown)
+    return data if (bare := without_comments(text)) == text else bare.encode()

@@ -4,8 +4,12 @@
 - A failed planted verdict voids that run, until a plan that `repairs` it passes its own planted verdicts.
 - A kill that failed in any run that stands still counts, until a later run of a plan that `answers` it
   passes its own kills.
+- Since edition 2, neither counts if its result was in hand when its plan was locked.
+- Where a result is closed and not to hand, its rules are as they were recorded.
 """
 
+import ast
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
@@ -14,15 +18,17 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from findings.base.problems import FindingsError, MistakeError, Problem
-from findings.evidence.syntax import free_names, parse
+from findings.evidence.syntax import parse
 from findings.evidence.values import Lazy, Value
 from findings.ledger.store import UnavailableError, WithdrawnError, withdrawn_error
 from findings.record.document import Forecast, Run, Verdict
 from findings.record.events import Output
 from findings.record.words import Role, VerdictState
+from findings.study.closed import ClosedError
+from findings.study.decisions import names_in, results_of
 from findings.study.evidence import Evidence, Locked
 from findings.study.forecasts import expected_numbers, read_forecast
-from findings.study.plan import parse_plan
+from findings.study.plan import Rule, parse_plan
 from findings.study.rules import read_rule
 
 
@@ -37,9 +43,16 @@ class Reading:
     problems: list[Problem] = field(default_factory=list)
     lacking: UnavailableError | None = None
     """Why some of its rules could not be read off here."""
+    undecided: list[Problem] = field(default_factory=list)
+    """For the rules among those of which there is no record either."""
+    misrecorded: list[str] = field(default_factory=list)
+    """The rules whose recorded state is not what their results give."""
 
     def states(self, role: Role) -> set[VerdictState]:
         return {verdict.state for verdict in self.verdicts if verdict.role == role}
+
+    is_partial: bool = False
+    """Of results that were replaced before the plan's others came. Only its failed kills count."""
 
     @property
     def stands(self) -> bool:
@@ -50,21 +63,35 @@ class Verdicts:
     def __init__(self, evidence: Evidence) -> None:
         self.evidence = evidence
         self.readings = self._read_all()
-        self.latest = {reading.plan: reading for reading in self.readings}
+        self.latest = {reading.plan: reading for reading in self.readings if not reading.is_partial}
         self.answered: dict[str, Reading] = {}
         """For each plan that another answers, the reading that does."""
         for name, reading in self.latest.items():
             for earlier in self.readings:
                 repaired = earlier.plan in evidence.plans[name].plan.repairs and earlier.run.void
-                if repaired and reading.states("planted") == {"passed"} and self._precedes(earlier, reading):
+                if repaired and reading.states("planted") == {"passed"} and self._may_settle(earlier, reading):
                     earlier.run.repaired_by = name
         for name, reading in self.latest.items():
-            if reading.stands and reading.states("kill") == {"passed"}:
+            if reading.stands and reading.states("kill") == {"passed"} and evidence.plans[name].plan.answers:
                 self.answered |= dict.fromkeys(evidence.plans[name].plan.answers, reading)
 
-    def _precedes(self, earlier: Reading, later: Reading) -> bool:
+    def _may_settle(self, earlier: Reading, later: Reading, verdict: Verdict | None = None) -> bool:
         order = self.evidence.timeline.order
-        return order[earlier.run.entry] < order[later.run.entry]
+        # A study brought from elsewhere has every result before every lock, and its page says so.
+        is_fair = not earlier.run.after_lock or not self.came_late(later)
+        if verdict and verdict.state == "untestable" and not is_fair:
+            # A misspelt path may be mended with the result in hand, provided that its bar stays.
+            mended = {self._but_for_paths(other) for other in later.verdicts if other.role == "kill"}
+            is_fair = self._but_for_paths(verdict) in mended
+        return order[earlier.run.entry] < order[later.run.entry] and is_fair
+
+    def _but_for_paths(self, verdict: Verdict) -> str:
+        outputs = "|".join(self.evidence.plans[verdict.plan].plan.outputs)
+        return re.sub(rf"(?<![\w.])(?:{outputs})\b(?:\.\w+|\['[^']*'\])*", "_", ast.unparse(parse(verdict.rule)))
+
+    def came_late(self, reading: Reading) -> bool:
+        kills = (rule for rule in self.evidence.plans[reading.plan].plan.verdicts.values() if rule.role == "kill")
+        return self.evidence.edition > 1 and self.evidence.was_in_hand(reading.run, list(map(names_in, kills)))
 
     def _read_all(self) -> list[Reading]:
         readings: list[Reading] = []
@@ -85,19 +112,33 @@ class Verdicts:
             if _needed(locked) <= results.keys() and not goes_on:
                 readings.append(self._read(locked, run, results))
                 fresh.clear()
+            elif self.evidence.edition > 1 and following and any(new.name in fresh for new in following.outputs):
+                kills = {key: rule for key, rule in locked.plan.verdicts.items() if rule.role in ("kill", "planted")}
+                ready = {key: rule for key, rule in kills.items() if names_in(rule) & _needed(locked) <= results.keys()}
+                if ready and not goes_on:
+                    readings.append(replace(self._read(locked, run, results, ready), is_partial=True))
         return readings
 
-    def _read(self, locked: Locked, run: Run, results: dict[str, Output]) -> Reading:
+    def _read(
+        self, locked: Locked, run: Run, results: dict[str, Output], rules: dict[str, Rule] | None = None
+    ) -> Reading:
         name = locked.record.name
         makers: dict[str, Any] = self.evidence.makers(results)
         makers[PurePosixPath(locked.file).stem] = makers[name]
         reading = Reading(name, run, Lazy(makers))
-        for key, rule in locked.plan.verdicts.items():
+        for key, rule in (rules or locked.plan.verdicts).items():
             verdict = Verdict(name, key, rule.label, rule.role, rule.rule, "untestable", run.entry, [])
+            hashes = [output.sha256 for output in results_of(rule, results)]
+            recorded = self.evidence.decisions.get((locked.record.sha256, key, *hashes))
             try:
                 verdict.state, verdict.comparisons = read_rule(rule, name, locked.plan.outputs, reading.roots)
+                if recorded not in (None, verdict.state):
+                    reading.misrecorded.append(key)
             except WithdrawnError as error:
                 reading.lacking = error
+            except ClosedError as error:
+                reading.lacking, verdict.state = reading.lacking or error, recorded or "untestable"
+                reading.undecided += error.problems if recorded is None else ()
             except FindingsError as error:
                 reading.problems += error.problems
             except MistakeError as mistake:
@@ -121,19 +162,16 @@ class Verdicts:
     def counted(self) -> list[Verdict]:
         counted = []
         for reading in self.readings:
-            is_latest = reading is self.latest[reading.plan]
+            is_latest = reading is self.latest.get(reading.plan)
+            is_lost = isinstance(reading.lacking, WithdrawnError) or bool(reading.undecided)
             for verdict in reading.verdicts:
                 against = verdict.role == "kill" and verdict.state != "passed"
                 # Withdrawing the file of a failed run must not erase its kill either.
-                survives = (
-                    against
-                    and reading.stands
-                    and (verdict.state == "failed" or isinstance(reading.lacking, WithdrawnError))
-                )
+                survives = against and reading.stands and (verdict.state == "failed" or is_lost)
                 if is_latest or survives:
                     verdict.earlier = not is_latest
                     answer = self.answered.get(verdict.plan) if against else None
-                    verdict.answered_by = answer.plan if answer and self._precedes(reading, answer) else None
+                    verdict.answered_by = answer.plan if answer and self._may_settle(reading, answer, verdict) else None
                     counted.append(verdict)
         return counted
 
@@ -163,7 +201,10 @@ class Verdicts:
     @property
     def problems(self) -> list[Problem]:
         current = (reading for name, reading in self.latest.items() if not self._replaced(name))
-        return [problem for reading in current for problem in reading.problems] + self._forecasts[1]
+        found = [problem for reading in current for problem in reading.problems] + self._forecasts[1]
+        closed = (reading.lacking for reading in self.latest.values() if isinstance(reading.lacking, ClosedError))
+        found += [problem for error in closed for problem in error.problems]
+        return found + [problem for reading in self.readings for problem in reading.undecided]
 
     def lacking(self, plans: set[str]) -> UnavailableError | None:
         """Why not all of these plans' rules and forecasts can be read off here, if they cannot."""
@@ -218,5 +259,4 @@ class Verdicts:
 
 
 def _needed(locked: Locked) -> set[str]:
-    texts = [text for rule in locked.plan.verdicts.values() for text in (rule.rule, rule.requires) if text]
-    return {name for text in texts for name in free_names(parse(text))} & locked.plan.outputs.keys()
+    return {name for rule in locked.plan.verdicts.values() for name in names_in(rule)} & locked.plan.outputs.keys()

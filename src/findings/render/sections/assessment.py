@@ -26,6 +26,7 @@ _NEXT_RUNG: dict[Rung, str] = {
     "law candidate": "There is no higher rung.",
     "killed": "The claim did not survive its test.",
 }
+_MOST_LISTED = 12
 _NEVER_CHECKED = "No program checks that the analysis is sound, or that the words follow from the numbers."
 
 
@@ -50,7 +51,7 @@ def claims(dossier: Dossier) -> Section:
 def _numbers_of(dossier: Dossier, claim: nodes.Claim) -> str:
     numbers = [number for number in find(claim, nodes.Number) if number.origin == "result"]
     sources = sorted({source for number in numbers for source in number.sources})
-    if dossier.is_withdrawn(sources):
+    if any(dossier.is_withdrawn(number.sources, number.expression) for number in numbers):
         return "Evidence withdrawn"
     if next(find(claim, nodes.Fault), None):
         return "Fails the check"
@@ -161,13 +162,29 @@ def rung(dossier: Dossier) -> Section:
     return Section("rung", "Where the claim stands", blocks)
 
 
+def _on_closed_files(dossier: Dossier, numbers: list[nodes.Number]) -> Inlines:
+    if not (resting := [number for number in numbers if dossier.is_closed(number.sources, number.expression)]):
+        return []
+    names = sorted({name for number in resting for name in number.sources if dossier.is_closed([name])})
+    names = [f"closed files of {name}" if name in dossier.folders else name for name in names]
+    texts = list(dict.fromkeys(number.text for number in resting))
+    which = listed([*texts[:_MOST_LISTED], *["others"] * (len(texts) > _MOST_LISTED)])
+    return [
+        f"{counted(len(resting), 'number rests', 'numbers rest')} on {listed(names)}, "
+        f"of which only the hash is published: {which}. "
+        "They were checked at filing. Whoever has the files can check them again with ",
+        nodes.Code("findings verify --inputs DIR"),
+        ".",
+    ]
+
+
 def checked(dossier: Dossier) -> Section:
     document = dossier.document
     counted_kinds = (nodes.Assertion, nodes.Fault, nodes.Quoted, nodes.Image)
     kinds = {kind: sum(1 for _ in find(document.prose, kind)) for kind in counted_kinds}
     numbers = list(find(document.prose, nodes.Number))
-    lost = [number for number in numbers if dossier.is_withdrawn(number.sources)]
-    origins = [number.origin for number in numbers if not dossier.is_withdrawn(number.sources)]
+    lost = [number for number in numbers if dossier.is_withdrawn(number.sources, number.expression)]
+    origins = [number.origin for number in numbers if not dossier.is_withdrawn(number.sources, number.expression)]
     unread = sum(reference.depth not in ("read", "run") for reference in document.references)
     verified = {
         ("number matches its result file", "numbers match their result files"): origins.count("result"),
@@ -178,12 +195,15 @@ def checked(dossier: Dossier) -> Section:
     unchecked = {
         ("span or block fails the check", "spans or blocks fail the check"): kinds[nodes.Fault],
         ("number rests on withdrawn evidence", "numbers rest on withdrawn evidence"): len(lost),
+        ("number has no source", "numbers have no source"): origins.count("unsourced"),
         ("number is only declared by the author", "numbers are only declared by the author"): origins.count("given"),
         ("passage quotes numbers from elsewhere", "passages quote numbers from elsewhere"): kinds[nodes.Quoted],
         ("figure is a file, hashed but not read", "figures are files, hashed but not read"): kinds[nodes.Image],
         ("reference is not recorded as read in full", "references are not recorded as read in full"): unread,
     }
     caveat = [_NEVER_CHECKED] if numbers else []
+    if document.manuscript:
+        caveat.insert(0, "Numbers inside the manuscript’s figures, and numbers in words, are not read.")
     facts = []
     for label, counts, rest, own in (
         ("Verified", verified, [], document.statements.get("verified")),
@@ -195,4 +215,6 @@ def checked(dossier: Dossier) -> Section:
             sentences.append(["The author adds: ", *own])
         if sentences:
             facts.append(Fact(label, joined(sentences, " ")))
+    if closed := _on_closed_files(dossier, numbers):
+        facts.insert(1, Fact("Closed files", closed))
     return Section("checked", "Verified and not checked", [Facts(facts)] if facts else [])

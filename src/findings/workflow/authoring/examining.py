@@ -1,9 +1,13 @@
 """One working paper, held to its recorded evidence and to the files in its folder."""
 
+import dataclasses
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
+from typing import TYPE_CHECKING
 
 from findings.base.files import decode, real, replace
-from findings.base.problems import FindingsError, Problems, refusal
+from findings.base.problems import FindingsError, Problem, Problems, refusal
 from findings.document.analysis import MAX_PAPER_BYTES, Analysis, analyse, with_columns
 from findings.manuscript.text import Source
 from findings.study import freshness
@@ -12,6 +16,11 @@ from findings.study.verdicts import Verdicts
 from findings.workflow.authoring.glyphs import missing_glyph_problems
 from findings.workflow.authoring.library import WorkingLibrary
 from findings.workspace.folder import Study
+
+if TYPE_CHECKING:
+    from findings.document.tracked.tracking import Tracking
+
+_STOP_FILING = ("closed-evidence", "stale-pdf")
 
 
 @dataclass
@@ -22,6 +31,8 @@ class Examined:
     problems: Problems = field(default_factory=Problems)
     analysis: Analysis | None = None
     """None when the paper could not be read at all."""
+    grave_notes: list[Problem] = field(default_factory=list)
+    """Those that stop filing, silenced or not."""
     made_from: list[str] = field(default_factory=list)
     """The working files that the document was made from, or would have been if they existed."""
 
@@ -30,8 +41,15 @@ class Examined:
         return self.library.figures.get(digest) or self.study.ledger.object(digest)
 
     def passed(self) -> Analysis:
-        self.problems.stop_on_errors()
+        if obstacles := self.obstacles:
+            others = (found for found in self.problems if found.code not in (*_STOP_FILING, "unchecked-number"))
+            raise FindingsError(*Problems([*obstacles, *others]))
         return self.readable()
+
+    @property
+    def obstacles(self) -> list[Problem]:
+        """What stops filing: errors, results that are not here to be checked, and a stale PDF."""
+        return [*self.problems.errors, *(dataclasses.replace(found, severity="error") for found in self.grave_notes)]
 
     def readable(self) -> Analysis:
         if not self.analysis:
@@ -39,28 +57,45 @@ class Examined:
         return self.analysis
 
 
-def examine(study: Study) -> Examined:
+def examine(study: Study, reword: Callable[[str], str] = str) -> Examined:
     """What `check`, `bind`, `serve` and `file` all know of a paper. It depends only on the study's snapshot."""
     evidence = Evidence(study.timeline, study.number)
     examined, problems = Examined(study, evidence, WorkingLibrary(study, evidence)), Problems()
-    for check_files in (freshness.check_plans, freshness.check_results, freshness.check_inputs):
+    for check_files in (
+        freshness.check_plans,
+        freshness.check_results,
+        freshness.check_origins,
+        freshness.check_inputs,
+    ):
         with problems.catching(study.paper):
             check_files(evidence, study.snapshot, problems)
     with problems.catching(study.paper), study.snapshot.recording() as reads:
-        source = Source(study.snapshot.text(study.paper, MAX_PAPER_BYTES), study.paper)
+        source = Source(reword(study.snapshot.text(study.paper, MAX_PAPER_BYTES)), study.paper)
         try:
-            examined.analysis = analysis = analyse(source, Verdicts(evidence), examined.library)
+            examined.analysis = analysis = analyse(source, Verdicts(evidence), examined.library, partial(_track, study))
         except FindingsError as error:
             raise FindingsError(*with_columns(source, error.problems)) from None
         problems.extend(analysis.problems)
         settings, document = study.workspace.settings, analysis.document
         document.authors, document.licence = document.authors or settings.authors, settings.licence
-        examined.made_from = study.snapshot.files_in(reads)
-        problems.extend(missing_glyph_problems(study, source, document))
+        if analysis.front.pdf:
+            from findings.workflow.authoring.author_pdf import add_author_pdf
+
+            problems.extend(add_author_pdf(study, analysis, examined.library.figures))
+        # A manuscript is not written for our PDF, which shows a character that no font has by its code.
+        problems.extend(() if analysis.tracking else missing_glyph_problems(study, source, document))
+    examined.made_from = study.snapshot.files_in(reads)
+    examined.grave_notes = [found for found in problems if found.code in _STOP_FILING]
     with problems.catching():
         problems = Problems(study.workspace.unsilenced(problems))
     examined.problems = problems
     return examined
+
+
+def _track(study: Study, path: str) -> "Tracking":
+    from findings.workflow.authoring.tracked import track
+
+    return track(study, path)
 
 
 def save(study: Study, source: Source, text: str) -> None:

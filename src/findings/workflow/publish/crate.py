@@ -12,6 +12,8 @@ from findings.base.files import sha256
 from findings.base.problems import MistakeError
 from findings.record import nodes
 from findings.record.nodes import find, plain
+from findings.study.listings import top_of
+from findings.study.origins import ELSEWHERE
 from findings.workspace.folder import Study
 
 
@@ -20,12 +22,17 @@ def crate(study: Study) -> bytes:
     if not (version := timeline.latest) or not (document := timeline.document(version)):
         raise MistakeError("a crate holds a filed version", f"Run `findings file {study.number}` first.")
     dossier = gather(timeline, study.number, document, max(timeline.versions), cited=True)
-    stored = {"paper.md": version.data.paper, "document.json": version.data.document}
+    stored = {"paper.md": version.data.paper, "document.json": ledger.standing_for(version.data.document)}
     stored |= {f"{study.number}.pdf": version.data.pdf, "receipt.json": version.data.receipt}
-    stored |= document.plan_files
+    stored |= document.plan_files | ({"manuscript.pdf": document.author_pdf} if document.author_pdf else {})
     stored |= {image.path: image.sha256 for image in find(document.prose, nodes.Image)}
     for output, run in document.results.values():
-        stored |= {file.path: file.sha256 for file in run.inputs if file.stored} | {output.path: output.sha256}
+        stored |= {file.path: file.sha256 for file in run.inputs if file.stored}
+        if folder := dossier.folders.get(output.name):
+            top = f"results/{output.name}" if output.path.startswith(ELSEWHERE) else top_of(output.path)
+            stored |= {f"{top}/{member.path}": member.sha256 for member in folder.open.values()}
+        elif output.sha256 not in dossier.closed:
+            stored[output.path] = output.sha256
     files = {_in_crate(study.number, path): ledger.object(h) for path, h in stored.items() if h not in ledger.withdrawn}
     files["ro-crate-metadata.json"] = _metadata(dossier, files, document.authors, document.licence)
     with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:

@@ -11,10 +11,11 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from findings.base.problems import FindingsError, refusal, suggest
+from findings.base.problems import FindingsError, Problem, refusal, suggest
 from findings.record.document import Verdict
+from findings.study.listings import names_many
+from findings.workflow.runs.attempt import Attempt
 from findings.workflow.runs.process import parameters_json
-from findings.workflow.runs.running import Attempt
 from findings.workspace.folder import Where
 
 _LIBRARIES = ("numpy", "pandas", "polars", "scipy", "sklearn", "statsmodels", "torch", "jax")
@@ -29,6 +30,7 @@ class ActiveRun:
         """The study's folder, from which the plan's paths start."""
         self.verdicts: list[Verdict] = []
         """Read off when the block ends."""
+        self.notes: list[Problem] = []
 
     def save(self, name: str, value: Any) -> Path:
         """Write one of the plan's outputs: dicts, lists, numpy values and data frames, or a matplotlib figure."""
@@ -37,6 +39,9 @@ class ActiveRun:
             raise refusal(attempt.shown, "this run has ended", "Save inside the `with findings.run(…)` block.")
         if name not in attempt.files:
             raise refusal(attempt.shown, f"this plan has no output called {name}", suggest(name, attempt.files))
+        if names_many(self.folder, path := attempt.locked.plan.outputs[name].path):
+            hint = f"Write each of its files yourself, as {path} from the run's `folder`."
+            raise refusal(attempt.shown, f"the output {name} is a folder", hint)
         file = attempt.files[name]
         try:
             _write(file, value)
@@ -51,17 +56,18 @@ def run(number: str, plan: str, *, workspace: Where = None) -> Iterator[ActiveRu
     """Record the block as a run of a locked plan. If it raises, the run is failed and earlier results are put back."""
     attempt = Attempt(number, plan, workspace)
     loaded = {name: str(getattr(sys.modules[name], "__version__", "")) for name in _LIBRARIES if name in sys.modules}
-    attempt.start([], {"python": platform.python_version()} | loaded)
-    active = ActiveRun(attempt)
-    try:
-        with attempt.guarding_results():
-            yield active
-            outputs = attempt.collect()
-    finally:
-        active._is_open = False
-    report = attempt.finish(outputs)
-    active.verdicts = report.verdicts
-    if report.problems:
+    with attempt.alone():
+        attempt.start([], {"python": platform.python_version()} | loaded)
+        active = ActiveRun(attempt)
+        try:
+            with attempt.guarding_results():
+                yield active
+                outputs = attempt.collect()
+        finally:
+            active._is_open = False
+        report = attempt.finish(outputs)
+    active.verdicts, active.notes = report.verdicts, report.problems
+    if any(problem.severity == "error" for problem in report.problems):
         raise FindingsError(*report.problems)
 
 
