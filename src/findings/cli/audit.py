@@ -80,9 +80,7 @@ def _print_disagreements(report: "AuditReport", lists_all: bool) -> None:
         say(f"  {table}\n  {held} {_files(files)}.")
         shown = cells if lists_all or len(cells) <= _MOST_CELLS + 1 else cells[:_MOST_CELLS]
         for cell in shown:
-            say(
-                f"    line {cell.line}: {cell.text} in the paper, {cell.candidates[0].shown} in the results: {cell.context}"
-            )
+            say(f"    line {cell.line}: {cell.text}, but the results have {cell.candidates[0].shown}: {cell.context}")
         say(f"    and {len(cells) - len(shown)} more, which --all lists\n" if shown != cells else "")
 
 

@@ -1,5 +1,6 @@
 """What the matcher gives back. The search used floats; here each number is held to its exact value."""
 
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
 
 from findings.base.problems import MistakeError
@@ -14,7 +15,8 @@ from findings.matching.places import Place
 from findings.matching.superseded import with_other_runs
 
 _MOST_CANDIDATES = 5
-_RANKS: dict[State, int] = {"disagrees": 3, "matches": 2, "possible": 1, "unsourced": 0}
+_PARTS = {"spread": ["spread"], "low": ["lower end"], "high": ["upper end"]}
+_RANKS: dict[State, int] = {"matches": 3, "disagrees": 2, "possible": 1, "unsourced": 0}
 
 
 @dataclass
@@ -46,16 +48,23 @@ class Match:
 
 
 def matches_of(index: FactIndex, traces: Traces) -> dict[Mention, Match]:
-    found = [_match(place, with_other_runs(index, place, trace)) for place, trace in traces.items()]
-    # A macro's number is one number, however often it is used.
-    strongest: dict[object, Match] = {}
-    for match in sorted(found, key=lambda match: (match.state == "matches", _RANKS[match.state])):
-        strongest[_definition(match.mention)] = match
-    return {
-        match.mention: replace(best, mention=match.mention, headings=match.headings)
-        for match in found
-        if (best := strongest[_definition(match.mention)])
-    }
+    uses: dict[object, list[tuple[Match, bool]]] = defaultdict(list)
+    for place, trace in traces.items():
+        uses[_definition(place.mention)].append((_match(place, with_other_runs(index, place, trace)), trace.is_firm))
+    found = {}
+    for own in uses.values():
+        best = _agreed(own)
+        found |= {use.mention: replace(best, mention=use.mention, headings=use.headings) for use, _ in own}
+    return found
+
+
+def _agreed(uses: list[tuple[Match, bool]]) -> Match:
+    """A macro's number is one number, however often it is used. What a whole table says of it counts first."""
+    heard = [use for use, is_firm in uses if is_firm and use.state != "possible"] or [use for use, _ in uses]
+    votes = Counter((use.state, use.candidates[0].value) for use in heard if use.candidates)
+    best = max(heard, key=lambda use: (_RANKS[use.state], use.candidates and votes[use.state, use.candidates[0].value]))
+    is_disputed = best.state == "matches" and any(use.state == "disagrees" for use in heard)
+    return replace(best, state="possible") if is_disputed else best
 
 
 def _definition(mention: Mention) -> object:
@@ -82,7 +91,7 @@ def _match(place: Place, trace: Trace) -> Match:
         state if candidates else "unsourced",
         list(candidates.values()),
         trace.stale_table and state == "disagrees",
-        place.headings,
+        (*place.headings, *_PARTS.get(place.role, ())) if place.at else place.headings,
     )
 
 

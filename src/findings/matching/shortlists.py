@@ -10,10 +10,12 @@ from findings.matching.facts.index import COLUMN, FactIndex
 from findings.matching.facts.naming import Likelihoods, Naming
 from findings.matching.facts.sheets import Floats, Ints
 from findings.matching.places import NEAR_SHARE, ROUNDING, Place
+from findings.matching.words import words_of
 
 WINDOW = 8
 """Units of the last digit, on each side, over which the crowding of values is measured."""
 _MOST_FITTING, _MOST_NEAR = 12_000, 3_000
+_SUMMARISING = words_of("mean median sd se sum min max range overall across all pooled best worst")
 _MOST_KEPT = 500
 """Of the facts that fit, of those in the window and of those further off."""
 
@@ -127,7 +129,7 @@ def _bounded(place: Place, index: FactIndex) -> tuple[Ints, Ints]:
 
 
 def _plausibility(place: Place, index: FactIndex, facts: Ints, powers: Ints) -> Floats:
-    """How readily each would be printed in this way: its unit, its sign, and a count with decimals."""
+    """How readily each would be printed in this way: its unit, its sign, a count with decimals, a mean not called one."""
     readiness = np.zeros(len(facts))
     for power, weight in place.powers.items():
         readiness[powers == power] = weight
@@ -136,6 +138,8 @@ def _plausibility(place: Place, index: FactIndex, facts: Ints, powers: Ints) -> 
         readiness[values > 0] *= 0.2
     else:
         readiness[values < 0] *= 0.1 if printed.sign else 0.4
+    if not place.at and not place.role and all(place.words.get(word, 0) < 0.2 for word in _SUMMARISING):
+        readiness[index.is_overall[facts] & ~index.is_whole[facts]] *= 0.25
     if place.has_fraction or place.is_percent:
         is_whole = index.is_whole[facts] & (abs(values) > 1) & (powers == 0)
         readiness[is_whole] *= np.where(index.is_count[facts[is_whole]], 0.02, 0.5)

@@ -17,6 +17,8 @@ from findings.matching.formulas import Formula, computed, literal
 REPEAT = re.compile(
     r"(?i)(?:.*[_ .])?(?:seed|run|fold|rep|repeat|replicate|repetition|trial|iter|iteration)(?:[_ ]?(?:id|idx|index))?"
 )
+_COEFFICIENT = re.compile(r"(?i)estimate|coef\w*|beta|log_?(?:or|hr|odds)|(?:conf|ci)[._](?:low|high|lower|upper)")
+"""Such a column may be on the log scale, and printed as a ratio."""
 _MOST_COLUMNS = 300
 _MOST_NESTING = 2
 _LONGEST_LABEL = 120
@@ -173,7 +175,8 @@ class Quantity:
 
     def formula(self, row: int, cell: str) -> Formula:
         found = Formula(cell, self.column.cells[row])
-        return found if is_number(found.value) else computed(self.template, found)
+        is_plain = is_number(found.value) and (self.measure.is_quoted or self.template == "{0}")
+        return found if is_plain else computed(self.template, found)
 
     def over(self, rows: list[int], table: str, tests: list[str]) -> tuple[str, list[Any]]:
         """The values that these rows have, and how to spell them."""
@@ -190,6 +193,8 @@ def filtered(table: str, tests: list[str]) -> str:
 def quantities_in(column: ResultColumn) -> Iterator[Quantity]:
     if column.is_numeric:
         yield Quantity(column, Measure(column.path), column.sizes)
+        if _COEFFICIENT.fullmatch(column.path[-1]) and (abs(np.nan_to_num(column.sizes)) < 10).all():
+            yield Quantity(column, Measure(column.path, "odds hazard ratio", 0.03), np.exp(column.sizes), "exp({0})")
     elif column.quotes_numbers:
         found = [quoted_numbers(c) if isinstance(c, str) else [c] * is_number(c) for c in column.cells]
         for at in range(max(map(len, found))):

@@ -81,6 +81,8 @@ class FactIndex:
     def _weigh(self) -> None:
         self.measure_weight: Floats = np.array([measure.weight for measure in self.measures], float)
         own = np.array([record.weight for record in self.records], float)
+        self.is_overall = self.is_summary & (own[self.record] < 1)
+        """It summarises different things, and not the repeats of one."""
         totals = np.bincount(self.origin, own[self.record] * self.measure_weight[self.measure], len(self.origins))
         patterns = [re.sub(r"\d+", "", origin.name) for origin in self.origins]
         alike = Counter(patterns)
