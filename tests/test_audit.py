@@ -351,3 +351,33 @@ def test_results_of_any_shape_give_only_true_expressions(data):
     for found in match(paper, [m for passage in paper.passages() for m in mentions_in(passage)], {"run": data}):
         for candidate in found.candidates:
             assert evaluate(candidate.expression, {"run": Value(data)}).data == candidate.value
+
+
+def test_a_caption_that_names_one_dataset_is_not_matched_to_another(folder):
+    rows = [
+        ("ridge", 0.6421, 0.3115),
+        ("lasso", 0.6915, 0.2548),
+        ("forest", 0.7794, 0.1983),
+        ("boosting", 0.8139, 0.1377),
+    ]
+    scores = {
+        place: {row[0]: {"recall": row[at]} for row in rows} for at, place in enumerate(("harbour", "glacier"), 1)
+    }
+    table = "| Model | Recall |\n|---|---|\n" + "".join(f"| {name} | {recall:.3f} |\n" for name, recall, _ in rows)
+    for place, is_matched in (("Harbour", True), ("Glacier", False)):
+        numbers = states(folder, f"{table}\n: Scores on {place}.\n", {"scores.json": json.dumps(scores)})
+        assert {number.state == "matches" for number in numbers.values()} == {is_matched}
+
+
+def test_a_macro_is_listed_once_at_its_definition(folder):
+    write_results(folder, {"scores.csv": SCORES})
+    body = r"The forest's recall was \forestRecall\%. We repeat: \forestRecall\%."
+    folder.write(
+        "paper.tex",
+        "\\documentclass{article}\n\\newcommand{\\forestRecall}{77.94}\n\\begin{document}\n"
+        + body
+        + "\n\\end{document}\n",
+    )
+    assert [(n.line, n.state, n.value) for n in findings.audit("paper.tex", ["results"]).numbers] == [
+        (2, "matches", 0.77941)
+    ]

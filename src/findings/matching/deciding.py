@@ -1,5 +1,6 @@
 """From the case for each number to its state. The bar rises with how often numbers that are not there would pass it."""
 
+import math
 from collections import defaultdict
 from collections.abc import Mapping
 
@@ -160,8 +161,9 @@ def _is_slip(place: Place, weighing: Weighing) -> bool:
         return False
     value = weighing.rival.value
     is_mistyped = place.units_from(value) <= NEAR_UNITS or abs(abs(value) - place.swapped) < place.unit / 2
-    # Counts that are merely alike, such as two sample sizes, are common.
-    if weighing.rival.probability < _LEAST_RIVAL or not (is_mistyped or place.has_fraction):
+    # It is common to be merely like another count, or like a round value such as chance.
+    may_be_stale = place.has_fraction and abs(math.remainder(value, 100 * place.unit)) > place.unit / 1000
+    if weighing.rival.probability < _LEAST_RIVAL or not (is_mistyped or may_be_stale):
         return False
     odds = _SLIP_ODDS_IN_TABLE if place.at else _SLIP_ODDS if is_mistyped else _STALE_ODDS
     return weighing.slip >= odds * (weighing.chance + weighing.support / 2)

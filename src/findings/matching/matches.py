@@ -51,7 +51,7 @@ def matches_of(index: FactIndex, traces: Traces) -> dict[Mention, Match]:
     uses: dict[object, list[tuple[Match, bool]]] = defaultdict(list)
     for place, trace in traces.items():
         uses[_definition(place.mention)].append((_match(place, with_other_runs(index, place, trace)), trace.is_firm))
-    found = {}
+    found: dict[Mention, Match] = {}
     for own in uses.values():
         best = _agreed(own)
         found |= {use.mention: replace(best, mention=use.mention, headings=use.headings) for use, _ in own}

@@ -129,7 +129,7 @@ def _bounded(place: Place, index: FactIndex) -> tuple[Ints, Ints]:
 
 
 def _plausibility(place: Place, index: FactIndex, facts: Ints, powers: Ints) -> Floats:
-    """How readily each would be printed in this way: its unit, its sign, a count with decimals, a mean not called one."""
+    """How readily each would be printed so: its unit, its sign, a count with decimals, a mean not called one."""
     readiness = np.zeros(len(facts))
     for power, weight in place.powers.items():
         readiness[powers == power] = weight

@@ -170,7 +170,7 @@ class TableTracing:
         hits = [hit for fit in block.fits[ROWS].values() for hit in fit.hits]
         at = search.cells[0].place.at
         assert at
-        strays = sum(self.headings[at.table].is_anothers(cell.place, support.fact) for cell, support in hits)
+        strays = sum(self.headings[at.table].is_of_another_row(cell.place, support.fact) for cell, support in hits)
         # Where no heading names its facts, a block has only its digits to stand on.
         words = [(cell.place, self.index.words(support.fact)) for cell, support in hits]
         by_row = sum(not own.isdisjoint(place.row_words) for place, own in words)

@@ -1,24 +1,48 @@
-"""What a table's own headings rule out."""
+"""What a table's own headings and its caption rule out."""
 
 from collections import Counter
 
-from findings.matching.facts.index import FactIndex
+from findings.matching.facts.index import COLUMN, FactIndex
 from findings.matching.places import Place
 from findings.matching.words import words_of
 
-_HEARD = 0.5
+_HEARD, _CAPTIONED = 0.5, 0.3
+_MOST_SIBLINGS = 200
+
+
+def _first_word(label: str) -> str:
+    return next((word for word in words_of(label) if word.isalpha() and len(word) > 2), "")
 
 
 class RowHeadings:
     def __init__(self, index: FactIndex, places: list[Place]) -> None:
         self.index = index
         self.headings = [frozenset(words) for words in dict.fromkeys(place.row_words for place in places)]
+        self.headed = {word for place in places for word in (*place.row_words, *place.column_words)}
         counts = Counter(word for heading in self.headings for word in heading)
         self.telling = {word for word, count in counts.items() if count <= len(self.headings) / 2}
 
     def is_anothers(self, place: Place, fact: int) -> bool:
+        return fact >= 0 and (self.is_of_another_row(place, fact) or self._is_of_another_table(place, fact))
+
+    def _is_of_another_table(self, place: Place, fact: int) -> bool:
+        """Whether the caption names a sibling of the fact, such as another model, and nothing names the fact's own."""
+        index = self.index
+        if len(siblings := index.members(COLUMN, index.kin[COLUMN, fact])) > _MOST_SIBLINGS:
+            return False
+        own = set(index.records[index.record[fact]].labels)
+        for sibling in siblings.tolist():
+            its = set(index.records[index.record[sibling]].labels)
+            if len(its - own) == len(own - its) == 1:
+                named, unnamed = (_first_word(*labels) for labels in (its - own, own - its))
+                is_captioned = place.words.get(named, 0) >= _CAPTIONED and named not in self.headed
+                if is_captioned and unnamed and unnamed != named and unnamed not in place.words:
+                    return True
+        return False
+
+    def is_of_another_row(self, place: Place, fact: int) -> bool:
         """Whether a fact has a label that heads another row, and lacks what heads this cell's."""
-        if fact < 0 or not (own := self.telling.intersection(place.row_words)) or own <= self.index.words(fact):
+        if not (own := self.telling.intersection(place.row_words)) or own <= self.index.words(fact):
             return False
         for label in self.index.records[self.index.record[fact]].labels:
             words = set(words_of(label))

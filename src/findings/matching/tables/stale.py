@@ -35,7 +35,7 @@ def trace_by_headings(tracing: TableTracing, places: list[Place]) -> None:
     differing = [place for place, lead in leads.items() if not place.fits(lead.value) and place in open_places]
     printed = {trace.leads[0].stored for trace in tracing.traces.values() if trace.leads and trace.state == "matches"}
     is_own = sum(leads[place].stored in printed for place in differing) <= _MOST_PRINTED_ELSEWHERE * len(differing)
-    is_stale = is_own and len(differing) >= max(_FEWEST_CELLS, len(leads) / 3)
+    is_stale = (is_own or len(fitting) >= _FEWEST_IN_COLUMN) and len(differing) >= max(_FEWEST_CELLS, len(leads) / 3)
     if not is_stale and len(fitting) < max(_FEWEST_IN_COLUMN, len(differing)):
         return
     # A spread is too short to be near anything, so it goes with the value before it.
