@@ -17,16 +17,17 @@ from findings.matching.weighing import Weighing
 
 _LOWEST_BAR = 2.5
 _MOST_BY_CHANCE = 0.08
-"""Of the matches outside tables, the share that decoys may equal. Most of those are settings, and are right anyway."""
+"""Of the matches outside tables, the share that decoys may equal."""
 _BAR_FOR_WHOLES, _BAR_FOR_CELLS, _BAR_FOR_LABELS = 1.6, 5, 16
 """Times the bar. A cell that no block has claimed, or a number in a heading, is seldom a result that was saved."""
-_STRONG = 15.0
+_OFFERED, _STRONG, _UNMISTAKABLE = 0.1, 15.0, 500.0
+"""Scores: worth showing to a person; seldom reached by chance; enough with nothing else."""
 _FEWEST_STRONG = 3
-_OFFERED = 0.1
+_LEAST_FOUND = 0.4
 _NAMED = 0.3
 """A value this probable before its digits were seen needs no long number to confirm it."""
-_UNMISTAKABLE = 500.0
 _LEAST_AGREEMENT, _LEAST_AGREEMENT_IF_VAGUE = 0.6, 0.9
+"""Where several values fit, the share of their probability that one must hold."""
 _OUTWEIGHED = 3.0
 """A slip need be only so much less likely than a fit to keep the number from matching."""
 _OVERSHADOWED = 15.0
@@ -49,9 +50,12 @@ def _bar(weighings: Mapping[Place, Weighing], traces: Traces) -> float:
     scores = np.array([weighing.score for weighing in weighings.values()])
     decoys = np.concatenate([weighing.decoys for weighing in weighings.values()])
     bar, firm = _LOWEST_BAR, sum(trace.is_firm for trace in traces.values())
-    while bar < 1e5 and (decoys >= bar).sum() / (2 * WINDOW) + min(
-        0.5, min(15, len(scores)) / bar
-    ) > _MOST_BY_CHANCE * ((scores >= bar).sum() + firm / 4):
+
+    def by_chance(bar: float) -> float:
+        # With few decoys, seeing none pass is no proof that none would.
+        return float((decoys >= bar).sum() / (2 * WINDOW) + min(0.5, min(_STRONG, len(scores)) / bar))
+
+    while bar < 1e5 and by_chance(bar) > _MOST_BY_CHANCE * ((scores >= bar).sum() + firm / 4):
         bar *= 1.3
     return bar
 
@@ -63,10 +67,8 @@ def decide(weighings: Mapping[Place, Weighing], tabled: TableTracing) -> None:
     is_related, bar = are_related(weighings, traces), _bar(weighings, traces)
     for place, weighing in weighings.items():
         offered = weighing.fitting if weighing.score > _OFFERED else []
-        doubt, is_found = (
-            doubts.get(place),
-            _matches(place, weighing, bar) and not _is_misnamed(tabled, place, offered[0]),
-        )
+        doubt = doubts.get(place)
+        is_found = _matches(place, weighing, bar) and not _is_misnamed(tabled, place, offered[0])
         if is_related and doubt and (place.is_near(doubt.value) or not is_found):
             traces[place] = Trace("disagrees", [doubt, *offered])
         elif is_related and is_found:
@@ -108,56 +110,39 @@ def _is_meant(tabled: TableTracing, place: Place, rival: Lead) -> bool:
 def _doubt_strays(weighings: Mapping[Place, Weighing], traces: Traces) -> None:
     """Where little else of its column is found, a cell that seems to be has more likely met a value by chance."""
     columns = defaultdict(list)
-    for place, trace in traces.items():
+    for place in traces:
         if place.at:
-            columns[place.at.table, place.at.column].append((place, trace))
+            columns[place.at.table, place.at.column].append(place)
     for cells in columns.values():
-        if len(cells) > 3 and sum(trace.state == "matches" for _, trace in cells) < 0.4 * len(cells):
-            for place, trace in cells:
-                if (
-                    place in weighings
-                    and trace.state != "unsourced"
-                    and weighings[place].score < _UNMISTAKABLE
-                    and weighings[place].support < _NAMED
-                ):
-                    offered = weighings[place].fitting
-                    traces[place] = Trace("possible" if offered else "unsourced", offered)
+        if len(cells) <= 3 or sum(traces[place].state == "matches" for place in cells) >= _LEAST_FOUND * len(cells):
+            continue
+        for place in cells:
+            weighing = weighings.get(place) if traces[place].state != "unsourced" else None
+            if weighing and weighing.score < _UNMISTAKABLE and weighing.support < _NAMED:
+                traces[place] = Trace("possible" if weighing.fitting else "unsourced", weighing.fitting)
+
+
+def _times_the_bar(place: Place) -> float:
+    if place.is_label:
+        return _BAR_FOR_LABELS
+    return _BAR_FOR_CELLS if place.at else 1 if place.has_fraction else _BAR_FOR_WHOLES
 
 
 def _matches(place: Place, weighing: Weighing, bar: float) -> bool:
-    needed = bar * (
-        _BAR_FOR_LABELS
-        if place.is_label
-        else _BAR_FOR_CELLS
-        if place.at
-        else 1
-        if place.has_fraction
-        else _BAR_FOR_WHOLES
-    )
-    is_named = (
-        (place.at or place.has_fraction)
-        and bar < 3 * _LOWEST_BAR
-        and weighing.support >= _NAMED
-        and weighing.score > _OFFERED
-        and not place.is_label
-    )
     is_overshadowed = weighing.rival and weighing.rival.probability > _OVERSHADOWED * weighing.support
-    is_outweighed = _OUTWEIGHED * weighing.slip > weighing.support or (is_overshadowed and weighing.score < _STRONG)
-    return bool(
-        (weighing.score >= needed or is_named)
-        and weighing.agreement >= (_LEAST_AGREEMENT_IF_VAGUE if place.is_vague else _LEAST_AGREEMENT)
-        and not is_outweighed
-    )
+    if _OUTWEIGHED * weighing.slip > weighing.support or (is_overshadowed and weighing.score < _STRONG):
+        return False
+    if weighing.agreement < (_LEAST_AGREEMENT_IF_VAGUE if place.is_vague else _LEAST_AGREEMENT):
+        return False
+    may_be_short = (place.at or place.has_fraction) and not place.is_label and bar < 3 * _LOWEST_BAR
+    is_named = may_be_short and weighing.support >= _NAMED and weighing.score > _OFFERED
+    return bool(is_named or weighing.score >= bar * _times_the_bar(place))
 
 
 def _is_slip(place: Place, weighing: Weighing) -> bool:
     assert weighing.rival
-    if (
-        place.is_vague
-        or place.is_label
-        or place.figures < 3 - bool(place.at)
-        or not (place.has_fraction or place.at or not place.is_round)
-    ):
+    is_precise = place.figures > 1 if place.at else place.figures > 2 and (place.has_fraction or not place.is_round)
+    if place.is_vague or place.is_label or not is_precise:
         return False
     value = weighing.rival.value
     is_mistyped = place.units_from(value) <= NEAR_UNITS or abs(abs(value) - place.swapped) < place.unit / 2

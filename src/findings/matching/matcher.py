@@ -35,6 +35,7 @@ from findings.matching.weighing import Weighing, weigh
 __all__ = ["Candidate", "Match", "match"]
 
 _CLEAN_BLOCK = 0.75
+"""The share of its cells that must fit for a block to be taken before anything else is tried."""
 _MOST_TRUST_IN_USE = 0.75
 """However many numbers come from a few files, the others keep the rest of their odds."""
 
@@ -54,21 +55,18 @@ def match(
     origins = origins_of(roots) if wanted else []
     if not any(np.isfinite(sheet.values).any() for origin in origins for sheet in origin.sheets):
         return [Match(mention, "unsourced") for mention in wanted]
-    places, _ = places_of(manuscript, _in_reading_order(manuscript, [*wanted, *known]))
+    places = places_of(manuscript, _in_reading_order(manuscript, [*wanted, *known]))
     tracing = _Tracing(FactIndex(origins), places)
     tracing.learn({place: known[place.mention] for place in places if place.mention in known}, roots)
     tracing.run()
-    found = matches_of(
-        tracing.index, {place: trace for place, trace in tracing.traces.items() if place.mention not in known}
-    )
+    traces = {place: trace for place, trace in tracing.traces.items() if place.mention not in known}
+    found = matches_of(tracing.index, traces)
     return [found[mention] for mention in wanted]
 
 
 def _in_reading_order(manuscript: Manuscript, mentions: list[Mention]) -> list[Mention]:
-    order = {
-        passage: at
-        for at, passage in enumerate(dict.fromkeys([*manuscript.passages(), *(m.passage for m in mentions)]))
-    }
+    passages = dict.fromkeys([*manuscript.passages(), *(mention.passage for mention in mentions)])
+    order = {passage: at for at, passage in enumerate(passages)}
     return sorted(mentions, key=lambda mention: (order[mention.passage], mention.start))
 
 

@@ -38,6 +38,8 @@ _ROLE_WORDS: dict[Role, dict[str, float]] = {
     "low": {"lo": 1.1, "min": 1.1, "ci": 1.1, "#0": 1.1},
     "high": {"hi": 1.1, "max": 1.1, "ci": 1.1, "#1": 1.1},
 }
+_BEFORE_SPREAD = re.compile(r"\s*(?:±|\+/-)\s*|\s*[(,]\s*(?:SD|SE|s\.d\.)\s*[=:]?\s*")
+_BEFORE_INTERVAL = re.compile(r"\s*[(\[,;]\s*(?:\d\d ?% ?)?(?:\w{2,3}[:,=]? ?)?[(\[]?")
 _DEFINED_AS = re.compile(r"\\([A-Za-z]+)\}?\s?\{[^{}]{0,8}$")
 
 
@@ -51,15 +53,14 @@ def grids_in(pieces: list[Piece]) -> Iterator[Grid]:
             yield from grids_in(piece.blocks)
 
 
-def places_of(manuscript: Manuscript, mentions: list[Mention]) -> tuple[list[Place], list[Grid]]:
+def places_of(manuscript: Manuscript, mentions: list[Mention]) -> list[Place]:
     places = [Place(mention, order) for order, mention in enumerate(mentions)]
     within: dict[Passage, list[Place]] = {}
     for place in places:
         within.setdefault(place.mention.passage, []).append(place)
     for own in within.values():
         _give_roles(own)
-    grids = list(grids_in([*manuscript.abstract, *manuscript.blocks]))
-    for number, grid in enumerate(grids):
+    for number, grid in enumerate(grids_in([*manuscript.abstract, *manuscript.blocks])):
         lay_out(number, grid, within)
     rarity = _rarity([*manuscript.passages(), *within])
     first_sentence = 0
@@ -76,35 +77,30 @@ def places_of(manuscript: Manuscript, mentions: list[Mention]) -> tuple[list[Pla
             r"command|\\def", source.value[max(0, defined.start() - 16) : defined.start()]
         ):
             place.hear(words_of(defined[1]), 1)
-    return places, grids
+    return places
 
 
 def _give_roles(places: list[Place]) -> None:
     text = places[0].mention.passage.text.value
     if text[: places[0].mention.start].strip() == "±":
         places[0].role = "spread"
-    for first, second in pairwise(places):
-        between = text[first.mention.end : second.mention.start] + second.mention.printed.sign * (
-            first.mention.end == second.mention.start
-        )
-        is_bracketed = re.search(r"(?:[\[(]|CI[:,=]? ?)$", first.mention.before(6)) and re.match(
-            r"[\]);]", second.mention.after(1)
-        )
-        if re.fullmatch(r"\s*(?:±|\+/-)\s*|\s*[(,]\s*(?:SD|SE|s\.d\.)\s*[=:]?\s*", between):
+    pairs = [(first, second, text[first.mention.end : second.mention.start]) for first, second in pairwise(places)]
+    for first, second, between in pairs:
+        if _BEFORE_SPREAD.fullmatch(between):
             first.role, second.role = first.role or "centre", "spread"
-        elif not first.role and (
-            re.fullmatch(r"\s*(?:[-–—]|to)\s*", between) or (is_bracketed and re.fullmatch(r"[,;]\s*", between))
-        ):
-            is_change = first.mention.before(6).endswith("from ") and "rang" not in first.mention.before(25)
-            first.role, second.role = ("", "") if is_change else ("low", "high")
-    for first, second in pairwise(places):
-        between = text[first.mention.end : second.mention.start]
-        if (
-            second.role == "low"
-            and not first.role
-            and re.fullmatch(r"\s*[(\[,;]\s*(?:\d\d ?% ?)?(?:\w{2,3}[:,=]? ?)?[(\[]?", between)
-        ):
+        elif not first.role and _are_ends(first.mention, second.mention, between or second.mention.printed.sign):
+            first.role, second.role = "low", "high"
+    for first, second, between in pairs:
+        if second.role == "low" and not first.role and _BEFORE_INTERVAL.fullmatch(between):
             first.role = "centre"
+
+
+def _are_ends(first: Mention, second: Mention, between: str) -> bool:
+    """Of an interval or a range, and not of a change "from 3 to 5"."""
+    if first.before(6).endswith("from ") and "rang" not in first.before(25):
+        return False
+    is_bracketed = re.search(r"(?:[\[(]|CI[:,=]? ?)$", first.before(6)) and second.after(1) in ("]", ")", ";")
+    return between.strip() in ("-", "–", "—", "to") or bool(is_bracketed and between.strip() in (",", ";"))
 
 
 def _rarity(passages: list[Passage]) -> dict[str, float]:

@@ -47,11 +47,9 @@ def weigh(shortlist: Shortlist, echoes: list[Lead], ties: list[Tie]) -> Weighing
     for other, _, _ in () if place.at or place.is_bound else ties:
         if other.mention.passage is place.mention.passage and other.size != place.size and not other.is_bound:
             is_claimed = abs(abs(values) - other.size) <= other.unit * ROUNDING
-            probabilities = np.where(
-                is_claimed & (other.unit < place.unit or (other.unit == place.unit) & ~fits),
-                probabilities * _CLAIMED,
-                probabilities,
-            )
+            # It has the better claim if it prints more digits, or if this one does not fit.
+            is_claimed &= (other.unit < place.unit) | ((other.unit == place.unit) & ~fits)
+            probabilities[is_claimed] *= _CLAIMED
     offsets = np.where(fits, 0, units.round()).clip(-WINDOW - 1, WINDOW + 1).astype(int)
     masses = np.bincount(offsets + WINDOW + 1, probabilities, 2 * WINDOW + 3)[1:-1]
     others, chance = np.delete(masses, WINDOW), 0.1 if place.is_bound else place.chance

@@ -43,14 +43,15 @@ def origins_of(roots: Mapping[str, Any]) -> list[Origin]:
     return [origin for origin in (*single.values(), *together) if origin.sheets]
 
 
+def _is_folder(data: Any) -> bool:
+    """Its keys are paths. A tracker's store among them has no suffix, and is a table of runs."""
+    is_listing = isinstance(data, Mapping) and all(is_readable(key) or is_table(data[key]) for key in data)
+    return is_listing and any(map(is_readable, data))
+
+
 def _files(roots: Mapping[str, Any]) -> Iterator[_File]:
     for root, data in roots.items():
-        if (
-            isinstance(data, Mapping)
-            and data
-            and all(is_readable(key) or "/" in key for key in data)
-            and any(map(is_readable, data))
-        ):
+        if _is_folder(data):
             for path in data:
                 name = str(PurePosixPath(path).with_suffix("")) if is_readable(path) else path
                 yield _File(f"{root}/{path}", f"{root}/{name}", ANCHOR + root + step(path), data[path])

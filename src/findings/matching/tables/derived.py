@@ -36,12 +36,8 @@ def derive(places: list[Place], traces: Traces, doubts: dict[Place, Lead]) -> No
             }
             if len(open_cells) > 1:
                 others = [_sourced(other, traces, doubts) for name, other in lines.items() if name != line]
-                _fit(
-                    open_cells,
-                    list(_rules([other for other in others if len(other) > 1][:_MOST_LINES], list(open_cells))),
-                    traces,
-                    doubts,
-                )
+                traced = [other for other in others if len(other) > 1][:_MOST_LINES]
+                _fit(open_cells, list(_rules(traced, list(open_cells))), traces, doubts)
 
 
 def _sourced(cells: dict[Hashable, Place], traces: Traces, doubts: dict[Place, Lead]) -> _Line:
