@@ -117,3 +117,18 @@ def test_refusals(expression, message):
     with pytest.raises(MistakeError) as raised:
         evaluate(expression, ROOTS)
     assert message in raised.value.message
+
+
+@pytest.mark.parametrize("odd", [None, {"g": None, "h": "x", "v": 1}])
+def test_a_filter_by_labels_gives_what_reading_every_row_gives(odd):
+    rows = [{"g": "abc"[at % 3], "h": "xy"[at % 2], "v": at} for at in range(120)] + [odd] * bool(odd)
+    roots = {"t": Value(rows, frozenset(["t"]))}
+    for test in (
+        'r.g == "b"',
+        'r.g == "b" and r["h"] == "x" and r.v > 50',
+        'r.g == "none"',
+        'r.g == "a" or r.h == "x"',
+    ):
+        quick, slow = (evaluate(f"sum(r.v for r in t if {start}({test}))", roots) for start in ("", "true and "))
+        assert (quick.data, quick.sources) == (slow.data, slow.sources)
+    assert evaluate('sum(r.v for r in t if r.g == "b" and r.h == "x")', roots).data == sum(range(4, 120, 6))

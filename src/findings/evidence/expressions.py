@@ -10,6 +10,7 @@ from typing import Any
 from findings.base.problems import MistakeError, suggest
 from findings.evidence import cell_text, functions, rows
 from findings.evidence.functions import number, truth
+from findings.evidence.lookup import rows_to_try
 from findings.evidence.syntax import CONSTANTS, Comprehension, free_names, parse
 from findings.evidence.values import NO_SOURCES, Sources, Value, describe, is_missing, spell
 
@@ -174,7 +175,8 @@ class _Evaluation:
     def loop(self, loops: list[ast.comprehension], variables: Variables, sources: set[str]) -> Iterator[Variables]:
         loop, source = loops[0], self.value(loops[0].iter, variables)
         sources.update(source.sources)
-        items, after_first = iter(source), 0
+        places, after_first = rows_to_try(loop, source.data), 0
+        items = iter(source) if places is None else map(source.child, places)
         for done, item in enumerate(items):
             self.bind(loop.target, item, variables)
             for condition in loop.ifs:
@@ -187,7 +189,12 @@ class _Evaluation:
             # The first round also pays for invariant work, so the pace is taken from later ones.
             after_first = after_first or self.steps
             spent = self.steps - after_first
-            self.spend(1, spent * len(source.data) // done if spent > _STEPS_BEFORE_PROJECTING and done > 2 else 0)
+            self.spend(
+                1,
+                spent * len(source.data if places is None else places) // done
+                if spent > _STEPS_BEFORE_PROJECTING and done > 2
+                else 0,
+            )
 
     def bind(self, target: ast.expr, item: Value, variables: Variables) -> None:
         if isinstance(target, ast.Name):

@@ -1,37 +1,25 @@
 """A result's keys and texts by their place in it, so that an expression can pick a row without publishing its name."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
 from findings.base.problems import MistakeError
+from findings.evidence.lookup import Same
 from findings.evidence.values import Value
-
-
-@dataclass(eq=False)
-class _Same:
-    """Data as the key of a cache."""
-
-    data: Any
-
-    def __hash__(self) -> int:
-        return id(self.data)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Same) and other.data is self.data
 
 
 def labels_of(data: Any) -> list[str]:
     """Each once, in the order of the file, with a key before its value."""
-    return _labels(_Same(data))
+    return _labels(Same(data))
 
 
 @lru_cache(maxsize=16)
-def _labels(whole: _Same) -> list[str]:
+def _labels(whole: Same) -> list[str]:
     found, pending = dict[str, None](), [whole.data]
     while pending:
-        data = item.data if isinstance(item := pending.pop(), Value) else item
+        item = pending.pop()
+        data = item.data if isinstance(item, Value) else item
         if isinstance(data, str):
             found[data] = None
         elif isinstance(data, Mapping):
