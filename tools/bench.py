@@ -173,7 +173,7 @@ def scale(root: Path) -> None:
             if "treats" not in paper.read_text():
                 paper.write_text(paper.read_text().replace("---\n", "---\ntreats: [{finding: F2, as: narrowed}]\n", 1))
             editing(paper)()
-            findings.correct("F3", "wording", "A sentence was missing.", workspace=folder)
+            findings.correct("F3", "scope", "A sentence was missing.", workspace=folder)
 
         timed(f"{size} filed findings, build after one correction", build, folder, correct, 3)
         timed(f"{size} filed findings, status", [*FINDINGS, "status"], folder, runs=3)

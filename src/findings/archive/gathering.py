@@ -16,7 +16,6 @@ from findings.record.correction import Correction
 from findings.record.document import Document
 from findings.record.events import Reproduction, Stamp, Withdrawal
 from findings.study.closed import is_public
-from findings.study.forecasts import score
 from findings.study.members import PublicFolder, hashes_within, public_folder
 from findings.study.timeline import Event, Timeline, ancestors, read_event, read_object
 
@@ -119,6 +118,9 @@ def gather(
 
     With `cited`, each version has its checkpoint, which costs a pass over the log.
     """
+    # Imported late: a build that finds nothing changed asks this module's questions, and must not pay for plans.
+    from findings.study.forecasts import score
+
     ledger, study = timeline.ledger, timeline.study or ""
     dossier = Dossier(study, number, document, version, rivals=timeline.rivals if version in timeline.versions else [])
     for count, event in timeline.versions.items():

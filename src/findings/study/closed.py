@@ -1,11 +1,11 @@
 """Results whose bytes are not in the ledger: where they are kept, and finding them again."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 
 from findings.base.files import read_limited, replace, sha256
 from findings.base.problems import Problem
-from findings.base.snapshot import observed
 from findings.base.stored import from_json
 from findings.evidence.readers import MAX_RESULT_BYTES
 from findings.ledger.entry import object_path
@@ -44,9 +44,14 @@ def keep(root: Path, data: bytes) -> None:
     replace(root / kept_path(sha256(data)), data, durable=True)
 
 
-@observed
 def opened(ledger: Ledger, study: str) -> frozenset[str]:
     """The results that a version of this study has made public."""
+    entries = ledger.of_study(study)
+    return _opened_by(ledger, study, entries[-1], len(entries)) if entries else frozenset()
+
+
+@lru_cache(maxsize=8)
+def _opened_by(ledger: Ledger, study: str, *_end_of_its_entries: object) -> frozenset[str]:
     return frozenset(digest for version in Timeline(ledger, study).events(Version) for digest in version.data.opened)
 
 

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,12 +14,12 @@ from findings.base.problems import MistakeError, Problem, refusal, suggest
 from findings.base.snapshot import Snapshot, Subject, observed, remembered
 from findings.ledger.entry import NUMBER_PATTERN
 from findings.ledger.store import Ledger
-from findings.ledger.writer import Writer, open_for_writing
 from findings.render.theme import Theme
-from findings.study.timeline import Timeline
 
 if TYPE_CHECKING:
     from findings.base.settings import Settings
+    from findings.ledger.writer import Writer
+    from findings.study.timeline import Timeline
 
 Where = str | os.PathLike[str] | None
 """A folder in the workspace; the current folder if None."""
@@ -76,7 +77,9 @@ class Workspace(Subject):
         return codes
 
     @contextmanager
-    def writing(self) -> Iterator[Writer]:
+    def writing(self) -> Iterator["Writer"]:
+        from findings.ledger.writer import open_for_writing
+
         with open_for_writing(self.root / "ledger", self.scratch / "ledger.lock", self.snapshot) as writer:
             self.ledger = writer
             yield writer
@@ -115,15 +118,28 @@ class Study:
         self.shown = f"studies/{number}"
         self.folder = workspace.root / self.shown
         self.paper = f"{self.shown}/paper.md"
-        self.timeline = Timeline(ledger, ledger.study_numbered(number))
+        self._id = ledger.study_numbered(number)
+        self._entries = ledger.of_study(self._id) if self._id else []
+
+    @cached_property
+    def timeline(self) -> "Timeline":
+        """Imported late, since a check that finds nothing changed needs none of the schemas."""
+        from findings.study.timeline import Timeline
+
+        return Timeline(self.ledger, self._id, self._entries)
+
+    @property
+    def _writer(self) -> "Writer":
+        from findings.ledger.writer import Writer
+
+        assert isinstance(self.ledger, Writer)
+        return self.ledger
 
     def record(self, data: object, objects: list[bytes | str]) -> str:
         """Append one event, after giving the study its permanent id if this is its first."""
-        assert isinstance(self.ledger, Writer)
-        return self.ledger.append(vars(type(data))["kind"], self.register(), data, objects)
+        return self._writer.append(vars(type(data))["kind"], self.register(), data, objects)
 
     def register(self) -> str:
-        assert isinstance(self.ledger, Writer)
         if not (study := self.ledger.study_numbered(self.number)):
-            self.ledger.append("number", study := os.urandom(16).hex(), number=self.number)
+            self._writer.append("number", study := os.urandom(16).hex(), number=self.number)
         return study
