@@ -381,3 +381,14 @@ def test_a_macro_is_listed_once_at_its_definition(folder):
     assert [(n.line, n.state, n.value) for n in findings.audit("paper.tex", ["results"]).numbers] == [
         (2, "matches", 0.77941)
     ]
+
+
+def test_a_number_is_not_matched_to_its_neighbours_source_for_having_its_digits(tmp_path):
+    rows = {"Hair loss": 0.573, "Sleep problems": 0.362, "Dyspnea": 0.371, "Cough": 0.218}
+    (tmp_path / "effects.csv").write_text("symptom,v\n" + "".join(f"{name},{v}\n" for name, v in rows.items()))
+    (tmp_path / "paper.md").write_text(
+        "Effects were large for tiredness (V = 0.573), sleep problems (V = 0.362), dyspnea (V = 0.371), "
+        "cough (V = 0.218) and hair loss (V = 0.573).\n"
+    )
+    states = [number.state for number in findings.audit(tmp_path / "paper.md", [tmp_path / "effects.csv"]).numbers]
+    assert states == ["possible", "matches", "matches", "matches", "matches"]

@@ -1,5 +1,6 @@
 """What the matcher gives back. The search used floats; here each number is held to its exact value."""
 
+import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
 
@@ -15,6 +16,8 @@ from findings.matching.places import Place
 from findings.matching.superseded import with_other_runs
 
 _MOST_CANDIDATES = 5
+_WORD = re.compile(r"[^\W\d_]{4,}")
+_BESIDE, _SENTENCE_START = 25, 30
 _PARTS = {"spread": ["spread"], "low": ["lower end"], "high": ["upper end"]}
 _RANKS: dict[State, int] = {"matches": 3, "disagrees": 2, "possible": 1, "unsourced": 0}
 
@@ -55,6 +58,7 @@ def matches_of(index: FactIndex, traces: Traces) -> dict[Mention, Match]:
     for own in uses.values():
         best = _agreed(own)
         found |= {use.mention: replace(best, mention=use.mention, headings=use.headings) for use, _ in own}
+    _doubt_twins(list(found.values()))
     return found
 
 
@@ -65,6 +69,20 @@ def _agreed(uses: list[tuple[Match, bool]]) -> Match:
     best = max(heard, key=lambda use: (_RANKS[use.state], use.candidates and votes[use.state, use.candidates[0].value]))
     is_disputed = best.state == "matches" and any(use.state == "disagrees" for use in heard)
     return replace(best, state="possible") if is_disputed else best
+
+
+def _doubt_twins(found: list[Match]) -> None:
+    """In "fatigue (0.57) or hair loss (0.57)" one value is not both: only the number beside its label keeps it."""
+    twins: dict[object, list[Match]] = {}
+    for match in found:
+        if match.state == "matches" and not match.mention.passage.headings:
+            key = match.mention.passage, match.mention.sentence[:_SENTENCE_START], match.candidates[0].expression
+            twins.setdefault(key, []).append(match)
+    for alike in (alike for alike in twins.values() if alike[1:]):
+        labels = set(_WORD.findall(alike[0].candidates[0].expression.lower()))
+        named = [labels.intersection(_WORD.findall(match.mention.before(_BESIDE).lower())) for match in alike]
+        for match, words in zip(alike, named, strict=True):
+            match.state = "possible" if any(named) and not words else match.state
 
 
 def _definition(mention: Mention) -> object:
