@@ -199,6 +199,16 @@ class Manuscript:
                 pending += [mark.aside for mark, _ in part.walk() if mark.aside][::-1]
 
 
+def grids_in(pieces: list[Piece]) -> Iterator[Grid]:
+    for piece in pieces:
+        if isinstance(piece, Grid):
+            yield piece
+        elif isinstance(piece, Listed):
+            yield from grids_in([block for item in piece.items for block in item])
+        elif isinstance(piece, Quotation | Footnote):
+            yield from grids_in(piece.blocks)
+
+
 def _parts_of(piece: Piece | None) -> list[Passage | Piece | None]:
     match piece:
         case Prose() | SectionTitle() | Display():

@@ -6,8 +6,7 @@ from collections.abc import Iterator
 
 from findings.base.problems import Problem
 from findings.manuscript.mentions import Mention
-from findings.manuscript.model import Grid, Manuscript, Passage
-from findings.matching.placing import grids_in
+from findings.manuscript.model import Grid, Manuscript, Passage, grids_in
 
 _SAYS_BEST = re.compile(r"(?i)\b(?:best|highest|lowest|top)\b")
 _SAYS_OTHERWISE = re.compile(r"(?i)signific|\bties?\b|\btied\b|within|excluding|second|runner|ours\b")

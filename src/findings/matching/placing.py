@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 
 from findings.manuscript.mentions import Mention
-from findings.manuscript.model import Footnote, Grid, Listed, Manuscript, Passage, Piece, Quotation
+from findings.manuscript.model import Manuscript, Passage, grids_in
 from findings.matching.places import Place, Role
 from findings.matching.tables.layout import lay_out
 from findings.matching.words import initials, located_words, words_of
@@ -41,16 +41,6 @@ _ROLE_WORDS: dict[Role, dict[str, float]] = {
 _BEFORE_SPREAD = re.compile(r"\s*(?:±|\+/-)\s*|\s*[(,]\s*(?:SD|SE|s\.d\.)\s*[=:]?\s*")
 _BEFORE_INTERVAL = re.compile(r"\s*[(\[,;]\s*(?:\d\d ?% ?)?(?:\w{2,3}[:,=]? ?)?[(\[]?")
 _DEFINED_AS = re.compile(r"\\([A-Za-z]+)\}?\s?\{[^{}]{0,8}$")
-
-
-def grids_in(pieces: list[Piece]) -> Iterator[Grid]:
-    for piece in pieces:
-        if isinstance(piece, Grid):
-            yield piece
-        elif isinstance(piece, Listed):
-            yield from grids_in([block for item in piece.items for block in item])
-        elif isinstance(piece, Quotation | Footnote):
-            yield from grids_in(piece.blocks)
 
 
 def places_of(manuscript: Manuscript, mentions: list[Mention]) -> list[Place]:

@@ -9,11 +9,10 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
 
-from findings.manuscript import model
 from findings.manuscript.anchored.sentences import Quotable, sentences_of, whole
 from findings.manuscript.anchored.wording import NUMBER, SLOT, label_key
 from findings.manuscript.mentions import Mention
-from findings.manuscript.model import Grid, Passage, Piece
+from findings.manuscript.model import Grid, Passage
 
 _MOST_LABELS = 4
 _COUNT_BEFORE = re.compile(r"\b[nN]\s*=\s*\Z")
@@ -143,14 +142,3 @@ class NamedGrid:
             last = heading if counts[heading] == 1 else last
             following.append(f"{heading} after {last}" if last != heading else heading)
         return [headings, following]
-
-
-def grids_in(blocks: list[Piece]) -> Iterator[Grid]:
-    for block in blocks:
-        match block:
-            case Grid() if block.rows and block.rows[0]:
-                yield block
-            case model.Listed():
-                yield from grids_in([inner for item in block.items for inner in item])
-            case model.Quotation() | model.Footnote():
-                yield from grids_in(block.blocks)

@@ -8,12 +8,12 @@ from findings.base.problems import Problem, Problems
 from findings.base.yaml import KeyPath
 from findings.manuscript.anchored.alignment import aligned
 from findings.manuscript.anchored.entries import CellAnswers, SentenceEntry, TableEntry, read_numbers
-from findings.manuscript.anchored.grids import NamedGrid, NamedLines, grids_in
+from findings.manuscript.anchored.grids import NamedGrid, NamedLines
 from findings.manuscript.anchored.locating import Quotables, Whereabouts
 from findings.manuscript.anchored.sentences import Quotable, sentences_of
 from findings.manuscript.anchored.wording import slots_of, wording_of
 from findings.manuscript.mentions import Mention
-from findings.manuscript.model import Manuscript, Passage
+from findings.manuscript.model import Manuscript, Passage, grids_in
 
 _MEND = "Copy its present words here, or delete this and run `findings bind` again."
 
@@ -43,7 +43,8 @@ class Placer:
         by_passage: dict[Passage, list[Mention]] = defaultdict(list)
         for mention in sorted(mentions, key=lambda mention: mention.start):
             by_passage[mention.passage].append(mention)
-        grids = [NamedGrid(grid, by_passage) for grid in grids_in([*manuscript.abstract, *manuscript.blocks])]
+        tables = grids_in([*manuscript.abstract, *manuscript.blocks])
+        grids = [NamedGrid(grid, by_passage) for grid in tables if grid.rows and grid.rows[0]]
         cells = {cell for grid in grids for cell in grid.cells}
         prose = (passage for passage in manuscript.passages() if passage in by_passage and passage not in cells)
         sentences = (sentence for passage in prose for sentence in sentences_of(passage, by_passage[passage]))

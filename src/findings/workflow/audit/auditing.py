@@ -12,10 +12,9 @@ from findings.evidence.printed import Printed
 from findings.evidence.values import Inequality
 from findings.manuscript.formats import read_manuscript
 from findings.manuscript.mentions import Mention, mentions_in
-from findings.manuscript.model import Manuscript, Passage
+from findings.manuscript.model import Manuscript, Passage, grids_in
 from findings.matching.emphasis import misplaced_emphasis
 from findings.matching.matcher import Candidate, Match, match
-from findings.matching.placing import grids_in
 from findings.workflow.audit.report import AuditedNumber, AuditedSource, AuditReport
 from findings.workflow.audit.results import GivenResults, read_results
 

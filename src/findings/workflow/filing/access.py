@@ -14,7 +14,6 @@ from findings.record.events import Output
 from findings.record.reading import Member
 from findings.study.evidence import Evidence
 from findings.study.folder import Folder, member_hash
-from findings.workflow.filing.closed_names import without_closed_names
 from findings.workflow.filing.disclosures import (
     AS_BEFORE,
     REPLACED,
@@ -29,7 +28,7 @@ from findings.workflow.filing.summaries import Use, why_no_summary
 from findings.workspace.folder import Study
 from findings.workspace.ignoring import is_ignored
 
-__all__ = ["Disclosure", "decide", "objects_to_open", "without_closed_names"]
+__all__ = ["Disclosure", "decide", "objects_to_open"]
 
 _CANNOT_REMAKE = "its recorded copy cannot be made again here"
 _FILE_IT_THERE = "File it where it was recorded, or record it again here."

@@ -13,30 +13,28 @@ from findings.kernel.account import Excerpt, excerpts
 from findings.kernel.evaluating import printed_of
 from findings.record import nodes
 from findings.record.nodes import CHECKED, find, plain
-from findings.record.statements import EDITION
+from findings.record.statements import EDITION, Statement
 
 
 def hide_labels(analysis: Analysis, closed: set[str]) -> None:
     """`bind` writes a tracked manuscript's expressions, and may have learnt that "Patient 1" is a row with a name."""
     document = analysis.document
     hider = _Hider(analysis, closed, published_words(analysis))
-    for number in find([document.title, document.body], nodes.Number):
-        if number.origin in CHECKED and not closed.isdisjoint(number.sources):
-            for stated in analysis.stated_by(number):
-                number.expression = stated.expression = hider.without_labels(stated.expression)
+    for number, stated in _on_closed_results(analysis, [document.title, document.body], closed):
+        number.expression = stated.expression = hider.without_labels(stated.expression)
 
 
 def hide_exact_values(analysis: Analysis, closed: set[str]) -> None:
     """A paper that says "> 100,000" or "about 900,000" of a closed result does not print its value."""
-    for number in find(analysis.document.prose, nodes.Number):
+    for number, stated in _on_closed_results(analysis, analysis.document.prose, closed):
+        if stated.kind in ("number", "cell") and (said := printed_of(stated)) and (said.relation or said.hedged):
+            number.value = stated.value = ""
+
+
+def _on_closed_results(analysis: Analysis, tree: object, closed: set[str]) -> Iterator[tuple[nodes.Number, Statement]]:
+    for number in find(tree, nodes.Number):
         if number.origin in CHECKED and not closed.isdisjoint(number.sources):
-            for stated in analysis.stated_by(number):
-                if (
-                    stated.kind in ("number", "cell")
-                    and (said := printed_of(stated))
-                    and (said.relation or said.hedged)
-                ):
-                    number.value = stated.value = ""
+            yield from ((number, stated) for stated in analysis.stated_by(number))
 
 
 def published_words(analysis: Analysis) -> str:

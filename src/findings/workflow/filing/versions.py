@@ -26,7 +26,6 @@ from findings.study.closed import is_public
 from findings.study.evidence import Evidence
 from findings.study.verdicts import Verdicts
 from findings.workflow.authoring.examining import Examined, examine
-from findings.workflow.authoring.tracked import source_hashes
 from findings.workflow.filing import access
 from findings.workflow.filing.access import Disclosure
 from findings.workflow.filing.closed_names import analysis_to_publish
@@ -162,10 +161,8 @@ def _as_written(examined: Examined, *, strict: bool = False) -> _Text:
         raise FindingsError(*(replace(found, severity="error") for found in examined.problems))
     results = access.decide(examined.study, examined.evidence, examined.passed())
     analysis, files = analysis_to_publish(examined, results), watched(examined.study, examined.made_from)
-    paper, notes = (
-        analysis.published.encode(),
-        [found for found in examined.problems if found.code != "unchecked-number"],
-    )
+    paper = analysis.published.encode()
+    notes = [found for found in examined.problems if found.code != "unchecked-number"]
     text = _Text(analysis.document, analysis.statements, paper, files, examined.library.figures, notes)
     text.results = results
     closed = {result.name for result in results if result.is_current and not result.is_opened}
@@ -173,6 +170,8 @@ def _as_written(examined: Examined, *, strict: bool = False) -> _Text:
         closed |= {f"{number}.{o.name}" for o in pin.outputs if not is_public(examined.study.ledger, pin.study, o)}
     hide_exact_values(analysis, closed)
     if analysis.tracking:
+        from findings.workflow.authoring.tracked import source_hashes
+
         text.manuscript = Tracked(source_hashes(examined.study, analysis.tracking))
         hide_labels(analysis, closed)
     text.opened = access.objects_to_open(examined.evidence, analysis.document.outputs, text.results)
