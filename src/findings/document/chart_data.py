@@ -86,7 +86,7 @@ class MarkReader:
 
     def _column(self, key: str, rows: list[DataRow]) -> list[Derived]:
         if key not in self.settings:
-            has_key = isinstance(first := rows[0].value.data, Mapping) and key in first and key != "by"
+            has_key = isinstance(first := rows[0].value.data, Mapping) and key in first and key not in ("by", "mean")
             has_key &= key != "label" or not self.hides_names
             return [Derived(row.value, "row", row).item(key) for row in rows] if has_key else []
         expression, path = self.settings[key]

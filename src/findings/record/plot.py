@@ -29,6 +29,8 @@ class Point:
     """In a rules chart, how the value must stand to the bar: <, <=, >, >=, == or !=."""
     state: str = ""
     """In a rules chart: passed, failed or untestable."""
+    mean: float | None = None
+    """In a band, the control's mean."""
 
 
 @dataclass
@@ -70,6 +72,12 @@ class Step:
     kind: StepKind
     title: str
     text: str = ""
+    follows: bool = False
+    """It comes after the step before it, though that is of its own kind."""
+    verdict: str = ""
+    """As plan.rule, where the state was read from a plan."""
+    state: str = ""
+    """That verdict's state. With no verdict it is the author's word, and can only be failed."""
 
 
 @dataclass
@@ -83,3 +91,5 @@ class Plot:
     diagonal: str | None = None
     """The label of the line y = x, where one is drawn."""
     steps: list[Step] = field(default_factory=list)
+    columns: int = 1
+    """How many panels stand side by side, where there is room."""

@@ -5,9 +5,10 @@ from pathlib import Path
 
 from findings.record.plot import Plot
 from findings.render.charts.coverage import missing_characters
+from findings.render.charts.drawing import Drawing
 from findings.render.charts.page import for_page, palette_css
 
-__all__ = ["draw", "for_page", "missing_characters", "palette_css"]
+__all__ = ["Drawing", "draw", "for_page", "missing_characters", "palette_css"]
 
 
 def draw(plot: Plot, fonts: Sequence[Path] = ()) -> str:
