@@ -9,8 +9,10 @@
 
 // Numbers, by where they come from.
 #let result(body) = body
-#let plan(body) = underline(stroke: (thickness: 0.4pt, paint: quiet, dash: "densely-dashed"), offset: 1.8pt, body)
-#let given(body) = underline(stroke: (thickness: 0.5pt, paint: quiet, dash: "dotted"), offset: 1.8pt, body)
+#let dashes = (plan: (thickness: 0.4pt, paint: quiet, dash: "densely-dashed"), given: (thickness: 0.5pt, paint: quiet, dash: "dotted"))
+#let plan(body) = underline(stroke: dashes.plan, offset: 1.8pt, body)
+#let given(body) = underline(stroke: dashes.given, offset: 1.8pt, body)
+#let unsourced(body) = text(fill: quiet)[#body#super[?]]
 
 #let muted(body) = text(fill: quiet, body)
 #let small-label(body) = text(size: 7.5pt, fill: quiet, tracking: 0.05em, weight: "semibold", upper(body))
@@ -19,6 +21,7 @@
 #let hash(digest) = mono(digest)
 #let code(source) = mono(source.split(" ").map(word => if word.len() > 36 { breakable(word) } else { word }).join(" "))
 #let aside(body, remark) = [#body #text(size: 0.85em, fill: quiet)[(#remark)]]
+#let underlined(body) = underline(offset: 3pt, stroke: 0.5pt, body)
 #let inserted(body) = text(fill: good, underline(offset: 1.8pt, body))
 #let deleted(body) = text(fill: bad, strike(body))
 #let fault(body) = highlight(fill: bad.lighten(85%), text(fill: bad, body))
@@ -43,13 +46,18 @@
   )
 }
 
-#let formula(tex, body) = math.equation(alt: tex, body.body)
+// A formula looks like its least checked number. No underline is drawn below maths, so it gets a box with one side.
+#let marked(origin, body) = if origin == none { body } else if origin == "unsourced" { unsourced(body) } else {
+  box(stroke: (bottom: dashes.at(origin)), outset: (bottom: 2.6pt), body)
+}
+#let formula(tex, body, origin: none) = marked(origin, math.equation(alt: tex, body.body))
 
 // An equation too wide for the page is set smaller, and keeps clear of its number.
-#let equation(number, tex, body) = block(width: 100%, layout(room => {
+#let equation(number, tex, body, origin: none) = block(width: 100%, layout(room => {
   let spare = room.width - if number == "" { 0pt } else { 56pt }
   set text(size: calc.min(1, spare / calc.max(1pt, measure(body).width)) * 1em)
-  math.equation(block: true, numbering: if number != "" { _ => number }, alt: tex, body.body)
+  let shown = if origin == none { body.body } else { marked(origin, box(math.equation(block: true, alt: tex, body.body))) }
+  math.equation(block: true, numbering: if number != "" { _ => number }, alt: tex, shown)
 }))
 
 #let caption-of(noun, number, body) = [#text(weight: "bold")[#noun #number.] #body]
@@ -75,6 +83,8 @@
 })
 
 #let tallest = 185mm
+#let widest = 156mm
+#let one-panel = 345pt
 #let drawing(path, alt, width) = if path == none [Evidence withdrawn.] else {
   align(center, image(path, alt: alt, width: width))
 }
@@ -90,7 +100,10 @@
   stroke: (top: hairline), inset: (top: 0.9em),
   {
     text(size: 9.5pt, caption-of("Figure", number, [#strong(title) #if takeaway != [] [\ #takeaway]]))
-    drawing(path, alt, calc.min(103mm, tallest / shape))
+    // Lettering is of one size in every chart, so a wider drawing is set wider.
+    context drawing(path, alt, if path != none {
+      calc.min(103mm * (measure(image(path)).width / one-panel), widest, tallest / shape)
+    })
     set text(size: 8pt, fill: quiet)
     facts(notes, gap: 0.55em)
     block(above: 0.7em, source)
@@ -101,7 +114,7 @@
 #let picture(path, number: 0, alt: "", caption: [], source: []) = floating({
   context {
     let own = if path == none { (width: 1pt, height: 1pt) } else { measure(image(path)) }
-    drawing(path, alt, own.width * calc.min(1, 156mm / own.width, tallest / own.height))
+    drawing(path, alt, own.width * calc.min(1, widest / own.width, tallest / own.height))
   }
   text(size: 9.5pt, caption-of("Figure", number, [#caption #text(size: 8pt, fill: quiet, source)]))
 })
@@ -120,7 +133,7 @@
 #let finding(
   title: [], plain-title: "", summary: [], plain-summary: "", authors: (), fields: (), site: "", number: "",
   version: "", date: none, url: "", licence: "", lang: "en", region: none, accent: blue, mark: "",
-  font: "", has-numbers: false, notices: (), status: (), credit: [], opening: (), body,
+  font: "", has-numbers: false, has-unsourced: false, notices: (), status: (), credit: [], opening: (), body,
 ) = {
   set document(title: plain-title, author: authors, description: plain-summary, keywords: fields, date: date)
   set text(font: (font, "Libertinus Serif").filter(name => name != ""), size: 10.7pt, lang: lang, region: region)
@@ -173,7 +186,9 @@
     }
     if has-numbers {
       text(size: 8pt, fill: quiet)[
-        Plain numbers are checked against result files, #plan[dashed ones] against the plan; #given[dotted ones] are only declared.
+        Plain numbers are checked against result files, #plan[dashed ones] against the plan; #given[dotted ones] are only
+        declared#if has-unsourced [, and #unsourced[grey ones] have no source].
+        Names, dates and a formula’s own constants are not checked.
       ]
     }
   }

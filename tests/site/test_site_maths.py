@@ -13,7 +13,7 @@ from samples import FORMULAS
 
 from findings.base.maths import to_mathml
 from findings.base.problems import MistakeError
-from findings.render.writers.typst_maths import to_typst
+from findings.render.typst_maths import to_typst
 
 
 def compiled(source, **options):

@@ -127,10 +127,8 @@ class Typesetter:
     def _marked(self, mark: Mark) -> Inlines:
         words = self.text[mark.start : mark.end]
         match mark.kind:
-            case "emphasis" | "strong" | "struck":
+            case "emphasis" | "strong" | "struck" | "underlined" | "smallcaps" | "raised" | "lowered":
                 return [nodes.Styled(mark.kind, self._inner(mark))]
-            case "raised" | "lowered":
-                return [nodes.Styled(mark.kind, [words])]
             case "name":
                 return self._words(mark.start, mark.end)
             case "code":

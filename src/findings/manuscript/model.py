@@ -9,7 +9,7 @@ from findings.manuscript.text import Range, Source, Text
 
 MarkKind = Literal[
     # how words look
-    "emphasis", "strong", "underlined", "struck", "raised", "lowered", "code", "maths", "break", "link",
+    "emphasis", "strong", "underlined", "smallcaps", "struck", "raised", "lowered", "code", "maths", "break", "link",
     # what the author says of them
     "value", "assertion", "from", "claim", "term",
     # what they point to; a citation holds what is cited, each with any words before and after its key
@@ -143,6 +143,8 @@ class Figure:
     alt: Passage | None
     anchor: str
     range: Range
+    width: float | None = None
+    """As a share of the text's width."""
 
 
 @dataclass

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar, get_args
 
 from findings.base.stored import Constrained
 from findings.ledger.entry import Hash
@@ -119,8 +119,9 @@ class FootnoteMark:
 @dataclass
 class Styled:
     style: Literal[
-        "emphasis", "strong", "struck", "raised", "lowered", "inserted", "deleted", "muted", "hash", "online"
-    ]
+        "emphasis", "strong", "struck", "underlined", "smallcaps", "raised", "lowered",
+        "inserted", "deleted", "muted", "hash", "online",
+    ]  # fmt: skip
     """Words marked online are left out of a PDF whose site has no address."""
     children: "Inlines"
     kind: Literal["styled"] = "styled"
@@ -146,6 +147,18 @@ class Maths:
     """The spans that were written inside it."""
     kind: Literal["maths"] = "maths"
 
+    @property
+    def origin(self) -> Origin | None:
+        """That of its least checked number."""
+        origins = {number.origin for number in find(self.checked, Number)}
+        origins |= {"unsourced" for node in self.checked if isinstance(node, Quoted | Fault)}
+        return next((origin for origin in reversed(get_args(Origin)) if origin in origins), None)
+
+    @property
+    def quotations(self) -> "Inlines":
+        """Where its quoted numbers are from, to be said after it."""
+        return [Quoted([], node.source) for node in self.checked if isinstance(node, Quoted)]
+
 
 @dataclass
 class Break:
@@ -166,6 +179,7 @@ class Fault:
 
     message: str
     children: "Inlines"
+    id: Anchor = ""
     kind: Literal["fault"] = "fault"
 
 
@@ -275,6 +289,8 @@ class Image:
     """The output of a run that this file is."""
     id: Anchor = ""
     number: int | None = None
+    width: float | None = None
+    """As a share of the text's width."""
     kind: Literal["image"] = "image"
 
 

@@ -9,6 +9,7 @@ from markdown_it.token import Token
 from markdown_it.utils import EnvType
 
 from findings.base.problems import Problem
+from findings.manuscript.markdown.macros import expanded
 from findings.manuscript.markdown.syntax import CITATION_KEY, brackets, inline_tokens, split_tail
 from findings.manuscript.model import Mark, MarkKind, Passage, pieces
 from findings.manuscript.tex import SYMBOL_PATTERN, SYMBOLS
@@ -29,12 +30,12 @@ _PLAIN = re.compile(r"[^\n\\`*_\[\]!<>&~^$@{]*")
 def read_passage(markdown: Text, links: EnvType | None = None) -> Passage:
     if _PLAIN.fullmatch(markdown.value):
         return Passage(markdown)
-    reader = _PassageReader(markdown, links)
+    reader = _PassageReader(expanded(markdown), links)
     return reader.passage(reader.marks(iter(reader.tokens)))
 
 
 def read_formula(tex: Text) -> Passage:
-    reader = _PassageReader(tex, None, is_markdown=False)
+    reader = _PassageReader(tex := expanded(tex), None, is_markdown=False)
     (maths := reader.maths(0, len(tex.value))).argument = "display"
     return reader.passage([maths])
 
@@ -101,6 +102,10 @@ class _PassageReader:
         return marks
 
     def _container(self, token: Token, at: int, tokens: Iterator[Token]) -> Mark:
+        if kind := token.meta.get("mark"):
+            mark = self._open(kind, at, token.meta["end"], token.meta["argument"])
+            mark.children = self.marks(tokens)
+            return self._close(mark)
         name = token.type.removesuffix("_open")
         if name in ("span", "note"):
             close, tail = token.meta["close"], token.meta["tail"]
@@ -142,6 +147,8 @@ class _PassageReader:
                 return self.maths(inner, inner + len(token.content))
             case "citation":
                 return self._citation(at + 1, at + 1 + len(token.content))
+            case "refused":
+                return self._fault(self._whole("fault", token.content, at, inner), *token.meta["problem"])
             case "footnote_ref":
                 return self._open("footnote", at, at + len(token.meta["label"]) + 3, token.meta["label"])
             case "hardbreak":

@@ -14,6 +14,7 @@ from findings.base.problems import Problem
 from findings.base.yaml import front_matter
 from findings.manuscript import model
 from findings.manuscript.markdown.comments import without_html_comments
+from findings.manuscript.markdown.macros import without_definitions
 from findings.manuscript.markdown.passages import read_formula, read_passage
 from findings.manuscript.markdown.syntax import MAX_NESTING, inline_tokens, parser
 from findings.manuscript.model import Manuscript, Mark, Passage, Piece
@@ -41,8 +42,9 @@ def read_native(source: Source) -> Native:
     for match in _CONTROL.finditer(text.value):
         message = f"there is a control character, U+{ord(match[0]):04X}"
         problems.append(text.range(*match.span()).problem("control-character", message, "Delete it."))
+    text, of_macros = without_definitions(text, body)
     reader = BlockReader(text.slice(body, len(text.value)), parser())
-    manuscript = Manuscript([source], reader.blocks(), problems + reader.problems, bare.silences)
+    manuscript = Manuscript([source], reader.blocks(), problems + of_macros + reader.problems, bare.silences)
     return Native(manuscript, Yaml(text.slice(start, body), loaded))
 
 

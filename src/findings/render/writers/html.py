@@ -17,13 +17,16 @@ _TAGS = {
     "emphasis": "em",
     "strong": "strong",
     "struck": "s",
+    "underlined": "u",
     "raised": "sup",
     "lowered": "sub",
     "inserted": "ins",
     "deleted": "del",
 }
 _TAG_OR_ENTITY = re.compile(r"<.*?>|&\w+;")
+_BETWEEN_STEPS = re.compile(r"(?<=[\w\])])(?=\.[A-Za-z_])|(?<=[(\[])")
 _LONG_FORMULA = 16
+_LONG_VALUE = 20
 _MOST_IN_A_COLUMN = 5
 
 
@@ -43,6 +46,7 @@ class HtmlWriter:
         self.root = root
         self.cited = dossier.document.reference_numbers
         self.undefined = {term.name: term for term in dossier.document.terms}
+        self.used: set[str] = set()
         self.marked: set[int] = set()
         self.in_link = False
         self.has_margin = False
@@ -89,7 +93,7 @@ class HtmlWriter:
                 url = node.url if is_elsewhere(node.url) else f"{self.root or './'}{node.url}"
                 return self._link(url, node.children)
             case nodes.Code():
-                return f"<code>{escape(node.text)}</code>"
+                return f"<code>{_BETWEEN_STEPS.sub('<wbr>', escape(node.text))}</code>"
             case nodes.Maths():
                 maths = self._maths(node, display=False)
                 # A formula cannot wrap, so one that may be wider than a phone scrolls by itself.
@@ -100,7 +104,8 @@ class HtmlWriter:
             case nodes.Badge():
                 return badge(node.text)
             case nodes.Fault():
-                return f'<mark class="fault">{self.inlines(node.children)}<span>{escape(node.message)}</span></mark>'
+                message = f"<span{_id(node.id)}>{escape(node.message)}</span>"
+                return f'<mark class="fault">{self.inlines(node.children)}{message}</mark>'
         return escape(node, quote=False)
 
     def _link(self, url: str, content: Inlines | str, attributes: str = "") -> str:
@@ -113,19 +118,26 @@ class HtmlWriter:
         if self.dossier.is_withdrawn(node.sources, node.expression):
             return f'{escape(node.text)}<span class="quoted-source"> (evidence withdrawn)</span>'
         closed = " data-closed" if self.dossier.is_closed(node.sources, node.expression) else ""
+        long = " data-long" * (len(node.text) > _LONG_VALUE)
         return (
             f'<span class="num {node.origin}" data-value="{escape(node.value)}" data-expr="{escape(node.expression)}"'
-            f' data-sources="{escape(" ".join(node.sources))}"{closed}>{escape(node.text)}</span>'
+            f' data-sources="{escape(" ".join(node.sources))}"{closed}{long}>{escape(node.text)}</span>'
         )
 
     def _maths(self, node: nodes.Maths, *, display: bool) -> str:
         mathml = to_mathml(node.tex, display=display)
         if not node.checked:
             return mathml
-        return f'<span class="formula">{mathml}<span hidden>{self.inlines(node.checked)}</span></span>'
+        numbers = f"<span hidden>{self.inlines(node.checked)}</span>"
+        return (
+            f'<span class="formula {node.origin or "result"}">{mathml}{numbers}</span>{self.inlines(node.quotations)}'
+        )
 
     def _term(self, node: nodes.Term) -> str:
-        link = self._link(f"#term-{slug(node.name)}", node.children, ' class="term"')
+        anchor = _id("" if node.name in self.used else f"use-{slug(node.name)}")
+        self.used.add(node.name)
+        link = self._link(f"#term-{slug(node.name)}", node.children, f' class="term"{anchor}')
+        link = f"<span{anchor}>{link}</span>" if anchor and self.in_link else link
         if not self.has_margin or self.in_link or not (term := self.undefined.pop(node.name, None)):
             return link
         note = f"<b>{escape(term.name)}.</b> {self.inlines(term.definition)}"

@@ -21,6 +21,8 @@ _STYLES = {
     "emphasis": "Emph",
     "strong": "Strong",
     "struck": "Strikeout",
+    "underlined": "Underline",
+    "smallcaps": "SmallCaps",
     "raised": "Superscript",
     "lowered": "Subscript",
 }

@@ -12,14 +12,13 @@ from findings.render.figures import ROWS_SHOWN, Figures, figure_file, provenance
 from findings.render.sections.apparatus import apparatus
 from findings.render.sections.sources import page_url
 from findings.render.sections.status import Section, claim_mark, is_elsewhere
+from findings.render.typst_maths import to_typst
 from findings.render.writers.table_layout import ColumnGroup, cell_spans, lay_out
-from findings.render.writers.typst_maths import to_typst
 
 STYLE_FILE = "style.typ"
 
 # A manuscript has digits that nothing judged, so here it is the checked numbers that are marked.
 _TRACKED_MARKS = """#let result(body) = underline(stroke: 0.5pt + rgb("#176439"), offset: 1.8pt, body)
-#let unsourced(body) = text(fill: rgb("#565c64"))[#body#super[?]]
 """
 _TRACKED_KEY = """
 
@@ -40,6 +39,10 @@ def _text(text: str) -> str:
 
 def _array(items: list[str]) -> str:
     return f"({''.join(f'{item}, ' for item in items)})"
+
+
+def _origin(maths: nodes.Maths) -> str:
+    return "" if maths.origin in (None, "result") else f", origin: {string(maths.origin or '')}"
 
 
 class TypstWriter:
@@ -99,6 +102,7 @@ class TypstWriter:
             "font": string(self.settings.font),
             "mark": string(mark),
             "has-numbers": str(parts.has_numbers and not self.document.manuscript).lower(),
+            "has-unsourced": str(any(n.origin == "unsourced" for n in find(self.document.prose, nodes.Number))).lower(),
             "notices": _array(
                 [f"({string(notice.kind)}, {self.content(notice.children)})" for notice in parts.notices]
             ),
@@ -171,7 +175,8 @@ class TypstWriter:
             case nodes.Code():
                 return f"#code({string(node.text)})"
             case nodes.Maths():
-                return f"#formula({string(node.tex)}, {to_typst(node.tex, display=False)})"
+                maths = f"{string(node.tex)}, {to_typst(node.tex, display=False)}{_origin(node)}"
+                return f"#formula({maths}){self.inlines(node.quotations)}"
             case nodes.Break():
                 return "#linebreak()"
             case nodes.Badge():
@@ -223,7 +228,8 @@ class TypstWriter:
             case nodes.Equation():
                 maths = to_typst(block.maths.tex, display=True)
                 number = string(f"({block.number})" if block.number else "")
-                return f"#equation({number}, {string(block.maths.tex)}, {maths}){self._label(block.id)}"
+                equation = f"#equation({number}, {string(block.maths.tex)}, {maths}{_origin(block.maths)})"
+                return equation + self._label(block.id) + self.inlines(block.maths.quotations)
             case nodes.Table():
                 return self._table(block)
             case nodes.Facts():
