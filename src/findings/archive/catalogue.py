@@ -16,6 +16,7 @@ from findings.record.nodes import find, plain
 from findings.record.words import (
     STANDINGS_WORST_FIRST,
     Outcome,
+    Rung,
     Standing,
     Tier,
 )
@@ -65,14 +66,21 @@ class Card:
     releases: list[Release] = field(default_factory=list)
     reported: list[Remark] = field(default_factory=list)
     corrections: int = 0
-    retracted: bool = False
+    retracted: str = ""
+    """The day on which it was, as a whole."""
     watched: dict[str, str] = field(default_factory=dict)
     has_unfiled_entries: bool = False
+    rung: Rung | None = None
+    bound: str = ""
+    results: dict[str, str] = field(default_factory=dict)
+    """The hash of each, by its name."""
 
 
 def describe(document: Document, study: str, number: str) -> Card:
     card = Card(study, number, plain(document.title), plain(document.summary), document.fields, document.tier)
     card.outcome, card.verdicts, card.terms = document.outcome, tally(document.verdicts), document.terms
+    card.rung, card.bound = document.rung, plain(document.statements.get("bound", []))
+    card.results = {name: output.sha256 for name, (output, _) in document.results.items()}
     card.quotes = {pin.study: pin.version for pin in document.pins.values()}
     card.mentions = [Remark(t.study, t.number, t.standing, plain(t.scope)) for t in document.treats]
     cited = {link.study: link.number for link in find(document.prose, nodes.FindingLink)}
@@ -104,11 +112,11 @@ def _filed_card(timeline: Timeline) -> Card:
         said = f"{kind}: {correction.reason}" if correction else kind or ""
         card.releases.append(Release(number, version.hash, version.time, said))
         card.corrections += bool(kind)
-        card.retracted |= kind == "retraction"
+        card.retracted = card.retracted or version.time[:10] * (kind == "retraction")
     for _, history in histories(timeline.filed):
         card.reported += reported_mentions(history)
         card.corrections += len(history.corrections)
-        card.retracted |= any(correction.type == "retraction" for correction in history.corrections)
+        card.retracted = next((c.date for c in history.corrections if c.type == "retraction"), card.retracted)
     return card
 
 
@@ -151,7 +159,7 @@ def said_of(ledger: Ledger, study: str) -> list[Remark]:
 
 def standing_of(ledger: Ledger, study: str) -> str:
     card = card_of(ledger, study)
-    return standing(card.retracted, [*card.reported, *said_of(ledger, study)])
+    return standing(bool(card.retracted), [*card.reported, *said_of(ledger, study)])
 
 
 def standing(retracted: bool, mentions: list[Remark]) -> str:

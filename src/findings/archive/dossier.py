@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from findings.archive.catalogue import Remark, reported_mentions, standing
+from findings.archive.quoting import QuotedVersion
 from findings.record.correction import Correction
 from findings.record.document import Document
 from findings.record.events import Reproduction
@@ -65,7 +66,11 @@ class Dossier:
     unfiled: dict[str, int] = field(default_factory=dict)
     """How many entries of each kind no version covers yet."""
     scores: Scores = field(default_factory=Scores)
+    quoted: dict[str, QuotedVersion] = field(default_factory=dict)
+    """By the numbers under which the document pins them."""
     problems: list[str] = field(default_factory=list)
+    has_unfiled_edits: bool = False
+    """Of a draft whose study is filed."""
 
     @property
     def filing(self) -> Filing | None:
@@ -96,6 +101,11 @@ class Dossier:
     @property
     def standing(self) -> str:
         return standing(self.retraction is not None, self.mentions)
+
+    @property
+    def mark(self) -> str:
+        """What a reader must see wherever in it they are."""
+        return self.standing.upper() if self.standing.startswith("retracted") else "" if self.filing else "DRAFT"
 
     def is_withdrawn(self, sources: list[str], expression: str = "") -> bool:
         """Whether any of these results or plans was withdrawn, or a file of a folder that the expression may need."""

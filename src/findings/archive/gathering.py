@@ -6,6 +6,7 @@ from collections.abc import Mapping
 
 from findings.archive.catalogue import cards, describe, histories, said_of, standing_of
 from findings.archive.dossier import Dossier, Filing, Neighbour, Stamped
+from findings.archive.quoting import quoted_version
 from findings.base.snapshot import observed
 from findings.ledger.checkpoint import Checkpoint
 from findings.ledger.entry import entry_path
@@ -15,6 +16,7 @@ from findings.ledger.store import Ledger, WithdrawnError
 from findings.record.correction import Correction
 from findings.record.document import Document
 from findings.record.events import Reproduction, Stamp, Withdrawal
+from findings.record.nodes import Number, find
 from findings.study.closed import is_public
 from findings.study.members import PublicFolder, hashes_within, public_folder
 from findings.study.timeline import Event, Timeline, ancestors, read_event, read_object
@@ -142,6 +144,10 @@ def gather(
         dossier.neighbours = {
             other: known for other in (*others, study) if other and (known := _neighbour(ledger, other))
         }
+    read = {name for number in find(document.prose if document.pins else [], Number) for name in number.sources}
+    for name, pin in document.pins.items():
+        used = {output.name for output in pin.outputs if f"{name}.{output.name}" in read}
+        dossier.quoted[name] = quoted_version(ledger, pin, used)
     dossier.stamps = _stamps_of(ledger, study) if study else {}
     access_of(timeline, dossier, opening)
     dossier.scores = score(document.forecasts)

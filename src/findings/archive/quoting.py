@@ -1,11 +1,46 @@
-"""Findings that quote the numbers of another which has since been corrected or retracted."""
+"""Findings that quote the numbers of another which has since been corrected, refuted or retracted."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
-from findings.archive.catalogue import card_of
+from findings.archive.catalogue import card_of, standing_of
 from findings.base.problems import Problem
 from findings.base.snapshot import remembered
 from findings.ledger.store import Ledger
+from findings.record.document import Pin
+from findings.record.words import listed
+
+
+@dataclass
+class QuotedVersion:
+    number: str
+    """As it is now."""
+    version: int
+    standing: str
+    warning: str
+    """What has become of it, if a reader of its numbers must know."""
+
+    @property
+    def is_grave(self) -> bool:
+        return self.standing.startswith(("retracted", "refuted"))
+
+
+def quoted_version(ledger: Ledger, pin: Pin, used: set[str]) -> QuotedVersion:
+    """`used` names those of its results that are read."""
+    card, standing = card_of(ledger, pin.study), standing_of(ledger, pin.study)
+    version = next(release.version for release in card.releases if release.entry == pin.version)
+    quoted, latest, said = QuotedVersion(card.number, version, standing, ""), card.releases[-1], []
+    if card.retracted:
+        said.append(f"{card.number} was retracted on {card.retracted}.")
+    elif quoted.is_grave:
+        said.append(f"{card.number} has been {standing}.")
+    if latest.entry != pin.version and not card.retracted:
+        said.append(f"{card.number} was corrected on {latest.time[:10]}, after its version {version} was quoted.")
+        gone = [o.name for o in pin.outputs if o.name in used and card.results.get(o.name) != o.sha256]
+        if gone:
+            said.append(f"The quoted result{'s' * (len(gone) > 1)} {listed(gone)} changed.")
+    quoted.warning = " ".join(said)
+    return quoted
 
 
 @remembered

@@ -97,7 +97,7 @@ def _ask(proposal: "Match", complaint: str) -> str | None:
             say("The first seems to be its source, and does not round to it. If so, mend the number.")
     choices = "A number, an expression" if proposal.candidates else "No result has this value. An expression"
     try:
-        prompt = f"{choices}, given MEANING, from SOURCE, Enter to skip or q to stop"
+        prompt = f"{choices}, given MEANING, from SOURCE, name, Enter to skip or q to stop"
         answer: str = click.prompt(prompt, default="", show_default=False).strip()
     except click.Abort:
         return None

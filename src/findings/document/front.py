@@ -1,6 +1,6 @@
 """A paper's front matter, and a glossary, as authors write them."""
 
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import Field
 
@@ -48,6 +48,8 @@ class FrontMatter(Form):
     outcome: Outcome | None = None
     values: dict[Name, str] = {}
     given: dict[str, str] = {}
+    unsourced: Literal["refuse", "show"] = "refuse"
+    """With `show`, a native paper is filed with its unsourced numbers marked as not checked."""
     open: Several[str] = []
     closed: Several[str] = []
     """Results whose files are to be published, and results of which only the hash is."""

@@ -15,9 +15,9 @@ from findings.record import nodes
 from findings.record.correction import Change, ChangeKind
 from findings.record.document import Document
 from findings.record.nodes import Blocks, Inlines, find, plain
+from findings.record.sentences import SENTENCE_END
 from findings.record.words import counted
 
-_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\bal\.)(?<!\b[A-Z]\.)\s+(?=[^a-z\s])")
 # Statements and lists that the page shows inside a larger part.
 _SHOWN_WITHIN = {"cost": "reproduce", "steps": "reproduce", "verified": "checked", "not_checked": "checked"}
 _MOST_CHART_ROWS = 200
@@ -66,7 +66,7 @@ def is_owned_up(old: Document, new: Document, changes: list[Change], edition: in
 def _text_lines(part: Excerpt, edition: int) -> Iterator[Line]:
     cited = [key for citation in find(part.content, nodes.Citation) for key in citation.keys]
     text = " ".join((plain(part.content) + (f" [{'; '.join(cited)}]" if cited else "")).split())
-    for at, sentence in enumerate(_SENTENCE_END.split(text) if text else ()):
+    for at, sentence in enumerate(SENTENCE_END.split(text) if text else ()):
         yield Line("sentence", sentence, part.where, part.anchor, f"{'within ' * bool(at)}{part.setting}")
     if edition > 1:
         yield from (Line("layout", said, part.where, part.anchor) for said in appearance.of_words(part.content))

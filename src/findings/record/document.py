@@ -166,11 +166,15 @@ class Document:
     """The path of a tracked manuscript. The body is then its abstract, and its sentences and tables with numbers."""
     author_pdf: Hash | None = None
     """Of the author's own PDF of it, without annotations or attachments."""
+    names: list[str] = field(default_factory=list)
+    """Those of the workspace's names that its text has."""
+    decimal_comma: bool = False
+    """Its typed numbers were read with a comma for the decimal mark."""
 
     @property
     def coverage(self) -> tuple[int, int]:
-        """How many numbers of a tracked manuscript are checked, and how many it has."""
-        numbers = list(find([self.title, self.body], Number))
+        """How many of its numbers are checked, and how many it has. Of a tracked manuscript, only its own count."""
+        numbers = list(find([self.title, self.body] if self.manuscript else self.prose, Number))
         return sum(number.origin in CHECKED for number in numbers), len(numbers)
 
     @property

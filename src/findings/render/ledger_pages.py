@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from findings.archive.unreported import Unfiled as Unfiled
 from findings.base.settings import Settings
 from findings.render.theme import Theme
 
@@ -18,15 +19,6 @@ class EntryRow:
     kind: str
     number: str
     stamped: str = ""
-
-
-@dataclass
-class Unfiled:
-    number: str
-    since: str
-    locks: int
-    starts: int
-    adoptions: int
 
 
 @dataclass

@@ -26,6 +26,8 @@ class Apparatus:
     opening: list[tuple[str, str, Inlines]]
     """Each statement's id, title and words."""
     preface: Blocks
+    body: Blocks
+    """The author's text, with the parts that stand in it."""
     sections: list[Section]
     has_numbers: bool
 
@@ -45,6 +47,7 @@ def apparatus(dossier: Dossier, settings: Settings) -> Apparatus:
         credit=statements.get("credit", []),
         opening=[(key, title, statements[key]) for key, title in _OPENING.items() if key in statements],
         preface=preface(dossier),
+        body=[*preface(dossier), *dossier.document.body],
         sections=[section for section in sections if section.blocks],
         has_numbers=any(find(dossier.document.prose, Number)),
     )

@@ -71,8 +71,8 @@ def status(dossier: Dossier) -> list[Fact]:
         facts.append(Fact("Outcome", [Badge(document.outcome)]))
     if document.verdicts:
         facts.append(Fact("Verdicts", [CrossReference("verdicts", [tally(document.verdicts)])]))
-    if document.manuscript:
-        facts.append(Fact("Numbers", [CrossReference("checked", [share_checked(*document.coverage)])]))
+    if (coverage := document.coverage)[1] or document.manuscript:
+        facts.append(Fact("Numbers", [CrossReference("checked", [share_checked(*coverage)])]))
     if document.tier:
         facts.append(Fact("Tier", [f"{document.tier}, {TIER_NAMES[document.tier]}"]))
     if document.rung:
@@ -100,10 +100,19 @@ def preface(dossier: Dossier) -> Blocks:
     return [Paragraph([muted("From ", Code(path), words)])]
 
 
+def _draft_notice(dossier: Dossier) -> Notice:
+    lead, words = "Draft.", "This is not filed, and may still change."
+    if dossier.filings and dossier.has_unfiled_edits:
+        words = f"Version {dossier.filings[-1].version} is filed; the changes since are not."
+    elif dossier.filings:
+        lead, words = "Preview.", f"This is filed as version {dossier.filings[-1].version}, and has not changed since."
+    return Notice("draft", [Styled("strong", [lead]), f" {words}"])
+
+
 def notices(dossier: Dossier) -> list[Notice]:
     found = []
     if dossier.version is None:
-        found.append(Notice("draft", [Styled("strong", ["Draft."]), " This is not filed, and may still change."]))
+        found.append(_draft_notice(dossier))
     if retraction := dossier.retraction:
         found.append(Notice("retracted", [Styled("strong", [f"Retracted on {retraction[0]}."]), f" {retraction[1]}"]))
     if dossier.is_old:
