@@ -43,8 +43,8 @@ def test_f320_has_every_part_of_the_reference(f320):
     html = page(f320, "F320")
     parts = "meaning objection claims verdicts forecasts runs lowers supports rung trail cited-by references terms"
     assert {*parts.split(), "reproduce", "checked", "report", "cite", "downloads"} <= set(sections(html))
-    assert [term["text"] for term in html.all(tag="dt")[:7]] == [
-        *("Outcome", "Verdicts", "Tier", "Rung", "Standing", "Corrections", "Version")
+    assert [term["text"] for term in html.all(tag="dt")[:8]] == [
+        *("Outcome", "Verdicts", "Numbers", "Tier", "Rung", "Standing", "Corrections", "Version")
     ]
 
 

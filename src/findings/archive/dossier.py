@@ -69,7 +69,7 @@ class Dossier:
     quoted: dict[str, QuotedVersion] = field(default_factory=dict)
     """By the numbers under which the document pins them."""
     problems: list[str] = field(default_factory=list)
-    has_unfiled_edits: bool = False
+    has_unfiled_edits: bool = True
     """Of a draft whose study is filed."""
 
     @property

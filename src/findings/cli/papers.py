@@ -176,7 +176,7 @@ def file(study: str, strict: bool) -> None:
 
 def _say_filed(report: "FileReport") -> None:
     finish(report.notes)
-    share = f"; {share_checked(*report.coverage)}" if report.coverage else ""
+    share = f"; {share_checked(*report.coverage)}" if report.coverage[1] else ""
     say(f"{report.number}, version {report.version}, as entry {report.entry[:16]}{share}.", "Filed")
     next_step("findings build")
 

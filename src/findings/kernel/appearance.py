@@ -77,7 +77,7 @@ def of_block(block: nodes.Block) -> Iterator[str]:
     if plot.diagonal is not None:
         yield f"The diagonal{f', “{plot.diagonal}”' * bool(plot.diagonal)}"
     if plot.panels[1:]:
-        yield f"{len(plot.panels)} panels"
+        yield f"{len(plot.panels)} panels" + f", {plot.columns} across" * (plot.columns > 1)
     yield from (f"Supports claim {claim}" for claim in block.claims)
 
 

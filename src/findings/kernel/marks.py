@@ -87,6 +87,9 @@ def _draws_its_points(chart: nodes.Chart, stated_by: dict[int, Statement], docum
         for series_at, series in enumerate(panel.series)
         for at, point in enumerate(series.points)
     }
+    read_off = {(f"{v.plan}.{v.name}", v.state) for v in document.verdicts if not v.earlier}
+    if not all((s.verdict, s.state) in read_off if s.verdict else s.state in ("", "failed") for s in chart.plot.steps):
+        return False
     if chart.plot.form == "rules":
         states = {None: "untestable", True: "passed", False: "failed"}
         parts = [part for verdict in document.verdicts for part in verdict.comparisons]

@@ -14,14 +14,11 @@ from findings.record.document import Verdict
 from findings.record.nodes import find, plain
 from findings.render.figures import Figures, author_pdf_file
 from findings.render.sections.apparatus import apparatus
-from findings.render.sections.folders import file_urls, files_in
-from findings.render.sections.sources import bibtex, page_url, result_url
-from findings.render.sections.status import moment
+from findings.render.sections.folders import file_urls
+from findings.render.sections.sources import bibtex, page_url
 from findings.render.theme import Theme
+from findings.render.tracing import traced_sources
 from findings.render.writers.html import HtmlWriter
-
-_CLOSED = "Closed: only its hash is published, so you can check this number only if you have the file."
-_CLOSED_FILE = "It needs a closed file of this folder, so you can check it only if you have that file."
 
 
 def finding_page(dossier: Dossier, figures: Figures, settings: Settings, theme: Theme, *, archived: bool) -> bytes:
@@ -67,46 +64,9 @@ def finding_page(dossier: Dossier, figures: Figures, settings: Settings, theme: 
         sections=[(section.id, section.title, Markup(writer.blocks(section.blocks))) for section in parts.sections],
         bibtex=bibtex(dossier, settings),
         values=document.values,
-        sources=_sources(dossier, root),
+        sources=traced_sources(dossier, root),
         linked_data=_linked_data(dossier, settings, parts.authors, archived=archived),
     )
-
-
-def _sources(dossier: Dossier, root: str) -> dict[str, dict[str, Any]]:
-    """What the number panel and the hash button know of each result and plan."""
-    document = dossier.document
-    found: dict[str, dict[str, Any]] = {}
-    for plan in document.plans:
-        facts = {"Plan": f"{plan.name}, locked {moment(plan.time)}", "Plan’s SHA-256": plan.sha256}
-        found[plan.name] = {"facts": list(facts.items())}
-    for name, (output, run) in document.results.items():
-        facts = {
-            "File": output.path,
-            "SHA-256": output.sha256,
-            "Run": f"{run.state} {moment(run.ended or run.started)}",
-        }
-        plan_facts = found[run.plan]["facts"][:1] if run.plan in found else [("Plan", "none")]
-        found[name] = {"facts": [*facts.items(), *plan_facts]}
-        if folder := dossier.folders.get(name):
-            found[name]["facts"][0] = ("Folder", f"{output.path}: {files_in(dossier, output)}")
-            found[name] |= {"closed": _CLOSED_FILE} if folder.closed else {}
-            if folder.open:
-                files = [[folder.records[key], root + url] for key, url in file_urls(dossier, name).items()]
-                found[name] |= {"name": name, "file": output.path, "entry": run.entry, "files": files}
-            continue
-        if dossier.is_closed([name]):
-            found[name]["facts"].insert(1, ("Access", _CLOSED))
-        if dossier.has_file(output.sha256):
-            url = root + result_url(dossier, output)
-            found[name] |= {"name": name, "file": output.path, "url": url, "entry": run.entry}
-    for number, pin in document.pins.items():
-        for output in pin.outputs:
-            facts = {"Finding": number, "File": output.path, "SHA-256": output.sha256, "Version’s entry": pin.version}
-            facts |= {"Access": _CLOSED} if output.sha256 in dossier.closed and output.files is None else {}
-            found[f"{number}.{output.name}"] = {"facts": list(facts.items())}
-            if output.sha256 in dossier.closed and output.files is not None:
-                found[f"{number}.{output.name}"]["closed"] = _CLOSED_FILE
-    return found
 
 
 def _linked_data(dossier: Dossier, settings: Settings, authors: list[str], *, archived: bool) -> dict[str, Any]:
@@ -155,7 +115,7 @@ def finding_record(dossier: Dossier) -> bytes:
         "forecasts": [
             to_data(forecast) for forecast in document.forecasts if not dossier.is_withdrawn(forecast.sources)
         ],
-        **({"checked": document.coverage[0], "of": document.coverage[1]} if document.manuscript else {}),
+        **dict(zip(("checked", "of"), document.coverage, strict=True)),
         "closed": sorted(dossier.closed),
         "open_files": {
             name: [vars(folder.open[key]) | {"url": f"../{url}"} for key, url in file_urls(dossier, name).items()]

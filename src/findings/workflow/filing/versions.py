@@ -45,8 +45,8 @@ class FileReport:
     notes: list[Problem]
     results: list[Disclosure]
     """What became of each result that was not public before."""
-    coverage: tuple[int, int] | None = None
-    """How many numbers of a tracked manuscript were checked, and how many it has."""
+    coverage: tuple[int, int]
+    """How many of its numbers were checked, and how many it has."""
 
 
 Confirm = Callable[[list[Disclosure]], bool]
@@ -247,5 +247,5 @@ def _record(study: Study, text: _Text, correction: Correction | None, confirm: C
     for result in text.results:
         if result.is_opened:
             show_to_git(study.folder / result.path)
-    changes, coverage = correction.changes if correction else [], document.coverage if document.manuscript else None
+    changes, coverage = correction.changes if correction else [], document.coverage
     return FileReport(study.number, version, entry, changes, text.notes, text.results, coverage)
