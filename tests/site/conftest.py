@@ -1,5 +1,6 @@
 import shutil
 
+import ordinary
 import pytest
 import samples
 from browsing import serving
@@ -38,6 +39,19 @@ def served(labs, showcase, hostile, f320):
     """The address of the workspaces' folder, so that each site is under a sub-path."""
     with serving(labs) as address:
         yield address
+
+
+@pytest.fixture(scope="session")
+def forty(labs):
+    """Forty findings of ordinary prose; `ordinary` says what is where."""
+    ordinary.fill_forty(lab := Lab.make(labs / "forty"))
+    return lab
+
+
+@pytest.fixture(scope="session")
+def forty_url(forty):
+    with serving(forty.root) as address:
+        yield f"{address}/site"
 
 
 @pytest.fixture(scope="module")
