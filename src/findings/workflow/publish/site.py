@@ -1,16 +1,15 @@
 """The published site: every filed version, and as much of the ledger as is public."""
 
-from collections import Counter
-
 from findings.archive.catalogue import cards, standing_of
 from findings.archive.gathering import gather, stamps
+from findings.archive.unreported import unreported
 from findings.base.problems import Problems
 from findings.base.progress import Progress
 from findings.ledger.audit import Audit, audit
 from findings.ledger.entry import entry_path, object_path
 from findings.ledger.signed import signed_files
 from findings.ledger.store import Ledger
-from findings.render.ledger_pages import ENTRIES_A_PAGE, EntryRow, LedgerView, Unfiled, ledger_index, ledger_page
+from findings.render.ledger_pages import ENTRIES_A_PAGE, EntryRow, LedgerView, ledger_index, ledger_page
 from findings.render.listings import Listings
 from findings.study.timeline import Timeline, public_entries
 from findings.workflow.filing.edits import has_unfiled_edits
@@ -94,12 +93,7 @@ def _add_ledger_pages(assembly: Assembly, audited: Audit) -> None:
         shown = rows[start : start + ENTRIES_A_PAGE]
         named = {row.number: standings[row.number] for row in shown if row.number in standings}
         assembly.part(f"entries {page}", _entries, page, shown, named)
-    view = LedgerView(str(ledger.checkpoint), len(rows), rows[::-1][:_LATEST_ENTRIES])
-    for study, number in ledger.index.numbers.items():
-        own = [rows[position] for position in ledger.index.studies[study]]
-        kinds = Counter(row.kind for row in own)
-        if not kinds["version"] and kinds["lock"] + kinds["start"] + kinds["adopt"]:
-            view.unfiled.append(Unfiled(number, own[0].time, kinds["lock"], kinds["start"], kinds["adopt"]))
+    view = LedgerView(str(ledger.checkpoint), len(rows), rows[::-1][:_LATEST_ENTRIES], unreported(ledger))
     latest = {str(key): signed for signed in audited.signed for key in signed.signers}
     view.signatures = [(key, signed.checkpoint.size, signed.name) for key, signed in latest.items()]
     assembly.part("ledger", _ledger_index, view, standings)
