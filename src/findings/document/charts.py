@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
 
 from findings.base.forms import validate
@@ -11,6 +12,7 @@ from findings.checks.rules.no_evidence import require_evidence
 from findings.document import plan_tables
 from findings.document.cells import Cells, style
 from findings.document.chart_data import Datum, MarkReader
+from findings.document.chart_digits import Digits
 from findings.document.chart_form import (
     NOTES,
     AxisForm,
@@ -26,12 +28,12 @@ from findings.document.draft import Draft
 from findings.document.rows import Derived
 from findings.evidence.expressions import evaluate
 from findings.evidence.functions import number
-from findings.evidence.printed import Printed, in_digits
+from findings.evidence.printed import Printed
 from findings.evidence.values import Value, spell
 from findings.manuscript.yaml_text import Yaml
 from findings.record import nodes, plot
 from findings.record.nodes import Inlines, plain
-from findings.record.statements import MEASURES, Measure, Statement
+from findings.record.statements import Measure, Statement
 
 MAX_ROWS = 200
 MAX_SERIES = 8
@@ -59,9 +61,9 @@ class _ChartBuilder:
                 raise MistakeError(f"a {form.form} chart does not draw `{path[-1]}`", "Delete it, or change the form.")
         title, takeaway = text(form.title, "title"), text(form.takeaway, "takeaway")
         drawing = plot.Plot(form.form, axis=self._axis(form.axis, "axis"), x_axis=self._axis(form.x_axis, "x_axis"))
-        data = {"flow": self._flow, "rules": self._rules}.get(form.form, self._marks)(drawing)
         drawing.guides = [self._guide(line, "lines", at) for at, line in enumerate(form.lines)]
         drawing.guides += [self._guide(region, "regions", at) for at, region in enumerate(form.regions)]
+        data = {"flow": self._flow, "rules": self._rules}.get(form.form, self._marks)(drawing)
         data.sources = sorted(self.cells.sources)
         if form.diagonal not in (None, "false"):
             drawing.diagonal = "" if form.diagonal == "true" else self._label(form.diagonal or "", "diagonal")
@@ -176,20 +178,15 @@ class _ChartBuilder:
     def _marks(self, drawing: plot.Plot) -> nodes.Table:
         drawn = self._read_marks()
         marks = [mark for _, found in drawn for _, series in found for mark in series]
-        like = self.form.like or ("0%" if self.form.axis.percent else "")
-        styles: dict[Measure, Printed] = dict.fromkeys(
-            MEASURES, style(like, [mark.measures["value"][0].value for mark in marks])
-        )
-        x_like = self.form.like if self.form.diagonal else ""
-        styles["x"] = style(x_like, [mark.measures["x"][0].value for mark in marks if "x" in mark.measures])
-        if self.form.x_axis.percent:
-            styles["x"] = in_digits("0%")[0]
+        x_like = self.form.like if self.form.diagonal and not self.form.x_axis.percent else ""
+        stylers = _styler(drawing, marks, "value", self.form.like), _styler(drawing, marks, "x", x_like)
         data = DataTable(drawing, has_x=self.has_x)
         for at, (title, found) in enumerate(drawn):
             drawing.panels.append(panel := plot.Panel(plain(title), []))
             for name, series in found:
                 panel.series.append(plot.Series(plain(name), []))
                 for mark in series:
+                    styles = stylers[0](mark) | stylers[1](mark)
                     point, cells = self._point(mark, styles, [at, len(panel.series) - 1, len(panel.series[-1].points)])
                     panel.series[-1].points.append(point)
                     data.add(at, name, cells | {"panel": title})
@@ -212,6 +209,23 @@ class _ChartBuilder:
         if point.low is not None and point.high is not None and point.low > point.high:
             raise MistakeError(f"the low end of {point.label or 'a point'} is above its high end", "Swap them.")
         return point, cells
+
+
+def _styler(drawing: plot.Plot, marks: list[Datum], axis: str, like: str) -> Callable[[Datum], dict[Measure, Printed]]:
+    """What gives the style of each of a mark's measures along one axis."""
+
+    def along(mark: Datum) -> dict[Measure, Value]:
+        return {key: derived.value for key, (derived, _) in mark.measures.items() if (key == "x") == (axis == "x")}
+
+    if like:
+        asked = style(like, [])
+        return lambda mark: dict.fromkeys(along(mark), asked)
+    digits = Digits(
+        (value for mark in marks for value in along(mark).values()),
+        drawing.guide_values(axis),
+        percent=(drawing.x_axis if axis == "x" else drawing.axis).percent,
+    )
+    return lambda mark: dict(zip(values := along(mark), digits.styles(list(values.values())), strict=True))
 
 
 def _check_rows(marks: list[Datum]) -> None:

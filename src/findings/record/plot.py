@@ -93,3 +93,6 @@ class Plot:
     steps: list[Step] = field(default_factory=list)
     columns: int = 1
     """How many panels stand side by side, where there is room."""
+
+    def guide_values(self, axis: str) -> list[float]:
+        return [end for guide in self.guides if guide.axis == axis for end in (guide.at, guide.end) if end is not None]

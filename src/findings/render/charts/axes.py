@@ -19,10 +19,6 @@ class PlacedTick(NamedTuple):
     left: float
 
 
-def guide_values(plot: Plot, axis: str) -> list[float | None]:
-    return [value for guide in plot.guides if guide.axis == axis for value in (guide.at, guide.end)]
-
-
 def guides_on(plot: Plot, axis: str, scale: Scale) -> list[Guide]:
     """The guides of one axis that fall within its limits."""
     return [

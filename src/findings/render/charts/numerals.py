@@ -1,4 +1,4 @@
-"""How the numbers on an axis are spelled."""
+"""How the numbers of an axis or a guide are spelled."""
 
 from collections.abc import Sequence
 from decimal import Decimal
@@ -18,6 +18,14 @@ def spell(values: Sequence[float], percent: bool, *, aligned: bool = False, figu
         decimals = max((len(f"{number:f}".partition(".")[2]) for number in numbers), default=0)
         spelled = [format(number, f"{comma}.{decimals}f" if aligned and number else f"{comma}f") for number in numbers]
     return [text.replace("-", "−") + ("%" if percent else "") for text in spelled]
+
+
+def figures_for(values: Sequence[float], apart_from: Sequence[float] = ()) -> int:
+    """Enough to give a typed number in full, to keep whole digits, and to tell different numbers apart."""
+    is_typed = all(float(f"{value:.6g}") == value for value in values)
+    least = 6 if is_typed else max(4, *(len(f"{abs(value):.0f}") for value in values if abs(value) < 1e7), 0)
+    everything = {*values, *apart_from}
+    return next((n for n in range(least, 16) if len({f"{value:.{n}g}" for value in everything}) == len(everything)), 15)
 
 
 def _scientific(number: Decimal) -> str:

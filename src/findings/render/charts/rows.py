@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from findings.record.plot import Panel, Plot
 from findings.render.charts import row_marks
-from findings.render.charts.axes import HorizontalAxis, guide_values, guides_on
+from findings.render.charts.axes import HorizontalAxis, guides_on
 from findings.render.charts.canvas import END, LEFT, RIGHT, START, Canvas, polyline
 from findings.render.charts.grouping import Row, grouped_rows, headed_groups, titled_panels
 from findings.render.charts.legend import draw_legend, marker_sample, patch_sample
@@ -41,7 +41,7 @@ class _RowChart:
         self.values_right = RIGHT - _column(lane.note for lane in lanes)
         right = self.values_right - _column(lane.value for lane in lanes)
         values = [value for point in all_points(plot) for value in reach(point)]
-        unit = fit(plot.axis, [*values, *guide_values(plot, "value")], bars=self.bars)
+        unit = fit(plot.axis, [*values, *plot.guide_values("value")], bars=self.bars)
 
         labels = [canvas.lettering.wrap(row.label, LABEL, _WIDEST_LABEL) for _, row in rows]
         self.left = LEFT + _column(labels)

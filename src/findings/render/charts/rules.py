@@ -6,7 +6,7 @@ from findings.render.charts.grouping import grouped_rows, headed_groups, titled_
 from findings.render.charts.legend import draw_legend, patch_sample
 from findings.render.charts.lettering import LABEL, SMALL, VALUE
 from findings.render.charts.marks import LOOKS, MISSING, Look, all_points, reach
-from findings.render.charts.numerals import spell
+from findings.render.charts.numerals import figures_for, spell
 from findings.render.charts.palette import Colour
 from findings.render.charts.scale import fit
 
@@ -81,6 +81,6 @@ def _gauge(canvas: Canvas, axis: Axis, point: Point, value: float, bar: float, l
 
 def _demand(axis: Axis, point: Point, bar: float) -> str:
     """The bar, to enough figures that it does not pass for the value."""
-    figures = next((count for count in range(4, 16) if f"{bar:.{count}g}" != f"{point.value or 0:.{count}g}"), 4)
+    figures = figures_for([bar], apart_from=[point.value or 0])
     sign = _SIGNS.get(point.relation, point.relation)
     return f"needs {sign} {spell([bar], axis.percent, figures=figures)[0]}"

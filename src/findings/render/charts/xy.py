@@ -11,7 +11,6 @@ from findings.render.charts.axes import (
     HorizontalAxis,
     axis_title,
     extent,
-    guide_values,
     guides_on,
 )
 from findings.render.charts.canvas import END, LEFT, RIGHT, Box, Canvas, polyline
@@ -20,7 +19,7 @@ from findings.render.charts.legend import Sample, draw_legend, line_sample, mark
 from findings.render.charts.lettering import LABEL, SMALL
 from findings.render.charts.line_names import line_names_width, name_lines
 from findings.render.charts.marks import MISSING, Look, Looks, all_points, reach
-from findings.render.charts.numerals import spell
+from findings.render.charts.numerals import figures_for, spell
 from findings.render.charts.palette import Colour
 from findings.render.charts.placing import Room, around
 from findings.render.charts.scale import fit
@@ -37,8 +36,8 @@ class _XYChart:
     def __init__(self, canvas: Canvas, plot: Plot) -> None:
         self.canvas, self.plot, self.looks = canvas, plot, Looks(plot)
         points = all_points(plot)
-        xs = [*(point.x for point in points), *guide_values(plot, "x")]
-        ys = [*(value for point in points for value in reach(point)), *guide_values(plot, "value")]
+        xs = [*(point.x for point in points), *plot.guide_values("x")]
+        ys: list[float | None] = [*(value for point in points for value in reach(point)), *plot.guide_values("value")]
         if plot.diagonal is not None:
             xs = ys = xs + ys
         self.height = 170 if len(plot.panels) > 1 else 230 if plot.form == "line" else 300
@@ -131,7 +130,8 @@ class _XYChart:
 
     def _guide_key(self, guide: Guide) -> tuple[str, Sample]:
         """A guide with no room for its label is told from the others by its value."""
-        values = spell([guide.at] if guide.end is None else [guide.at, guide.end], self.plot.axis.percent, figures=4)
+        ends = [guide.at] if guide.end is None else [guide.at, guide.end]
+        values = spell(ends, self.plot.axis.percent, figures=figures_for(ends))
         line = line_sample(Look(Colour.MUTED, GUIDE_DASH), GUIDE_WEIGHT)
         return f"{guide.label} ({' to '.join(values)})", line if guide.end is None else patch_sample(
             Colour.MUTED, REGION_OPACITY, 30
