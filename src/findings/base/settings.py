@@ -27,6 +27,13 @@ Language = Annotated[str, _matching("[a-z]{2,3}(-[A-Z]{2})?", 'write a language 
 Family = Annotated[str, _matching("[A-Za-z0-9 -]+", 'write a font by its family\'s name, as "Noto Serif"')]
 Picture = Annotated[str, _matching(r"(?i).+\.(svg|png|jpe?g)", "give the path of an SVG, PNG or JPEG file")]
 
+_WITH_A_DECIMAL_COMMA = re.findall(
+    r"\w+",
+    """af az be bg bs ca cs da de el es et eu fi fr gl hr hu hy id is it ka kk lt lv mk nb nl nn no pl pt ro ru sk sl sq
+    sr sv tr uk uz vi""",
+)
+_WITH_A_DECIMAL_POINT = ("CH", "DO", "GT", "HN", "LI", "MX", "NI", "PA", "PE", "PR", "SV", "US")
+
 
 class Settings(Form):
     title: str = "Findings"
@@ -38,6 +45,8 @@ class Settings(Form):
     contact: str = ""
     """An e-mail or web address to which readers report errors."""
     language: Language = "en"
+    names: Several[str] = []
+    """Names whose digits are no quantities, such as "S&P 500"."""
     branch: str = "main"
     """The git branch from which the site is published."""
     timestamp_authority: WebAddress | None = None
@@ -48,6 +57,11 @@ class Settings(Form):
     font: Family = ""
     """For body text, on pages and in the PDF. Its files may lie in fonts/."""
     logo: Picture = ""
+
+    @property
+    def decimal_comma(self) -> bool:
+        language, _, region = self.language.partition("-")
+        return language in _WITH_A_DECIMAL_COMMA and region not in _WITH_A_DECIMAL_POINT
 
     @property
     def logo_asset(self) -> str:

@@ -5,12 +5,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
+from typing import Any
 
 from findings.base.problems import FindingsError, MistakeError
 from findings.evidence.expressions import Variables, evaluate
 from findings.evidence.printed import in_digits
 from findings.evidence.values import Value, describe
 from findings.manuscript.bindings import Binding, Given
+from findings.manuscript.conventions import Conventions
 from findings.manuscript.mentions import Mention
 from findings.manuscript.model import Passage
 from findings.record.words import counted
@@ -23,6 +25,7 @@ class Grounds:
 
     roots: Roots
     given: Given
+    conventions: Conventions
     can_rewrite: Callable[[Mention, str], bool] = lambda mention, new: False
     """Whether a number of a tracked manuscript can be changed to this, and nothing else with it."""
 
@@ -39,7 +42,7 @@ class Bound:
 
     @cached_property
     def agrees(self) -> bool:
-        return self.mention.printed.is_true_of(self.value.data)
+        return bears_out(self.mention, self.value.data)
 
     @property
     def expression(self) -> str:
@@ -72,6 +75,10 @@ class Evaluated:
         return [
             bound for bound in agreeing if not bound.mention.printed.relation and Decimal(bound.value.data).is_finite()
         ]
+
+
+def bears_out(mention: Mention, data: Any) -> bool:
+    return mention.printed.is_true_of(data)
 
 
 def evaluate_bindings(

@@ -26,6 +26,7 @@ from findings.evidence.printed import in_digits
 from findings.evidence.values import Value
 from findings.kernel.marks import marks_of, verdict_statements
 from findings.manuscript.bindings import Given
+from findings.manuscript.conventions import Conventions
 from findings.manuscript.markdown.passages import read_passage
 from findings.manuscript.markdown.reader import Native, read_native
 from findings.manuscript.mentions import Mention
@@ -55,11 +56,11 @@ class Analysis:
     """The source as it is stored with a version."""
     words: PublicWords
     tracking: "Tracking | None"
-    _draft: Draft
+    draft: Draft
 
     @property
     def shown(self) -> list[Value]:
-        return self._draft.shown
+        return self.draft.shown
 
     @property
     def source(self) -> Source:
@@ -67,36 +68,42 @@ class Analysis:
 
     @property
     def roots(self) -> Roots:
-        return self._draft.roots
+        return self.draft.roots
 
     @property
     def mentions(self) -> list[Mention]:
-        return list(dict.fromkeys(mention for passage in self._draft.passages for mention in passage.mentions))
+        return list(dict.fromkeys(mention for passage in self.draft.passages for mention in passage.mentions))
 
     @property
     def unbound(self) -> list[Mention]:
-        return list(dict.fromkeys(mention for passage in self._draft.passages for mention in passage.unbound))
+        return list(dict.fromkeys(mention for passage in self.draft.passages for mention in passage.unbound))
 
     @property
     def checked(self) -> list[Mention]:
-        return [bound.mention for passage in self._draft.passages for bound in passage.numbers if bound.agrees]
+        return [bound.mention for passage in self.draft.passages for bound in passage.numbers if bound.agrees]
 
     def stated_by(self, number: nodes.Number) -> list[Statement]:
-        return self._draft.stated_by(number)
+        return self.draft.stated_by(number)
 
     @property
     def statements(self) -> Statements:
-        stated = [statement for mark in marks_of(self.document) for statement in self._draft.stated_by(mark)]
+        stated = [statement for mark in marks_of(self.document) for statement in self.draft.stated_by(mark)]
         return Statements(self.document.named_results, stated + verdict_statements(self.document))
 
 
 def analyse(
-    source: Source, verdicts: Verdicts, library: Library, track: "Callable[[str], Tracking] | None" = None
+    source: Source,
+    verdicts: Verdicts,
+    library: Library,
+    conventions: Conventions,
+    track: "Callable[[str], Tracking] | None" = None,
 ) -> Analysis:
     """`track` reads the manuscript that the front matter names."""
     paper = read_native(source)
     yaml, front = paper.front, validate(FrontMatter, paper.front.loaded)
-    draft = Draft(Grounds(Roots(verdicts, front.values, library.latest_version), Given(front.given)), library)
+    draft = Draft(
+        Grounds(Roots(verdicts, front.values, library.latest_version), Given(front.given), conventions), library
+    )
     results = verdicts.evidence.results.values()
     draft.said_closed = {*front.closed, *(output.name for output in results if output.access == "closed")} - {
         *front.open

@@ -10,6 +10,7 @@ from findings.checks.evaluation import Evaluated, Grounds
 from findings.document.rows import Derived
 from findings.evidence.values import Value
 from findings.ledger.store import WithdrawnError
+from findings.manuscript.model import Passage
 from findings.manuscript.text import Range
 from findings.record import nodes
 from findings.record.document import Definition
@@ -59,6 +60,8 @@ class Draft:
     """Every value of a result that is printed, as a number or as a label."""
     drawn: list[tuple[nodes.Number | nodes.Assertion, Derived]] = field(default_factory=list)
     """The marks whose expression or statement may name keys that the paper does not."""
+    set_as: dict[Passage, nodes.Inlines] = field(default_factory=dict)
+    """The very list that each passage became, in which a preview marks errors."""
     _stated: dict[int, tuple[object, list[Statement]]] = field(default_factory=dict)
 
     @property

@@ -14,7 +14,7 @@ from findings.document.draft import Draft, fault
 from findings.document.rows import DataRow, Derived
 from findings.document.typography import link_addresses, smarten
 from findings.evidence.printed import print_like
-from findings.evidence.values import is_missing
+from findings.evidence.values import is_missing, is_p_value
 from findings.manuscript.bindings import Binding, bindings_in
 from findings.manuscript.mentions import Mention, mentions_in
 from findings.manuscript.model import Mark, Passage, pieces
@@ -39,7 +39,7 @@ class Prepared:
 
 
 def prepare(draft: Draft, passage: Passage, *, is_quoted: bool = False) -> Prepared:
-    mentions = mentions_in(passage)
+    mentions = mentions_in(passage, draft.grounds.conventions)
     mentions = [mention for mention in mentions if mention.is_within("value")] if is_quoted else mentions
     draft.problems.extend(passage.problems)
     return Prepared(passage, mentions, bindings_in(passage, mentions, draft.grounds.given))
@@ -52,7 +52,9 @@ def typeset(draft: Draft, passage: Passage | Prepared, row: DataRow | None = Non
         found.passage, found.mentions, found.bindings, draft.grounds, row.variables if row else None
     )
     faults = faults_in(draft, evaluated, OF_PASSAGES if found.mentions or found.passage.marks else [])
-    return Typesetter(draft, evaluated, faults, row).inlines(found.passage.marks, 0, len(found.passage.text.value))
+    inlines = Typesetter(draft, evaluated, faults, row).inlines(found.passage.marks, 0, len(found.passage.text.value))
+    draft.set_as.setdefault(found.passage, inlines)
+    return inlines
 
 
 def faults_in(draft: Draft, evaluated: Evaluated, checks: list[Check[Evaluated]]) -> dict[object, Problem]:
@@ -129,8 +131,8 @@ class Typesetter:
         match mark.kind:
             case "emphasis" | "strong" | "struck" | "underlined" | "smallcaps" | "raised" | "lowered":
                 return [nodes.Styled(mark.kind, self._inner(mark))]
-            case "name":
-                return self._words(mark.start, mark.end)
+            case "name" | "given":
+                return self._inner(mark)
             case "code":
                 return [nodes.Code(words)]
             case "break":
@@ -191,7 +193,7 @@ class Typesetter:
 
     def _value(self, binding: Binding, mark: Mark) -> Inlines:
         if problem := self.faults.get(binding):
-            return [fault(problem, [binding.words])]
+            return [fault(problem, self._as_written(binding) or [binding.words])]
         if binding not in self.bound:
             derived = Derived(self.evaluated.values[binding], binding.argument, self.row)
             return [self._number(derived, derived.statement(derived.value.data), binding.argument)]
@@ -202,6 +204,12 @@ class Typesetter:
             done = bound.mention.end
         return [part for part in (*inlines, self.text[done : mark.end]) if part]
 
+    def _as_written(self, binding: Binding) -> Inlines:
+        """Braces that were never closed take in the words after them, which a preview must still show."""
+        place = binding.range
+        has_run_on = binding in self.evaluated.failures and re.search(r"\]\{?[=?] ", binding.argument)
+        return [place.text.value[place.start : place.end]] if has_run_on else []
+
     def _bound(self, bound: Bound) -> nodes.Inline:
         printed, value = bound.mention.printed, bound.value
         if problem := self.faults.get(bound.mention):
@@ -210,7 +218,10 @@ class Typesetter:
         derived = derived if bound.item is None else derived.item(bound.item)
         if self.row and is_missing(value.data):
             return MISSING
-        stated = derived.statement(print_like(value.data, printed) if self.row else printed.text)
+        stated = derived.statement(
+            print_like(value.data, printed, is_p=is_p_value(value.key)) if self.row else printed.text
+        )
+        stated.decimal_mark = printed.mark
         stated.hedged, stated.shift = printed.hedged, None if printed.after else printed.shift or None
         return self._number(derived, stated, (value.path if self.row else "") or bound.expression)
 
@@ -224,7 +235,7 @@ class Typesetter:
 
     def _assertion(self, binding: Binding, words: Inlines) -> nodes.Inline:
         if problem := self.faults.get(binding):
-            return fault(problem, words)
+            return fault(problem, self._as_written(binding) or words)
         derived = Derived(self.evaluated.values[binding], binding.argument, self.row)
         stated = derived.statement("")
         self.draft.drawn.append((node := nodes.Assertion(words, binding.argument, stated.sources), derived))

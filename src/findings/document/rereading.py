@@ -4,6 +4,7 @@ from findings.base.files import decode
 from findings.document.analysis import Analysis, analyse
 from findings.document.stored_library import StoredLibrary
 from findings.ledger.entry import object_path
+from findings.manuscript.conventions import Conventions
 from findings.manuscript.text import Source
 from findings.record.document import Document
 from findings.record.events import Version
@@ -15,6 +16,8 @@ from findings.study.verdicts import Verdicts
 def reread(timeline: Timeline, version: Event[Version], number: str, stored: Document) -> Analysis:
     shown = f"ledger/{object_path(version.data.paper)}"
     source = Source(decode(timeline.ledger.object(version.data.paper), shown), shown)
-    analysis = analyse(source, Verdicts(Evidence.of_version(timeline, version, number)), StoredLibrary(stored))
+    analysis = analyse(
+        source, Verdicts(Evidence.of_version(timeline, version, number)), StoredLibrary(stored), Conventions()
+    )
     analysis.document.authors, analysis.document.licence = analysis.document.authors or stored.authors, stored.licence
     return analysis

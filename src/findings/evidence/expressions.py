@@ -25,6 +25,7 @@ _LOOKUPS: dict[str, tuple[Callable[..., Value], int]] = {
     "numbers": (cell_text.numbers, 1),
     "fields": (cell_text.fields, 1),
     "below": (rows.below, 2),
+    "key_of": (functions.key_of, 1),
 }
 
 
@@ -270,9 +271,10 @@ class _Evaluation:
         return Value([Value(list(row)) for row in zip(*columns, strict=True)], _sources(arguments))
 
     def method(self, name: str, whole: Value) -> Value:
-        if not isinstance(whole.data, Mapping):
+        if not isinstance(whole.data, Mapping | list):
             raise MistakeError(f"{whole.name} is {describe(whole.data)}, which has no .{name}()", "Leave that out.")
         keys = self.items(whole)
+        keys = [Value(at, whole.sources) for at in range(len(keys))] if isinstance(whole.data, list) else keys
         if name == "keys":
             return Value(keys, whole.sources)
         values = [whole.child(key.data) for key in keys]

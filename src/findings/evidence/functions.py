@@ -188,6 +188,14 @@ def _float(value: Value) -> Number | None:
     return parsed
 
 
+def key_of(item: Value) -> Value:
+    """The key under which a value stands, as a number where it spells one: the coordinate of a point of a sweep."""
+    if item.parent is None or not item.parent.sources:
+        raise MistakeError(f"{item.name} stands under no key of a result", 'Give a path, as in key_of(curve["400"]).')
+    is_size = isinstance(item.key, str) and _SPELLS_A_VALUE.fullmatch(item.key) and not item.key.isalpha()
+    return Value(ARITHMETIC.create_decimal(item.key) if is_size else item.key, item.sources)
+
+
 def _of_one(function: Callable[[Decimal], Decimal]) -> Callable[[Value], Decimal | None]:
     return lambda value: None if (x := number(value)) is None else function(Decimal(x))
 
@@ -219,6 +227,6 @@ SCALAR_FUNCTIONS: dict[str, tuple[Callable[..., Any], int]] = {
     "hidden": (hidden, 2),
 }
 FUNCTIONS = sorted(
-    [*SUMMARIES, *SCALAR_FUNCTIONS, "len", "min", "max", "sorted", "one", "zip", "numbers", "fields", "below"]
+    [*SUMMARIES, *SCALAR_FUNCTIONS, "len", "min", "max", "sorted", "one", "zip", "numbers", "fields", "below", "key_of"]
 )
 METHODS = ("keys", "values", "items")

@@ -5,10 +5,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import cache
 from typing import Any
 
 from findings.evidence.functions import Number
 from findings.evidence.values import Inequality, is_number
+from findings.record.statements import DecimalMark
 
 # Wide enough that no comparison or rounding here is itself rounded.
 _EXACT = decimal.Context(prec=25_000, rounding=decimal.ROUND_HALF_UP, traps=[])
@@ -40,29 +42,56 @@ _NAMES = _UNITS + [tens + (f"-{unit}" if at else "") for tens in _TENS for at, u
 _WORDS = {name: size for size, name in enumerate(_NAMES)} | {"no": 0, "none": 0, "both": 2, "twice": 2}
 _SCALES = {"hundred": 2, "thousand": 3, "k": 3, "K": 3, "million": 6, "M": 6, "billion": 9, "B": 9, "trillion": 12}
 _RELATIONS = {"<": "<", ">": ">", "≤": "≤", "≥": "≥", "<=": "≤", ">=": "≥"}
+_BOUNDS = {
+    **dict.fromkeys(("less than", "fewer than", "lower than", "smaller than", "below", "under", "＜", "≪"), "<"),
+    **dict.fromkeys(("more than", "greater than", "higher than", "larger than", "above", "over", "＞", "≫"), ">"),
+    **dict.fromkeys(("exceeding", "exceeded", "exceeds", "exceed", "in excess of"), ">"),
+    **dict.fromkeys(("at most", "within", "less than or equal to", "at or below", "⩽", "≦"), "≤"),
+    **dict.fromkeys(("at least", "greater than or equal to", "at or above", "⩾", "≧"), "≥"),
+}
+_NEGATED = {"<": "≥", ">": "≤", "≤": ">", "≥": "<"}
 _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺"
 _FROM_SUPERSCRIPT = str.maketrans(_SUPERSCRIPTS + "−", "0123456789-+-")
 _TO_SUPERSCRIPT = str.maketrans("0123456789-+", _SUPERSCRIPTS)
 
 HEDGE = r"(?i:\b(?:about|around|roughly|approximately|approx\.|nearly|almost|some|circa)\s+|[~≈]\s*)"
+_ANY_BOUND = "|".join(rf"\b{re.escape(words)}\b" if words.isascii() else words for words in _BOUNDS)
+BOUND = rf"(?ai:(?P<negation>\b(?:no|not|never)\ )?(?P<bound>{_ANY_BOUND}))\s*"
+"""A relation in words, or in a sign that few papers use."""
 _AFFIXES = rf"""
-    (?:(?P<relation><=|>=|[<>≤≥])\s*|(?P<hedge>{HEDGE}))?
-    (?:{{}})
+    (?:(?P<relation><=|>=|[<>≤≥])\s*|(?P<hedge>{HEDGE}){{bound}})?
+    (?:{{number}})
     (?P<scale>\s(?:hundred|thousand|million|billion|trillion)\b|[kKMB]\b)?
     (?P<percent>\s?%|\s(?:per\s?cent|percentage\spoints?|pp)\b)?
 """
 _POWER = rf"10(?:\^\{{?[-−+]?\d{{1,4}}[}}^]?|[⁻⁺]?[{_SUPERSCRIPTS[:10]}]{{1,4}})"
-_DIGITS = rf"""
-    (?P<sign>(?<![\w%)\]-])(?<![\d%]\ )[-−–+]|(?<=[\d%]\ )[-−+])?(?P<currency>[$€£])?
-    (?<![\w.])
-    (?:(?P<power>{_POWER})
-      |(?P<digits>(?:[1-9]\d{{0,2}}(?:[,\u202f\u2009\xa0]\d{{3}})+(?!\d)|\d+)(?:\.\d+)?|\.\d+)
-       (?P<exponent>[eE][-−+]?\d{{1,4}}(?!\d)|\s?[×x·]\s?{_POWER})?)
-"""
-_IN_DIGITS = re.compile(_AFFIXES.format(_DIGITS), re.VERBOSE)
+_WHOLE = r"(?:[1-9]\d{{0,2}}(?:[{}\u202f\u2009\xa0]\d{{3}})+(?!\d)|\d+)"
+_FRACTION = rf"(?:\.|·(?!{_POWER}))\d+"
+_FIGURES: dict[DecimalMark, str] = {
+    ".": rf"{_WHOLE.format(',')}(?:\.\d+)?",
+    "·": rf"{_WHOLE.format(',')}(?:{_FRACTION})?",
+    # Three numbers in a row, as in 1,2,3, are a list.
+    ",": rf"(?<!\d,){_WHOLE.format('.')},\d+(?![.,]?\d)|{_WHOLE.format('.')}(?:{_FRACTION})?",
+}
+_IN_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:\.\d{3})+")
 _ANY_WORD = "|".join(name.replace("-", r"[-\ ]") for name in sorted(_WORDS, key=len, reverse=True))
-_IN_WORDS = "(?x)" + _AFFIXES.format(rf"\b(?P<digits>(?ai:{_ANY_WORD}))\b")
+_HUNDREDS = rf"(?:{'|'.join(_UNITS[1:10])})\ hundred\ (?:and\ )?(?!no|both|twice|\w+\ hundred)"
+_MAY_BE_BOUND = re.compile("[A-Za-z]{4}|[＜＞≪≫⩽⩾≦≧]")
 _JOINS_A_RANGE = re.compile(r"\s?(?:[-–—±]|to|and)\s?")
+
+
+@cache
+def _pattern(mark: DecimalMark | None, bound: str = "") -> re.Pattern[str]:
+    """Of numbers in digits or, with no mark, in words."""
+    number = rf"\b(?P<digits>(?ai:(?:{_HUNDREDS})?(?:{_ANY_WORD})))\b"
+    if mark:
+        number = rf"""
+            (?P<sign>(?<![\w%)\]-])(?<![\d%]\ )[-−–+]|(?<=[\d%]\ )[-−+])?(?P<currency>[$€£])?
+            (?<![\w.])
+            (?:(?P<power>{_POWER})
+              |(?P<digits>{_FIGURES[mark]}|\.\d+)(?P<exponent>[eE][-−+]?\d{{1,4}}(?!\d)|\s?[×x·]\s?{_POWER})?)
+        """
+    return re.compile(_AFFIXES.format(number=number, bound=bound and f"|{bound}"), re.VERBOSE)
 
 
 @dataclass(frozen=True)
@@ -82,6 +111,14 @@ class Printed:
     digits: str = ""
     exponent: str = ""
     after: str = ""
+    point: DecimalMark = "."
+    """What stands before its decimals, or would."""
+    mark: DecimalMark = "."
+    """With which its text must be read to give this number."""
+
+    @property
+    def decimals(self) -> int:
+        return len(self.digits.partition(self.point)[2])
 
     @property
     def value(self) -> Decimal:
@@ -98,22 +135,23 @@ class Printed:
     @property
     def figures(self) -> int:
         shown = "".join(map(str, self.size.as_tuple().digits))
-        return max(len(shown.rstrip("0")), min(len(shown), 2)) if self.hedged and "." not in self.digits else len(shown)
+        return max(len(shown.rstrip("0")), min(len(shown), 2)) if self.hedged and not self.decimals else len(shown)
 
     def rounded(self, value: Number, rounding: str = decimal.ROUND_HALF_UP) -> Decimal:
         """The value in this number's units, to this number's precision."""
         size = Decimal(value).scaleb(-self.shift, _EXACT)
         last = int(self.size.as_tuple().exponent)
         if self.exponent and not self.size:
-            last = size.adjusted() - len(self.digits.partition(".")[2])
+            last = size.adjusted() - self.decimals
         elif self.exponent:
             last = size.adjusted() - self.figures + 1
-        elif self.hedged and self.size and "." not in self.digits:
+        elif self.hedged and self.size and not self.decimals:
             last = max(last, size.adjusted() - self.figures + 1)
         return size.quantize(Decimal(1).scaleb(last, _EXACT), rounding, _EXACT)
 
     def matches(self, value: Number) -> bool:
         if self.relation:
+            value = Decimal(value).copy_abs() if "within" in self.before.lower() else value
             below, above = value < self.value, value > self.value
             return {"<": below, ">": above, "≤": not above, "≥": not below}[self.relation]
         return any(self.rounded(value, tie) == self.size for tie in (decimal.ROUND_HALF_UP, decimal.ROUND_HALF_DOWN))
@@ -132,13 +170,14 @@ class Printed:
         magnitude = size.copy_abs()
         if self.exponent:
             power = magnitude.adjusted() if magnitude else 0
-            decimals = len(self.digits.partition(".")[2]) if not self.size else self.figures - 1
+            decimals = self.decimals if not self.size else self.figures - 1
             digits, exponent = f"{magnitude.scaleb(-power, _EXACT):.{decimals}f}", self._restyle_exponent(power)
+            digits = digits.replace(".", self.point)
         elif self.in_words and 0 <= size < len(_NAMES):
             digits = _NAMES[int(magnitude)].capitalize() if self.digits[0].isupper() else _NAMES[int(magnitude)]
         else:
-            separator = re.search(r"[^\w.-]", self.digits)
-            digits = f"{magnitude:,f}".replace(",", separator[0] if separator and not self.in_words else "")
+            separator = re.search(rf"[^\w{self.point}-]", "" if self.in_words else self.digits)
+            digits = f"{magnitude:,f}".translate({ord(","): separator[0] if separator else "", ord("."): self.point})
             digits = digits.removeprefix("0") if self.digits.startswith(".") else digits
         sign = (self.sign.strip("+") or "−") if size < 0 else "+" if self.sign == "+" and size else ""
         return f"{self.before}{sign}{self.currency}{digits}{exponent}{self.after}"
@@ -152,15 +191,30 @@ class Printed:
         return f"{times}10{str(power).translate(_TO_SUPERSCRIPT)}"
 
 
-def in_digits(text: str) -> list[Printed]:
-    found = [_printed(match) for match in _IN_DIGITS.finditer(text) if len(match[0]) < 400]
-    return list(_share_units(text, found))
+def in_digits(text: str, mark: DecimalMark = ".") -> list[Printed]:
+    """`mark` may stand for the decimal point."""
+    return _found(_pattern(mark), text, mark)
 
 
-def numbers_in(text: str, *, hedged: bool = False) -> list[Printed]:
-    """The numbers in a span's text; number words count only where there are no digits."""
-    found = in_digits(text) or list(_share_units(text, [_printed(match) for match in re.finditer(_IN_WORDS, text)]))
+def in_words(text: str) -> list[Printed]:
+    return _found(_pattern(None), text, ".")
+
+
+def numbers_in(text: str, mark: DecimalMark = ".", *, hedged: bool = False) -> list[Printed]:
+    """The numbers in a span's text, where a relation may be in words. Number words count only if it has no digits."""
+    bound = BOUND if _MAY_BE_BOUND.search(text) else ""
+    found = _found(_pattern(mark, bound), text, mark) or _found(_pattern(None, bound), text, ".")
     return [replace(printed, hedged=True) for printed in found] if hedged else found
+
+
+def relation_in(found: re.Match[str]) -> str:
+    """Of a match of `BOUND`."""
+    relation = _BOUNDS[found["bound"].lower()]
+    return _NEGATED[relation] if found["negation"] else relation
+
+
+def _found(pattern: re.Pattern[str], text: str, mark: DecimalMark) -> list[Printed]:
+    return list(_share_units(text, [_printed(match, mark) for match in pattern.finditer(text) if len(match[0]) < 400]))
 
 
 def _share_units(text: str, found: list[Printed]) -> Iterator[Printed]:
@@ -168,16 +222,30 @@ def _share_units(text: str, found: list[Printed]) -> Iterator[Printed]:
     for printed, following in zip(found, [*found[1:], None], strict=False):
         shares = following and following.shift and not printed.after
         if following and shares and _JOINS_A_RANGE.fullmatch(text, printed.end, following.start):
-            yield replace(printed, shift=following.shift)
+            yield replace(
+                printed, shift=following.shift, mark=printed.mark if following.mark == "." else following.mark
+            )
         else:
             yield printed
 
 
-def _printed(match: re.Match[str]) -> Printed:
+def _point_of(digits: str, mark: DecimalMark) -> DecimalMark:
+    if "·" in digits:
+        return "·"
+    return "," if mark == "," and ("," in digits or "." not in digits or _IN_THOUSANDS.fullmatch(digits)) else "."
+
+
+def _spelled(words: str) -> int:
+    hundreds, _, rest = words.lower().rpartition(" hundred ")
+    return 100 * _WORDS.get(hundreds, 0) + _WORDS["-".join(rest.removeprefix("and ").split())]
+
+
+def _printed(match: re.Match[str], mark: DecimalMark) -> Printed:
     parts = match.groupdict("")
     sign, currency, power = parts.get("sign", ""), parts.get("currency", ""), parts.get("power", "")
     digits, exponent = parts["digits"] or "1", power or parts.get("exponent", "")
-    spelled = str(_WORDS["-".join(digits.lower().split())]) if digits[0].isalpha() else re.sub(r"[^\d.]", "", digits)
+    point = _point_of(digits, mark)
+    spelled = _spelled(digits) if digits[0].isalpha() else re.sub(rf"[^\d{point}]", "", digits).replace(point, ".")
     tens = exponent[1:] if exponent[:1] in "eE" else exponent.partition("10")[2].strip("^{}")
     size = Decimal(f"{'-' if sign.strip('+') else ''}{spelled}e{tens.translate(_FROM_SUPERSCRIPT) or 0}")
     shift = _SCALES.get(parts["scale"].strip(), 0) - (2 if parts["percent"] else 0)
@@ -187,7 +255,7 @@ def _printed(match: re.Match[str]) -> Printed:
         text=match[0],
         size=size,
         shift=shift,
-        relation=_RELATIONS.get(parts["relation"], ""),
+        relation=relation_in(match) if parts.get("bound") else _RELATIONS.get(parts["relation"], ""),
         hedged=bool(parts["hedge"]),
         before=match.string[match.start() : number_starts],
         sign=sign,
@@ -195,18 +263,20 @@ def _printed(match: re.Match[str]) -> Printed:
         digits=digits,
         exponent=exponent,
         after=parts["scale"] + parts["percent"],
+        point=point,
+        mark=mark if mark == "," else point,
     )
 
 
-def print_like(value: Number, like: Printed | None = None) -> str:
-    """A value for a generated cell. One that is not zero never prints as zero."""
+def print_like(value: Number, like: Printed | None = None, *, is_p: bool = False) -> str:
+    """A value for a generated cell. One that is not zero never prints as zero, and nor does a p value."""
     size = Decimal(value)
     if not size.is_finite():
         return "∞" if size > 0 else "−∞"
     like = like or style_for([value])
-    if size and not like.rounded(size):
+    if (size or (is_p and like.decimals and not like.exponent)) and not like.rounded(size):
         smallest = Decimal(1).scaleb(int(like.size.as_tuple().exponent) + like.shift).copy_sign(size)
-        return f"{'<' if size > 0 else '>'} {like.restyle(smallest)}"
+        return f"{'<' if size >= 0 else '>'} {like.restyle(smallest)}"
     return like.restyle(size)
 
 

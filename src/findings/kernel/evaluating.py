@@ -95,7 +95,8 @@ def _plan_cells(verdicts: list[Verdict], forecasts: list[Forecast]) -> dict[Plan
 
 
 def printed_of(stated: Statement) -> Printed | None:
-    if len(found := numbers_in(stated.text, hedged=stated.hedged)) != 1 or found[0].text != stated.text:
+    found = numbers_in(stated.text, stated.decimal_mark, hedged=stated.hedged)
+    if len(found) != 1 or found[0].text != stated.text:
         return None
     is_shared = stated.shift is not None and not found[0].after
     return replace(found[0], shift=stated.shift or 0) if is_shared else found[0]

@@ -64,7 +64,9 @@ def _has_its_units(document: Document, stated_by: dict[int, Statement]) -> bool:
         if (stated := stated_by.get(id(leaf))) and stated.shift:
             text = "".join(near if isinstance(near, str) else near.text for near in leaves[at : at + 8])[:200]
             lacks_the_next = stated.kind == "cell" and re.match(r"\s?\S{1,3}?\s?–", text[len(stated.text) :])
-            if not lacks_the_next and [printed.shift for printed in numbers_in(text)[:1]] != [stated.shift]:
+            if not lacks_the_next and [printed.shift for printed in numbers_in(text, stated.decimal_mark)[:1]] != [
+                stated.shift
+            ]:
                 return False
     return True
 

@@ -55,14 +55,15 @@ class Given:
 
 def bindings_in(passage: Passage, mentions: list[Mention], given: Given) -> list[Binding]:
     """Those of its spans, and of the declared constants. A number has at most one: the innermost."""
-    text, spans = passage.text.value, {}
+    text, spans = passage.text.value, dict[Mark | None, Binding]()
     for mark, _ in passage.walk():
         if mark.kind in ("value", "assertion", "from"):
             spans[mark] = Binding(mark.kind, mark.argument, text[mark.start : mark.end], mark.range, mark=mark)
     declared = []
     for mention in mentions:
-        if span := next((mark for mark in reversed(mention.within) if mark.kind in ("value", "from")), None):
+        span = next((mark for mark in reversed(mention.within) if mark.kind in ("value", "from", "given")), None)
+        if span in spans:
             spans[span].mentions.append(mention)
-        elif not mention.is_name and (meaning := given.meaning(mention)) is not None:
+        elif not mention.is_name and (meaning := span.argument if span else given.meaning(mention)) is not None:
             declared.append(Binding("given", meaning, mention.printed.text, mention.range, [mention]))
     return [*spans.values(), *declared]

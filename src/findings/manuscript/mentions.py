@@ -5,9 +5,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from findings.evidence.printed import HEDGE, Printed, numbers_in
-from findings.manuscript.model import NOT_PROSE, Mark, MarkKind, Passage, pieces
+from findings.manuscript.conventions import Conventions
+from findings.manuscript.model import NOT_PROSE, Mark, Passage, pieces
 from findings.manuscript.names import all_digits, classified, is_label
 from findings.manuscript.text import Range
+from findings.record.statements import DecimalMark
 
 _HEDGED = re.compile(HEDGE + r"\Z")
 _SENTENCE_END = re.compile(r"(?<=[.!?]) ")
@@ -53,31 +55,41 @@ class Mention:
         return any(mark.kind == kind for mark in self.within)
 
 
-def mentions_in(passage: Passage) -> list[Mention]:
-    return list(_mentions(passage, passage.marks, 0, len(passage.text.value), ()))
+def mentions_in(passage: Passage, conventions: Conventions | None = None) -> list[Mention]:
+    conventions = conventions or Conventions()
+    mentions = list(_mentions(passage, passage.marks, 0, len(passage.text.value), (), conventions.mark))
+    if listed := {at for name in conventions.named(passage.text.value) for at in name} if mentions else None:
+        for mention in mentions:
+            mention.is_name |= mention.digits_range.start in listed and not mention.is_within("value")
+    return mentions
 
 
-def _numbers(passage: Passage, start: int, end: int, kind: MarkKind | None) -> Iterable[tuple[Printed, bool]]:
-    """Those between two marks, directly inside a mark of this kind."""
-    text = passage.text.value
+def _numbers(
+    passage: Passage, start: int, end: int, within: tuple[Mark, ...], mark: DecimalMark
+) -> Iterable[tuple[Printed, bool]]:
+    """Those between two marks."""
+    text, kind = passage.text.value, within[-1].kind if within else None
     if not _DIGIT.search(text, start, end) or (kind in NOT_PROSE and kind not in _NAMING):
         return ()
-    if kind in _NAMING or (passage.headings and is_label(text, passage.headings[-1])):
+    is_named = kind in _NAMING or any(outer.kind == "name" for outer in within)
+    if is_named or (passage.headings and is_label(text, passage.headings[-1])):
         return ((printed, True) for printed, _ in all_digits(text[start:end]))
-    return classified(text[start:end], text[max(0, start - 60) : start])
+    return classified(text[start:end], text[max(0, start - 60) : start], mark)
 
 
-def _mentions(passage: Passage, marks: list[Mark], start: int, end: int, within: tuple[Mark, ...]) -> Iterator[Mention]:
+def _mentions(
+    passage: Passage, marks: list[Mark], start: int, end: int, within: tuple[Mark, ...], mark: DecimalMark
+) -> Iterator[Mention]:
     text = passage.text.value
     for piece in pieces(marks, start, end):
         if not isinstance(piece, Mark):
             at = piece[0]
-            for printed, is_name in _numbers(passage, *piece, within[-1].kind if within else None):
+            for printed, is_name in _numbers(passage, *piece, within, mark):
                 yield Mention(passage, at + printed.start, at + printed.end, printed, within, is_name)
         elif piece.kind == "value":
             # The author has said that these are quantities, so number words count too.
             at, hedged = piece.start, bool(_HEDGED.search(text[max(0, piece.start - 20) : piece.start]))
-            for printed in numbers_in(text[at : piece.end], hedged=hedged):
+            for printed in numbers_in(text[at : piece.end], mark, hedged=hedged):
                 yield Mention(passage, at + printed.start, at + printed.end, printed, (*within, piece))
         else:
-            yield from _mentions(passage, piece.children, piece.start, piece.end, (*within, piece))
+            yield from _mentions(passage, piece.children, piece.start, piece.end, (*within, piece), mark)

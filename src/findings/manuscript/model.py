@@ -11,7 +11,7 @@ MarkKind = Literal[
     # how words look
     "emphasis", "strong", "underlined", "smallcaps", "struck", "raised", "lowered", "code", "maths", "break", "link",
     # what the author says of them
-    "value", "assertion", "from", "claim", "term",
+    "value", "assertion", "from", "given", "claim", "term",
     # what they point to; a citation holds what is cited, each with any words before and after its key
     "citation", "cited", "before", "after", "narrative", "footnote", "note",
     # words that name something, whatever digits they have; words that could not be read

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from findings.evidence.printed import Printed, in_digits
+from findings.record.statements import DecimalMark
 
 _MONTH = (
     r"(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t|tember)?|Oct(?:ober)?"
@@ -88,11 +89,11 @@ _HEADS_LABELS = re.compile(r"(?i:(?:random )?seed|run|arm|replicate)(?: [#]| [Nn
 _MARKER = re.compile(r"(?<![\w(])\(?([1-9])\)(?= \w)")
 
 
-def all_digits(text: str, before: str = "") -> list[tuple[Printed, bool]]:
+def all_digits(text: str, before: str = "", mark: DecimalMark = ".") -> list[tuple[Printed, bool]]:
     """Each number, and whether it is part of a word, as in D10. `before` is the character before the text."""
     # After a word or a number, a dash joins and is no sign, though markup came between them.
     joins = _ENDS_AN_OPERAND.match(before) and text.startswith(("-", "–"))
-    found = [(printed, False) for printed in in_digits(f"'{text[1:]}" if joins else text)]
+    found = [(printed, False) for printed in in_digits(f"'{text[1:]}" if joins else text, mark)]
     if words := list(_IN_A_WORD.finditer(text)):
         taken = {at for printed, _ in found for at in range(printed.start, printed.end)}
         found += [
@@ -109,11 +110,11 @@ def is_label(cell: str, heading: str) -> bool:
     return cell.isdigit() and bool(_HEADS_LABELS.fullmatch(heading))
 
 
-def classified(text: str, before: str) -> Iterator[tuple[Printed, bool]]:
+def classified(text: str, before: str, mark: DecimalMark) -> Iterator[tuple[Printed, bool]]:
     """Each number in `text`, and whether it is only a name, a date or a label. `before` is what leads up to it."""
     whole, shift = (before[-60:] + text).replace("\xa0", " "), len(before[-60:])
     named = None
-    for printed, is_in_a_word in all_digits(text, before[-1:]):
+    for printed, is_in_a_word in all_digits(text, before[-1:], mark):
         if is_in_a_word:
             yield printed, True
             continue

@@ -6,7 +6,7 @@ from typing import Literal, get_args
 from findings.ledger.entry import Hash
 from findings.record.events import Output
 
-EDITION = 2
+EDITION = 3
 """Of the kernel: expressions, rounding, verdict rules, and what a correction must list.
 
 A change to any of them that could judge a filed version otherwise takes a new edition, and keeps the old behaviour
@@ -14,7 +14,8 @@ for versions of the old one. A change to the checker's lints, names or captions 
 """
 
 Key = str | int
-Measure = Literal["value", "x", "low", "high"]
+DecimalMark = Literal[".", "·", ","]
+Measure = Literal["value", "x", "low", "high", "mean"]
 MEASURES: tuple[Measure, ...] = get_args(Measure)
 OF_NUMBERS = ("number", "cell", "point", "plan cell")
 """The kinds of statement that are printed as a number."""
@@ -47,6 +48,8 @@ class Statement:
     """A word such as "about" stands before the number."""
     shift: int | None = None
     """The power of ten of a unit that is printed only after the next number, as in 10–20%."""
+    decimal_mark: DecimalMark = "."
+    """What may stand for the decimal point in its text. With a comma, points may part its thousands."""
     point: list[int] = field(default_factory=list)
     measure: Measure | None = None
     """Which panel, series and point of its chart it places, each counted from 0, and along what."""

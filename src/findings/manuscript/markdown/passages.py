@@ -16,8 +16,15 @@ from findings.manuscript.tex import SYMBOL_PATTERN, SYMBOLS
 from findings.manuscript.text import Text, TextBuilder
 
 _STYLES: dict[str, MarkKind] = {"em": "emphasis", "strong": "strong", "s": "struck"}
-_SPANS: dict[str, MarkKind] = {"?": "assertion", "from": "from", "claim": "claim", "term": "term"}
-_BROKEN_SPAN = re.compile(r"\]\s*\{\s*(?:[=?]|(?:claim|term|from)\b)|\{[=?] ")
+_SPANS: dict[str, MarkKind] = {
+    "?": "assertion",
+    "from": "from",
+    "given": "given",
+    "name": "name",
+    "claim": "claim",
+    "term": "term",
+}
+_BROKEN_SPAN = re.compile(r"\]\s*\{\s*(?:[=?]|(?:claim|term|from|given|name)\b)|\{[=?] ")
 _SPELLED_IN_PROSE = re.compile(r"\\[!-/:-@\[-`{-~]|&#?\w{1,32};|--|[ \n]{2,}|\n")
 _SPELLED_IN_MATHS = re.compile(rf"{SYMBOL_PATTERN}|[ \n]{{2,}}|\n")
 _CITED = re.compile(rf"\s*([^@]*?)-?@({CITATION_KEY})[, \n]*([^@]*?)[, \n]*", re.DOTALL)
@@ -65,12 +72,19 @@ class _PassageReader:
                 found.append(piece)
                 if piece.kind not in ("code", "maths", "value", "fault"):
                     self._mark_broken_spans(passage, piece.children, piece.start, piece.end)
-            elif broken := _BROKEN_SPAN.search(passage.text.value, *piece):
-                hint = "Write [0.966]{= run.auc}: balanced brackets, then the braces with no space between."
-                problem = passage.text.range(*broken.span()).problem("bad-span", "this span is not well formed", hint)
-                self.problems.append(problem)
-                found.append(Mark("fault", *piece, passage.text.range(*piece), f"{problem.message}. {hint}"))
+            else:
+                found += self._broken_spans(passage.text, *piece)
         marks[:] = found
+
+    def _broken_spans(self, text: Text, start: int, end: int) -> Iterator[Mark]:
+        while broken := _BROKEN_SPAN.search(text.value, start, end):
+            hint = "Write [0.966]{= run.auc}: balanced brackets, then the braces with no space between."
+            problem = text.range(*broken.span()).problem("bad-span", "this span is not well formed", hint)
+            self.problems.append(problem)
+            opening, space = (text.value.rfind(sign, start, broken.start()) for sign in "[ ")
+            first = opening if opening >= 0 else max(start, space + 1)
+            start = text.value.find("}", broken.end(), end) + 1 or end
+            yield Mark("fault", first, start, text.range(first, start), f"{problem.message}. {hint}")
 
     def _open(self, kind: MarkKind, start: int, end: int, argument: str = "") -> Mark:
         return Mark(kind, self.words.length, self.words.length, self.markdown.range(start, end), argument)
@@ -127,9 +141,13 @@ class _PassageReader:
     def _span(self, mark: Mark, close: int, tail: str) -> Mark:
         kind, mark.argument = split_tail(tail)
         if kind not in _SPANS:
-            hint = "Use {= …}, {? …}, {from …}, {claim …} or {term …}."
+            hint = "Use {= …}, {? …}, {from …}, {given …}, {name}, {claim …} or {term …}."
             return self._fault(mark, "bad-span", f"there is no span {{{kind}}}", hint)
         mark.kind = _SPANS[kind]
+        if kind == "given" and not mark.argument:
+            return self._fault(mark, "bad-span", "{given} does not say what it is", "Write {given number of folds}.")
+        if kind == "name" and mark.argument:
+            return self._fault(mark, "bad-span", "{name} takes no more words", "Write [S&P 500]{name}.")
         if kind == "from":
             if not mark.argument:
                 hint = "Write {from @key} or {from an unpublished run}."

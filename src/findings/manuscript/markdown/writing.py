@@ -8,6 +8,21 @@ from findings.manuscript.mentions import Mention
 from findings.manuscript.text import Revision, Text
 from findings.manuscript.yaml_text import Yaml
 
+_COUNTED = re.compile(r"[ -]?[^\W\d]+\b")
+
+
+def revisions_for(
+    front: Yaml, known: Collection[str], answers: list[tuple[Mention, str]]
+) -> list[tuple[Text, Revision]]:
+    """Each answer is "= EXPRESSION", "given MEANING", "from SOURCE" or "name". `known` are the keys of `given`."""
+    declared = {
+        mention: answer.removeprefix("given ")
+        for mention, answer in answers
+        if answer.startswith("given ") and _COUNTED.match(mention.after()) and not mention.is_within("maths")
+    }
+    revisions = [span_around(mention, answer) for mention, answer in answers if mention not in declared]
+    return revisions + ([declaration(front, known, list(declared.items()))] if declared else [])
+
 
 def span_around(mention: Mention, tail: str) -> tuple[Text, Revision]:
     """`tail` is what goes in the braces, such as `= run.auc`."""
@@ -29,7 +44,7 @@ def declaration(front: Yaml, known: Collection[str], declared: list[tuple[Mentio
     """Add numbers to `given`, each with the word after it, so that it stands for no other use of that number."""
     given = {}
     for mention, meaning in declared:
-        unit = re.match(r"[ -]?[^\W\d]+\b", mention.after())
+        unit = _COUNTED.match(mention.after())
         given[mention.printed.text.removeprefix(mention.printed.before) + (unit[0] if unit else "")] = meaning
     pairs = [
         ": ".join(json.dumps(words, ensure_ascii=False) for words in pair)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from findings.base.files import decode, real, replace
 from findings.base.problems import FindingsError, Problem, Problems, refusal
 from findings.document.analysis import MAX_PAPER_BYTES, Analysis, analyse, with_columns
+from findings.manuscript.conventions import Conventions
 from findings.manuscript.text import Source
 from findings.study import freshness
 from findings.study.evidence import Evidence
@@ -71,12 +72,15 @@ def examine(study: Study, reword: Callable[[str], str] = str) -> Examined:
             check_files(evidence, study.snapshot, problems)
     with problems.catching(study.paper), study.snapshot.recording() as reads:
         source = Source(reword(study.snapshot.text(study.paper, MAX_PAPER_BYTES)), study.paper)
+        settings = study.workspace.settings
+        conventions = Conventions(settings.names, settings.decimal_comma)
         try:
-            examined.analysis = analysis = analyse(source, Verdicts(evidence), examined.library, partial(_track, study))
+            track = partial(_track, study, conventions)
+            examined.analysis = analysis = analyse(source, Verdicts(evidence), examined.library, conventions, track)
         except FindingsError as error:
             raise FindingsError(*with_columns(source, error.problems)) from None
         problems.extend(analysis.problems)
-        settings, document = study.workspace.settings, analysis.document
+        document = analysis.document
         document.authors, document.licence = document.authors or settings.authors, settings.licence
         if analysis.front.pdf:
             from findings.workflow.authoring.author_pdf import add_author_pdf
@@ -92,10 +96,10 @@ def examine(study: Study, reword: Callable[[str], str] = str) -> Examined:
     return examined
 
 
-def _track(study: Study, path: str) -> "Tracking":
+def _track(study: Study, conventions: Conventions, path: str) -> "Tracking":
     from findings.workflow.authoring.tracked import track
 
-    return track(study, path)
+    return track(study, path, conventions)
 
 
 def save(study: Study, source: Source, text: str) -> None:

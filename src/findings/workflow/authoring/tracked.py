@@ -8,6 +8,7 @@ from findings.base.files import real, replace
 from findings.base.problems import MistakeError
 from findings.document.tracked.tracking import Tracking
 from findings.manuscript.anchored import extended, place
+from findings.manuscript.conventions import Conventions
 from findings.manuscript.formats import read_manuscript, writing_for
 from findings.manuscript.mentions import Mention, mentions_in
 from findings.workspace.folder import Study
@@ -26,12 +27,12 @@ def in_workspace(study: Study, written: str) -> str:
     return path
 
 
-def track(study: Study, written: str) -> Tracking:
+def track(study: Study, written: str, conventions: Conventions) -> Tracking:
     snapshot, path = study.snapshot, in_workspace(study, written)
     if not snapshot.exists(path):
         raise MistakeError(f"there is no file {path}", "Give its path from the top of the workspace.")
     manuscript = read_manuscript(snapshot, path)
-    mentions = {passage: mentions_in(passage) for passage in manuscript.passages()}
+    mentions = {passage: mentions_in(passage, conventions) for passage in manuscript.passages()}
     shown = f"{study.shown}/{NUMBERS_FILE}"
     text = snapshot.text(shown) if snapshot.exists(shown) else ""
     placement = place(text, shown, manuscript, [mention for found in mentions.values() for mention in found])
