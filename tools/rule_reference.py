@@ -15,6 +15,10 @@ RESULT = {
     "mean": 12.14,
     "scores": [0.5, 0.6],
     "best": "S2",
+    "test": {"t": 1.2, "df": 28, "p": 0.2402},
+    "interval": {"low": 0.9412, "high": 0.9836},
+    "cured": 12,
+    "treated": 40,
 }
 VERDICTS = "verdicts:\n  room: run.ceiling > 0.9\n  perfect: {role: kill, rule: run.auc > 0.99}"
 _OPENING = f"""# Rules

@@ -20,6 +20,7 @@ from findings.checks.rules import (
     wrong_number,
     wrong_text,
 )
+from findings.checks.statistics.catalogue import OF_STATISTICS
 
 OF_PASSAGES = [
     unsourced_number.check,
@@ -50,6 +51,7 @@ OF_TRACKED_PASSAGES = [
 OF_PAPERS = [outcome_not_held.check, missing_bound.check, unsupported_rung.check]
 GROUPS = {
     "Numbers and words": [check.code for check in OF_PASSAGES],
+    "Statistics": [check.code for check in OF_STATISTICS],
     "Outcome and rung": [check.code for check in OF_PAPERS],
     "Form": OF_FORM,
     "Evidence": OF_EVIDENCE,

@@ -16,6 +16,7 @@ from findings.checks.catalogue import OF_PAPERS
 from findings.checks.evaluation import Grounds
 from findings.checks.silencing import silenced_in_place
 from findings.checks.standing import Claimed, Said
+from findings.checks.statistics.catalogue import contradictions_in_study
 from findings.document import plan_tables
 from findings.document.blocks import Body
 from findings.document.draft import Draft, Library
@@ -117,6 +118,7 @@ def analyse(
     else:
         document.body = Body(draft).blocks(paper.manuscript.blocks)
     notes = {key: _text(draft, yaml, read.note, "reading", key, "note") for key, read in front.reading.items()}
+    draft.problems.extend(contradictions_in_study((tracking or paper).manuscript, draft.passages))
     _resolve(draft, document)
     _add_evidence(draft, document)
     document.pins = dict(sorted(draft.roots.pins.items()))

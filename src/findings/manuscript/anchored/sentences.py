@@ -11,8 +11,8 @@ from findings.manuscript.anchored.wording import SLOT, Wording, wording_of
 from findings.manuscript.mentions import Mention
 from findings.manuscript.model import Passage
 
-_BREAK = re.compile(r"""(?<![A-Za-z]\.[a-z])(?<!\b(?:vs|al|cf|[Ee]q|[Nn]o|pp))(?<!\b(?:[Ff]ig|[Ss]ec|[Ee]qs|Tab))
-    (?<!\b[Ff]igs)(?<!\bapprox)[.!?]["”’)]*\s+""", re.VERBOSE)  # fmt: skip
+SENTENCE_BREAK = re.compile(r"""(?<![A-Za-z]\.[a-z])(?<!\b(?:vs|al|cf|[Ee]q|[Nn]o|pp))
+    (?<!\b(?:[Ff]ig|[Ss]ec|[Ee]qs|Tab))(?<!\b[Ff]igs)(?<!\bapprox)[.!?]["”’)]*\s+""", re.VERBOSE)  # fmt: skip
 _POINTERS = ("citation", "footnote", "note")
 
 
@@ -66,7 +66,7 @@ def whole(passage: Passage, mentions: list[Mention]) -> Quotable:
 
 def sentences_of(passage: Passage, mentions: list[Mention]) -> list[Quotable]:
     text, starts = whole(passage, mentions).text, [mention.start for mention in mentions]
-    edges = [0, *(found.end() for found in _BREAK.finditer(text) if found.end() < len(text)), len(text)]
+    edges = [0, *(found.end() for found in SENTENCE_BREAK.finditer(text) if found.end() < len(text)), len(text)]
     sentences = [
         Quotable(text, start, end, mentions[bisect_left(starts, start) : bisect_left(starts, end)])
         for start, end in pairwise(edges)

@@ -1,0 +1,1 @@
+"""Statistics that contradict each other, which takes no results to see."""

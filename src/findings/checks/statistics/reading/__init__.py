@@ -1,0 +1,1 @@
+"""Finding reported statistics in sentences and tables. Nothing is judged here."""

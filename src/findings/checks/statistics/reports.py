@@ -1,0 +1,110 @@
+"""What a paper reports, as the rules are given it."""
+
+from dataclasses import dataclass, field
+from decimal import Decimal
+
+from findings.checks.statistics.distributions import Distribution
+from findings.evidence.printed import Printed
+from findings.manuscript.mentions import Mention
+from findings.manuscript.model import Passage
+from findings.manuscript.text import Range
+
+_REACH = 40
+
+
+@dataclass(eq=False)
+class Reported:
+    """One printed number, which stands for any value that rounds to it."""
+
+    passage: Passage
+    start: int
+    end: int
+    """In the passage's text."""
+    printed: Printed
+    relation: str = "="
+
+    @property
+    def range(self) -> Range:
+        return self.passage.text.range(self.start, self.end)
+
+    def is_at(self, mention: Mention) -> bool:
+        return mention.passage is self.passage and mention.start < self.end and self.start < mention.end
+
+    def is_beside(self, mention: Mention) -> bool:
+        return mention.start < self.end + _REACH and self.start < mention.end + _REACH
+
+    @property
+    def size(self) -> Decimal:
+        return self.printed.size
+
+    @property
+    def slack(self) -> Decimal:
+        return Decimal(5).scaleb(int(self.size.as_tuple().exponent) - 1)
+
+    @property
+    def text(self) -> str:
+        return self.printed.text
+
+    @property
+    def stated(self) -> str:
+        return f"{self.relation} {self.text}"
+
+
+@dataclass(kw_only=True, eq=False)
+class Report:
+    context: str
+    """Its sentence; or its table's caption and note, and the headings of its row and column."""
+    is_sure: bool = True
+    """The paper says that its numbers belong together, and they do not just stand together."""
+    column: object = None
+    """What it shares with the others of a table that were read in the same way."""
+
+
+@dataclass(eq=False)
+class Test(Report):
+    name: str
+    """As in t(28)."""
+    distribution: Distribution
+    statistic: Reported
+    freedoms: list[tuple[float, ...]]
+    """The degrees of freedom at either end of their rounding, for each way in which they can be read."""
+    p: Reported | None
+    """None for "ns"."""
+
+
+@dataclass(eq=False)
+class Estimate(Report):
+    value: Reported
+    low: Reported
+    high: Reported
+    others: list[Decimal] = field(default_factory=list)
+    """The sentence's other numbers that the interval might be of."""
+    may_lack_sign: bool = False
+    """Words may give its direction, as in "fell by"."""
+
+
+@dataclass(eq=False)
+class Share(Report):
+    part: Reported
+    whole: Reported
+    percent: Reported
+    has_own_total: bool = True
+    """Otherwise it is that of its column, of which a row may leave some out."""
+
+
+@dataclass(eq=False)
+class Judgement(Report):
+    """A result is called significant, or not significant."""
+
+    is_significant: bool
+    p: Reported
+
+
+@dataclass
+class Reports:
+    tests: list[Test] = field(default_factory=list)
+    estimates: list[Estimate] = field(default_factory=list)
+    shares: list[Share] = field(default_factory=list)
+    judgements: list[Judgement] = field(default_factory=list)
+    words: str = ""
+    """The whole paper, which may state its methods far from its results."""
