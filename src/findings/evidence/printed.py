@@ -117,6 +117,10 @@ class Printed:
     """With which its text must be read to give this number."""
 
     @property
+    def digits_start(self) -> int:
+        return self.start + len(self.before + self.sign + self.currency)
+
+    @property
     def decimals(self) -> int:
         return len(self.digits.partition(self.point)[2])
 

@@ -6,14 +6,16 @@ from dataclasses import dataclass
 
 from findings.evidence.printed import HEDGE, Printed, numbers_in
 from findings.manuscript.conventions import Conventions
+from findings.manuscript.counting import could_be_year, is_year_in_cell
 from findings.manuscript.model import NOT_PROSE, Mark, Passage, pieces
-from findings.manuscript.names import all_digits, classified, is_label
+from findings.manuscript.names import Names, all_digits, amounts_in_words, is_label
 from findings.manuscript.text import Range
-from findings.record.statements import DecimalMark
 
 _HEDGED = re.compile(HEDGE + r"\Z")
 _SENTENCE_END = re.compile(r"(?<=[.!?]) ")
-_NAMING = ("name", "raised", "lowered")
+_SCRIPTS = ("raised", "lowered")
+_NAMING = ("name", *_SCRIPTS)
+_WORDED_OR_DATED = re.compile(r"[^\W\d]|\d[-/.]\d\d?[-/.]\d|^(?:19|20)\d\d[-–/](?:19|20)?\d\d$|^[(\[]\d{4}[)\]]$")
 _DIGIT = re.compile(r"\d")
 
 
@@ -57,7 +59,9 @@ class Mention:
 
 def mentions_in(passage: Passage, conventions: Conventions | None = None) -> list[Mention]:
     conventions = conventions or Conventions()
-    mentions = list(_mentions(passage, passage.marks, 0, len(passage.text.value), (), conventions.mark))
+    mentions = list(
+        _mentions(passage, passage.marks, 0, len(passage.text.value), (), Names(passage.text.value, conventions.mark))
+    )
     if listed := {at for name in conventions.named(passage.text.value) for at in name} if mentions else None:
         for mention in mentions:
             mention.is_name |= mention.digits_range.start in listed and not mention.is_within("value")
@@ -65,31 +69,45 @@ def mentions_in(passage: Passage, conventions: Conventions | None = None) -> lis
 
 
 def _numbers(
-    passage: Passage, start: int, end: int, within: tuple[Mark, ...], mark: DecimalMark
+    passage: Passage, start: int, end: int, within: tuple[Mark, ...], names: Names
 ) -> Iterable[tuple[Printed, bool]]:
     """Those between two marks."""
     text, kind = passage.text.value, within[-1].kind if within else None
-    if not _DIGIT.search(text, start, end) or (kind in NOT_PROSE and kind not in _NAMING):
+    if kind in NOT_PROSE and kind not in _NAMING:
         return ()
-    is_named = kind in _NAMING or any(outer.kind == "name" for outer in within)
+    words, is_spread = text[start:end], kind in _SCRIPTS and text.startswith("±", start)
+    is_named = (kind in _SCRIPTS and not is_spread) or any(outer.kind == "name" for outer in within)
+    amounts = [] if is_named else [(printed, False) for printed in amounts_in_words(words)]
+    if not _DIGIT.search(words):
+        return amounts
     if is_named or (passage.headings and is_label(text, passage.headings[-1])):
-        return ((printed, True) for printed, _ in all_digits(text[start:end]))
-    return classified(text[start:end], text[max(0, start - 60) : start], mark)
+        return ((printed, True) for printed, _ in all_digits(words))
+    found = list(names.classified(start, end))
+    if passage.row_head and not _WORDED_OR_DATED.search(text):
+        heads = passage.row_head is passage
+        return (
+            (
+                printed,
+                is_year_in_cell(printed, passage.headings, heads_others=heads) if could_be_year(printed) else is_name,
+            )
+            for printed, is_name in found
+        )
+    return sorted(found + amounts, key=lambda pair: pair[0].start) if amounts else found
 
 
 def _mentions(
-    passage: Passage, marks: list[Mark], start: int, end: int, within: tuple[Mark, ...], mark: DecimalMark
+    passage: Passage, marks: list[Mark], start: int, end: int, within: tuple[Mark, ...], names: Names
 ) -> Iterator[Mention]:
     text = passage.text.value
     for piece in pieces(marks, start, end):
         if not isinstance(piece, Mark):
             at = piece[0]
-            for printed, is_name in _numbers(passage, *piece, within, mark):
+            for printed, is_name in _numbers(passage, *piece, within, names):
                 yield Mention(passage, at + printed.start, at + printed.end, printed, within, is_name)
         elif piece.kind == "value":
             # The author has said that these are quantities, so number words count too.
             at, hedged = piece.start, bool(_HEDGED.search(text[max(0, piece.start - 20) : piece.start]))
-            for printed in numbers_in(text[at : piece.end], mark, hedged=hedged):
+            for printed in numbers_in(text[at : piece.end], names.mark, hedged=hedged):
                 yield Mention(passage, at + printed.start, at + printed.end, printed, (*within, piece))
         else:
-            yield from _mentions(passage, piece.children, piece.start, piece.end, (*within, piece), mark)
+            yield from _mentions(passage, piece.children, piece.start, piece.end, (*within, piece), names)

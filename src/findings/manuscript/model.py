@@ -45,6 +45,8 @@ class Passage:
     section: str = ""
     headings: list[str] = field(default_factory=list)
     """For a cell, the words that head its row and its column."""
+    row_head: "Passage | None" = None
+    """For a cell, the first of its row; itself, if it heads a row or a column."""
 
     def walk(self) -> Iterator[tuple[Mark, tuple[Mark, ...]]]:
         """Every mark in reading order, with the marks around it."""
@@ -133,6 +135,7 @@ class Grid:
             for column, cell in enumerate(row):
                 if not column or cell is not row[column - 1]:
                     cell.headings = cell.headings or [*worded, *(heads[column].text.value for heads in above)]
+                    cell.row_head = cell.row_head or (cell if at < self.header_rows else row[0])
                     worded += [cell.text.value] * any(map(str.isalpha, cell.text.value))
 
 

@@ -1,0 +1,99 @@
+"""Whether the words after a number say what it counts, and whether four digits are a year."""
+
+import re
+
+from findings.evidence.printed import Printed
+
+UNIT = re.compile(
+    r"(?:[nµμumckKMGT]?(?:s|m|g|l|L|Hz|B|iB|b|W|V|J|Pa|mol|M|bp)|[µμum]S|x|X|k|K|h|hrs?|min|sec|d|yrs?|ft|lbs?|dB|fps|pp"
+    r"|px|IU|AU|C|F|k?cal|rpm|pp[mb]|mmHg|[kMG]?eV|k?Da)\b"
+)
+LINKING_WORDS = frozenset(
+    re.findall(
+        r"\w+",
+        """a an the and or but nor of in on at to for from by with as is are was were be been has have had that which
+        who when while than then into onto over under between among after before since until during we they it he she
+        this these those its their our his her not only also thus versus vs plus minus across onwards if so
+        respectively whereas""",
+    )
+)
+_WORD = re.compile(r"[ -]?([^\W\d]+(?:-[^\W\d]+)*)")
+_PLURAL = re.compile(
+    r"[\w-]*(?:[^\Wsui]s|[A-Z]s)|[\w-]*?(?:people|children|men|mice|fish|sheep|cattle|staff|ae|nuclei|loci|taxa)"
+)
+_VERBS = re.compile(r"(?:show|report|describe|suggest|argue|find|give|propose|use|provide|introduce|present|note)s")
+_MOST_MODIFIERS = 2
+
+_RECENT = range(1900, 2040)
+_SAYS_WHEN = re.compile(
+    r"(?:\b(?:since|until|till|during|circa|early|late|mid|spring|summer|autumn|fall|winter|years?|born|dated|as of)"
+    r"|©|\bal\.,?|\bc\.)[ -]$",
+    re.IGNORECASE,
+)
+_MAY_SAY_WHEN = re.compile(r"\b(?:in|by|before|after|through|around|from|to|between|the) $", re.IGNORECASE)
+_OPENS_WITH_IN = re.compile(r"(?:^|[.,;:] |\b(?:that|and|but|when) )[Ii]n $")
+_DETERMINER = re.compile(r"\b(?:the|by|our|their|its|his|her|a) $", re.IGNORECASE)
+_AFTER_AN_AUTHOR = re.compile(
+    r"\b(?!(?:Only|All|About|Of|And|With|Total|Some|Then|In|At|For|On|Among|From)\b)[A-Z][\w’']*[.,]? ?[(\[]?$|\d \($"
+)
+_ANOTHER_YEAR = re.compile(r"\b(?:1[5-9]|20)\d\d(?:,? (?:and|or|to|through)|[,;]) $")
+_SAYS_HOW_MANY = re.compile(
+    r"(?:[=≈±]|\b(?:was|were|totall?(?:ing|ed)|reached|scored|(?:[Tt]otal|[Nn]|[Cc]ount|[Ss]ize):|(?<=\d )(?:out )?of"
+    r"|(?:mean|median|average|total|sum|count|sample|size|score|length|maximum|minimum|rating|[Nn]) of"
+    r"|(?:recruit|enroll?|includ|exclud|sampl|screen|randomi[sz]|analy[sz]|retain|survey)ed|leaving)) ?$"
+)
+_PART_OF_A_WHOLE = re.compile(
+    r" (?:out )?of (?:the )?(?:\d|them|these|those|whom|which)| ?±| \(\d+(?:\.\d+)? ?%| ?/ ?\d{3,}"
+)
+_OF_ITS_YEAR = ("dollars", "euros", "pounds", "prices", "terms", "levels", "elections", "guidelines")
+_HEADS_YEARS = re.compile(
+    r"year|yr\b|date|born|birth|since|start|end\b|from\b|until|period|wave|cycle|season|publi|releas|found|vintage"
+    r"|edition|version|ref|source|study|cohort|año|jahr|ann[ée]e?\b|anno",
+    re.IGNORECASE,
+)
+_HEADS_COUNTS = re.compile(r"\b(?:n|no\.|number|size|count|total|length|\w+s)(?!\w)|#", re.IGNORECASE)
+
+
+def counted_in(right: str) -> re.Match[str] | None:
+    """The plural or the unit after a number, as in "1650 healthy volunteers"."""
+    at = 0
+    for modifiers in range(_MOST_MODIFIERS + 1):
+        if not (word := _WORD.match(right, at)) or word[1].lower() in LINKING_WORDS or _VERBS.fullmatch(word[1]):
+            return None
+        is_plural = _PLURAL.fullmatch(word[1]) and not word[1].istitle()
+        if is_plural or (not modifiers and UNIT.fullmatch(word[1])):
+            return word
+        at = word.end()
+    return None
+
+
+def could_be_year(printed: Printed) -> bool:
+    return bool(re.fullmatch(r"(?:1[5-9]|20)\d\d", printed.text.removeprefix(printed.before * printed.hedged)))
+
+
+def is_year(printed: Printed, left: str, right: str) -> bool:
+    """A recent one is a year unless it counts something. Any other needs words that say so."""
+    if not could_be_year(printed) or _SAYS_HOW_MANY.search(left) or _PART_OF_A_WHOLE.match(right):
+        return False
+    if _SAYS_WHEN.search(left):
+        return True
+    is_recent, is_round = int(printed.size) in _RECENT, printed.digits.endswith("00")
+    is_cited = bool(_AFTER_AN_AUTHOR.search(left))
+    if counted := counted_in(right):
+        # "In 2019 researchers found", "the 2020 results" and "NHANES 2018 cycles"; not "in 1987 patients, it fell".
+        acts = re.match(r" (?:[a-z]+ed|w(?:as|ere)|had|found|began|saw|took|made)\b", right[counted.end() :])
+        has_subject = _OPENS_WITH_IN.search(left) and (acts or counted.start())
+        is_of_a_year = _DETERMINER.search(left) or (is_cited and left.endswith(" ") and left[-2].isalpha())
+        return counted[1] in _OF_ITS_YEAR or (is_recent and not is_round and bool(has_subject or is_of_a_year))
+    starts_a_clause = re.search(r"(?:^|[.;] |\b[a-z]+, |\b(?:and|only|which|whom) )$", left)
+    if starts_a_clause and re.match(r" (?:[a-z]+ed|were|had)\b", right):
+        return False
+    return is_recent or is_cited or bool(_MAY_SAY_WHEN.search(left) or _ANOTHER_YEAR.search(left))
+
+
+def is_year_in_cell(printed: Printed, headings: list[str], *, heads_others: bool) -> bool:
+    """In a cell with no words, only its place can say that it is one."""
+    if any(map(_HEADS_YEARS.search, headings)) and not (headings and _HEADS_COUNTS.fullmatch(headings[-1])):
+        return could_be_year(printed)
+    is_label = heads_others and not any(map(_HEADS_COUNTS.search, headings[-1:]))
+    return is_label and could_be_year(printed) and int(printed.size) in _RECENT
