@@ -28,8 +28,8 @@ _LONGEST_EXPRESSION = 140
 def audit(manuscript: str, results: tuple[str, ...], html: str | None, lists_all: bool, as_json: bool) -> None:
     """Find the source of each number in a manuscript, and say which disagree.
 
-    MANUSCRIPT is a .tex, .docx, .md, .qmd or .Rmd file. Each of RESULTS is a file, a folder or a glob. It needs no
-    workspace and changes nothing.
+    MANUSCRIPT is a .tex, .docx, .md, .qmd or .Rmd file. Each of RESULTS is a file, a folder or a glob. With or without
+    them, it finds statistics that contradict each other. It needs no workspace and changes nothing.
 
     \b
     findings audit paper/main.tex results/
@@ -40,7 +40,7 @@ def audit(manuscript: str, results: tuple[str, ...], html: str | None, lists_all
         output.print_json({"ok": report.ok, "counts": report.counts, **vars(report)})
         sys.exit(not report.ok)
     _print_disagreements(report, lists_all)
-    for number in report.numbers if lists_all or not results else ():
+    for number in report.numbers if lists_all or (report.ok and not results) else ():
         if number.state not in ("name", "disagrees"):
             found = (
                 f" {number.candidates[0].shown} in {_files(number.candidates[0].files)}" if number.candidates else ""
@@ -48,6 +48,8 @@ def audit(manuscript: str, results: tuple[str, ...], html: str | None, lists_all
             say(f"{number.file}:{number.line}: {number.text}: {number.state}{found}: {number.context}")
     for note in report.notes:
         say(f"{note.path}:{note.line}: note: {note.message}" if note.line else f"{note.path}: note: {note.message}")
+        if note.hint:
+            say(f"  {note.hint}")
     _print_totals(report, lists_all, has_results=bool(results))
     if html:
         say(html, "Wrote")
@@ -65,13 +67,18 @@ def _print_disagreements(report: "AuditReport", lists_all: bool) -> None:
     disagreeing = [number for number in report.numbers if number.state == "disagrees"]
     stale: dict[str | None, list[AuditedNumber]] = {}
     for number in disagreeing:
+        if not number.differs_from_source:
+            _heading(number, "; ".join(found.reason for found in number.contradictions))
+            say(f"  {number.context}\n  {number.contradictions[0].hint}\n")
+            continue
         if number.is_in_stale_table:
             stale.setdefault(number.table, []).append(number)
             continue
         source = number.candidates[0]
         _heading(number, f"the paper has {number.text}, the results {source.shown}")
         expression = source.expression[:_LONGEST_EXPRESSION] + "…" * (len(source.expression) > _LONGEST_EXPRESSION)
-        say(f"  {number.context}\n  In {_files(source.files)}: {source.reason}.\n  {expression}\n")
+        also = "".join(f"  Also, {found.reason}.\n" for found in number.contradictions)
+        say(f"  {number.context}\n  In {_files(source.files)}: {source.reason}.\n  {expression}\n{also}")
     for table, cells in stale.items():
         _heading(cells[0], f"this table seems to be from another run; {len(cells)} of its numbers differ")
         files = list(dict.fromkeys(file for cell in cells for file in cell.candidates[0].files))
@@ -99,10 +106,12 @@ def _print_totals(report: "AuditReport", lists_all: bool, *, has_results: bool) 
         named = ", ".join(others if lists_all else others[:2]) + ", …" * (not lists_all and len(others) > 2)
         say(f"Passed over {counted(len(others), 'file')} of kinds that are not read: {named}")
     counts = report.counts
+    if report.statistics_read:
+        say(f"Checked {counted(report.statistics_read, 'reported statistic')} for contradictions.")
     if not report.results:
         reason = "No result could be read" if has_results else "No results were given"
-        say(f"{reason}, so no number was checked. Name result files or folders after the manuscript.")
-    elif not counts["matches"] + counts["disagrees"]:
+        say(f"{reason}, so no number was traced. Name result files or folders after the manuscript.")
+    elif not counts["matches"] and not any(number.differs_from_source for number in report.numbers):
         say("No number was traced to these results. Are they this paper's?")
     say(
         f"{counts['matches']:,} match, {counts['disagrees']:,} disagree, {counts['possible']:,} possible,"

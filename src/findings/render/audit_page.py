@@ -28,6 +28,8 @@ class MarkedNumber:
     stale_table: str | None
     is_repeat: bool
     """A further use of a macro."""
+    differs_from_source: bool
+    contradictions: list[str]
 
 
 Runs = list[str | MarkedNumber]
@@ -66,6 +68,8 @@ def audit_page(page: AuditPage) -> bytes:
     template = environment.from_string((BUILT_IN / "audit.html").read_text(encoding="utf-8"))
     disagreeing: dict[str | None, list[MarkedNumber]] = {}
     for number in page.marked:
-        if number.state == "disagrees" and not number.is_repeat:
+        if number.differs_from_source and not number.is_repeat:
             disagreeing.setdefault(number.stale_table, []).append(number)
-    return template.render(page=page, disagreeing=disagreeing, counted=counted).encode(errors="replace")
+    impossible = [number for number in page.marked if number.contradictions]
+    shown = template.render(page=page, disagreeing=disagreeing, impossible=impossible, counted=counted)
+    return shown.encode(errors="replace")

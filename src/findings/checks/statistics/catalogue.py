@@ -1,8 +1,8 @@
 """The rules of statistics, and applying them to a paper."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
 
 from findings.base.problems import Problem
 from findings.checks.evaluation import Evaluated
@@ -22,27 +22,47 @@ OF_STATISTICS = [p_against_statistic.check, outside_interval.check, false_signif
 _MAY_REPORT = re.compile(r"[=<>≤≥⩽⩾%]|\\[lg]|\d\W{0,4}[(\[]|cent|CI|range|IQR")
 
 
-def contradictions(manuscript: Manuscript, front: list[Passage] | None = None) -> Iterator[tuple[Reported, Problem]]:
-    """Each with the number that it is reported at."""
-    passages = list(dict.fromkeys([*manuscript.passages(), *(front or ())]))
+@dataclass
+class Contradiction:
+    numbers: list[Reported]
+    """Any of them may be the wrong one. The problem is placed at the first."""
+    problem: Problem
+
+
+@dataclass
+class Examined:
+    reports: int = 0
+    """How many tests, intervals, percentages and claims of significance were read."""
+    contradictions: list[Contradiction] = field(default_factory=list)
+
+
+def examine_statistics(manuscript: Manuscript, front: Iterable[Passage] = ()) -> Examined:
+    passages = list(dict.fromkeys([*manuscript.passages(), *front]))
     grids = list(grids_in([*manuscript.abstract, *manuscript.blocks]))
     if not grids and not any(_MAY_REPORT.search(passage.text.value) for passage in passages):
-        return
+        return Examined()
     from findings.checks.statistics.reading.paper import reports_in
 
     reports = reports_in(passages, grids)
-    for check in OF_STATISTICS:
-        for about, problem in check.problems(reports):
-            assert isinstance(about, Reported)
-            yield about, problem
+    together: dict[object, list[Reported]] = {number: each.numbers for each in reports.all for number in each.numbers}
+    found = [
+        Contradiction(sorted(together[about], key=lambda number: number is not about), problem)
+        for check in OF_STATISTICS
+        for about, problem in check.problems(reports)
+    ]
+    return Examined(sum(report.is_sure for report in reports.all), found)
 
 
 def contradictions_in_study(manuscript: Manuscript, evaluated: list[Evaluated]) -> Iterator[Problem]:
-    """Where a number is already known to be wrong, it is mended first. Another's mistake may be quoted."""
+    """A number that is known to be wrong explains a contradiction, and another's mistake may be quoted."""
     typed = {each.passage: each for each in evaluated if each.row is None}
-    for about, problem in contradictions(manuscript, list(typed)):
-        if not (passage := typed.get(about.passage)):
-            yield problem
-        elif not any(about.is_beside(bound.mention) for bound in passage.numbers if not bound.agrees):
-            quoted = (mention for binding in passage.bindings if binding.kind == "from" for mention in binding.mentions)
-            yield replace(problem, severity="note") if any(map(about.is_at, quoted)) else problem
+    for found in examine_statistics(manuscript, typed).contradictions:
+        read = [(number, typed[number.passage]) for number in found.numbers if number.passage in typed]
+        if any(number.is_at(bound.mention) and not bound.agrees for number, each in read for bound in each.numbers):
+            continue
+        is_quoted = any(
+            binding.kind == "from" and any(map(number.is_at, binding.mentions))
+            for number, each in read
+            for binding in each.bindings
+        )
+        yield replace(found.problem, severity="note") if is_quoted else found.problem

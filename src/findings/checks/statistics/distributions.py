@@ -25,7 +25,7 @@ def p_value(distribution: Distribution, size: float, freedom: tuple[float, ...])
     if distribution == "z" or (distribution == "t" and freedom[0] == inf):
         return erfc(size / sqrt(2))
     if distribution == "χ²":
-        return _upper_gamma(freedom[0] / 2, size / 2)
+        return 1.0 if freedom[0] == inf else _upper_gamma(freedom[0] / 2, size / 2)
     if distribution == "r":
         return _beta(freedom[0] / 2, 0.5, (1 - size) * (1 + size), size * size)
     (above, below), ratio = ((1.0, *freedom), size * size) if distribution == "t" else (freedom, size)

@@ -20,19 +20,24 @@ _ONE_SIDED = r"(?i)\b(?:one|1|single|left|right|upper|lower)[- ‐–]?(?:tail|s
 _TWO_SIDED = r"(?i)\b(?:two|2)[- ‐–]?(?:tail|sided)"
 _LEVEL = r"(?<![\d.,])(0?\.\d{1,9}(?![\d%])|\d{1,2}(?:\.\d)? ?(?:%|per ?cent))"
 _GAP = r"(?:(?!\. )[^;()])"
-_STATED_LEVELS = (
-    rf"(?:α|\balpha)(?:[- ]level)? ?(?:[=<≤]|of|at|(?:was|is)(?: set (?:at|to))?) ?{_LEVEL}",
+_ALPHA = rf"(?:α|\balpha)(?:[- ]level)? ?(?:[=<≤]|of|at|(?:was|is)(?: set (?:at|to))?) ?{_LEVEL}"
+_OF_TESTS = r"significan|\btests\b|tailed|sided|type I error|(?:α|alpha)[- ]level"
+_DECLARED = (
     rf"significance(?: level| threshold| criterion)?{_GAP}{{0,30}}?\b(?:set|defined|accepted|assumed|taken|declared)\b"
     rf"{_GAP}{{0,40}}?{_LEVEL}",
     rf"(?:significance (?:level|threshold|criterion)|(?:level|threshold) (?:of|for) (?:statistical )?significance)"
     rf"[^\d;.]{{0,20}}{_LEVEL}",
-    rf"{_LEVEL}[- ](?:significance|level)",
-    rf"significan\w+ at (?:the |an? )?(?:p ?[<≤] ?)?{_LEVEL}",
     rf"(?:[<≤]|less than|below|under) ?{_LEVEL}\)?{_GAP}{{0,30}}?"
     rf"\b(?:consider|deem|regard|indicat|denot|taken|treated|accepted){_GAP}{{0,35}}significan",
     rf"\b(?:consider|deem|regard|call|declar){_GAP}{{0,40}}significant{_GAP}{{0,40}}?{_LEVEL}",
-    rf"(?:\bFDR|false.discovery.rate)(?: of| at| ?[<≤=])? ?{_LEVEL}",
 )
+_IN_PASSING = (
+    rf"{_LEVEL}[- ](?:significance|level)",
+    rf"significan\w+(?: [a-z]+){{0,4}} at (?:the |an? )?(?:p ?[<≤] ?)?{_LEVEL}",
+    rf"(?:\bFDR|false.discovery.rate)(?: of| at| ?[<≤])? ?{_LEVEL}",
+    rf"[*∗] ?p ?[<≤] ?{_LEVEL}",
+)
+_MAY_STATE_LEVEL = re.compile(r"(?i)significan|level|α|alpha|FDR|discovery|[*∗] ?p")
 _HIGHEST_LEVEL = Decimal("0.25")
 
 
@@ -59,8 +64,20 @@ def says_two_sided(words: str) -> bool:
     return bool(re.search(_TWO_SIDED, words)) and not says_one_sided(words)
 
 
-def stated_levels(words: str) -> set[Decimal]:
-    """Of significance."""
-    written = {found for pattern in _STATED_LEVELS for found in re.findall(pattern, words, re.IGNORECASE)}
+def levels_of_sentence(words: str) -> set[Decimal]:
+    return _levels(words, _ALPHA, *_DECLARED, *_IN_PASSING)
+
+
+def levels_of_paper(words: str) -> set[Decimal]:
+    """Of significance. That one result is "significant at the 1% level" does not hold the others to it."""
+    levels: set[Decimal] = set()
+    for sentence in filter(_MAY_STATE_LEVEL.search, re.split(r"\.\s", words)):
+        levels |= _levels(sentence, *_DECLARED, *[_ALPHA] * bool(_named(_OF_TESTS, sentence)))
+        levels |= {level for level in _levels(sentence, *_IN_PASSING) if level >= USUAL_LEVEL}
+    return levels
+
+
+def _levels(words: str, *patterns: str) -> set[Decimal]:
+    written = {found for pattern in patterns for found in re.findall(pattern, words, re.IGNORECASE)}
     levels = {Decimal(re.sub(r"[^\d.]", "", level)) / (1 if level[-1].isdigit() else 100) for level in written}
     return {level for level in levels if 0 < level <= _HIGHEST_LEVEL}

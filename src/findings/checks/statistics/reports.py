@@ -9,8 +9,6 @@ from findings.manuscript.mentions import Mention
 from findings.manuscript.model import Passage
 from findings.manuscript.text import Range
 
-_REACH = 40
-
 
 @dataclass(eq=False)
 class Reported:
@@ -29,9 +27,6 @@ class Reported:
 
     def is_at(self, mention: Mention) -> bool:
         return mention.passage is self.passage and mention.start < self.end and self.start < mention.end
-
-    def is_beside(self, mention: Mention) -> bool:
-        return mention.start < self.end + _REACH and self.start < mention.end + _REACH
 
     @property
     def size(self) -> Decimal:
@@ -52,12 +47,16 @@ class Reported:
 
 @dataclass(kw_only=True, eq=False)
 class Report:
-    context: str
+    context: str = ""
     """Its sentence; or its table's caption and note, and the headings of its row and column."""
     is_sure: bool = True
     """The paper says that its numbers belong together, and they do not just stand together."""
     column: object = None
     """What it shares with the others of a table that were read in the same way."""
+
+    @property
+    def numbers(self) -> list[Reported]:
+        return [each for each in vars(self).values() if isinstance(each, Reported)]
 
 
 @dataclass(eq=False)
@@ -81,6 +80,8 @@ class Estimate(Report):
     """The sentence's other numbers that the interval might be of."""
     may_lack_sign: bool = False
     """Words may give its direction, as in "fell by"."""
+    may_be_standardised: bool = False
+    """It is a test's effect size, after which some give the interval of the raw difference."""
 
 
 @dataclass(eq=False)
@@ -90,6 +91,10 @@ class Share(Report):
     percent: Reported
     has_own_total: bool = True
     """Otherwise it is that of its column, of which a row may leave some out."""
+
+    @property
+    def fits(self) -> bool:
+        return abs(100 * self.part.size - self.percent.size * self.whole.size) <= self.percent.slack * self.whole.size
 
 
 @dataclass(eq=False)
@@ -108,3 +113,7 @@ class Reports:
     judgements: list[Judgement] = field(default_factory=list)
     words: str = ""
     """The whole paper, which may state its methods far from its results."""
+
+    @property
+    def all(self) -> list[Report]:
+        return [*self.tests, *self.estimates, *self.shares, *self.judgements]

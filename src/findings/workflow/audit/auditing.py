@@ -8,6 +8,7 @@ from pathlib import Path
 
 from findings.base.problems import FindingsError, Problem, refusal
 from findings.base.snapshot import Snapshot
+from findings.checks.statistics.catalogue import examine_statistics
 from findings.evidence.printed import Printed
 from findings.evidence.values import Inequality
 from findings.manuscript.formats import read_manuscript
@@ -15,6 +16,7 @@ from findings.manuscript.mentions import Mention, mentions_in
 from findings.manuscript.model import Manuscript, Passage, grids_in
 from findings.matching.emphasis import misplaced_emphasis
 from findings.matching.matcher import Candidate, Match, match
+from findings.workflow.audit.contradictions import mark_contradictions
 from findings.workflow.audit.report import AuditedNumber, AuditedSource, AuditReport
 from findings.workflow.audit.results import GivenResults, read_results
 
@@ -47,12 +49,15 @@ def audit(
     matches = {found.mention: found for found in match(paper, mentions, given.roots)}
     tables = _tables(paper)
     numbers = {m: _audited(m, matches.get(m), root, given, tables.get(m.passage)) for m in mentions}
-    # A macro's number is listed once, at its definition; as a quantity, if it is ever used as one.
+    statistics = examine_statistics(paper)
+    doubts = mark_contradictions(statistics.contradictions, numbers)
+    # A macro's number is listed once, at its definition; as a quantity or a contradiction, if it is ever used as one.
     listed: dict[tuple[object, ...], AuditedNumber] = {}
     for mention, number in numbers.items():
-        if (key := mention.digits_range.in_source()) not in listed or listed[key].state == "name":
+        first = listed.get(key := mention.digits_range.in_source())
+        if not first or first.state == "name" or (number.contradictions and first.state != "disagrees"):
             listed[key] = number
-    notes = _from_here(root, [*paper.problems, *misplaced_emphasis(paper, mentions)])
+    notes = _from_here(root, [*paper.problems, *misplaced_emphasis(paper, mentions), *doubts])
     report = AuditReport(
         os.path.relpath(path),
         given.paths,
@@ -61,6 +66,7 @@ def audit(
         given.files_read,
         given.unreadable,
         given.other_kinds,
+        statistics.reports,
     )
     if html:
         from findings.workflow.audit.page import write_page
@@ -101,6 +107,7 @@ def _audited(
     )
     if found:
         number.state, number.is_in_stale_table = found.state, found.is_in_stale_table
+        number.differs_from_source = found.state == "disagrees"
         number.candidates = [_source(candidate, printed, given) for candidate in found.candidates]
         for first in number.candidates[:1]:
             number.value, number.expression = first.value, first.expression

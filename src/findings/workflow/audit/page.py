@@ -29,7 +29,10 @@ def write_page(file: Path, paper: Manuscript, numbers: Mapping[Mention, AuditedN
         {str(state): count for state, count in report.counts.items()},
         report.files_read,
         [cutter.private(f"{problem.path}: {problem.message}") for problem in report.unreadable],
-        [cutter.private(f"{problem.path}:{problem.line}: {problem.message}") for problem in report.notes],
+        [
+            cutter.private(f"{problem.path}:{problem.line}: {problem.message}. {problem.hint}".strip())
+            for problem in report.notes
+        ],
         blocks,
         cutter.marked,
     )
@@ -75,6 +78,8 @@ class _PageCutter:
                 sources,
                 number.table if number.is_in_stale_table else None,
                 id(number) not in self.listed,
+                number.differs_from_source,
+                [f"{found.reason}. {found.hint}" for found in number.contradictions],
             )
             self.marked.append(marked)
             runs += [text[done : mention.start], marked]

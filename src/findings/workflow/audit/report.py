@@ -22,6 +22,14 @@ class AuditedSource:
 
 
 @dataclass
+class AuditedContradiction:
+    code: str
+    """Of its rule."""
+    reason: str
+    hint: str
+
+
+@dataclass
 class AuditedNumber:
     file: str
     line: int
@@ -38,6 +46,9 @@ class AuditedNumber:
     table: str | None = None
     """The caption of its table, or else where that starts."""
     is_in_stale_table: bool = False
+    differs_from_source: bool = False
+    contradictions: list[AuditedContradiction] = field(default_factory=list)
+    """Why it is impossible beside its neighbours. It disagrees if it has one, or differs from its source."""
 
 
 @dataclass
@@ -47,11 +58,13 @@ class AuditReport:
     """What each name in an expression stands for."""
     numbers: list[AuditedNumber]
     notes: list[Problem]
-    """Parts of the manuscript that could not be read, and marks of the best that are not on the best."""
+    """Parts of the manuscript that could not be read, misplaced marks of the best, and doubtful statistics."""
     files_read: int
     unreadable: list[Problem]
     other_kinds: list[str]
     """Figures, logs and whatever else holds no values."""
+    statistics_read: int = 0
+    """How many tests, intervals, percentages and claims of significance were held to their own numbers."""
 
     @property
     def counts(self) -> dict[AuditState, int]:

@@ -16,53 +16,74 @@ ENDS = (
     rf"(?P<low>{NUMBER}(?:{PERCENT})?)(?: ?[;–—~] ?|, | to | ?- ?|(?<=\d)−| − |(?<![\d,]{{3}}),|,(?=[-−+]|\d*\.))"
     rf"(?P<high>{NUMBER}(?:{PERCENT})?)"
 )
-ESTIMATE = rf"(?<![\w.,^_/])(?<![\w%][-–])(?P<value>{NUMBER}(?:{PERCENT})?)"
+ESTIMATE = rf"(?<![\w.,^_/])(?<![\w%][-–])(?!\d\d(?:\.\d)? ?%[ -]?{LABEL})(?P<value>{NUMBER}(?:{PERCENT})?)"
 
 _UNIT = r"(?:[ -]?(?!to |and |of |in |at |with )[^\W\d][\w/^²]{0,11}(?: (?:points?|higher|lower|more|less))?)?\*{0,3}"
-_ERROR = rf"(?: ?± ?{UNSIGNED}|[,;]? \(?(?:SE|SEM|SD) ?[=:]? ?{UNSIGNED}\)?)?"
-_LABELLED = re.compile(
-    rf"{ESTIMATE}{_ERROR}{_UNIT}(?:[,;] ?| ?[(\[]| with an? | )(?:{LABEL})(?:[ ,:=]| of | from )*[(\[]? ?{ENDS}(?!,\d)"
-)
-_MEDIAN = re.compile(
-    rf"\b[Mm]edian\b[^\d.;()]{{0,40}}{ESTIMATE}{_UNIT}(?:[,;] | ?[(\[])"
-    rf"(?:IQR|(?:interquartile )?range(?: \[IQR\])?)[ ,:=]*[(\[]?{ENDS}(?!,\d)"
-)
-_BARE = re.compile(rf"{ESTIMATE}\*{{0,3}} ?_?[(\[] ?{ENDS} ?[)\]]")
-_IS_INTERVAL = re.compile(LABEL)
+_ASIDE = rf"(?:[,;] | ?\()(?:SEM?|SD|[ptzZ]|P|t ?\([\d.]+\)) ?[=:<>]? ?{NUMBER}\)?"
 # The interval that follows one of these is of something else.
-_NO_ESTIMATE = re.compile(
-    r"(?:(?<![\w/])(?:[pPqnNkztFQWU]|p[- ]value|SE|SEM|SD|df|BF_?\d*|[IτRχ]\^?[2²]|Table|Fig\.|Figure)"
-    r"|[)\]]) ?[=:]? ?\Z"
-    r"|(?:[<>≤≥±]|\bvs\.?|\bversus|\bcompared (?:with|to)|\d%? to|\d%? and|\d%? of) ?\Z"
+_NO_ESTIMATE = "".join(
+    rf"(?<!{name}{sign})"
+    for name in (
+        r"\b[pPqnNkzZtFQWU]",
+        r"\bS[ED]",
+        r"\bSEM",
+        r"\bdf",
+        r"\bp.value",
+        r"[IτRχ][2²]",
+        r"[IτRχ]\^2",
+        r"[)\]]",
+    )
+    for sign in (" ", "=", " = ", ": ")
 )
-_GIVES_SIGN = re.compile(r"[=:] ?\Z")
-_OTHER_NUMBER = re.compile(rf"(?<![\w.,^_])(?<!\b[pPnN] [=<>] )(?<!\b[pPnN][=<>]){NUMBER}(?! ?% ?(?:C|conf))")
+_LABELLED = re.compile(
+    rf"(?=[-−–+.\d]){_NO_ESTIMATE}{ESTIMATE}(?: ?± ?{UNSIGNED})?{_UNIT}(?:{_ASIDE}){{0,4}}"
+    rf"(?:[,;] ?| ?[(\[]| with an? | ){LABEL}(?:[ ,:=]| of | from ){{0,4}}[(\[]? ?{ENDS}(?!,\d)"
+)
+_SPREAD = re.compile(
+    rf"(?=[-−–+.\d]){_NO_ESTIMATE}{ESTIMATE}{_UNIT}(?:[,;] | ?[(\[])"
+    rf"(?:IQR|(?:interquartile )?range(?: \[IQR\])?)[ ,:=]{{0,3}}[(\[]?{ENDS}(?!,\d)"
+)
+_IS_MEDIAN = re.compile(r"(?i)\b(?:median|Mdn)\b[^\d;()]{0,40}\Z")
+_BARE = re.compile(rf"(?=[-−–+.\d]){_NO_ESTIMATE}{ESTIMATE}\*{{0,3}} ?_?[(\[] ?{ENDS} ?[)\]]")
+_MAY_BE_BARE = re.compile(r"[\d%*] ?_?[(\[] ?[-−–+]?\d*\.")
+_IS_INTERVAL = re.compile(rf"\b{LABEL}")
+_NOT_ALONE = re.compile(
+    r"(?:[<>≤≥±]|\b(?:vs\.?|versus|compared (?:with|to)|Table|Fig\.|Figure|BF_?\d* ?=)|\d%? (?:to|and|of)) ?\Z"
+)
+_IS_NAMED = re.compile(r"[=:] ?\Z")
+_SIZE_OF_A_TEST = re.compile(r"\b[tF] ?[(\[_=].*(?:\b[dg]_?z?|[ηω]\S{0,4}) ?= ?\Z")
+_OTHER_NUMBER = re.compile(
+    rf"(?<![\w.,^_−–-])(?<![tFrQ2²]\()(?<![<>] )(?<![<>]){_NO_ESTIMATE}{NUMBER}(?! ?% ?(?:C|conf))"
+)
 
 
 def estimates_in(seen: Seen) -> Iterator[Estimate]:
-    has_label = _IS_INTERVAL.search(seen.text)
-    labelled = [*(_LABELLED.finditer(seen.text) if has_label else ()), *_MEDIAN.finditer(seen.text)]
-    bare = [found for found in _BARE.finditer(seen.text) if "." in found["low"] and "." in found["high"]]
+    labelled = [*_LABELLED.finditer(seen.text)] if _IS_INTERVAL.search(seen.text) else []
+    labelled += _SPREAD.finditer(seen.text) if "IQR" in seen.text or "range" in seen.text else ()
+    bare = [*_BARE.finditer(seen.text)] if _MAY_BE_BARE.search(seen.text) else []
+    bare = [found for found in bare if "." in found["low"] and "." in found["high"]]
     unclaimed = list(seen.text) if labelled or bare else []
     for found in labelled + bare:
         unclaimed[found.start("value") : found.end()] = " " * (found.end() - found.start("value"))
     for found in labelled + bare:
         at = found.start("value")
         before = seen.before(at)
-        if _NO_ESTIMATE.search(before[-20:]) or not (estimate := estimate_of(seen, found, seen, found)):
+        if _NOT_ALONE.search(before[-20:]) or not (estimate := estimate_of(seen, found, seen, found)):
             continue
         estimate.context = before + seen.after(at)
-        if not _GIVES_SIGN.search(before[-3:]):
-            estimate.may_lack_sign = estimate.value.printed.sign == ""
-            estimate.others = _numbers("".join(unclaimed[at - len(before) : at]))
+        estimate.may_lack_sign = not estimate.value.printed.sign and not _IS_NAMED.search(before[-3:])
+        estimate.may_be_standardised = bool(_SIZE_OF_A_TEST.search(before[-100:]))
+        estimate.others = _numbers("".join(unclaimed[at - len(before) : at]))
         if found.re is _BARE:
-            estimate.is_sure, estimate.column = bool(_IS_INTERVAL.search(before)), "prose"
+            estimate.is_sure, estimate.column = bool(_IS_INTERVAL.search(before)), "bare"
+        elif found.re is _SPREAD:
+            estimate.is_sure, estimate.column = bool(_IS_MEDIAN.search(before[-60:])), "spread"
         yield estimate
 
 
 def estimate_of(seen: Seen, found: re.Match[str], seen_ends: Seen, ends: re.Match[str]) -> Estimate | None:
     value, low, high = seen.reported(found, "value"), seen_ends.reported(ends, "low"), seen_ends.reported(ends, "high")
-    return Estimate(value, low, high, context="") if value and low and high else None
+    return Estimate(value, low, high) if value and low and high else None
 
 
 def _numbers(words: str) -> list[Decimal]:

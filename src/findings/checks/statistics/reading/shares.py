@@ -50,4 +50,4 @@ def shares_in(seen: Seen) -> Iterator[Share]:
 def share_of(seen: Seen, found: re.Match[str], seen_whole: Seen, total: re.Match[str]) -> Share | None:
     part, percent = seen.reported(found, "part"), seen.reported(found, "percent")
     whole = seen_whole.reported(total, "whole")
-    return Share(part, whole, percent, context="") if part and whole and percent else None
+    return Share(part, whole, percent) if part and whole and percent else None

@@ -62,9 +62,9 @@ def name_of(symbol: str, freedom: str) -> str:
 
 
 def freedoms_of(distribution: Distribution, written: str, context: str) -> list[tuple[float, ...]]:
-    """Empty if they cannot be this distribution's. With none written, a t may have any."""
+    """Empty if they cannot be this distribution's. With none written, a t or a χ² may have any."""
     if not written:
-        return [()] if distribution == "z" else [(1,), (inf,)] if distribution == "t" else []
+        return [()] if distribution == "z" else [(1,), (inf,)] if distribution in ("t", "χ²") else []
     whole = re.split(r" ?[,;] ?| and ", written)
     # F(1,210) has two, and t(1,210) may have one.
     grouped = re.sub(r"(?<![\d.])(\d{1,3}),(\d{3})(?![\d.]*,\d{3})(?!\d)", r"\1\2", written)
@@ -115,7 +115,9 @@ def _test(seen: Seen, found: re.Match[str]) -> Test | None:
     if not freedom and distribution == "r" and count.isdecimal() and "Pearson" in context:
         freedom = str(max(0, int(count) - 2))
     # These letters are also a time, a coordinate, a rank sum and an entropy.
-    if not freedom and (found["symbol"] == "T" or (distribution == "t" and not _COEFFICIENT.search(before))):
+    if not freedom and (
+        found["symbol"] in ("T", "H", "Q") or (distribution == "t" and not _COEFFICIENT.search(before))
+    ):
         return None
     if distribution == "z" and (_OTHER_Z.search(before) or not re.search(r"[.,]|[<>≤≥]", found[0])):
         return None
@@ -124,4 +126,7 @@ def _test(seen: Seen, found: re.Match[str]) -> Test | None:
     reported = seen.reported(p, "p", p["p_relation"]) if p["p"] else None
     if (p["p"] and not reported) or not (freedoms := freedoms_of(distribution, freedom, context)):
         return None
-    return Test(name_of(found["symbol"], freedom), distribution, statistic, freedoms, reported, context=context)
+    test = Test(name_of(found["symbol"], freedom), distribution, statistic, freedoms, reported, context=context)
+    if distribution == "χ²" and not freedom:  # It may have been divided by them.
+        test.is_sure, test.column = False, "χ²"
+    return test

@@ -19,10 +19,10 @@ _LOOSEST_CUSTOM = Decimal("0.1")
 def check(reports: Reports) -> Iterator[Breach]:
     """A result is called significant beside a p above the level that the paper states. Where it states none, a p
     between 0.05 and 0.1 is a note. So is "not significant" beside a p below the level."""
-    of_paper = cache(lambda: methods.stated_levels(reports.words))
+    of_paper = cache(lambda: methods.levels_of_paper(reports.words))
     is_corrected = cache(lambda: methods.raising_correction(reports.words))
     for judgement in reports.judgements:
-        p, own = judgement.p, methods.stated_levels(judgement.context)
+        p, own = judgement.p, methods.levels_of_sentence(judgement.context)
         levels = own or of_paper()
         if judgement.is_significant:
             # A strict level that is stated elsewhere, beside a correction, may be for other tests than this one.
@@ -42,6 +42,8 @@ def _called_significant(judgement: Judgement, levels: set[Decimal]) -> Iterator[
     message = f"this is called significant, but p {p.stated} is above {'the stated' if levels else 'the usual'} {level}"
     if named := methods.correction(judgement.context):
         yield Breach(p, message, f"The paper says “{named}”, which may explain it.", severity="note")
+    elif p.relation == "=" and 1 - p.size < level:
+        yield Breach(p, message, "If it is a one-sided p for the other direction, say so.", severity="note")
     else:
         is_plain = judgement.is_sure and (levels or p.relation == ">" or _exceeds(p, _LOOSEST_CUSTOM))
         hint = "Mend the word or the number, or state the level in this sentence."

@@ -27,7 +27,7 @@ def check(reports: Reports) -> Iterator[Breach]:
     a note where a correction or a one-sided test could explain it."""
     is_one_sided = cache(lambda: methods.says_one_sided(reports.words))
     raising = cache(lambda: methods.raising_correction(reports.words))
-    levels = cache(lambda: methods.stated_levels(reports.words))
+    levels = cache(lambda: methods.levels_of_paper(reports.words))
 
     def judge(test: Test) -> Breach | None:
         statistic, about = test.statistic, test.p or test.statistic
@@ -37,10 +37,10 @@ def check(reports: Reports) -> Iterator[Breach]:
         if test.p:
             claimed = _claimed(test.p)
         else:
-            claimed = float(min(methods.stated_levels(test.context) or {*levels(), methods.USUAL_LEVEL})), 1
+            claimed = float(min(methods.levels_of_sentence(test.context) or {*levels(), methods.USUAL_LEVEL})), 1
         if _meet(claimed, (least, most)):
             return None
-        has_sides = test.distribution in "trz" or all(freedom[0] == 1 for freedom in test.freedoms)
+        has_sides = test.distribution in "trz" or any(freedom[0] == 1 for freedom in test.freedoms)
         may_halve = has_sides and not methods.says_two_sided(test.context)
         fits_half = may_halve and _meet(claimed, (least / 2, most / 2))
         if (fits_half or (may_halve and _meet(claimed, (1 - most / 2, 1 - least / 2)))) and is_one_sided():

@@ -26,17 +26,15 @@ def check(reports: Reports) -> Iterator[Breach]:
 
     def judge(share: Share) -> Breach | None:
         part, whole, percent = share.part.size, share.whole.size, share.percent
-        if not whole or part > whole:
+        if share.fits or part > whole:
             return None
         exact = 100 * part / whole
-        if abs(exact - percent.size) <= percent.slack:
-            return None
-        if not share.has_own_total and _fits_fewer(share):
-            return None
         shown = exact.quantize(percent.slack)
         message = f"{share.part.text} of {share.whole.text} is {shown}%, not {percent.printed.digits}%"
         if named := re.search(_ESTIMATED, share.context) or weighted():
             return Breach(percent, message, f"The paper says “{named[0]}”, which may explain it.", severity="note")
+        if not share.has_own_total and _fits_fewer(share):
+            return Breach(percent, message, "If some values are missing, say how many.", severity="note")
         if abs(100 - exact - percent.size) <= percent.slack:
             return Breach(percent, message, "That is the percentage of the rest.", severity="note")
         return Breach(percent, message, "Mend one of the three, or give the total that the percentage is of.")
