@@ -36,7 +36,7 @@ _NO_ESTIMATE = "".join(
     for sign in (" ", "=", " = ", ": ")
 )
 _LABELLED = re.compile(
-    rf"(?=[-−–+.\d]){_NO_ESTIMATE}{ESTIMATE}(?: ?± ?{UNSIGNED})?{_UNIT}(?:{_ASIDE}){{0,4}}"
+    rf"(?=[-−–+.\d]){_NO_ESTIMATE}{ESTIMATE}(?: ?± ?{UNSIGNED})?{_UNIT}(?P<asides>(?:{_ASIDE}){{0,4}})"
     rf"(?:[,;] ?| ?[(\[]| with an? | ){LABEL}(?:[ ,:=]| of | from ){{0,4}}[(\[]? ?{ENDS}(?!,\d)"
 )
 _SPREAD = re.compile(
@@ -50,6 +50,7 @@ _IS_INTERVAL = re.compile(rf"\b{LABEL}")
 _NOT_ALONE = re.compile(
     r"(?:[<>≤≥±]|\b(?:vs\.?|versus|compared (?:with|to)|Table|Fig\.|Figure|BF_?\d* ?=)|\d%? (?:to|and|of)) ?\Z"
 )
+_POINTS = re.compile(r" ?[)\]]? ?(?:pp\b|percentage points)")
 _IS_NAMED = re.compile(r"[=:] ?\Z")
 _SIZE_OF_A_TEST = re.compile(r"\b[tF] ?[(\[_=].*(?:\b[dg]_?z?|[ηω]\S{0,4}) ?= ?\Z")
 _OTHER_NUMBER = re.compile(
@@ -68,10 +69,13 @@ def estimates_in(seen: Seen) -> Iterator[Estimate]:
     for found in labelled + bare:
         at = found.start("value")
         before = seen.before(at)
-        if _NOT_ALONE.search(before[-20:]) or not (estimate := estimate_of(seen, found, seen, found)):
+        is_named = bool(_IS_NAMED.search(before[-3:]))
+        if _NOT_ALONE.search(before[-20:]) or _is_of_a_difference(found, is_named):
+            continue
+        if not (estimate := estimate_of(seen, found)):
             continue
         estimate.context = before + seen.after(at)
-        estimate.may_lack_sign = not estimate.value.printed.sign and not _IS_NAMED.search(before[-3:])
+        estimate.may_lack_sign = not estimate.value.printed.sign and not is_named
         estimate.may_be_standardised = bool(_SIZE_OF_A_TEST.search(before[-100:]))
         estimate.others = _numbers("".join(unclaimed[at - len(before) : at]))
         if found.re is _BARE:
@@ -81,8 +85,14 @@ def estimates_in(seen: Seen) -> Iterator[Estimate]:
         yield estimate
 
 
-def estimate_of(seen: Seen, found: re.Match[str], seen_ends: Seen, ends: re.Match[str]) -> Estimate | None:
-    value, low, high = seen.reported(found, "value"), seen_ends.reported(ends, "low"), seen_ends.reported(ends, "high")
+def _is_of_a_difference(found: re.Match[str], is_named: bool) -> bool:
+    """As in "reached 6% (p = .02, CI −0.7 to −0.1 pp)", where the interval is of what was tested."""
+    is_tested = bool(re.search("[ptzZP]", found.groupdict().get("asides") or ""))
+    return (is_tested and not is_named) or ("%" in found["value"] and bool(_POINTS.match(found.string, found.end())))
+
+
+def estimate_of(seen: Seen, found: re.Match[str]) -> Estimate | None:
+    value, low, high = (seen.reported(found, group) for group in ("value", "low", "high"))
     return Estimate(value, low, high) if value and low and high else None
 
 

@@ -25,8 +25,10 @@ PERCENT = r" ?(?:%|per ?cent\b)"
 RELATION = r"(?:[<>]=|[=<>≤≥])"
 
 _RELATIONS = {"<=": "≤", ">=": "≥", "": "="}
-_ALIKE = str.maketrans("⩽≦⩾≧＝＜＞‐‑‒₀₁₂₃₄₅₆₇₈₉₍₎", "≤≤≥≥=<>--–0123456789()")
-_RESPELLED = re.compile(r"\s{2,}|[^\S ]|(?<=\d)·(?!10[\^⁻⁰¹²³⁴-⁹])(?=\d)|[\u200b\u2060-\u2064\U0001d400-\U0001d7ff]")
+_ALIKE = str.maketrans("⩽≦⩾≧＝＜＞‐‑‒", "≤≤≥≥=<>--–")
+_RESPELLED = re.compile(
+    r"\s{2,}|[^\S ]|(?<=\d)·(?!10[\^⁻⁰¹²³⁴-⁹])(?=\d)|[₀-₉₍][₀-₉₍₎]*|[\u200b\u2060-\u2064\U0001d400-\U0001d7ff]"
+)
 _TEX = re.compile(r"\\[a-zA-Z]+ ?|\\.|(?<=\d)\}\{(?=\d)|[{}~&]")
 _SCRIPTS = {"raised": "^", "lowered": "_"}
 _UNREAD = ("code", "struck", "fault")
@@ -98,4 +100,7 @@ def _drawn(token: str) -> str:
 def _respelled(written: str) -> str:
     if written.isspace():
         return " "
-    return "." if written == "·" else "" if written < "\U0001d400" else unicodedata.normalize("NFKC", written)
+    if written == "·":
+        return "."
+    plain = unicodedata.normalize("NFKC", written)
+    return "" if plain == written else f"_{plain}" if "₀" <= written[0] <= "₎" else plain

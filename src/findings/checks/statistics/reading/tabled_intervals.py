@@ -35,7 +35,7 @@ def _in_cells(table: Table, column: int) -> Iterator[Estimate]:
     is_named = bool(_NAMES_INTERVAL.search(table.heading(column)))
     for row in table.rows:
         cell = row[column]
-        if (found := whole_cell(_WITH_ENDS, cell)) and (estimate := estimate_of(cell, found, cell, found)):
+        if (found := whole_cell(_WITH_ENDS, cell)) and (estimate := estimate_of(cell, found)):
             table.placed(estimate, row, column, is_sure=is_named or bool(_NAMES_INTERVAL.search(row[0].text)))
             estimate.column = estimate.column if estimate.is_sure else table
             yield estimate

@@ -20,7 +20,7 @@ _MOST_CATEGORIES = 12
 
 
 def shares_in_table(table: Table) -> Iterator[Share]:
-    is_said = bool(_COUNTS.search(f"{table.words} {''.join(table.names[:1])}"))
+    is_said = bool(_COUNTS.search(f"{table.words} {table.heading(0) if table.heads else ''}"))
     of_totals = [row for row in table.rows if row and whole_cell(_TOTAL_ROW, row[0])]
     for column, heads in enumerate(table.heads):
         totals = [(head, found) for head in heads for found in _HEADED_TOTAL.finditer(head.text)]

@@ -72,8 +72,9 @@ def _follows_an_error(table: Table, column: int) -> bool:
 def _freedom_columns(table: Table, statistic: int, p: int) -> list[int]:
     if between := [at for at in range(statistic, p) if table.is_named(at, DF_HEAD)]:
         return between
-    before = takewhile(lambda at: not table.is_named(at, P_HEAD, STATISTIC_HEAD), range(statistic - 1, -1, -1))
-    return sorted(at for at in before if table.is_named(at, DF_HEAD))
+    before = list(takewhile(lambda at: not table.is_named(at, P_HEAD), range(statistic - 1, -1, -1)))
+    is_shared = any(table.is_named(at, STATISTIC_HEAD) for at in before)
+    return [] if is_shared else sorted(at for at in before if table.is_named(at, DF_HEAD))
 
 
 def _freedom(cell: Seen) -> str:

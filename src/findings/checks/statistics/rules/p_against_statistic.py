@@ -72,6 +72,8 @@ def _computed(test: Test) -> Span:
     size, slack = float(abs(statistic.size)), float(statistic.slack)
     nearest, farthest = size - slack, size + slack
     if statistic.relation != "=":
+        if slack >= 0.5:  # The 1 of F < 1 was not rounded.
+            nearest = farthest = size
         is_beyond = (statistic.relation in ">≥") == (statistic.size >= 0)
         nearest, farthest = (nearest, inf) if is_beyond else (0, farthest)
     found = [p_value(test.distribution, end, freedom) for end in (nearest, farthest) for freedom in test.freedoms]

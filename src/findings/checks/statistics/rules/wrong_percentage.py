@@ -9,6 +9,8 @@ from findings.checks.statistics.rules.judging import judged
 
 _COUNTS = "[12]{= run.cured}/[40]{= run.treated}"
 _ESTIMATED = r"(?i)\bweighted|Kaplan|actuarial|cumulative incidence|standardi[sz]ed|\badjusted|imputed|\bcorrected"
+_PAIR = r"[^\W\d] ?/ ?[^\W\dN]"
+"""As in "men/women", where the second count is not the total."""
 _WEIGHTED = r"(?i)(?:survey|sampl\w+)[- ]weight|weighted (?:percent|proportion|prevalence|%)"
 
 
@@ -26,7 +28,9 @@ def check(reports: Reports) -> Iterator[Breach]:
 
     def judge(share: Share) -> Breach | None:
         part, whole, percent = share.part.size, share.whole.size, share.percent
-        if share.fits or part > whole:
+        if share.fits or part > whole or not whole:
+            return None
+        if abs(100 * part / (part + whole) - percent.size) <= percent.slack and re.search(_PAIR, share.context):
             return None
         exact = 100 * part / whole
         shown = exact.quantize(percent.slack)
