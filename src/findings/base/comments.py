@@ -19,7 +19,14 @@ _LINK_DEFINITION = re.compile(
     r"""(?mx)^(?:[ ]{0,3}>)*[ ]{0,4}(?P<remark>\[[^\]^\n][^\]\n]*\]:[ \t]*(?:\#|<>|//)
     (?:[ \t]*(?:\((?:[^()\n]|\n(?![ \t>]*$))*\)|"(?:[^"\n]|\n(?![ \t>]*$))*")[ \t]*$|[ \t(].*))"""
 )
-_DISPLAYED_MATHS = re.compile(r"(?ms)^[ >]*\$\$.*?\$\$")
+DISPLAYED = r"(?:equation|align|alignat|flalign|gather|multline|eqnarray|displaymath)\*?"
+"""The environments that LaTeX sets as maths without dollars."""
+_DISPLAYED_MATHS = re.compile(
+    r"^[ >]*\$\$.*?\$\$|\$\$(?:(?!\$\$|\n\n).){1,10000}\$\$|\\\[\s(?:\\[^\]]|[^\\]){1,10000}\\\]"
+    rf"|\\begin\{{({DISPLAYED})\}}.{{1,10000}}?\\end\{{\1\}}"
+    r"|\\(?:(?:new|renew|provide)command|DeclareMathOperator|def)\b[^\n]*(?:(?<=[{%])\n(?:[^\n]+\n){0,20})?",
+    re.DOTALL | re.MULTILINE,
+)
 TEX_COMMENT = re.compile(r"(?m)(?:^|(?<!\d)[ \t]|(?<=\d)[ \t]+(?=% *[^\W\d]{2}))%(?:(?!\$\$|\]\{).)*(?=$|\$\$)")
 _HASH = re.compile(r"(?m)(?:^[ \t]*|[ \t]+)#.*")
 

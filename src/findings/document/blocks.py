@@ -6,6 +6,7 @@ from typing import Literal, cast
 
 from findings.base.problems import FindingsError, MistakeError
 from findings.document.draft import Draft, fault
+from findings.document.grids import table_of
 from findings.document.inlines import typeset
 from findings.manuscript import model
 from findings.manuscript.text import Range
@@ -101,11 +102,13 @@ class Body:
         caption = typeset(self.draft, figure.caption)
         described = plain(typeset(self.draft, figure.alt)) if figure.alt else ""
         digest, result = self.draft.library.figure(figure.path)
-        return nodes.Image(caption, figure.path, digest, described, result, *label)
+        return nodes.Image(caption, figure.path, digest, described, result, *label, width=figure.width)
 
     def _table(self, grid: model.Grid) -> nodes.Table:
-        header, *rows = ([typeset(self.draft, cell) for cell in row] for row in grid.rows)
-        table = nodes.Table(header, rows, grid.align, id=self._paragraph_id())
+        cells = dict.fromkeys(cell for row in grid.rows for cell in row)
+        words = {cell: typeset(self.draft, cell) for cell in cells}
+        table = table_of(grid, [[words.pop(cell, []) for cell in row] for row in grid.rows])
+        table.id = self._paragraph_id()
         if grid.caption:
             table.caption = typeset(self.draft, grid.caption)
             table.id, table.number = self._numbered("tbl", grid.anchor, grid.range)

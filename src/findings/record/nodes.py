@@ -270,7 +270,7 @@ class Table:
     """For a generated table, the results and plans that its words and numbers were drawn from."""
     upper_headers: list[list[Inlines]] = field(default_factory=list)
     merged: list[tuple[int, int, int, int]] = field(default_factory=list)
-    """In a tracked manuscript: the rows above `header`, and each merged cell's row, column, height and width."""
+    """The rows above `header`, and each merged cell's row, column, height and width."""
     kind: Literal["table"] = "table"
 
     @property

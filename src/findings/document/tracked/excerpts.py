@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Literal, cast
 
 from findings.document.draft import Draft
+from findings.document.grids import table_of
 from findings.document.tracked.sentences import TrackedPassage
 from findings.document.tracked.tracking import Tracking
 from findings.manuscript import model
@@ -94,9 +95,8 @@ class Excerpts:
         cells = list(dict.fromkeys(cell for row in grid.rows for cell in row))
         if any(map(self.tracking.quantities, cells)):
             caption = self._whole(grid.caption) if grid.caption else []
-            rows, heads = [self._row(row) for row in grid.rows], max(grid.header_rows, 1)
-            table = nodes.Table(rows[heads - 1], rows[heads:], grid.align, caption, self._id("tbl-"))
-            table.upper_headers, table.merged = rows[: heads - 1], _merged(grid)
+            table = table_of(grid, [self._row(row) for row in grid.rows])
+            table.caption, table.id = caption, self._id("tbl-")
             yield table
         for passage in (grid.caption, *cells):
             yield from self._prose(passage, "In a table’s caption: ") if passage else ()
@@ -119,25 +119,6 @@ class Excerpts:
         hint = f"`findings bind {self.draft.verdicts.evidence.number}` looks for one."
         self.draft.problems.extend([note := unbound[0].range.problem("unchecked-number", message, hint, "note")])
         self.tracking.gaps[note] = plain(words).strip()
-
-
-def _merged(grid: model.Grid) -> list[tuple[int, int, int, int]]:
-    places: dict[model.Passage, list[tuple[int, int]]] = {}
-    for down, row in enumerate(grid.rows):
-        for across, cell in enumerate(row):
-            places.setdefault(cell, []).append((down, across))
-    boxes = (
-        ((top, left, bottom - top + 1, right - left + 1), len(held))
-        for held in places.values()
-        for (top, left), (bottom, right) in [(held[0], held[-1])]
-    )
-    # HTML cannot merge cells across the end of a table's head.
-    heads = max(grid.header_rows, 1)
-    return [
-        (top, left, min(height, heads - top) if top < heads else height, width)
-        for (top, left, height, width), count in boxes
-        if height * width == count > 1
-    ]
 
 
 def _without_empty_sections(blocks: Iterable[nodes.Block]) -> Blocks:

@@ -72,7 +72,7 @@ def _definitions(paper: str, at: int) -> Iterator[tuple[re.Match[str], int]]:
     """Each up to its opening brace, and where it ends."""
     while match := _DEFINITION.search(paper, at):
         at = match.end()
-        if match["name"] and (end := _group_end(paper, at)):
+        if match["name"] and (end := group_end(paper, at)):
             yield match, (at := end)
 
 
@@ -83,7 +83,7 @@ def _macro(match: re.Match[str], body: str) -> Macro:
     return Macro(body, int(match["count"] or len(match["marks"] or "") // 2), match["default"])
 
 
-def _group_end(text: str, start: int) -> int:
+def group_end(text: str, start: int) -> int:
     """After the brace that closes the one at `start`; 0 if none does."""
     depth = 0
     for brace in _BRACE.finditer(text, start, start + _MAX_GROUP):
@@ -191,7 +191,7 @@ def _arguments(macro: Macro, text: str, at: int) -> tuple[list[tuple[int, int]],
     for _ in range(macro.arguments - (macro.default is not None)):
         if not (token := _ARGUMENT.match(text, at)):
             return None
-        if not (at := _group_end(text, token.start(1)) if token[1] == "{" else token.end()):
+        if not (at := group_end(text, token.start(1)) if token[1] == "{" else token.end()):
             return None
         places.append((token.end(), at - 1) if token[1] == "{" else token.span(1))
     return places, at + 2 * (not macro.arguments and text.startswith("{}", at))

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
 
 from markdown_it.common.utils import unescapeAll
 from markdown_it.token import Token
@@ -10,7 +9,7 @@ from markdown_it.utils import EnvType
 
 from findings.base.problems import Problem
 from findings.manuscript.markdown.macros import expanded
-from findings.manuscript.markdown.syntax import CITATION_KEY, brackets, inline_tokens, split_tail
+from findings.manuscript.markdown.syntax import brackets, inline_tokens, split_tail
 from findings.manuscript.model import Mark, MarkKind, Passage, pieces
 from findings.manuscript.tex import SYMBOL_PATTERN, SYMBOLS
 from findings.manuscript.text import Text, TextBuilder
@@ -27,9 +26,6 @@ _SPANS: dict[str, MarkKind] = {
 _BROKEN_SPAN = re.compile(r"\]\s*\{\s*(?:[=?]|(?:claim|term|from|given|name)\b)|\{[=?] ")
 _SPELLED_IN_PROSE = re.compile(r"\\[!-/:-@\[-`{-~]|&#?\w{1,32};|--|[ \n]{2,}|\n")
 _SPELLED_IN_MATHS = re.compile(rf"{SYMBOL_PATTERN}|[ \n]{{2,}}|\n")
-_CITED = re.compile(rf"\s*([^@]*?)-?@({CITATION_KEY})[, \n]*([^@]*?)[, \n]*", re.DOTALL)
-_BETWEEN_CITED = re.compile(r";|,(?=\s*@)")
-_PAGES = re.compile(r"[\d\s,–-]+")
 _INLINE_CODE = re.compile(r"(r|\{r\}|\{python\}) \S")
 _PLAIN = re.compile(r"[^\n\\`*_\[\]!<>&~^$@{]*")
 
@@ -163,8 +159,6 @@ class _PassageReader:
                 return self._value(at, token.meta["close"], token.meta["tail"])
             case "maths":
                 return self.maths(inner, inner + len(token.content))
-            case "citation":
-                return self._citation(at + 1, at + 1 + len(token.content))
             case "refused":
                 return self._fault(self._whole("fault", token.content, at, inner), *token.meta["problem"])
             case "footnote_ref":
@@ -173,9 +167,6 @@ class _PassageReader:
                 return self._whole("break", " ", at, at + 1)
             case "mention":
                 return self._whole("narrative", f"@{token.content}", at, at + 1 + len(token.content), token.content)
-            case "script":
-                kind: MarkKind = "raised" if token.markup == "^" else "lowered"
-                return self._whole(kind, token.content, inner, inner + len(token.content))
             case "code_inline":
                 mark = self._whole("code", token.content, inner, self.markdown.value.find(token.markup, inner))
                 if _INLINE_CODE.match(token.content):
@@ -222,30 +213,6 @@ class _PassageReader:
                 maths.children.append(self._span(self._close(mark), close, tail))
         self.words.copy(done, end)
         return self._close(maths)
-
-    def _citation(self, start: int, end: int) -> Mark:
-        citation, written = self._open("citation", start - 1, end + 1), self.markdown.value
-        cuts = [start - 1, *(cut.start() for cut in _BETWEEN_CITED.finditer(written, start, end)), end]
-        items = [_CITED.fullmatch(written, before + 1, after) for before, after in pairwise(cuts)]
-        if not all(items):
-            self.words.copy(start, end)
-            message, hint = (
-                f"[{written[start:end]}] is not a citation",
-                "Write [@key], [@one; @two] or [see @key, p. 4].",
-            )
-            return self._fault(self._close(citation), "bad-citation", message, hint)
-        for item in filter(None, items):
-            cited = self._open("cited", item.start(2) - 1, item.end(2), item[2])
-            if item[1]:
-                cited.children.append(self._whole("before", item[1].replace("\n", " "), *item.span(1)))
-            if item[3]:
-                after = self._open("after", *item.span(3))
-                self.words.substitute(*item.span(3), re.compile(r"\s+"), lambda _: " ")
-                cited.children.append(self._close(after))
-                if _PAGES.fullmatch(item[3]):
-                    after.children = [Mark("name", after.start, after.end, after.range)]
-            citation.children.append(self._close(cited))
-        return self._close(citation)
 
 
 def _skip(tokens: Iterator[Token]) -> None:

@@ -1,31 +1,31 @@
-"""CommonMark with tables, footnotes, maths, citations and spans."""
+"""CommonMark with spans, and the parser that has it and the rules of the modules beside this one."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import pairwise
 from typing import Literal
 
 from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock, table
+from markdown_it.rules_block import StateBlock, blockquote
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from markdown_it.utils import EnvType
 from mdit_py_plugins.footnote import footnote_plugin
 
-MAX_NESTING = 40
+from findings.manuscript.markdown import borrowed, cited, foreign, formulas, pipe_tables, ruled_tables, stars
+from findings.manuscript.markdown.tokens import line_of, mark, read_between, refuse
 
-_MATHS = r"\$\$(?P<display>[^$]+)\$\$|\$(?![\s$])(?P<tex>(?:\\.|[^$\\])+?)(?<!\s)\$(?!\d)"
-_INLINE_MATHS = re.compile(_MATHS, re.DOTALL)
+MAX_NESTING = 40
+INTERRUPTING = ["paragraph", "reference", "blockquote", "list"]
+
 _BRACKETS = re.compile(r"\\.|(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)|[\[\]]", re.DOTALL)
 _IN_TAIL = re.compile(r"""(?<!\w)(?:"[^"\n]*"|'[^'\n]*')|[{}]""")
 _TAIL_KIND = re.compile(r"\{\s*([=?]|\w+\b)")
-_SCRIPT = re.compile(r"(?<=[^\s~(])([~^])([-−+]?[^\W_]{1,12}[-+]?)\1(?!~)")
 _MAX_TAIL = 5_000
-CITATION_KEY = r"[\w](?:\w|[:.#$%&+?<>~/-](?=\w))*"
-_MENTION = re.compile(rf"@({CITATION_KEY})")
-_CITATION = re.compile(rf"(?:^|[\s;])-?@{CITATION_KEY}")
-_EQUATION_END = re.compile(r"\$\$\s*(\{[^{}]*\})?\s*$")
+_CLASS = re.compile(r"\{\s*([.#][^{}]{1,500}?)\s*\}")
+_GREATER_THAN = re.compile(r">=?\s?[-−]?\.?\d")
 
 
 @dataclass(frozen=True)
@@ -79,79 +79,56 @@ def _bracketed(state: StateInline, silent: bool) -> bool:
         token = state.push("number", "", 0)
         token.content, token.meta = inner, {"close": bracket.close, "tail": tail}
     elif tail or is_note:
-        name, outer_end = "note" if is_note else "span", state.posMax
+        name = "note" if is_note else "span"
         state.push(f"{name}_open", "", 1).meta |= {"close": bracket.close, "tail": tail}
-        state.pos, state.posMax = start + 1, bracket.close
-        state.md.inline.tokenize(state)
-        state.posMax = outer_end
+        read_between(state, start + 1, bracket.close)
         state.push(f"{name}_close", "", -1)
-    elif _CITATION.search(inner) and "[" not in inner and not state.src.startswith("(", bracket.end):
-        state.push("citation", "", 0).content = inner
+    elif styled := _CLASS.match(state.src, bracket.end, state.posMax):
+        if kind := borrowed.CLASSES.get(styled[1][1:]):
+            return mark(state, kind, (start + 1, bracket.close), styled.end())
+        hint = "Keep the words alone. Of pandoc's classes, {.underline} and {.smallcaps} work."
+        return refuse(state, styled.end(), f"there is no span {styled[0]}", hint)
     else:
-        return False
+        return cited.citation(state, bracket.close)
     state.pos = bracket.end
     return True
 
 
-def _mention(state: StateInline, silent: bool) -> bool:
-    if state.src[state.pos] != "@" or re.match(r"[\w/]", state.src[state.pos - 1 : state.pos]):
-        return False
-    if not (match := _MENTION.match(state.src, state.pos, state.posMax)):
+def _text(state: StateInline, silent: bool) -> bool:
+    """The parser's own rule runs past the end of what is being read, unless that is a sign."""
+    sign = state.md.inline.terminator_re.search(state.src, state.pos, state.posMax)
+    if (end := sign.start() if sign else state.posMax) == state.pos:
         return False
     if not silent:
-        state.push("mention", "", 0).content = match[1]
-    state.pos = match.end()
+        state.append_pending(state.src[state.pos : end])
+    state.pos = end
     return True
 
 
-def _script(state: StateInline, silent: bool) -> bool:
-    """Pandoc's R^2^ and CO~2~."""
-    if state.src[state.pos] not in "^~" or not (match := _SCRIPT.match(state.src, state.pos, state.posMax)):
-        return False
-    if not silent:
-        token = state.push("script", "", 0)
-        token.markup, token.content = match[1], match[2]
-    state.pos = match.end()
-    return True
+def _quotation(state: StateBlock, first: int, last: int, silent: bool) -> bool:
+    """Where "p > .05" is wrapped after the p, the paragraph goes on."""
+    interrupts = silent and state.parentType == "paragraph"
+    return not (interrupts and _GREATER_THAN.match(line_of(state, first))) and blockquote(state, first, last, silent)
 
 
-def _maths(state: StateInline, silent: bool) -> bool:
-    if state.src[state.pos] != "$" or not (match := _INLINE_MATHS.match(state.src, state.pos, state.posMax)):
-        return False
-    if not silent:
-        token = state.push("maths", "", 0)
-        token.content, token.markup = match["tex"] or match["display"], "$" if match["tex"] else "$$"
-    state.pos = match.end()
-    return True
+def table_rule(lines_of: Callable[[ruled_tables.Lines, int], int], kind: str) -> Callable[..., bool]:
+    """`lines_of` says how many of the lines ahead, if any, are a table of this kind."""
 
+    def rule(state: StateBlock, first: int, last: int, silent: bool) -> bool:
+        def line(at: int) -> str:
+            is_inside = first + at < last and (not at or state.sCount[first + at] >= state.blkIndent)
+            return line_of(state, first + at) if is_inside else ""
 
-def _equation(state: StateBlock, first: int, last: int, silent: bool) -> bool:
-    if state.is_code_block(first) or not state.src.startswith("$$", state.bMarks[first] + state.tShift[first]):
-        return False
-    lines, starts = [], []
-    for line in range(first, min(last, first + 200)):
-        starts.append(state.bMarks[line] + state.tShift[line] + 2 * (line == first))
-        lines.append(state.src[starts[-1] : state.eMarks[line]])
-        if "$$" in lines[-1]:
-            break
-    if not (end := _EQUATION_END.search(lines[-1])) or lines[-1].count("$$") > 1:
-        return False
-    if not silent:
-        token = state.push("equation", "", 0)
-        token.content, token.info = "\n".join([*lines[:-1], lines[-1][: end.start()]]), end[1] or ""
-        state.line = first + len(lines)
-        token.map, token.meta["starts"] = [first, state.line], starts
-    return True
+        # A ruled table may be indented as far as code is, to set a heading on the right.
+        length = 0 if kind == "pipe" and state.is_code_block(first) else lines_of(line, last - first)
+        if length and not silent:
+            token, state.line = state.push("table_open", "table", 0), first + length
+            token.info, token.map = kind, [first, state.line]
+            token.meta["starts"] = state.bMarks[first : state.line]
+            token.meta["indents"] = state.tShift[first : state.line]
+        return bool(length)
 
-
-def _table(state: StateBlock, first: int, last: int, silent: bool) -> bool:
-    """Each row is told where it starts, which is known only while the markers of lists and quotations are skipped."""
-    known = len(state.tokens)
-    is_table = table(state, first, last, silent)
-    for token in state.tokens[known:]:
-        if token.type == "tr_open" and token.map:
-            token.meta["at"] = state.bMarks[token.map[0]] + state.tShift[token.map[0]]
-    return is_table
+    return rule
 
 
 class _Locating(StateInline):
@@ -199,21 +176,34 @@ def inline_tokens(
 
 @cache
 def parser() -> MarkdownIt:
-    return new_parser()
+    markdown = new_parser()
+    inline, blocks = markdown.inline.ruler, markdown.block.ruler
+    inline.before("escape", "latex_maths", formulas.in_latex)
+    inline.before("escape", "borrowed", borrowed.borrowed)
+    inline.before("escape", "misread", foreign.before_markdown)
+    inline.before("emphasis", "signs", stars.signs)
+    inline.before("link", "bracketed", _bracketed)
+    inline.before("link", "mention", cited.mention)
+    inline.push("passed_over", foreign.after_markdown)
+    blocks.before("fence", "latex_equation", formulas.latex_equation, {"alt": ["paragraph", "blockquote", "list"]})
+    blocks.at("list", stars.list_unless_legend, {"alt": ["paragraph", "reference", "blockquote"]})
+    return markdown
 
 
 def new_parser() -> MarkdownIt:
-    """One to which a dialect may add its own rules."""
+    """What every dialect has, to which each adds its own rules."""
     markdown = MarkdownIt("commonmark", {"html": False, "maxNesting": MAX_NESTING})
     markdown.enable(["table", "strikethrough"]).disable(["inline", "text_join", "fragments_join"])
     markdown.inline.parse = _parse_inline  # type: ignore[method-assign]
-    markdown.block.ruler.at("table", _table, {"alt": ["paragraph", "reference"]})
     markdown.use(footnote_plugin, inline=False, move_to_end=False, always_match_refs=True)
-    markdown.inline.ruler.before("link", "bracketed", _bracketed)
-    markdown.inline.ruler.before("strikethrough", "script", _script)
-    markdown.inline.ruler.before("link", "mention", _mention)
-    markdown.inline.ruler.before("link", "maths", _maths)
-    markdown.block.ruler.before("fence", "equation", _equation, {"alt": ["paragraph", "blockquote", "list"]})
+    markdown.inline.ruler.at("text", _text)
+    markdown.inline.ruler.before("link", "maths", formulas.in_dollars)
+    blocks = markdown.block.ruler
+    blocks.at("table", table_rule(pipe_tables.pipe_lines, "pipe"), {"alt": ["paragraph", "reference"]})
+    blocks.before("table", "grid_table", table_rule(ruled_tables.grid_lines, "grid"), {"alt": ["paragraph"]})
+    blocks.before("table", "dashed_table", table_rule(ruled_tables.dashed_lines, "dashed"))
+    blocks.at("blockquote", _quotation, {"alt": INTERRUPTING})
+    blocks.before("fence", "equation", formulas.equation, {"alt": ["paragraph", "blockquote", "list"]})
     # Every link reaches the checker, which refuses an unsafe one by name instead of printing it as text.
     markdown.validateLink = lambda url: True  # type: ignore[method-assign]
     return markdown

@@ -1,20 +1,21 @@
 """The rules that pandoc, Quarto and knitr add to native Markdown, and a parser with them."""
 
 import re
-from collections.abc import Callable
 from functools import cache
 
 from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock, blockquote
+from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 
-from findings.manuscript.markdown.syntax import CITATION_KEY, brackets, new_parser
-from findings.manuscript.quarto import html_tables, ruled_tables
+from findings.manuscript.markdown.cited import CITATION_KEY
+from findings.manuscript.markdown.stars import significance
+from findings.manuscript.markdown.syntax import INTERRUPTING, brackets, new_parser, table_rule
+from findings.manuscript.markdown.tokens import line_of, read_between
+from findings.manuscript.quarto import html_tables
 
 _DIV = re.compile(r":{3,}\s*(.*)")
 _FENCE = re.compile(r"`{3,}(?=[^`]*$)|~{3,}")
 _INCLUDE = re.compile(r"""\{\{<\s*include\s+["']?([^"'>]*[^"'>\s])["']?\s*>\}\}""")
-_GREATER_THAN = re.compile(r">=?\s?[-−]?\.?\d")
 _ATTRIBUTES = r"\{\s*(?:[#.=][\w-]|-\}|[\w-]+=)[^{}]{0,1000}\}?"
 _SPAN_TAIL = re.compile(_ATTRIBUTES)
 _ARGUMENTS = r"\*?(?:\[[^][]{0,200}\]){0,2}(?:\{[^{}]{0,500}\})"
@@ -39,17 +40,10 @@ _LEAVES = [
     ("raised", "^", r"\^(?!\[)((?:\\.|[^\s^\\]){1,60})\^"),
     ("lowered", "~", r"(?<=[^\s~(])~((?:\\.|[^\s~\\]){1,60})~(?!~)"),
 ]
-_STARS = re.compile(r"\*+")
-_AFTER_A_NUMBER = re.compile(r"\d[%)\]]{0,2}\Z")
-_LEGEND = r"\s?[pP]\s?[<≤]"
-
-
-def _line(state: StateBlock, line: int) -> str:
-    return state.src[state.bMarks[line] + state.tShift[line] : state.eMarks[line]].rstrip()
 
 
 def _div(state: StateBlock, first: int, last: int, silent: bool) -> bool:
-    if not (opening := _DIV.match(_line(state, first))):
+    if not (opening := _DIV.match(line_of(state, first))):
         return False
     if silent:
         return True
@@ -67,7 +61,7 @@ def _div(state: StateBlock, first: int, last: int, silent: bool) -> bool:
 def _div_end(state: StateBlock, first: int, last: int) -> int:
     depth, fence = 0, ""
     for line in range(first, last):
-        written = _line(state, line)
+        written = line_of(state, line)
         if written and state.sCount[line] < state.blkIndent:
             return line
         if fence:
@@ -80,32 +74,12 @@ def _div_end(state: StateBlock, first: int, last: int) -> int:
 
 
 def _include(state: StateBlock, first: int, last: int, silent: bool) -> bool:
-    if not (match := _INCLUDE.fullmatch(_line(state, first))):
+    if not (match := _INCLUDE.fullmatch(line_of(state, first))):
         return False
     if not silent:
         token, state.line = state.push("include", "", 0), first + 1
         token.content, token.map = match[1], [first, first + 1]
     return True
-
-
-def _quotation(state: StateBlock, first: int, last: int, silent: bool) -> bool:
-    """Where "p > .05" is wrapped after the p, the paragraph goes on."""
-    interrupts = silent and state.parentType == "paragraph"
-    return not (interrupts and _GREATER_THAN.match(_line(state, first))) and blockquote(state, first, last, silent)
-
-
-def _table_rule(lines_of: Callable[[Callable[[int], str], int], int], kind: str) -> Callable[..., bool]:
-    """`lines_of` says how many of the lines ahead, if any, are a table of this kind."""
-
-    def rule(state: StateBlock, first: int, last: int, silent: bool) -> bool:
-        length = lines_of(lambda at: _line(state, first + at) if first + at < last else "", last - first)
-        if length and not silent:
-            token, state.line = state.push("table_open", "table", 0), first + length
-            token.info, token.map = kind, [first, state.line]
-            token.meta["starts"] = state.bMarks[first : state.line]
-        return bool(length)
-
-    return rule
 
 
 @cache
@@ -137,44 +111,22 @@ def _bracketed(state: StateInline, silent: bool) -> bool:
     tail = None if is_note else _SPAN_TAIL.match(state.src, bracket.close + 1, state.posMax)
     if bracket.close >= state.posMax or not (is_note or tail):
         return False
-    name, outer_end = "note" if is_note else "span", state.posMax
+    name = "note" if is_note else "span"
     state.push(f"{name}_open", "", 1).meta |= {"close": bracket.close, "tail": tail[0] if tail else ""}
-    state.pos, state.posMax = start + 1, bracket.close
-    state.md.inline.tokenize(state)
+    read_between(state, start + 1, bracket.close)
     state.push(f"{name}_close", "", -1)
-    state.pos, state.posMax = tail.end() if tail else bracket.close + 1, outer_end
+    state.pos = tail.end() if tail else bracket.close + 1
     return True
-
-
-def _significance(state: StateInline, silent: bool) -> bool:
-    """Stars after a number that close nothing, and stars before "p <" that nothing closes, are only stars."""
-    if not (stars := _STARS.match(state.src, state.pos, state.posMax)):
-        return False
-    if _AFTER_A_NUMBER.search(state.src, max(0, state.pos - 3), state.pos):
-        recent = [each for each in state.delimiters[-100:] if each.marker == ord("*")]
-        is_literal = sum(-1 if each.close else each.open for each in recent) <= 0
-    else:
-        ahead = state.src[stars.end() : min(stars.end() + 200, state.posMax)]
-        closing = re.match(rf"[^*]*[^\s*](\*+)(?!\*|{_LEGEND})", ahead)
-        is_literal = bool(re.match(_LEGEND, ahead)) and not (closing and len(closing[1]) >= len(stars[0]))
-    if is_literal:
-        if not silent:
-            state.push("text_special", "", 0).content = state.tokens[-1].markup = stars[0]
-        state.pos = stars.end()
-    return is_literal
 
 
 @cache
 def parser() -> MarkdownIt:
-    markdown = new_parser().disable(["script", "mention"])
-    markdown.inline.ruler.at("bracketed", _bracketed)
+    markdown = new_parser()
+    markdown.inline.ruler.before("link", "bracketed", _bracketed)
     markdown.inline.ruler.before("escape", "leaf", _leaf)
-    markdown.inline.ruler.before("emphasis", "significance", _significance)
-    blocks, interrupting = markdown.block.ruler, ["paragraph", "reference", "blockquote", "list"]
-    blocks.at("blockquote", _quotation, {"alt": interrupting})
-    blocks.before("table", "div", _div, {"alt": interrupting})
-    blocks.before("table", "include", _include, {"alt": interrupting})
-    blocks.before("table", "html_table", _table_rule(html_tables.html_lines, "html"), {"alt": interrupting})
-    blocks.before("table", "grid_table", _table_rule(ruled_tables.grid_lines, "grid"), {"alt": ["paragraph"]})
-    blocks.before("table", "dashed_table", _table_rule(ruled_tables.dashed_lines, "dashed"))
+    markdown.inline.ruler.before("emphasis", "significance", significance)
+    blocks = markdown.block.ruler
+    blocks.before("grid_table", "div", _div, {"alt": INTERRUPTING})
+    blocks.before("grid_table", "include", _include, {"alt": INTERRUPTING})
+    blocks.before("grid_table", "html_table", table_rule(html_tables.html_lines, "html"), {"alt": INTERRUPTING})
     return markdown

@@ -3,8 +3,8 @@
 import re
 from itertools import count, product
 
+from findings.manuscript.markdown.ruled_tables import Cells, Lines
 from findings.manuscript.plain.grids import MAX_CELLS, MAX_COLUMNS
-from findings.manuscript.quarto.ruled_tables import Cells, Lines
 from findings.manuscript.text import Text
 
 _OPENING = re.compile(r"(?:<(?:div|center|figure)\b[^<>]*>\s*)*<table\b", re.IGNORECASE)
@@ -53,4 +53,4 @@ def html_cells(html: Text) -> tuple[Cells, Text | None, Text]:
                 rows[below].setdefault(beside, content)
     cells = [[row.get(column) or html.slice(0, 0) for column in range(max(row) + 1)] for row in rows if row]
     rest = html.slice(tags[-1].end(), len(html.value)) if tags and tags[-1][1] else html.slice(0, 0)
-    return (cells, first_of_body if first_of_body < len(cells) else 0), caption, rest
+    return Cells(cells, first_of_body if first_of_body < len(cells) else 0), caption, rest

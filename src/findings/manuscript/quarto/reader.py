@@ -10,15 +10,14 @@ from markdown_it.token import Token
 from findings.base.problems import FindingsError, MistakeError
 from findings.base.snapshot import Snapshot
 from findings.manuscript.markdown.comments import without_html_comments
-from findings.manuscript.markdown.reader import BlockReader, id_in, split_attributes
+from findings.manuscript.markdown.reader import BlockReader, id_in, is_empty, split_attributes
 from findings.manuscript.model import Grid, Manuscript, Passage, Piece, Prose, SectionTitle
-from findings.manuscript.plain.grids import MAX_CELLS, MAX_COLUMNS, fits, grid_of
+from findings.manuscript.plain.grids import grid_of
 from findings.manuscript.plain.marking import mark_as_name
 from findings.manuscript.plain.outline import arrange, passages_of
 from findings.manuscript.quarto.dialect import parser
 from findings.manuscript.quarto.front import split_front, take_front
 from findings.manuscript.quarto.html_tables import html_cells
-from findings.manuscript.quarto.ruled_tables import dashed_cells, grid_cells
 from findings.manuscript.quarto.unseen import without_unseen
 from findings.manuscript.quarto.words import formula_of, is_hidden, passage_of
 from findings.manuscript.text import Range, Source, Text
@@ -92,17 +91,13 @@ class _MarkdownFiles:
 
 
 class _DialectReader(BlockReader):
+    severity = "note"
+
     def __init__(self, body: Text, files: _MarkdownFiles, within: tuple[str, ...]) -> None:
         super().__init__(body, parser())
         self.files = files
         self.within = within
         self.leftovers: list[Piece] = []
-
-    def _refuse(self, token: Token, message: str, hint: str) -> None:
-        self.problems.append(self._range(token).problem("unsupported-markup", message, hint, "note"))
-
-    def _refuse_extensions(self, inline: Token) -> None:
-        """They all belong to this dialect."""
 
     def _passage(self, markdown: Text) -> Passage:
         return passage_of(markdown, self.links)
@@ -128,7 +123,7 @@ class _DialectReader(BlockReader):
             token.info = ""
         block = self._block(token)
         blocks, self.leftovers = [block, *self.leftovers], []
-        return [each for each in blocks if not isinstance(each, Prose) or each.passage.text.value or each.passage.marks]
+        return [each for each in blocks if not is_empty(each)]
 
     def _chunk(self, token: Token) -> list[Piece]:
         if token.info.strip() in ("{=latex}", "{=tex}") and _RAW_TABLE.search(token.content):
@@ -153,26 +148,17 @@ class _DialectReader(BlockReader):
                 return [grid]
         return blocks
 
-    def _grid_of(self, rows: list[list[Passage]], align: list[Any], place: Range) -> Grid:
-        grid = grid_of(rows, 1, place)
-        grid.align = align
+    def _grid_of(self, rows: list[list[Passage]], header_rows: int, align: list[Any], place: Range) -> Grid:
+        grid = grid_of(rows, header_rows, place)
+        grid.align = align or grid.align
         return grid
 
-    def _grid(self, opening: Token) -> tuple[Grid, Text | None]:
-        if not opening.info:
+    def _grid(self, opening: Token) -> Grid:
+        if opening.info != "html":
             return super()._grid(opening)
-        first, place, caption = opening.map[0] if opening.map else 0, self._range(opening), None
-        lines = [self.body.range(start, self._bounds(first + at)[1]) for at, start in enumerate(opening.meta["starts"])]
-        if opening.info == "html":
-            (cells, header_rows), caption, rest = html_cells(self.body.slice(lines[0].start, lines[-1].end))
-            self.leftovers.append(Prose(self._passage(rest)))
-        else:
-            cells, header_rows = (grid_cells if opening.info == "grid" else dashed_cells)(lines)
-        if cells and not fits(len(cells), max(map(len, cells))):
-            message = f"this table has more than {MAX_COLUMNS} columns or {MAX_CELLS:,} cells, and is not read"
-            self._refuse(opening, message, "Keep it as a result file.")
-            cells = []
-        passages = {cell: self._passage(cell) for cell in dict.fromkeys(cell for row in cells for cell in row)}
-        grid = grid_of([[passages[cell] for cell in row] for row in cells], header_rows, place)
+        lines = self._lines(opening)
+        cells, caption, rest = html_cells(self.body.slice(lines[0].start, lines[-1].end))
+        self.leftovers.append(Prose(self._passage(rest)))
+        grid = self._filled(opening, cells)
         grid.caption = self._passage(caption) if caption else None
-        return grid, None
+        return grid

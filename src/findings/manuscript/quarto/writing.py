@@ -5,11 +5,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from findings.base.snapshot import Snapshot
+from findings.manuscript.markdown.ruled_tables import RuledCell
 from findings.manuscript.mentions import Mention
 from findings.manuscript.model import Manuscript
 from findings.manuscript.plain.differences import as_spelled, differences
 from findings.manuscript.quarto.reader import MAX_FILE_BYTES
-from findings.manuscript.quarto.ruled_tables import RuledCell
 from findings.manuscript.quarto.words import Worded
 from findings.manuscript.tex import to_tex
 from findings.manuscript.text import Range, Revision, Source

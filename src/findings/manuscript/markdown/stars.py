@@ -1,0 +1,53 @@
+"""Stars that are signs, of significance or of a product, and must not be taken for emphasis or for a bullet."""
+
+import re
+
+from markdown_it.rules_block import StateBlock, list_block
+from markdown_it.rules_inline import StateInline
+
+from findings.manuscript.markdown.tokens import line_of, put, refuse
+
+_STARS = re.compile(r"\*+")
+_AFTER_A_NUMBER = re.compile(r"\d[%)\]]{0,2}\Z")
+_LEGEND = r"\s?\$?[pP]\s?[<≤]"
+_LEGEND_LINE = re.compile(r"\* +[$*_]?[pP][*_]?\s?[<≤]\s?0?\.\d+\$?\s*(?:[,;.]?\s*(?:\\?\*|$))")
+_OPERAND = re.compile(r"[A-Za-z0-9%)\]}$]")
+_IN_A_WORD = re.compile(r"(\*+)[A-Za-z0-9]+(?:[^\s*]*[^\s*]\1|\1)(?P<more>[A-Za-z0-9]*)")
+
+
+def _closes(state: StateInline) -> bool:
+    recent = [each for each in state.delimiters[-100:] if each.marker == ord("*")]
+    return sum(-1 if each.close else each.open for each in recent) > 0
+
+
+def _is_legend(state: StateInline, stars: re.Match[str]) -> bool:
+    ahead = state.src[stars.end() : min(stars.end() + 200, state.posMax)]
+    closing = re.match(rf"[^*]*[^\s*](\*+)(?!\*|{_LEGEND})", ahead)
+    return bool(re.match(_LEGEND, ahead)) and not (closing and len(closing[1]) >= len(stars[0]))
+
+
+def significance(state: StateInline, silent: bool) -> bool:
+    """Stars after a number that close nothing, and stars before "p <" that nothing closes, are only stars."""
+    if silent or not (stars := _STARS.match(state.src, state.pos, state.posMax)):
+        return False
+    is_after_number = _AFTER_A_NUMBER.search(state.src, max(0, state.pos - 3), state.pos)
+    return (not _closes(state) if is_after_number else _is_legend(state, stars)) and put(state, stars[0], stars.end())
+
+
+def signs(state: StateInline, silent: bool) -> bool:
+    """In a native paper, so are those after a span or a word, as in age*sex. 1000*g* is still emphasis."""
+    if silent or not (stars := _STARS.match(state.src, state.pos, state.posMax)):
+        return False
+    if not _OPERAND.match(state.src[state.pos - 1 : state.pos]):
+        return _is_legend(state, stars) and put(state, stars[0], stars.end())
+    if _closes(state):
+        return False
+    word = _IN_A_WORD.match(state.src, state.pos, min(state.pos + 100, state.posMax))
+    if word and word["more"] and stars[0] == "*":
+        hint = r"Write \* for a star, or <i>…</i> for italics inside a word."
+        return refuse(state, word.end(), "these stars could be signs or emphasis", hint)
+    return not word and put(state, stars[0], stars.end())
+
+
+def list_unless_legend(state: StateBlock, first: int, last: int, silent: bool) -> bool:
+    return not _LEGEND_LINE.match(line_of(state, first)) and list_block(state, first, last, silent)
