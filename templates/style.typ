@@ -32,7 +32,7 @@
 
 #let badge(word) = {
   let colour = if word in ("passed", "finished") { good }
-    else if word in ("failed", "retracted", "refuted") { bad }
+    else if word in ("failed", "retracted", "refuted", "retracted in part", "refuted in part") { bad }
     else if word in ("untestable", "questioned", "narrowed", "superseded", "interrupted", "unfinished") { warn }
     else { black }
   text(fill: colour, weight: "semibold", hyphenate: false, word)
@@ -47,17 +47,19 @@
 }
 
 // A formula looks like its least checked number. No underline is drawn below maths, so it gets a box with one side.
-#let marked(origin, body) = if origin == none { body } else if origin == "unsourced" { unsourced(body) } else {
-  box(stroke: (bottom: dashes.at(origin)), outset: (bottom: 2.6pt), body)
+#let marked(origin, tex, body) = {
+  let boxed = box.with(math.equation(block: body.block, alt: tex, body.body))
+  math.equation(block: body.block, alt: tex, if origin == "unsourced" { unsourced(boxed()) } else {
+    boxed(stroke: (bottom: dashes.at(origin)), outset: (bottom: 2.6pt))
+  })
 }
-#let formula(tex, body, origin: none) = marked(origin, math.equation(alt: tex, body.body))
+#let formula(tex, body) = math.equation(alt: tex, body.body)
 
 // An equation too wide for the page is set smaller, and keeps clear of its number.
-#let equation(number, tex, body, origin: none) = block(width: 100%, layout(room => {
+#let equation(number, tex, body) = block(width: 100%, layout(room => {
   let spare = room.width - if number == "" { 0pt } else { 56pt }
   set text(size: calc.min(1, spare / calc.max(1pt, measure(body).width)) * 1em)
-  let shown = if origin == none { body.body } else { marked(origin, box(math.equation(block: true, alt: tex, body.body))) }
-  math.equation(block: true, numbering: if number != "" { _ => number }, alt: tex, shown)
+  math.equation(block: true, numbering: if number != "" { _ => number }, alt: tex, body.body)
 }))
 
 #let caption-of(noun, number, body) = [#text(weight: "bold")[#noun #number.] #body]
@@ -68,19 +70,22 @@
   if number != none { block(sticky: true, below: 0.7em, text(size: 9.5pt, caption-of("Table", number, caption))) }
   for part in parts.pos() {
     let wraps = part.widths.len() > 0
-    let long = part.cells.len() > 12 * part.header.len()
+    let long = part.cells.len() > 12 * part.align.len()
+    let heads = part.at("heads", default: 1)
     set text(size: 9pt * part.scale, number-width: "tabular")
     block(breakable: long or wraps, table(
-      columns: if wraps { part.widths } else { part.header.len() },
+      columns: if wraps { part.widths } else { part.align.len() },
       align: part.align,
       inset: (x: 0.6em, y: 0.45em),
-      stroke: (x, y) => (top: if y == 0 { 0.7pt } else if y == 1 { 0.4pt } else if wraps { hairline }),
-      table.header(..part.header.map(strong)),
+      stroke: (x, y) => (top: if y == 0 { 0.7pt } else if y == heads { 0.4pt } else if wraps or y < heads { hairline }),
+      ..if heads > 0 { (table.header(..if "heads" in part { part.header } else { part.header.map(strong) }),) },
       ..part.cells,
       table.hline(stroke: 0.7pt),
     ))
   }
 })
+// One with merged cells, or with other than one row of headings, which come in bold already.
+#let grouped-table = data-table
 
 #let tallest = 185mm
 #let widest = 156mm
@@ -111,13 +116,16 @@
 )
 
 // A picture keeps its own size unless the page is too small for it.
-#let picture(path, number: 0, alt: "", caption: [], source: []) = floating({
+#let picture(path, number: 0, alt: "", caption: [], source: [], width: none) = floating({
   context {
     let own = if path == none { (width: 1pt, height: 1pt) } else { measure(image(path)) }
-    drawing(path, alt, own.width * calc.min(1, widest / own.width, tallest / own.height))
+    drawing(path, alt, own.width * calc.min(
+      if width == none { 1 } else { width * widest / own.width }, widest / own.width, tallest / own.height,
+    ))
   }
   text(size: 9.5pt, caption-of("Figure", number, [#caption #text(size: 8pt, fill: quiet, source)]))
 })
+#let sized-picture = picture
 
 #let apparatus(body) = {
   // A figure that is still afloat would otherwise land among the closing sections.
@@ -174,7 +182,7 @@
     if summary != [] { block(below: 1.3em, text(size: 11.8pt, summary)) }
     if status.len() > 0 {
       block(width: 100%, stroke: (y: hairline), inset: (y: 0.8em), text(size: 9.5pt, grid(
-        columns: (1fr,) * if status.len() == 5 { 5 } else { 4 }, row-gutter: 1.2em, column-gutter: 0.8em,
+        columns: (1fr,) * if status.len() in (5, 9, 10) { 5 } else { 4 }, row-gutter: 1.2em, column-gutter: 0.8em,
         ..status.map(((name, words)) => [#small-label(name) \ #words]),
       )))
     }

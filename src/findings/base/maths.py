@@ -9,19 +9,33 @@ from findings.base.problems import MistakeError, coded
 MAX_LENGTH = 10_000
 MAX_DEPTH = 40
 
-_MACROS = {"substack": r"\begin{subarray}{c}#1\end{subarray}", "mbox": r"\text{#1}"}
+_MACROS = {"substack": r"\begin{subarray}{c}#1\end{subarray}"}
 # The paper numbers its own equations, so each numbered environment is read as its plain kin.
 _ENVIRONMENTS = {
-    "align": "aligned",
-    "split": "aligned",
-    "gather": "gathered",
-    "multline": "gathered",
-    "equation": "",
+    **dict.fromkeys(("align", "alignat", "alignedat", "flalign", "eqnarray", "split"), "aligned"),
+    **dict.fromkeys(("gather", "multline"), "gathered"),
+    **dict.fromkeys(("equation", "displaymath", "subequations"), ""),
     "smallmatrix": "matrix",
 }
-_ENVIRONMENT = re.compile(rf"\\(begin|end)\{{({'|'.join(_ENVIRONMENTS)})\*?\}}")
-# Browsers neither stretch nor centre a combining mark, and they raise a prime that is already high.
+_ENVIRONMENT = re.compile(rf"\\(begin|end)\{{({'|'.join(_ENVIRONMENTS)})\*?\}}(?:(?:(?<=at\}})|(?<=at\*\}}))\{{\d\}})?")
+# Commands of packages, as amsmath has them. Sizes and hints for layout go, since a formula is fitted to its page.
+_KIN = {
+    **dict.fromkeys(("mbox", "hbox", "textnormal", "textup"), r"\text"),
+    **dict.fromkeys(("mathbbm", "mathds"), r"\mathbb"),
+    **dict.fromkeys(("bm", "pmb"), r"\boldsymbol"),
+    **dict.fromkeys(("nicefrac", "sfrac"), r"\tfrac"),
+    **dict.fromkeys(("dotsc", "dotso", "dotsm", "dotsi"), r"\dots"),
+    **{f"arg{end}": rf"\operatorname*{{arg\,{end}}}" for end in ("max", "min")},
+    **dict.fromkeys(("tiny", "scriptsize", "footnotesize", "small", "normalsize", "large", "Large", "LARGE"), ""),
+    **dict.fromkeys(("huge", "Huge", "nonumber", "notag", "allowbreak", "ensuremath", "mathclap", "smash"), ""),
+    "mathnormal": r"\mathit", "degree": r"{}^\circ", "cr": r"\\",
+}  # fmt: skip
+_COMMAND = re.compile(r"\\([a-zA-Z]+)( ?)|\\.", re.DOTALL)
+_TEXT_WITH_MATHS = re.compile(r"\\text\{(?:[^{}$]*\$[^$]+\$)+[^{}$]*\}")
+# Browsers run aligned equations together, neither stretch nor centre a combining mark, and raise a high prime.
+_PAIR = '</mtd><mtd style="text-align: right;justify-items: end;padding-right: 0;'
 _FOR_BROWSERS = {
+    _PAIR: f"{_PAIR}padding-left: 2em;",
     "\u0332</mo></mover>": "‾</mo></mover>",
     "\u0332</mo></munder>": "_</mo></munder>",
     '<mo stretchy="false">\u20d7<': '<mo stretchy="false" mathsize="65%">→<',
@@ -47,11 +61,8 @@ def to_mathml(tex: str, *, display: bool) -> str:
     if command := _OWN_NUMBERING.search(tex):
         hint = "Number an equation with {#eq-name} after its closing $$, and refer to it as @eq-name."
         raise MistakeError(f"this formula cannot use {command[0]}", hint)
-    tex = _ENVIRONMENT.sub(lambda match: (kin := _ENVIRONMENTS[match[2]]) and rf"\{match[1]}{{{kin}}}", tex)
-    if display and "\\\\" in tex and not re.search(r"\\(begin|substack)", tex):
-        tex = rf"\begin{{gathered}}{tex}\end{{gathered}}"
     try:
-        mathml = str(_converter().convert_with_local_state(tex, displaystyle=display))
+        mathml = str(_converter().convert_with_local_state(portable(tex, display=display), displaystyle=display))
     except LatexError as error:
         reason = re.sub(r"^\d+: ", "", str(error)).rstrip(".")
         raise MistakeError(
@@ -60,6 +71,18 @@ def to_mathml(tex: str, *, display: bool) -> str:
     for written, drawable in _FOR_BROWSERS.items():
         mathml = mathml.replace(written, drawable)
     return mathml
+
+
+def portable(tex: str, *, display: bool) -> str:
+    """As it can stand between dollars with amsmath alone."""
+    tex = re.sub(r"&([^&]{1,20}?)&", r"&\1", tex) if r"\begin{eqnarray" in tex else tex
+    tex = _ENVIRONMENT.sub(lambda match: (kin := _ENVIRONMENTS[match[2]]) and rf"\{match[1]}{{{kin}}}", tex)
+    tex = _COMMAND.sub(lambda match: (_KIN[match[1]] + match[2] or " ") if match[1] in _KIN else match[0], tex)
+    tex = _TEXT_WITH_MATHS.sub(lambda text: re.sub(r"\$([^$]+)\$", r"}{\1}\\text{", text[0]), tex)
+    if display and "\\\\" in tex and not re.search(r"\\(begin|substack)", tex):
+        kin = "aligned" if re.search(r"(?<!\\)&", tex) else "gathered"
+        return rf"\begin{{{kin}}}{tex}\end{{{kin}}}"
+    return tex.strip()
 
 
 def _depth(tex: str) -> int:

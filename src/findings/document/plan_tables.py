@@ -66,7 +66,8 @@ def printed_sides(draft: Draft, part: Comparison, like: str = "") -> tuple[nodes
     """A comparison's value and bar, with as many digits as it takes for the printed pair to give the verdict."""
     value, bar = (Decimal(side or 0) for side in (part.value, part.bar))
     is_fixed = set(part.bar_sources) <= draft.verdicts.evidence.plans.keys() and len(bar.as_tuple().digits) < 7
-    printed = style(like, []) if like else style_for([value])
+    styles = [style(like, [])] if like else [style_for([side]) for side in ([value] if is_fixed else [value, bar])]
+    printed = max(styles, key=lambda found: len(found.digits.partition(".")[2]))
     for _ in range(_MOST_DECIMALS):
         if part.holds is None or value == bar or not (value.is_finite() and bar.is_finite()):
             break

@@ -10,7 +10,7 @@ CorrectionType = Literal["number", "wording", "scope", "tier", "status", "retrac
 Basis = Literal["observed", "reported", "inferred", "proposed", "unknown"]
 Depth = Literal["run", "read", "abstract", "recall", "not read", "unrecorded"]
 Role = Literal["test", "control", "planted", "kill"]
-VerdictState = Literal["passed", "failed", "untestable"]
+VerdictState = Literal["passed", "failed", "untestable", "not triggered"]
 RunState = Literal["finished", "failed", "interrupted", "unfinished", "adopted"]
 
 RUNGS: tuple[Rung, ...] = get_args(Rung)

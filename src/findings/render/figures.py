@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
 from findings.archive.dossier import Dossier
+from findings.archive.exhibits import chart_file, table_files
 from findings.record import nodes
 from findings.record.nodes import find, plain
 from findings.render.charts import draw
@@ -37,10 +38,6 @@ def author_pdf_file(number: str) -> str:
     return f"{number}-manuscript.pdf"
 
 
-def data_file(chart: nodes.Chart) -> str:
-    return f"figures/figure-{chart.number}.csv"
-
-
 def rows_shown(chart: nodes.Chart) -> str:
     """Words for how much of a chart's data a page or a PDF shows, if not all."""
     rows = len(chart.data.rows)
@@ -53,7 +50,7 @@ def make_figures(dossier: Dossier, fetch: Fetch, fonts: Sequence[Path]) -> Figur
         if chart.data.rows and not (dossier.withdrawals and dossier.is_withdrawn(sources_of(chart))):
             figures.drawings[chart.id] = draw(chart.plot, fonts)
             figures.files[figure_file(chart)] = _signed(figures.drawings[chart.id], dossier, chart)
-            figures.files[data_file(chart)] = as_csv(chart.data)
+            figures.files[chart_file(chart)] = as_csv(chart.data)
     for image in find(dossier.document.prose, nodes.Image):
         if image.sha256 not in dossier.withdrawals:
             data = fetch(image.sha256)
@@ -62,6 +59,8 @@ def make_figures(dossier: Dossier, fetch: Fetch, fonts: Sequence[Path]) -> Figur
             figures.files[figure_file(image)] = data
     if (pdf := dossier.document.author_pdf) and pdf not in dossier.withdrawals:
         figures.files[author_pdf_file(dossier.number)] = fetch(pdf)
+    if dossier.filings[1:]:
+        figures.files |= {file: as_csv(table) for file, table in table_files(dossier.document).items()}
     return figures
 
 

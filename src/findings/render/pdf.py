@@ -13,11 +13,12 @@ from findings.render.compiler import STANDARD, compile_files, package_version, t
 from findings.render.figures import Fetch, Figures
 from findings.render.sections.folders import open_files, suffix_of
 from findings.render.sections.sources import result_files
-from findings.render.theme import Theme
-from findings.render.writers.typst import STYLE_FILE, TypstWriter
+from findings.render.theme import BUILT_IN, Theme
+from findings.render.writers.typst import TypstWriter
 
 MAX_ATTACHED_BYTES = 10_000_000
 
+_STYLE_FILE = "style.typ"
 _MOST_ATTACHED_FILES = 100
 _PUBLISHED_FONTS = "../assets/fonts"
 
@@ -26,9 +27,10 @@ def typst_sources(
     dossier: Dossier, figures: Figures, settings: Settings, theme: Theme, fetch: Fetch
 ) -> dict[str, bytes]:
     """The Typst file and all that it imports."""
-    sources = {STYLE_FILE: theme.read(STYLE_FILE)} | {
-        name: data for name, data in figures.files.items() if not name.endswith((".csv", ".pdf"))
-    }
+    # A workspace's own style lacks the functions that were added since it was copied.
+    own, built_in = theme.read(_STYLE_FILE), (BUILT_IN / _STYLE_FILE).read_bytes()
+    styles = ({} if own == built_in else {"built-in.typ": built_in}) | {_STYLE_FILE: own}
+    sources = styles | {name: data for name, data in figures.files.items() if not name.endswith((".csv", ".pdf"))}
     attachments = {}
     for name, file in result_files(dossier.document).items():
         output = dossier.document.results[name][0]
@@ -40,7 +42,7 @@ def typst_sources(
     if len(files) <= _MOST_ATTACHED_FILES and sum(member.size for member in files.values()) <= MAX_ATTACHED_BYTES:
         for file, member in files.items():
             sources[file], attachments[file] = fetch(member.sha256), f"The file {member.path}, SHA-256 {member.sha256}"
-    source = TypstWriter(dossier, figures, settings).source(attachments)
+    source = TypstWriter(dossier, figures, settings).source(list(styles), attachments)
     return sources | {f"{dossier.number}.typ": with_known_glyphs(source, theme.fonts).encode()}
 
 

@@ -35,12 +35,16 @@ _LIMITS_IN_DISPLAY = ("∑", "∏", "⋃", "⋂")
 # Straight after a call, a semicolon would only end that call.
 _NEXT_ROW = " ; "
 _TEXT_STYLES = {"b": "strong", "i": "emph", "em": "emph"}
+_BETWEEN_PAIRS = "2em"
 
 
 @lru_cache(maxsize=1024)
 def to_typst(tex: str, *, display: bool) -> str:
     mathml = re.sub(r"&(\w+;)", lambda m: "".join(f"&#{ord(c)};" for c in html5[m[1]]), to_mathml(tex, display=display))
-    body = _row(list(fromstring(mathml)))
+    parts = list(fromstring(mathml))
+    while len(parts) == 1 and parts[0].tag == "mrow" and not parts[0].attrib and parts[0].find("mo") is None:
+        parts = list(parts[0])
+    body = _lines(parts[0]) if display and len(parts) == 1 and _is_aligned(parts[0]) else _row(parts)
     return f"$ {body} $" if display else f"${body}$"
 
 
@@ -154,16 +158,48 @@ def _scripted(element: Element, parts: list[Element]) -> str:
     return f"attach({wrapper}({base}), {placed})" if wrapper else f"attach({base}, {placed})"
 
 
+def _is_aligned(table: Element) -> bool:
+    first = table.find("mtr/mtd") if table.tag == "mtable" else None
+    return first is not None and "right;justify-items: end;padding-right: 0" in first.get("style", "")
+
+
+def _pairs(row: Element) -> list[list[str]]:
+    """The two sides of each equation on one line of `aligned`."""
+    sides = [_row(list(cell)) for cell in row]
+    return [sides[at : at + 2] for at in range(0, len(sides), 2)]
+
+
+def _lines(aligned: Element) -> str:
+    return " \\ ".join(f" & #h({_BETWEEN_PAIRS}) ".join(map(" & ".join, _pairs(row))) for row in aligned)
+
+
 def _table(table: Element) -> str:
-    styles = [cell.get("style", "") for row in table for cell in row]
-    is_aligned = any("padding-right: 0" in style and "right;" in style for style in styles[:1])
-    rows = [[_row(list(cell)) for cell in row] for row in table]
-    if is_aligned:
-        return " \\ ".join(" & ".join(row) for row in rows)
+    """Within a matrix, an & beside a cell pushes it to one side of its column."""
     wrap = "display({})" if table.get("displaystyle") == "true" else "{}"
-    cells = _NEXT_ROW.join(", ".join(map(wrap.format, row)) for row in rows if row) or '""'
-    align = "left" if styles and "left" in styles[0] else "center"
-    return f"mat(delim: #none, align: #{align}, column-gap: #0.9em, {cells})"
+    if is_aligned := _is_aligned(table):
+        rows = [[" & ".join(map(wrap.format, [*pair, '""'][:2])) for pair in _pairs(row)] for row in table]
+    else:
+        rows = [[_to_its_side(cell, wrap.format(_row(list(cell)))) for cell in row] for row in table]
+    cells = _NEXT_ROW.join(", ".join(row) for row in rows if row) or '""'
+    gap = _BETWEEN_PAIRS if is_aligned else "0.9em"
+    return f"mat(delim: #none, column-gap: #{gap}, {_rules(table)}{cells})"
+
+
+def _to_its_side(cell: Element, body: str) -> str:
+    side = re.search(r"text-align: (left|right)", cell.get("style", ""))
+    return body if not side else f"& {body}" if side[1] == "left" else f"{body} &"
+
+
+def _rules(table: Element) -> str:
+    """The lines of an array, each by how many rows or columns come before it."""
+    lines: dict[str, set[int]] = {"hline": set(), "vline": set()}
+    for down, row in enumerate(table):
+        for across, cell in enumerate(row):
+            for side in re.findall(r"border-(top|bottom|left|right)", cell.get("style", "")):
+                name, at = ("hline", down) if side in ("top", "bottom") else ("vline", across)
+                lines[name].add(at + (side in ("bottom", "right")))
+    drawn = "".join(f"{name}: ({''.join(f'{at}, ' for at in sorted(ats))}), " for name, ats in lines.items() if ats)
+    return drawn and f"augment: #({drawn}), "
 
 
 def _enclosed(notation: str, body: str) -> str:

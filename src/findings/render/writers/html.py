@@ -4,14 +4,16 @@ import re
 from html import escape
 
 from findings.archive.dossier import Dossier
+from findings.archive.exhibits import chart_file
 from findings.base.maths import to_mathml
 from findings.record import nodes
 from findings.record.nodes import Blocks, Inline, Inlines, plain
 from findings.render.charts import for_page
-from findings.render.figures import ROWS_SHOWN, Figures, data_file, figure_file, provenance, rows_shown
+from findings.render.figures import ROWS_SHOWN, Figures, figure_file, provenance, rows_shown
+from findings.render.sections.quotations import sources_last
 from findings.render.sections.sources import slug
 from findings.render.sections.status import claim_mark, is_elsewhere
-from findings.render.writers.table_layout import cell_spans
+from findings.render.writers.table_layout import cell_spans, head_rows
 
 _TAGS = {
     "emphasis": "em",
@@ -52,7 +54,9 @@ class HtmlWriter:
         self.has_margin = False
 
     def inlines(self, inlines: Inlines) -> str:
-        return "".join([escape(node, quote=False) if type(node) is str else self._inline(node) for node in inlines])
+        return "".join(
+            [escape(node, quote=False) if type(node) is str else self._inline(node) for node in sources_last(inlines)]
+        )
 
     def _inline(self, node: Inline) -> str:
         match node:
@@ -63,7 +67,7 @@ class HtmlWriter:
                 return f'<span class="assertion" {facts}>{self.inlines(node.children)}</span>'
             case nodes.Quoted():
                 source = f'<span class="quoted-source"> (unchecked, from {self.inlines(node.source)})</span>'
-                return f'<span class="quoted">{self.inlines(node.children)}</span>{source}'
+                return f'<span class="quoted">{self.inlines(node.children)}</span>{source if node.source else ""}'
             case nodes.Claim():
                 mark = self._link("#claims", [claim_mark(node.id)], ' class="claim-mark"')
                 anchor = _id("" if node.repeat else f"claim-{node.id}")
@@ -81,7 +85,7 @@ class HtmlWriter:
                 if not (other := self.dossier.neighbours.get(node.study)):
                     return escape(node.number)
                 url, title = f"{self.root}{other.number}/index.html", f' title="{escape(other.title)}"'
-                return f"{self._link(url, [other.number], title)}\xa0{badge(other.standing)}"
+                return f"{self._link(url, [other.number], title)}\xa0({badge(other.standing)})"
             case nodes.FootnoteMark():
                 anchor = _id("" if node.number in self.marked else f"note-mark-{node.number}")
                 self.marked.add(node.number)
@@ -199,9 +203,10 @@ class HtmlWriter:
             )
             return f"<tr>{''.join(placed)}</tr>"
 
-        head = "".join(row(at, cells, "th") for at, cells in enumerate(heads))
+        head = "".join(row(at, cells, "th") for at, cells in enumerate(head_rows(table)))
+        head = head and f"<thead>{head}</thead>"
         body = "\n".join(row(at, cells, "td") for at, cells in enumerate(rows, len(heads)))
-        return f'<div class="scroll" tabindex="0"><table><thead>{head}</thead><tbody>{body}</tbody></table></div>'
+        return f'<div class="scroll" tabindex="0"><table>{head}<tbody>{body}</tbody></table></div>'
 
     def _cell(self, cell: Inlines, side: str, tag: str, height: int, width: int) -> str:
         # A heading cell with no words would be announced as a nameless column.
@@ -212,8 +217,11 @@ class HtmlWriter:
     def _image(self, image: nodes.Image) -> str:
         alt = escape(image.alt or plain(image.caption) or f"Figure {image.number}")
         is_here = figure_file(image) in self.figures.files
+        width = f' style="width: {image.width:.1%}"' if image.width else ""
         picture = (
-            f'<img src="{figure_file(image)}" alt="{alt}" loading="lazy">' if is_here else "<p>Evidence withdrawn.</p>"
+            f'<img src="{figure_file(image)}" alt="{alt}" loading="lazy"{width}>'
+            if is_here
+            else "<p>Evidence withdrawn.</p>"
         )
         source = f'<span class="source">{self.inlines(provenance(self.dossier, image))}</span>'
         caption = self._caption("Figure", image.number, image.caption, source)
@@ -230,7 +238,7 @@ class HtmlWriter:
                 self.facts(chart.notes.facts),
                 f"<details data-pagefind-ignore><summary>Show {shown}</summary>{table}</details>",
             ]
-            download = f'<a href="{data_file(chart)}" download>CSV</a> · '
+            download = f'<a href="{chart_file(chart)}" download>CSV</a> · '
         else:
             parts.append("<p>Evidence withdrawn.</p>")
             download = ""

@@ -8,10 +8,13 @@ from pathlib import Path
 from typing import Any, Literal
 
 from findings.archive.dossier import Dossier
+from findings.base.maths import portable
 from findings.base.problems import MistakeError
 from findings.record import nodes
 from findings.record.nodes import Blocks, Inline, Inlines, plain
 from findings.render.sections.apparatus import Apparatus
+from findings.render.sections.quotations import sources_last
+from findings.render.writers.table_layout import Placed, placed_cells
 
 Json = Any
 Target = Literal["latex", "docx"]
@@ -85,7 +88,7 @@ class PandocWriter:
         return [_node("RawBlock", "latex", opening), *items, _node("RawBlock", "latex", closing)]
 
     def inlines(self, inlines: Inlines) -> list[Json]:
-        return [made for node in inlines for made in self._inline(node)]
+        return [made for node in sources_last(inlines) for made in self._inline(node)]
 
     def _inline(self, node: Inline) -> list[Json]:
         match node:
@@ -108,11 +111,14 @@ class PandocWriter:
             case nodes.Link() if re.match("https?://|mailto:", node.url):
                 return [_node("Link", _NO_ATTRIBUTES, self.inlines(node.children), [node.url, ""])]
             case nodes.Quoted():
-                return self.inlines([*node.children, " (from ", *node.source, ")"])
+                return self.inlines([*node.children, *([" (from ", *node.source, ")"] if node.source else [])])
             case nodes.Code():
                 return [_node("Code", _NO_ATTRIBUTES, node.text)]
             case nodes.Maths():
-                return [_node("Math", _node("InlineMath"), node.tex)]
+                return [
+                    _node("Math", _node("InlineMath"), portable(node.tex, display=False)),
+                    *self.inlines(node.quotations),
+                ]
             case nodes.Break():
                 return [_node("LineBreak")]
         return self.inlines(node.children) if hasattr(node, "children") else _words(plain([node]))
@@ -141,7 +147,8 @@ class PandocWriter:
                 number = (f"\\tag{{{block.number}}}" if self.is_latex else f"\\qquad ({block.number})") * bool(
                     block.number
                 )
-                return [_node("Para", [_node("Math", _node("DisplayMath"), f"{block.maths.tex} {number}")])]
+                maths = _node("Math", _node("DisplayMath"), f"{portable(block.maths.tex, display=True)} {number}")
+                return [_node("Para", [maths, *self.inlines(block.maths.quotations)])]
             case nodes.Table():
                 return [self._table(block)]
             case nodes.Facts():
@@ -153,20 +160,20 @@ class PandocWriter:
         return self.inlines(words if self.is_latex or not number else [f"{noun} {number}. ", *words])
 
     def _table(self, table: nodes.Table) -> Json:
-        def row(cells: list[Inlines]) -> Json:
-            filled = ([_node("Plain", self.inlines(cell))] for cell in cells)
-            return [_NO_ATTRIBUTES, [[_NO_ATTRIBUTES, _node("AlignDefault"), 1, 1, content] for content in filled]]
+        def row(cells: list[Placed]) -> Json:
+            filled = ([height, width, [_node("Plain", self.inlines(words))]] for words, height, width in cells)
+            return [_NO_ATTRIBUTES, [[_NO_ATTRIBUTES, _node("AlignDefault"), *cell] for cell in filled]]
 
-        columns = zip(table.header, *table.rows, strict=True)
-        lengths = [min(60, max(len(plain(cell)) for cell in cells)) + 3 for cells in columns]
+        heads, rows = placed_cells(table, range(len(table.align)))
+        lengths = [min(60, max(len(plain(cell)) for cell in cells)) + 3 for cells in zip(*table.all_rows, strict=True)]
         widths = [
             _node("ColWidth", n / sum(lengths)) if sum(lengths) > 75 or not self.is_latex else _node("ColWidthDefault")
             for n in lengths
         ]
         layout = [[_node(f"Align{side.capitalize()}"), width] for side, width in zip(table.align, widths, strict=True)]
-        caption = [_node("Plain", self._caption("Table", table.number, table.caption))] if table.number else []
-        body = [[_NO_ATTRIBUTES, 0, [], [row(cells) for cells in table.rows]]]
-        head = [_NO_ATTRIBUTES, [row(table.header)]]
+        caption = [_node("Plain", self._caption("Table", table.number, table.caption))] if table.caption else []
+        body = [[_NO_ATTRIBUTES, 0, [], list(map(row, rows))]]
+        head = [_NO_ATTRIBUTES, list(map(row, heads))]
         return _node("Table", _NO_ATTRIBUTES, [None, caption], layout, head, body, [_NO_ATTRIBUTES, []])
 
     def _figure(self, figure: nodes.Chart | nodes.Image) -> list[Json]:
@@ -178,7 +185,8 @@ class PandocWriter:
         caption = self._caption("Figure", figure.number, words)
         if figure.id not in self.pictures:
             return [_node("Para", [*caption, *_words(" Evidence withdrawn.")])]
-        picture = _node("Image", ["", [], [["width", "11cm"]]], [], [self.pictures[figure.id], ""])
+        width = f"{figure.width:.0%}" if isinstance(figure, nodes.Image) and figure.width else "11cm"
+        picture = _node("Image", ["", [], [["width", width]]], [], [self.pictures[figure.id], ""])
         if not self.is_latex:
             return [_node("Para", [picture]), _node("Para", caption)]
         start, end = _tex("\\begin{figure}[htbp]\\centering"), _tex("}\\end{figure}")
@@ -200,6 +208,9 @@ def convert(tree: Json, target: Target, folder: Path) -> bytes:
             raise MistakeError(
                 f"pandoc failed: {done.stderr.decode(errors='replace')[-300:]}", "It needs version 2.11 or later."
             )
+        if unset := re.search(r"Could not convert TeX math (.{1,80})", done.stderr.decode(errors="replace")):
+            formula = unset[1].partition(", rendering as")[0]
+            raise MistakeError(f"pandoc cannot set the formula {formula} for Word", "Write it with plainer commands.")
         return done.stdout
 
     # The nodes used here are the same in every version of the tree since 1.22, but Pandoc insists on its own number.

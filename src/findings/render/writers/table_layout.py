@@ -1,5 +1,7 @@
 """How a table fits across a page of the PDF. Widths are estimated from the text, which is quicker than measuring it."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -43,6 +45,36 @@ def cell_spans(table: nodes.Table) -> dict[tuple[int, int], tuple[int, int] | No
         for down in range(min(height, len(table.all_rows)))
         for across in range(min(width, len(table.header)))
     }
+
+
+class Placed(NamedTuple):
+    words: Inlines
+    height: int
+    width: int
+
+
+def head_rows(table: nodes.Table) -> list[list[Inlines]]:
+    """None, if they are all empty."""
+    heads = [*table.upper_headers, table.header]
+    return heads if any(any(cell) for row in heads for cell in row) or not table.rows else []
+
+
+def placed_cells(table: nodes.Table, columns: Sequence[int]) -> tuple[list[list[Placed]], list[list[Placed]]]:
+    """The head and the body in these columns, with each merged cell once, in the first of them that it covers."""
+    rows, heads = table.all_rows, len(table.upper_headers) + 1
+    owners = {
+        (top + down, left + across): (top, left, height, width)
+        for top, left, height, width in table.merged
+        for down in range(min(height, len(rows)))
+        for across in range(min(width, len(table.header)))
+    }
+    placed: list[list[Placed]] = []
+    for at, row in enumerate(rows):
+        boxes = Counter(owners.get((at, column), (at, column, 1, 1)) for column in columns if column < len(row))
+        placed.append(
+            [Placed(row[left], height, width) for (top, left, height, _), width in boxes.items() if top == at]
+        )
+    return placed[: len(head_rows(table))], placed[heads:]
 
 
 def lay_out(table: nodes.Table) -> list[ColumnGroup]:

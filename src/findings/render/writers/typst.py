@@ -10,12 +10,11 @@ from findings.record.nodes import Blocks, Inline, Inlines, find, plain
 from findings.render.compiler import string
 from findings.render.figures import ROWS_SHOWN, Figures, figure_file, provenance, rows_shown
 from findings.render.sections.apparatus import apparatus
+from findings.render.sections.quotations import sources_last
 from findings.render.sections.sources import page_url
 from findings.render.sections.status import Section, claim_mark, is_elsewhere
 from findings.render.typst_maths import to_typst
-from findings.render.writers.table_layout import ColumnGroup, cell_spans, lay_out
-
-STYLE_FILE = "style.typ"
+from findings.render.writers.table_layout import ColumnGroup, Placed, head_rows, lay_out, placed_cells
 
 # A manuscript has digits that nothing judged, so here it is the checked numbers that are marked.
 _TRACKED_MARKS = """#let result(body) = underline(stroke: 0.5pt + rgb("#176439"), offset: 1.8pt, body)
@@ -41,8 +40,12 @@ def _array(items: list[str]) -> str:
     return f"({''.join(f'{item}, ' for item in items)})"
 
 
-def _origin(maths: nodes.Maths) -> str:
-    return "" if maths.origin in (None, "result") else f", origin: {string(maths.origin or '')}"
+def _marked(maths: nodes.Maths, *, display: bool) -> str:
+    """The arguments of a formula, which looks like its least checked number."""
+    body = to_typst(maths.tex, display=display)
+    if maths.origin not in (None, "result"):
+        body = f"marked({string(maths.origin or '')}, {string(maths.tex)}, {body})"
+    return f"{string(maths.tex)}, {body}"
 
 
 class TypstWriter:
@@ -60,10 +63,10 @@ class TypstWriter:
         corrections = (filing.correction for filing in dossier.filings if filing.correction)
         self.corrected = {change.anchor for correction in corrections for change in correction.changes}
 
-    def source(self, attachments: dict[str, str]) -> str:
+    def source(self, styles: list[str], attachments: dict[str, str]) -> str:
         """`attachments` gives the description of each file to embed."""
         marks, key = (_TRACKED_MARKS, _TRACKED_KEY) if self.document.manuscript else ("", "")
-        body = [marks + self._head() + key, self.blocks([*self.parts.preface, *self.document.body]), "#show: apparatus"]
+        body = [marks + self._head() + key, self.blocks(self.parts.body), "#show: apparatus"]
         for section in (*self.parts.sections, self._chart_data()):
             if section.blocks:
                 body.append(self._block(nodes.Heading(2, [section.title], section.id)))
@@ -76,13 +79,12 @@ class TypstWriter:
         linked = re.sub(
             r"\0(.*?)\0", lambda m: f"goto({string(m[1])})" if m[1] in self.anchors else "text", "\n\n".join(body)
         )
-        return f'#import "{STYLE_FILE}": *\n\n{linked}\n'
+        return "".join(f'#import "{style}": *\n' for style in styles) + f"\n{linked}\n"
 
     def _head(self) -> str:
         dossier, parts, filing = self.dossier, self.parts, self.dossier.filing
         day = [int(part) for part in (filing.time[:10] if filing else "2000-01-01").split("-")]
         language, _, region = self.settings.language.partition("-")
-        mark = "RETRACTED" if dossier.standing == "retracted" else "" if filing else "DRAFT"
         arguments = {
             "title": self.content(self.document.title),
             "plain-title": string(plain(self.document.title)),
@@ -100,9 +102,8 @@ class TypstWriter:
             "region": string(region) if region else "none",
             "accent": f"rgb({string(self.settings.accent)})",
             "font": string(self.settings.font),
-            "mark": string(mark),
+            "mark": string(dossier.mark),
             "has-numbers": str(parts.has_numbers and not self.document.manuscript).lower(),
-            "has-unsourced": str(any(n.origin == "unsourced" for n in find(self.document.prose, nodes.Number))).lower(),
             "notices": _array(
                 [f"({string(notice.kind)}, {self.content(notice.children)})" for notice in parts.notices]
             ),
@@ -110,6 +111,10 @@ class TypstWriter:
             "credit": self.content(parts.credit),
             "opening": _array([f"({string(title)}, {self.content(words)})" for _, title, words in parts.opening]),
         }
+        if not self.document.manuscript and any(
+            n.origin == "unsourced" for n in find(self.document.prose, nodes.Number)
+        ):
+            arguments["has-unsourced"] = "true"
         return "#show: finding.with(\n" + "".join(f"  {key}: {value},\n" for key, value in arguments.items()) + ")"
 
     def _chart_data(self) -> Section:
@@ -125,6 +130,7 @@ class TypstWriter:
         return f"[{self.inlines(inlines)}]"
 
     def inlines(self, inlines: Inlines) -> str:
+        inlines = sources_last(inlines)
         pieces = [_words(node) if isinstance(node, str) else self._inline(node) for node in inlines if node]
         # Without a semicolon, Typst would read what follows a call as more of that call.
         ends_call = [False, *(not isinstance(node, str) for node in inlines if node)]
@@ -139,6 +145,8 @@ class TypstWriter:
                 return f"#{node.origin}({string(node.text)})"
             case nodes.Assertion():
                 return f"#[{self.inlines(node.children)}]"
+            case nodes.Quoted() if not node.source:
+                return "#" + self.content(node.children)
             case nodes.Quoted():
                 return f"#aside({self.content(node.children)}, [unchecked, from {self.inlines(node.source)}])"
             case nodes.Claim():
@@ -175,8 +183,7 @@ class TypstWriter:
             case nodes.Code():
                 return f"#code({string(node.text)})"
             case nodes.Maths():
-                maths = f"{string(node.tex)}, {to_typst(node.tex, display=False)}{_origin(node)}"
-                return f"#formula({maths}){self.inlines(node.quotations)}"
+                return f"#formula({_marked(node, display=False)}){self.inlines(node.quotations)}"
             case nodes.Break():
                 return "#linebreak()"
             case nodes.Badge():
@@ -226,9 +233,8 @@ class TypstWriter:
             case nodes.Divider():
                 return "#divider()"
             case nodes.Equation():
-                maths = to_typst(block.maths.tex, display=True)
                 number = string(f"({block.number})" if block.number else "")
-                equation = f"#equation({number}, {string(block.maths.tex)}, {maths}{_origin(block.maths)})"
+                equation = f"#equation({number}, {_marked(block.maths, display=True)})"
                 return equation + self._label(block.id) + self.inlines(block.maths.quotations)
             case nodes.Table():
                 return self._table(block)
@@ -244,37 +250,37 @@ class TypstWriter:
 
     def _table(self, table: nodes.Table) -> str:
         caption = self.content(table.caption)
-        parts = "".join(self._table_part(table, part) for part in lay_out(table))
+        is_plain = len(head_rows(table)) == 1 and not table.merged
+        name = "data-table" if is_plain else "grouped-table"
+        parts = "".join(self._table_part(table, part, is_plain=is_plain) for part in lay_out(table))
         if table.caption and not table.number:
             label = f"#block(sticky: true, above: 1.5em, text(size: 9.5pt, {caption}))"
-            return f"{label}#v(-0.8em)#data-table(\n{parts}){self._label(table.id)}"
-        return f"#data-table(number: {table.number or 'none'}, caption: {caption},\n{parts}){self._label(table.id)}"
+            return f"{label}#v(-0.8em)#{name}(\n{parts}){self._label(table.id)}"
+        return f"#{name}(number: {table.number or 'none'}, caption: {caption},\n{parts}){self._label(table.id)}"
 
-    def _table_part(self, table: nodes.Table, part: ColumnGroup) -> str:
-        def cells(at: int, row: list[Inlines]) -> str:
-            placed, covered = [], range(0)
-            for column in (column for column in part.columns if column not in covered):
-                is_head = 0 < at <= len(table.upper_headers)
-                content = self.content([nodes.Styled("strong", row[column])] if is_head else row[column])
-                covered = range(column, column + (spans.get((at, column)) or (1, 1))[1])
-                # The style sets the first row in bold, and a cell inside that would not be merged.
-                width = sum(other in covered for other in part.columns)
-                placed.append(f"table.cell(colspan: {width}, {content})" if width > 1 and at else content)
-                covered = covered if at else range(0)
-            return "".join(f"{cell}, " for cell in placed)
+    def _table_part(self, table: nodes.Table, part: ColumnGroup, *, is_plain: bool) -> str:
+        def cells(placed: list[Placed], *, is_head: bool) -> str:
+            written = []
+            for words, height, width in placed:
+                content = self.content([nodes.Styled("strong", words)] if is_head and not is_plain else words)
+                centred = "align: center, " * (is_head and width > 1)
+                merged = f"table.cell(rowspan: {height}, colspan: {width}, {centred}{content})"
+                written.append(merged if height * width > 1 else content)
+            return "".join(f"{cell}, " for cell in written)
 
-        spans, (first, *others) = cell_spans(table), table.all_rows
+        heads, body = placed_cells(table, part.columns)
         widths = _array([f"{width:.1%}" for width in part.widths])
         align = _array([table.align[column] for column in part.columns])
-        header, rows = cells(0, first), "".join(f"    {cells(at, row)}\n" for at, row in enumerate(others, 1))
-        return (
-            f"  (scale: {part.scale:.2f}, widths: {widths}, align: {align}, header: ({header}), cells: (\n{rows})),\n"
-        )
+        header = "".join(cells(row, is_head=True) for row in heads)
+        rows = "".join(f"    {cells(row, is_head=False)}\n" for row in body)
+        shape = f"scale: {part.scale:.2f}, widths: {widths}, align: {align}{f', heads: {len(heads)}' * (not is_plain)}"
+        return f"  ({shape}, header: ({header}), cells: (\n{rows})),\n"
 
     def _figure(self, figure: nodes.Chart | nodes.Image) -> str:
         file, source = figure_file(figure), self.content(provenance(self.dossier, figure))
         if isinstance(figure, nodes.Image):
             name, alt, rest = "picture", figure.alt or plain(figure.caption), f"caption: {self.content(figure.caption)}"
+            name, rest = ("sized-picture", f"{rest}, width: {figure.width:.1%}") if figure.width else (name, rest)
         else:
             name, alt = "chart", figure.alt
             rest = f"title: {self.content(figure.title)}, takeaway: {self.content(figure.takeaway)}"
