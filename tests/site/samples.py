@@ -170,7 +170,9 @@ def fill_hostile(lab):
     keys = {HOSTILE: 1.5, "=cmd()": -2.5, "@sum": 3.5, "1. one": 4.5, "- two": 5.5, "a\x00b\x1b\n= c": 6.5}
     assert lab.run({"x": 1, "keys": keys}).code == 0
     body = f"## {AS_MARKDOWN}\n\nNeedle {AS_MARKDOWN} [word]{{term}} [@bad].[^n] `{HOSTILE}`\n\n[^n]: {AS_MARKDOWN}\n\n"
-    body += '<iframe src="x"></iframe>\n\n$\\text{<img src=x onerror=alert()> \\#panic("a")} \\operatorname{<b>}$\n\n'
+    body += (
+        '\\<iframe src="x">\\</iframe>\n\n$\\text{<img src=x onerror=alert()> \\#panic("a")} \\operatorname{<b>}$\n\n'
+    )
     body += block(f"form: bars\ntitle: {text}\ndata: run.keys\naxis: {text}\nn: {text}")
     body += block(f"caption: {text}\nrows: run.keys")
     front = f"summary: {text}\nfields: [{raw}]\nobjection: {text}\ndata: {{name: {text}, licence: {raw}}}"

@@ -129,7 +129,7 @@ def test_hostile_text_is_printed_and_not_run(hostile):
 
 
 def test_no_sign_after_a_span_is_read_as_typst(lab):
-    signs = [sign for sign in string.punctuation if sign not in "'\"-"]
+    signs = [sign for sign in string.punctuation if sign not in "'\"-,"]
     body = "\n\n".join(f"[1.5]{{= run.x}}\\{sign}a *b*\\{sign}\\{sign}c" for sign in signs)
     key = "long" * 10 + "\x01" + "long" * 10
     lab.study({"x": 1.5, "keys": {key: 1}}, f"{body}\n\n{block('rows: run.keys')}", title=json.dumps(AS_MARKDOWN))

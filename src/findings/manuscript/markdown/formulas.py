@@ -16,7 +16,8 @@ _IN_DOLLARS = re.compile(
 )
 # Pandoc escapes plain brackets in the same way, as in \[1\] and \(a\) at the start of a paragraph.
 _IN_LATEX = re.compile(
-    r"(\\\()(?!(?<=\A..)\w{1,4}\\\) )((?:\\[^()]|[^\\]){1,5000})\\\)"
+    r"(\\\()(?=(?<!\A..) ?[a-zA-Z] ?\\\)|(?:\\[^()]|[^\\]){0,5000}?(?:\\[a-zA-Z]|[=<>^_+({]))"
+    r"((?:\\[^()]|[^\\]){1,5000})\\\)"
     r"|(\\\[)(?=(?:\\[^\]]|[^\\]){0,5000}?(?:\\[a-zA-Z]{2}|[_^]\{|\w[_^]\w))((?:\\[^\]]|[^\\]){1,5000})\\\]"
     rf"|()(\\begin\{{(?P<name>{DISPLAYED})\}}.{{1,10000}}?\\end\{{(?P=name)\}})",
     re.DOTALL,
