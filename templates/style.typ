@@ -40,9 +40,13 @@
 
 #let facts(rows, gap: 0.85em) = if rows.len() > 0 {
   set par(justify: false)
+  // A name too long for its column breaks after a sign, or else anywhere.
+  let fitted(name) = name.replace(regex("\\S{13,}"), word => {
+    word.text.replace(regex("[^_./-]{1,10}[_./-]?"), part => part.text + "\u{200b}")
+  })
   grid(
     columns: (7em, 1fr), column-gutter: 1em, row-gutter: gap,
-    ..rows.map(((name, body)) => (text(fill: quiet, weight: "semibold", name), body)).flatten(),
+    ..rows.map(((name, body)) => (text(fill: quiet, weight: "semibold", fitted(name)), body)).flatten(),
   )
 }
 
@@ -73,6 +77,7 @@
     let long = part.cells.len() > 12 * part.align.len()
     let heads = part.at("heads", default: 1)
     set text(size: 9pt * part.scale, number-width: "tabular")
+    set table.cell(breakable: "has-tall-cells" in part)
     block(breakable: long or wraps, table(
       columns: if wraps { part.widths } else { part.align.len() },
       align: part.align,
@@ -94,11 +99,22 @@
   align(center, image(path, alt: alt, width: width))
 }
 
-// Figures float, so that a tall one leaves no hole. At the foot of a page, none comes before its place or the title.
-#let floating(..style, body) = figure(
-  placement: bottom, outlined: false, numbering: none, kind: image,
-  block(width: 100%, ..style, { set align(left); set par(justify: false); body }),
-)
+// Figures float, so that a tall one leaves no hole; on the first page only downwards, which keeps the title on top.
+#let floating(..style, body) = context {
+  let whole = block(width: 100%, ..style, { set align(left); set par(justify: false); body })
+  let room() = page.height - 26mm - 1.5em.to-absolute() - locate(<last-figure>).position().y
+  let fits() = measure(whole, width: widest).height < room()
+  let side = if figure.placement == none { none }
+    else if figure.placement == top { if not fits() { top } }
+    else if here().page() == 1 { bottom } else { auto }
+  figure(placement: side, outlined: false, numbering: none, kind: image, whole)
+}
+
+// Near the end of the text, each figure stands where it was written. The last waits for the next page if it must.
+#let without-floats(body) = { place.flush(); set figure(placement: none); body }
+#let last-figure(body) = { place[#metadata(none)<last-figure>]; set figure(placement: top); body }
+
+#let lead-in(body) = block(sticky: true, width: 100%, par(body))
 
 // `shape` is the drawing's height over its width.
 #let chart(path, number: 0, alt: "", title: [], takeaway: [], notes: (), shape: 1, source: []) = floating(
@@ -128,8 +144,7 @@
 #let sized-picture = picture
 
 #let apparatus(body) = {
-  // A figure that is still afloat would otherwise land among the closing sections.
-  context if query(figure).len() > 0 { pagebreak(weak: true) }
+  place.flush()
   set text(size: 9.3pt)
   set par(justify: false, spacing: 0.9em)
   show heading.where(level: 1): set text(size: 11.5pt)
@@ -147,6 +162,8 @@
   set text(font: (font, "Libertinus Serif").filter(name => name != ""), size: 10.7pt, lang: lang, region: region)
   // Holding lines together can leave a footnote on the page before its mark.
   set text(costs: (widow: 0%, orphan: 0%))
+  set figure(placement: auto)
+  show figure: set block(above: 1.5em, below: 1.5em)
   set smartquote(enabled: false)
   set par(justify: true, leading: 0.62em, spacing: 1.05em)
   set list(indent: 0.4em, spacing: 0.8em)

@@ -94,6 +94,11 @@ class Citation:
             inlines += [" (", *item.locator, ")"] if item.locator else []
         return inlines
 
+    @property
+    def as_printed(self) -> "Inlines":
+        """Without brackets of some kind, the "e.g." of [e.g., @key] would run on from its sentence."""
+        return ["(", *self.spelled_out, ")"] if self.items[0].before else self.spelled_out
+
 
 @dataclass
 class CrossReference:

@@ -75,7 +75,7 @@ class HtmlWriter:
             case nodes.Term():
                 return self._term(node)
             case nodes.Citation() if node.items:
-                return self.inlines(node.spelled_out)
+                return self.inlines(node.as_printed)
             case nodes.Citation():
                 marks = (self._link(f"#ref-{self.cited[key]}", str(self.cited[key])) for key in node.keys)
                 return f'<span class="citation">[{", ".join(marks)}]</span>'

@@ -4,11 +4,12 @@ import json
 import re
 import shutil
 import subprocess
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Literal
 
 from findings.archive.dossier import Dossier
-from findings.base.maths import portable
+from findings.base.maths import portable, to_mathml
 from findings.base.problems import MistakeError
 from findings.record import nodes
 from findings.record.nodes import Blocks, Inline, Inlines, plain
@@ -30,6 +31,7 @@ _STYLES = {
     "lowered": "Subscript",
 }
 _LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺", "0123456789-+")
+_LINE_CM = 15.6
 _KEPT_SECTIONS = ("verdicts", "forecasts")
 
 
@@ -93,7 +95,7 @@ class PandocWriter:
     def _inline(self, node: Inline) -> list[Json]:
         match node:
             case nodes.Citation() if node.items:
-                return self.inlines(node.spelled_out)
+                return self.inlines(node.as_printed)
             case nodes.Citation():
                 numbers = [str(self.cited[key]) for key in node.keys]
                 return (
@@ -150,13 +152,15 @@ class PandocWriter:
                 maths = _node("Math", _node("DisplayMath"), f"{portable(block.maths.tex, display=True)} {number}")
                 return [_node("Para", [maths, *self.inlines(block.maths.quotations)])]
             case nodes.Table():
-                return [self._table(block)]
+                # LaTeX counts a table that has no caption too.
+                count = f"\\setcounter{{table}}{{{block.number - 1}}}" if self.is_latex and block.number else ""
+                return [*([_node("RawBlock", "latex", count)] if count else []), self._table(block)]
             case nodes.Facts():
                 return self.blocks([nodes.Paragraph([f"{fact.label}: ", *fact.children]) for fact in block.facts])
         return self._figure(block)
 
     def _caption(self, noun: str, number: int | None, words: Inlines) -> list[Json]:
-        """LaTeX numbers its own captions, in the same order."""
+        """LaTeX numbers its own captions."""
         return self.inlines(words if self.is_latex or not number else [f"{noun} {number}. ", *words])
 
     def _table(self, table: nodes.Table) -> Json:
@@ -185,7 +189,7 @@ class PandocWriter:
         caption = self._caption("Figure", figure.number, words)
         if figure.id not in self.pictures:
             return [_node("Para", [*caption, *_words(" Evidence withdrawn.")])]
-        width = f"{figure.width:.0%}" if isinstance(figure, nodes.Image) and figure.width else "11cm"
+        width = f"{figure.width * _LINE_CM:.1f}cm" if isinstance(figure, nodes.Image) and figure.width else "11cm"
         picture = _node("Image", ["", [], [["width", width]]], [], [self.pictures[figure.id], ""])
         if not self.is_latex:
             return [_node("Para", [picture]), _node("Para", caption)]
@@ -202,29 +206,41 @@ def convert(tree: Json, target: Target, folder: Path) -> bytes:
     if not (pandoc := shutil.which("pandoc")):
         raise MistakeError("LaTeX and Word need pandoc, which was not found", "Install it from https://pandoc.org.")
 
-    def call(*options: str, given: bytes = b"") -> bytes:
+    def call(*options: str, given: bytes = b"") -> tuple[bytes, list[str]]:
+        """What it makes, and the formulas that it left as TeX."""
         done = subprocess.run([pandoc, *options], input=given, cwd=folder, capture_output=True)
+        said = done.stderr.decode(errors="replace")
         if done.returncode:
-            raise MistakeError(
-                f"pandoc failed: {done.stderr.decode(errors='replace')[-300:]}", "It needs version 2.11 or later."
-            )
-        if unset := re.search(r"Could not convert TeX math (.{1,80})", done.stderr.decode(errors="replace")):
-            formula = unset[1].partition(", rendering as")[0]
-            raise MistakeError(f"pandoc cannot set the formula {formula} for Word", "Write it with plainer commands.")
-        return done.stdout
+            raise MistakeError(f"pandoc failed: {said[-300:]}", "It needs version 2.11 or later.")
+        return done.stdout, re.findall(r"(?s)Could not convert TeX math (.*?), rendering as", said)
+
+    def write() -> tuple[bytes, list[str]]:
+        options = ("--from=json", f"--to={target}", "--standalone", "-Vgeometry=margin=27mm", "-o", "-")
+        return call(*options, given=json.dumps(tree).encode())
 
     # The nodes used here are the same in every version of the tree since 1.22, but Pandoc insists on its own number.
-    tree["pandoc-api-version"] = json.loads(call("--to=json"))["pandoc-api-version"]
-    made = call(
-        "--from=json",
-        f"--to={target}",
-        "--standalone",
-        "-Vgeometry=margin=27mm",
-        "-o",
-        "-",
-        given=json.dumps(tree).encode(),
-    )
+    tree["pandoc-api-version"] = json.loads(call("--to=json")[0])["pandoc-api-version"]
+    made, unset = write()
+    if unset:
+        # Pandoc knows fewer commands than the page does, but respells the page's MathML in those that it knows.
+        failed = {"".join(tex.split()) for tex in unset}
+        for formula in (node for node in _formulas(tree) if "".join(node[1].split()) in failed):
+            mathml = to_mathml(formula[1], display=formula[0]["t"] == "DisplayMath")
+            respelled = _formulas(json.loads(call("--from=html", "--to=json", given=mathml.encode())[0]))
+            formula[1] = next(respelled, formula)[1]
+        made, unset = write()
+    if unset:
+        raise MistakeError(f"pandoc cannot set the formula {unset[0][:80]} for Word", "Write it with plainer commands.")
     return _for_pdflatex(made.decode()).encode() if target == "latex" else made
+
+
+def _formulas(tree: Json) -> Iterator[Json]:
+    """The kind and the TeX of each."""
+    if isinstance(tree, dict) and tree.get("t") == "Math":
+        yield tree["c"]
+    elif isinstance(tree, dict | list):
+        for part in tree.values() if isinstance(tree, dict) else tree:
+            yield from _formulas(part)
 
 
 def latex_text(text: str) -> str:

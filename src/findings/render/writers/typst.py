@@ -2,6 +2,7 @@
 
 import mimetypes
 import re
+from itertools import pairwise
 
 from findings.archive.dossier import Dossier
 from findings.base.settings import Settings
@@ -28,6 +29,9 @@ _SPECIAL = re.compile(r"""[\\#*_`$<>@\[\]~/"'=+-]|\.(?=\.)|^\s*\d+\.""")
 _FUNCTIONS = {"emphasis": "emph", "strong": "strong", "struck": "strike", "raised": "super", "lowered": "sub"}
 _MEDIA_TYPES = mimetypes.MimeTypes(filenames=())
 _LONG_WORD = re.compile(r"[^\s\x00-\x1f\x7f-\x9f]{24,}")
+_LONGEST_UNBROKEN_CELL = 400
+_LETTERS_IN_A_LINE = 95
+_LINES_AFTER_A_FLOAT = 25
 _SIZE = re.compile(r'width="(\d+)" height="(\d+)"')
 
 
@@ -48,6 +52,21 @@ def _marked(maths: nodes.Maths, *, display: bool) -> str:
     return f"{string(maths.tex)}, {body}"
 
 
+def _leads_into(block: nodes.Block, following: nodes.Block) -> bool:
+    """Whether a paragraph must be on the page of what follows it."""
+    if not isinstance(block, nodes.Paragraph):
+        return False
+    is_short = _lines_of(block) <= 2 and isinstance(following, nodes.Table | nodes.List | nodes.Facts)
+    return is_short or isinstance(following, nodes.Equation)
+
+
+def _lines_of(block: nodes.Block) -> int:
+    """Roughly."""
+    if isinstance(block, nodes.Table):
+        return 3 + len(block.all_rows)
+    return sum(1 + len(plain(part.children)) // _LETTERS_IN_A_LINE for part in find(block, nodes.Paragraph)) or 2
+
+
 class TypstWriter:
     def __init__(self, dossier: Dossier, figures: Figures, settings: Settings) -> None:
         self.dossier = dossier
@@ -66,7 +85,7 @@ class TypstWriter:
     def source(self, styles: list[str], attachments: dict[str, str]) -> str:
         """`attachments` gives the description of each file to embed."""
         marks, key = (_TRACKED_MARKS, _TRACKED_KEY) if self.document.manuscript else ("", "")
-        body = [marks + self._head() + key, self.blocks(self.parts.body), "#show: apparatus"]
+        body = [marks + self._head() + key, self._body(self.parts.body), "#show: apparatus"]
         for section in (*self.parts.sections, self._chart_data()):
             if section.blocks:
                 body.append(self._block(nodes.Heading(2, [section.title], section.id)))
@@ -157,7 +176,7 @@ class TypstWriter:
                 note = f"#footnote[#emph({string(term.name)}): {self.inlines(term.definition)}]" if term else ""
                 return f"#[{self.inlines(node.children)}]{note}"
             case nodes.Citation() if node.items:
-                return "#" + self.content(node.spelled_out)
+                return "#" + self.content(node.as_printed)
             case nodes.Citation():
                 marks = ", ".join(f"#\0ref-{self.cited[key]}\0[{self.cited[key]}]" for key in node.keys)
                 return f"#box[\\[{marks}\\]]"
@@ -211,7 +230,26 @@ class TypstWriter:
         return f"#anchor({string(name)})"
 
     def blocks(self, blocks: Blocks) -> str:
-        return "\n\n".join(map(self._block, blocks))
+        written = list(map(self._block, blocks))
+        for at, (block, following) in enumerate(pairwise(blocks)):
+            if _leads_into(block, following):
+                written[at] = f"#lead-in[{written[at]}]"
+        return "\n\n".join(written)
+
+    def _body(self, blocks: Blocks) -> str:
+        """With too little text left to fill a page, a figure that floated would land among the closing sections."""
+        closing, left = list[int](), 0
+        for at, block in reversed(list(enumerate(blocks))):
+            if isinstance(block, nodes.Chart | nodes.Image):
+                closing.append(at)
+            elif (left := left + _lines_of(block)) > _LINES_AFTER_A_FLOAT:
+                break
+        starts = {closing[-1]: "without-floats", closing[0]: "last-figure"} if closing else {}
+        parts = pairwise([0, *sorted(starts), len(blocks)])
+        return "\n\n".join(
+            (f"#show: {starts[start]}\n\n" if at else "") + self.blocks(blocks[start:end])
+            for at, (start, end) in enumerate(parts)
+        )
 
     def _block(self, block: nodes.Block) -> str:
         match block:
@@ -274,6 +312,8 @@ class TypstWriter:
         header = "".join(cells(row, is_head=True) for row in heads)
         rows = "".join(f"    {cells(row, is_head=False)}\n" for row in body)
         shape = f"scale: {part.scale:.2f}, widths: {widths}, align: {align}{f', heads: {len(heads)}' * (not is_plain)}"
+        if any(cell.height > 1 or len(plain(cell.words)) > _LONGEST_UNBROKEN_CELL for row in body for cell in row):
+            shape += ", has-tall-cells: true"
         return f"  ({shape}, header: ({header}), cells: (\n{rows})),\n"
 
     def _figure(self, figure: nodes.Chart | nodes.Image) -> str:
