@@ -11,7 +11,7 @@
   {% for release, card in releases %}
   <entry>
     <id>urn:sha256:{{ release.entry }}</id>
-    <title>{{ card.number }}{% if release.correction %}, {{ "retracted" if release.correction.startswith("retraction") else "corrected" }}{% endif %}: {{ card.title }}</title>
+    <title>{{ card.number }}{% if release.correction %}, {{ "retracted in part" if release.retracts else "retracted" if release.correction.startswith("retraction") else "corrected" }}{% endif %}: {{ card.title }}</title>
     <updated>{{ release.time }}</updated>
     <link href="{{ base }}{{ card.number }}/{% if release.correction %}v{{ release.version }}/{% endif %}index.html"/>
     <summary>{{ release.correction or card.summary or card.title }}</summary>

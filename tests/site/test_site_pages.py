@@ -41,10 +41,11 @@ def test_every_link_and_anchor_leads_somewhere_in_the_site(labs, showcase, hosti
 
 def test_f320_has_every_part_of_the_reference(f320):
     html = page(f320, "F320")
-    parts = "meaning objection claims verdicts forecasts runs lowers supports rung trail cited-by references terms"
+    parts = "meaning objection verdicts forecasts runs lowers supports rung trail cited-by references terms"
     assert {*parts.split(), "reproduce", "checked", "report", "cite", "downloads"} <= set(sections(html))
-    assert [term["text"] for term in html.all(tag="dt")[:8]] == [
-        *("Outcome", "Verdicts", "Numbers", "Tier", "Rung", "Standing", "Corrections", "Version")
+    assert "claims" in html.values("id")
+    assert [term["text"] for term in html.elements if term["tag"] in ("dt", "button") and term["text"]][:9] == [
+        *("Outcome", "Verdicts", "Numbers", "Tier", "Rung", "Standing", "Found", "Corrections", "Version")
     ]
 
 
@@ -81,9 +82,9 @@ def test_a_retracted_finding_is_marked_and_stays_readable(showcase):
 
 def test_links_between_findings_show_their_standing(showcase):
     later = page(showcase, "F5").text
-    assert "F1 narrowed measured 8.2 s" in later
-    assert "F1 narrowed is treated here as narrowed in part: cold builds." in later
-    assert "F5 unchallenged finds this one narrowed in part: cold builds." in page(showcase, "F1").text
+    assert "F1 (narrowed) measured 8.2 s" in later
+    assert "F1 is treated here as narrowed in part: cold builds." in later
+    assert "F5 finds this one narrowed in part: cold builds." in page(showcase, "F1").text
     assert "F1 narrowed" in Html(showcase.site / "glossary.html").text
     assert "F4 retracted" in page(showcase, "ledger").text
 

@@ -1,6 +1,7 @@
 """The filed findings side by side: what each says of the others, and so where each stands."""
 
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,16 +11,16 @@ from findings.ledger.store import Ledger
 from findings.record import nodes
 from findings.record.correction import Correction
 from findings.record.document import Definition, Document, Verdict
-from findings.record.events import AdoptedHistory
 from findings.record.history import History
+from findings.record.meanings import SCALES
 from findings.record.nodes import find, plain
 from findings.record.words import (
-    STANDINGS_WORST_FIRST,
     Outcome,
     Rung,
     Standing,
     Tier,
 )
+from findings.study.retractions import histories, is_retracted, retracted_names
 from findings.study.timeline import Timeline, read_object
 
 UNCHALLENGED = "unchallenged"
@@ -37,6 +38,11 @@ class Remark:
     date: str = ""
     note: str = ""
 
+    @property
+    def leaves(self) -> str | None:
+        """The standing that it gives."""
+        return f"{self.standing} in part" if self.scope and self.standing in ("retracted", "refuted") else self.standing
+
 
 @dataclass
 class Release:
@@ -45,6 +51,7 @@ class Release:
     time: str
     correction: str
     """Its type and reason, or nothing for a first version."""
+    retracts: list[str] = field(default_factory=list)
 
 
 @dataclass
@@ -68,6 +75,7 @@ class Card:
     corrections: int = 0
     retracted: str = ""
     """The day on which it was, as a whole."""
+    retracted_in_part: bool = False
     watched: dict[str, str] = field(default_factory=dict)
     has_unfiled_entries: bool = False
     rung: Rung | None = None
@@ -82,18 +90,12 @@ def describe(document: Document, study: str, number: str) -> Card:
     card.rung, card.bound = document.rung, plain(document.statements.get("bound", []))
     card.results = {name: output.sha256 for name, (output, _) in document.results.items()}
     card.quotes = {pin.study: pin.version for pin in document.pins.values()}
-    card.mentions = [Remark(t.study, t.number, t.standing, plain(t.scope)) for t in document.treats]
+    card.mentions = [Remark(t.study, t.number, t.standing, plain(t.scope), note=plain(t.note)) for t in document.treats]
     cited = {link.study: link.number for link in find(document.prose, nodes.FindingLink)}
     cited |= {pin.study: name for name, pin in document.pins.items()}
     treated = {treatment.study for treatment in document.treats}
     card.mentions += [Remark(other, name) for other, name in cited.items() if other not in {*treated, study}]
     return card
-
-
-def histories(timeline: Timeline) -> list[tuple[str, History]]:
-    """Each adopted history, with the time it was recorded."""
-    events = timeline.events(AdoptedHistory)
-    return [(e.time, history) for e in events if (history := read_object(timeline.ledger, e.data.history, History))]
 
 
 def reported_mentions(history: History) -> list[Remark]:
@@ -110,13 +112,15 @@ def _filed_card(timeline: Timeline) -> Card:
         kind, stored = version.data.correction_type, version.data.correction
         correction = read_object(timeline.ledger, stored, Correction) if stored else None
         said = f"{kind}: {correction.reason}" if correction else kind or ""
-        card.releases.append(Release(number, version.hash, version.time, said))
+        card.releases.append(Release(number, version.hash, version.time, said, version.data.retracts))
         card.corrections += bool(kind)
-        card.retracted = card.retracted or version.time[:10] * (kind == "retraction")
+        card.retracted = card.retracted or version.time[:10] * version.data.retracts_all
     for _, history in histories(timeline.filed):
         card.reported += reported_mentions(history)
         card.corrections += len(history.corrections)
-        card.retracted = next((c.date for c in history.corrections if c.type == "retraction"), card.retracted)
+        card.retracted = next((c.date for c in history.corrections if c.retracts_all), card.retracted)
+    names = retracted_names(timeline.filed)
+    card.verdicts, card.retracted_in_part = tally(document.verdicts, names), bool(names)
     return card
 
 
@@ -146,7 +150,8 @@ def _incoming(ledger: Ledger) -> dict[str | None, list[Remark]]:
         for mention in card.mentions:
             # A retracted finding no longer speaks for or against another.
             standing = None if card.retracted else mention.standing
-            said = Remark(card.study, card.number, standing, mention.scope, card.releases[-1].time[:10], card.title)
+            day = card.releases[-1].time[:10]
+            said = Remark(card.study, card.number, standing, mention.scope, day, mention.note)
             incoming.setdefault(mention.study, []).append(said)
     return incoming
 
@@ -159,14 +164,17 @@ def said_of(ledger: Ledger, study: str) -> list[Remark]:
 
 def standing_of(ledger: Ledger, study: str) -> str:
     card = card_of(ledger, study)
-    return standing(bool(card.retracted), [*card.reported, *said_of(ledger, study)])
+    return standing(bool(card.retracted), card.retracted_in_part, [*card.reported, *said_of(ledger, study)])
 
 
-def standing(retracted: bool, mentions: list[Remark]) -> str:
-    given = {mention.standing for mention in mentions} | ({"retracted"} if retracted else set())
-    return next((word for word in STANDINGS_WORST_FIRST if word in given), UNCHALLENGED)
+def standing(as_a_whole: bool, in_part: bool, mentions: list[Remark]) -> str:
+    own = {"retracted": as_a_whole, "retracted in part": in_part}
+    given = {mention.leaves for mention in mentions}
+    return next((word for word in SCALES["Standing"].words if word in given or own.get(word)), UNCHALLENGED)
 
 
-def tally(verdicts: list[Verdict]) -> str:
-    counts = Counter(verdict.state for verdict in verdicts)
-    return ", ".join(f"{counts[state]} {state}" for state in ("passed", "failed", "untestable") if counts[state])
+def tally(verdicts: list[Verdict], retracted: Collection[str] = ()) -> str:
+    """A failure that was retracted still counts as one."""
+    counts = Counter("retracted" if v.state != "failed" and is_retracted(v, retracted) else v.state for v in verdicts)
+    states = ("passed", "failed", "untestable", "not triggered", "retracted")
+    return ", ".join(f"{counts[state]} {state}" for state in states if counts[state])

@@ -4,13 +4,15 @@ from dataclasses import dataclass, field
 
 from findings.archive.catalogue import Remark, reported_mentions, standing
 from findings.archive.quoting import QuotedVersion
+from findings.archive.revision import Revised
 from findings.record.correction import Correction
-from findings.record.document import Document
+from findings.record.document import Document, Verdict
 from findings.record.events import Reproduction
 from findings.record.history import History
 from findings.record.words import CorrectionType
 from findings.study.members import PublicFolder
 from findings.study.resting import files_asked
+from findings.study.retractions import is_retracted
 from findings.study.scores import Scores
 
 
@@ -28,6 +30,18 @@ class Filing:
     """Of the log up to and including this version."""
     proof: list[str] = field(default_factory=list)
     """That the version's line is the last leaf under that checkpoint."""
+    retracts: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Corrected:
+    """A correction, filed here or reported from elsewhere."""
+
+    day: str
+    type: CorrectionType
+    reason: str
+    retracts: list[str]
+    version: int | None = None
 
 
 @dataclass
@@ -51,6 +65,8 @@ class Dossier:
     version: int | None = None
     """None for a draft."""
     filings: list[Filing] = field(default_factory=list)
+    revisions: dict[int, Revised] = field(default_factory=dict)
+    """What each version changed."""
     rivals: list[int] = field(default_factory=list)
     histories: list[tuple[str, History]] = field(default_factory=list)
     said_of: list[Remark] = field(default_factory=list)
@@ -81,18 +97,42 @@ class Dossier:
         return self.version is not None and self.version != self.filings[-1].version
 
     @property
-    def corrections(self) -> list[tuple[str, CorrectionType, str]]:
-        """The day, type and reason of each, adopted ones included, oldest first."""
-        reported = [(c.date, c.type, c.reason) for _, history in self.histories for c in history.corrections]
-        return sorted(reported) + [
-            (filing.time[:10], filing.correction_type, filing.correction.reason if filing.correction else "")
-            for filing in self.filings
-            if filing.correction_type
+    def corrections(self) -> list[Corrected]:
+        """Adopted ones included, oldest first."""
+        reported = [
+            Corrected(c.date, c.type, c.reason, c.retracts) for _, past in self.histories for c in past.corrections
+        ]
+        return sorted(reported, key=lambda each: each.day) + [
+            Corrected(
+                f.time[:10], f.correction_type, f.correction.reason if f.correction else "", f.retracts, f.version
+            )
+            for f in self.filings
+            if f.correction_type
         ]
 
     @property
-    def retraction(self) -> tuple[str, str] | None:
-        return next(((day, reason) for day, kind, reason in self.corrections if kind == "retraction"), None)
+    def retraction(self) -> Corrected | None:
+        """Of the whole finding."""
+        return next((each for each in self.corrections if each.type == "retraction" and not each.retracts), None)
+
+    @property
+    def retracted_parts(self) -> set[str]:
+        """The claims and verdicts."""
+        return {name for each in self.corrections for name in each.retracts}
+
+    def is_retracted(self, verdict: Verdict) -> bool:
+        return is_retracted(verdict, self.retracted_parts)
+
+    @property
+    def found(self) -> str | None:
+        """The author's day, or that of the last result that was made before the first version."""
+        runs = [
+            run
+            for run in self.document.runs
+            if run.outputs and (not self.filings or run.started <= self.filings[0].time)
+        ]
+        days = (run.reported_date if run.state == "adopted" else run.ended for run in runs)
+        return self.document.found or max((day[:10] for day in days if day), default=None)
 
     @property
     def mentions(self) -> list[Remark]:
@@ -100,7 +140,7 @@ class Dossier:
 
     @property
     def standing(self) -> str:
-        return standing(self.retraction is not None, self.mentions)
+        return standing(self.retraction is not None, bool(self.retracted_parts), self.mentions)
 
     @property
     def mark(self) -> str:

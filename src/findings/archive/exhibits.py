@@ -1,7 +1,12 @@
-"""A document's charts and tables, each with the file of its data."""
+"""A document's charts and tables, each with the file of its data, and which of another version's each one is."""
 
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator
+
+from findings.kernel.account import Exhibit
 from findings.record.document import Document
-from findings.record.nodes import Chart, Table, find
+from findings.record.nodes import Chart, Image, Number, Table, find, plain
+from findings.record.words import counted
 
 
 def chart_file(chart: Chart) -> str:
@@ -15,3 +20,73 @@ def table_files(document: Document) -> dict[str, Table]:
     unnumbered = enumerate((table for table in tables if not table.number), 1)
     numbered = {f"tables/table-{table.number}.csv": table for table in tables if table.number}
     return numbered | {f"tables/unnumbered-{at}.csv": table for at, table in unnumbered}
+
+
+def data_files(document: Document) -> dict[int, str]:
+    """By the `id()` of each chart and table that has one."""
+    files = {id(chart): chart_file(chart) for chart in find(document.prose, Chart) if chart.data.rows}
+    return files | {id(table): file for file, table in table_files(document).items()}
+
+
+def name_of(exhibit: Exhibit, *, capital: bool = False) -> str:
+    if exhibit.number:
+        return f"{'Table' if isinstance(exhibit, Table) else 'Figure'} {exhibit.number}"
+    kind = exhibit.of_plans if isinstance(exhibit, Table) else None
+    return (kind or "table").capitalize() if capital else f"the table of {kind}" if kind else "a table"
+
+
+def paired_exhibits(old: list[Exhibit], new: list[Exhibit]) -> Iterator[tuple[Exhibit | None, Exhibit | None]]:
+    """Numbers and ids shift when one is put in, so they decide last."""
+    keys: list[Callable[[Exhibit], Hashable]] = [
+        lambda each: (_caption(each), tuple(_data(each))),
+        lambda each: _caption(each) or id(each),
+        lambda each: tuple(_data(each)),
+        lambda each: (_sources(each), tuple(_data(each)[:1])),
+        lambda each: each.id or id(each),
+    ]
+    earlier: dict[int, Exhibit] = {}
+    for key in keys:
+        waiting: dict[Hashable, list[Exhibit]] = {}
+        for exhibit in old[::-1]:
+            waiting.setdefault((exhibit.kind, key(exhibit)), []).append(exhibit)
+        for exhibit in (each for each in new if id(each) not in earlier):
+            if alike := waiting.get((exhibit.kind, key(exhibit))):
+                earlier[id(exhibit)] = alike.pop()
+        taken = set(map(id, earlier.values()))
+        if not (old := [exhibit for exhibit in old if id(exhibit) not in taken]):
+            break
+    yield from ((earlier.get(id(exhibit)), exhibit) for exhibit in new)
+    yield from ((exhibit, None) for exhibit in old)
+
+
+def what_differs(was: Exhibit, now: Exhibit) -> str:
+    """In their data, if anything."""
+    before, after = _data(was), _data(now)
+    if isinstance(now, Image):
+        return "" if before == after else "The picture was replaced."
+    if before[1:] == after[1:]:
+        return ""
+    rows, new = counted(len(after) - 1, "row"), (Counter(after[1:]) - Counter(before[1:])).total()
+    if len(before) != len(after):
+        return f"It had {counted(len(before) - 1, 'row')} and has {len(after) - 1:,}, of which {new:,} changed or came."
+    return f"{new:,} of {rows} changed." if new else "Its rows are in another order."
+
+
+def _caption(exhibit: Exhibit) -> str:
+    return plain(exhibit.title if isinstance(exhibit, Chart) else exhibit.caption)
+
+
+def _sources(exhibit: Exhibit) -> Hashable:
+    if isinstance(exhibit, Image):
+        return exhibit.path
+    return frozenset(source for number in find(exhibit, Number) for source in number.sources)
+
+
+def _data(exhibit: Exhibit) -> list[tuple[str, ...]]:
+    """Its head and its rows. A chart draws its values unrounded."""
+    if isinstance(exhibit, Image):
+        return [(exhibit.sha256,)]
+    if isinstance(exhibit, Table):
+        return [tuple(map(plain, row)) for row in (exhibit.header, *exhibit.rows)]
+    rows = (exhibit.data.header, *exhibit.data.rows)
+    return [(*map(plain, row), *(n.value for cell in row for n in cell if isinstance(n, Number))) for row in rows]

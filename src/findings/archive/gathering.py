@@ -3,11 +3,15 @@
 from base64 import b64encode
 from collections import Counter
 from collections.abc import Mapping
+from typing import Any
 
-from findings.archive.catalogue import cards, describe, histories, said_of, standing_of
+from findings.archive.catalogue import cards, describe, said_of, standing_of
 from findings.archive.dossier import Dossier, Filing, Neighbour, Stamped
 from findings.archive.quoting import quoted_version
-from findings.base.snapshot import observed
+from findings.archive.revision import Revised
+from findings.archive.striking import struck
+from findings.base.snapshot import observed, remembered
+from findings.base.stored import from_data, to_data
 from findings.ledger.checkpoint import Checkpoint
 from findings.ledger.entry import entry_path
 from findings.ledger.merkle import Tree
@@ -19,6 +23,7 @@ from findings.record.events import Reproduction, Stamp, Withdrawal
 from findings.record.nodes import Number, find
 from findings.study.closed import is_public
 from findings.study.members import PublicFolder, hashes_within, public_folder
+from findings.study.retractions import histories
 from findings.study.timeline import Event, Timeline, ancestors, read_event, read_object
 
 
@@ -79,6 +84,25 @@ def _neighbour(ledger: Ledger, study: str) -> Neighbour | None:
     return Neighbour(card.number, card.title, standing_of(ledger, study)) if card else None
 
 
+@remembered
+def _revision_data(ledger: Ledger, entry: str) -> dict[str, Any]:
+    # Imported late, like plans: a finding that was never corrected needs none of it.
+    from findings.archive.revising import revise
+
+    timeline = Timeline(ledger, ledger.entry(entry).study)
+    counts = {event.hash: count for count, event in timeline.versions.items()}
+    version = timeline.versions[counts[entry]]
+    correction = read_object(ledger, version.data.correction or "", Correction)
+    if not correction or not (replaced := timeline.replaced(version)) or not (new := timeline.document(version)):
+        return {}
+    return to_data(revise(timeline.document(replaced[-1]), new, correction.changes, counts[replaced[-1].hash]))
+
+
+@observed
+def _revision(ledger: Ledger, entry: str) -> Revised | None:
+    return from_data(Revised, data, ".findings") if (data := _revision_data(ledger, entry)) else None
+
+
 def closed_results(ledger: Ledger, study: str | None, document: Document) -> set[str]:
     owned = [(study, document.outputs), *((pin.study, pin.outputs) for pin in document.pins.values())]
     outputs = [(output.sha256, is_public(ledger, owner, output)) for owner, own in owned for output in own]
@@ -115,8 +139,9 @@ def gather(
     *,
     cited: bool = False,
     opening: Mapping[str, bytes] | None = None,
+    filing: Filing | None = None,
 ) -> Dossier:
-    """Of a filed version; of the next one, which all entries so far belong to; or, with no version, of a draft.
+    """Of a filed version; of the next, `filing`, which all entries so far belong to; or, with no version, of a draft.
 
     With `cited`, each version has its checkpoint, which costs a pass over the log.
     """
@@ -130,8 +155,13 @@ def gather(
         correction = read_object(ledger, stored.correction, Correction) if stored.correction else None
         proof = checkpoint_of(ledger, event.hash) if cited else ("", [])
         dossier.filings.append(
-            Filing(count, event.time, event.hash, stored.pdf, stored.correction_type, correction, *proof)
+            Filing(
+                count, event.time, event.hash, stored.pdf, stored.correction_type, correction, *proof, stored.retracts
+            )
         )
+        if correction and (revision := _revision(ledger, event.hash)):
+            dossier.revisions[count] = revision
+    dossier.filings += [filing] if filing else []
     is_filed = version in timeline.versions
     dossier.histories = histories(timeline.filed if is_filed else timeline)
     if is_filed:
@@ -157,4 +187,5 @@ def gather(
         event_ = read_event(ledger, digest, Withdrawal)
         if ledger.entry(digest).study == study or event_.data.object in quoted:
             dossier.withdrawals.setdefault(event_.data.object, (event_.time, event_.data.reason))
+    dossier.document = struck(document, dossier.retracted_parts)
     return dossier

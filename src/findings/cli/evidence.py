@@ -11,7 +11,7 @@ from findings.cli.output import finish, next_step, safe, say, study_argument
 if TYPE_CHECKING:
     from findings.workflow.runs.attempt import RunReport
 
-_COLOURS = {"passed": "green", "failed": "red", "untestable": "yellow"}
+_COLOURS = {"passed": "green", "failed": "red", "untestable": "yellow", "not triggered": "reset"}
 
 
 @main.command()

@@ -10,13 +10,12 @@ import findings
 from findings.base.files import from_here
 from findings.cli import output
 from findings.cli.app import main
-from findings.cli.output import coloured, finish, json_option, next_step, safe, say, study_argument
+from findings.cli.output import finish, json_option, next_step, say, study_argument
 from findings.record.words import CORRECTION_TYPES, CorrectionType, counted, listed, share_checked
 
 if TYPE_CHECKING:
     from findings.base.problems import Problem
     from findings.matching.matcher import Match
-    from findings.record.correction import Change
     from findings.workflow.authoring.binding import BindReport
     from findings.workflow.filing.access import Disclosure
     from findings.workflow.filing.versions import FileReport
@@ -181,45 +180,51 @@ def _say_filed(report: "FileReport") -> None:
     next_step("findings build")
 
 
-def _print_changes(changes: list["Change"]) -> None:
-    from findings.archive.changes import word_changes
-
-    marks = {"same": ("", "", "reset"), "deleted": ("[-", "-]", "red"), "inserted": ("{+", "+}", "green")}
-    for change in changes:
-        pieces = [(marks[kind], safe(text)) for kind, text in word_changes(change.before, change.after)]
-        words = (coloured(f"{left}{text}{right}", colour) if left else text for (left, right, colour), text in pieces)
-        click.echo(f"{change.kind}, {safe(change.where)}{': ' * bool(pieces)}{' '.join(words)}")
-
-
 @main.command()
 @study_argument()
-@click.option("--type", "kind", type=click.Choice(CORRECTION_TYPES, case_sensitive=False), required=True)
+@click.option("--type", "kind", type=click.Choice(CORRECTION_TYPES, case_sensitive=False))
 @click.option("--reason", required=True, help="What was wrong, for readers.")
+@click.option("--retract", multiple=True, metavar="NAME", help="Retract only this claim or plan.rule; may repeat.")
 @click.option("--found-by", default="", help="Who or what found it.")
 @_strict_option
-def correct(study: str, kind: CorrectionType, reason: str, found_by: str, strict: bool) -> None:
+def correct(
+    study: str, kind: CorrectionType | None, reason: str, retract: tuple[str, ...], found_by: str, strict: bool
+) -> None:
     """Record the edited paper as a dated new version.
 
     \b
     findings correct F1 --type number --reason "The mean left out one run."
+    findings correct F1 --retract c2 --reason "The sensor was miscalibrated."
     """
-    report = findings.correct(study, kind, reason, found_by=found_by, strict=strict, confirm=_confirm_opening)
-    _print_changes(report.changes)
+    from findings.cli.revisions import print_revision
+
+    if not kind and not retract:
+        raise click.UsageError(f"Missing option '--type'. Choose from: {', '.join(CORRECTION_TYPES)}.")
+    report = findings.correct(
+        study, kind or "retraction", reason, found_by=found_by, retract=retract, strict=strict, confirm=_confirm_opening
+    )
+    if retract:
+        say(f"{listed(list(dict.fromkeys(retract)))}; the rest of {report.number} stands.", "Retracted", "yellow")
+    print_revision(report.revision, "the finding's page lists them")
     _say_filed(report)
 
 
 @main.command()
 @study_argument()
-def diff(study: str) -> None:
+@click.option("--all", "is_whole", is_flag=True, help="List every small change, however many there are.")
+def diff(study: str, is_whole: bool) -> None:
     """Show the working paper against the filed one.
 
     \b
     findings diff F1
     """
-    changes, problems = findings.diff(study)
-    _print_changes(changes)
+    from findings.cli.revisions import print_revision
+    from findings.workflow.filing.versions import revision_of
+
+    revision, problems = revision_of(study)
+    print_revision(revision, "" if is_whole else "--all lists them")
     finish(problems)
-    if not changes:
+    if not revision.substance + revision.rest:
         say("Nothing has changed since it was filed.")
 
 

@@ -5,9 +5,8 @@ Nothing here reads a file or writes one: all that it knows comes through its arg
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import PurePosixPath
-from typing import TYPE_CHECKING, Literal, get_args
+from typing import TYPE_CHECKING, Literal
 
 from findings.base.comments import without_comments
 from findings.base.forms import validate
@@ -21,21 +20,20 @@ from findings.document import plan_tables
 from findings.document.blocks import Body
 from findings.document.draft import Draft, Library
 from findings.document.front import FrontMatter
-from findings.document.inlines import typeset
+from findings.document.head import check_assessments, front_text, front_to_document
 from findings.document.private_keys import PublicWords, hide_keys
 from findings.evidence.printed import in_digits
 from findings.evidence.values import Value
 from findings.kernel.marks import marks_of, verdict_statements
 from findings.manuscript.bindings import Given
 from findings.manuscript.conventions import Conventions
-from findings.manuscript.markdown.passages import read_passage
 from findings.manuscript.markdown.reader import Native, read_native
 from findings.manuscript.mentions import Mention
 from findings.manuscript.text import Source
 from findings.manuscript.yaml_text import Yaml
 from findings.record import nodes
-from findings.record.document import Dataset, Document, Enumeration, Reference, Topic, Treatment
-from findings.record.nodes import Inlines, find
+from findings.record.document import Document, Reference
+from findings.record.nodes import find
 from findings.record.statements import Statement, Statements
 from findings.study.roots import Roots
 from findings.study.verdicts import Verdicts
@@ -111,13 +109,13 @@ def analyse(
     }
     draft.problems.extend(paper.manuscript.problems)
     _check_declarations(draft, front, yaml)
-    document = _front_to_document(draft, front, yaml)
+    document = front_to_document(draft, front, yaml)
     tracking = _tracking(paper, front, track)
     if tracking:
         _add_manuscript(draft, document, tracking)
     else:
         document.body = Body(draft).blocks(paper.manuscript.blocks)
-    notes = {key: _text(draft, yaml, read.note, "reading", key, "note") for key, read in front.reading.items()}
+    notes = {key: front_text(draft, yaml, read.note, "reading", key, "note") for key, read in front.reading.items()}
     draft.problems.extend(contradictions_in_study((tracking or paper).manuscript, draft.passages))
     _resolve(draft, document)
     _add_evidence(draft, document)
@@ -130,6 +128,7 @@ def analyse(
         hint = suggest(key, draft.works, "Cite it.")
         draft.error(yaml.range("reading", key), "bad-citation", f"the paper does not cite {key}", hint)
     _check_standing(draft, front, yaml, document)
+    check_assessments(draft, yaml, document)
     problems = silenced_in_place(draft.problems, paper.manuscript.silences, source.shown)
     for silence in tracking.manuscript.silences if tracking else ():
         problems = silenced_in_place(problems, [silence], silence.place.in_source()[0].shown)
@@ -178,10 +177,6 @@ def with_columns(source: Source, problems: Iterable[Problem]) -> Iterator[Proble
             yield problem
 
 
-def _text(draft: Draft, yaml: Yaml, markdown: str, *path: str | int) -> Inlines:
-    return typeset(draft, read_passage(yaml.text(markdown, *path).stripped())) if markdown else []
-
-
 def _check_declarations(draft: Draft, front: FrontMatter, yaml: Yaml) -> None:
     evidence = draft.verdicts.evidence
     for name in front.values:
@@ -205,26 +200,6 @@ def _check_declarations(draft: Draft, front: FrontMatter, yaml: Yaml) -> None:
         if not in_digits(key) or not meaning:
             hint = 'Write the number as the paper has it, then what it is: "60 s": window length.'
             draft.error(yaml.range("given", key), "invalid-key", f"{key} does not declare a number", hint)
-
-
-def _front_to_document(draft: Draft, front: FrontMatter, yaml: Yaml) -> Document:
-    text = partial(_text, draft, yaml)
-    document = Document(text(front.title, "title"), text(front.summary, "summary"), front.authors, fields=front.fields)
-    document.tier, document.rung, document.outcome = front.tier, front.rung, front.outcome
-    document.values = front.values
-    document.statements = {key: text(said, key) for key in get_args(Topic) if (said := getattr(front, key))}
-    for key in get_args(Enumeration):
-        if items := getattr(front, key):
-            document.enumerations[key] = [text(item, key, at) for at, item in enumerate(items)]
-    for at, data in enumerate(front.data):
-        document.datasets.append(Dataset(text(data.name, "data", at, "name"), data.url, data.licence))
-    for at, treats in enumerate(front.treats):
-        with draft.at(yaml.range("treats", at), "bad-reference"):
-            number = treats.finding.upper().removeprefix("@")
-            if (study := draft.library.study(number)) == draft.verdicts.evidence.timeline.study:
-                raise MistakeError("a finding cannot treat itself", "Record a change with `findings correct`.")
-            document.treats.append(Treatment(study, number, treats.standing, text(treats.scope, "treats", at, "scope")))
-    return document
 
 
 def _resolve(draft: Draft, document: Document) -> None:

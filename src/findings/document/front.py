@@ -1,9 +1,10 @@
 """A paper's front matter, and a glossary, as authors write them."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
+from findings.base.days import past_day
 from findings.base.forms import Form, Several, WebAddress
 from findings.record.words import Depth, Outcome, Rung, Standing, Tier
 from findings.study.plan import Name
@@ -13,6 +14,17 @@ class Treats(Form):
     finding: str
     standing: Standing = Field(alias="as")
     scope: str = ""
+    note: str = ""
+
+
+class ClaimForm(Form):
+    outcome: Outcome | None = None
+    bound: str = ""
+    verdicts: Several[str] = []
+
+    @classmethod
+    def expand(cls, data: Any) -> Any:
+        return {"outcome": data} if isinstance(data, str) else data
 
 
 class Read(Form):
@@ -46,6 +58,8 @@ class FrontMatter(Form):
     tier: Tier | None = None
     rung: Rung | None = None
     outcome: Outcome | None = None
+    found: Annotated[str, AfterValidator(past_day)] | None = None
+    claims: dict[str, ClaimForm] = {}
     values: dict[Name, str] = {}
     given: dict[str, str] = {}
     unsourced: Literal["refuse", "show"] = "refuse"

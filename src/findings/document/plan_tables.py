@@ -108,11 +108,14 @@ def _verdict_row(draft: Draft, verdict: Verdict, like: str) -> list[Inlines]:
     if remarks:
         name += [" ", nodes.Styled("muted", [f"({', '.join(remarks)})"])]
     name += [nodes.Break(), nodes.Styled("muted", [nodes.Code(verdict.rule)])]
+    if verdict.when:
+        name += [nodes.Break(), nodes.Styled("muted", ["only when ", nodes.Code(verdict.when)])]
     return [name, values[1:] or [MISSING], bars[1:] or [MISSING], [nodes.Badge(verdict.state)]]
 
 
 def _forecast_row(draft: Draft, forecast: Forecast, like: str) -> list[Inlines]:
     expected: Inlines = ["probability "] if forecast.kind == "probability" else []
+    expected += [f"{sign(forecast.relation)}\xa0"] if forecast.relation else []
     for at, spelled in enumerate(forecast.expected):
         expected += [
             *([" to "] if at else []),

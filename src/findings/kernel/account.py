@@ -1,10 +1,11 @@
 """All that a version says, line by line: a correction must list each line that came or went.
 
 Edition 1 has the words, claims, numbers and evidence. Edition 2 adds whatever else a reader could see, and gives a
-long chart's data as one line.
+long chart's data as one line. Edition 3 does the same for a long table, and ends no sentence inside a formula.
 """
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -20,7 +21,11 @@ from findings.record.words import counted
 
 # Statements and lists that the page shows inside a larger part.
 _SHOWN_WITHIN = {"cost": "reproduce", "steps": "reproduce", "verified": "checked", "not_checked": "checked"}
-_MOST_CHART_ROWS = 200
+_MOST_ROWS = 200
+
+Exhibit = nodes.Chart | nodes.Table | nodes.Image
+Placed = tuple[int, int, nodes.Maths | nodes.Number]
+"""A formula or a number, with where it starts and ends in a text."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +36,9 @@ class Line:
     anchor: str = field(compare=False)
     setting: str = field(compare=False, default="")
     """How it is set, such as "a heading of level 2"."""
+    placed: list[Placed] = field(compare=False, default_factory=list)
+    passage: "Excerpt | None" = field(compare=False, default=None)
+    exhibit: Exhibit | None = field(compare=False, default=None)
 
 
 @dataclass
@@ -39,19 +47,19 @@ class Excerpt:
     where: str
     anchor: str
     setting: str = ""
-    is_drawn: bool = False
-    """It is a row of a chart's data."""
+    exhibit: Exhibit | None = None
+    is_row: bool = False
 
 
 def account(document: Document, edition: int) -> Iterator[list[Line]]:
     """The text, the claims, the numbers and the evidence, each in order."""
-    parts = list(excerpts(document, edition))
+    parts = [part for part in excerpts(document, edition) if not _is_only_hashed(part, edition)]
     yield [line for part in parts for line in ([part] if isinstance(part, Line) else _text_lines(part, edition))]
     yield [Line("claim", f"{plain(c.children)} ({c.basis})", f"Claim {c.id}", f"claim-{c.id}") for c in document.claims]
     yield [
-        Line("number", f"{number.text} ({number.expression})", part.where, part.anchor)
+        Line("number", f"{number.text} ({number.expression})", part.where, part.anchor, exhibit=part.exhibit)
         for part in parts
-        if isinstance(part, Excerpt) and not (part.is_drawn and edition > 1)
+        if isinstance(part, Excerpt) and not (edition > 1 and part.is_row and isinstance(part.exhibit, nodes.Chart))
         for number in find(part.content, nodes.Number)
     ]
     yield [Line("evidence", text, "Evidence", "top") for text in _evidence(document)]
@@ -65,11 +73,38 @@ def is_owned_up(old: Document, new: Document, changes: list[Change], edition: in
 
 def _text_lines(part: Excerpt, edition: int) -> Iterator[Line]:
     cited = [key for citation in find(part.content, nodes.Citation) for key in citation.keys]
-    text = " ".join((plain(part.content) + (f" [{'; '.join(cited)}]" if cited else "")).split())
-    for at, sentence in enumerate(SENTENCE_END.split(text) if text else ()):
-        yield Line("sentence", sentence, part.where, part.anchor, f"{'within ' * bool(at)}{part.setting}")
-    if edition > 1:
-        yield from (Line("layout", said, part.where, part.anchor) for said in appearance.of_words(part.content))
+    text, placed = spelled_out([*part.content, f" [{'; '.join(cited)}]" if cited else ""])
+    within = {
+        at for start, end, node in placed if edition > 2 and type(node) is nodes.Maths for at in range(start, end)
+    }
+    ends = [end.span() for end in SENTENCE_END.finditer(text) if end.start() not in within]
+    start, starts = 0, [first for first, _, _ in placed]
+    for end, following in [*ends, (len(text), 0)] if text else ():
+        own = placed[bisect_left(starts, start) : bisect_left(starts, end)]
+        own = [(first - start, last - start, node) for first, last, node in own]
+        setting = f"{'within ' * bool(start)}{part.setting}"
+        yield Line("sentence", text[start:end], part.where, part.anchor, setting, own, part, part.exhibit)
+        start = following
+    for said in appearance.of_words(part.content) if edition > 1 else ():
+        yield Line("layout", said, part.where, part.anchor, passage=part, exhibit=part.exhibit)
+
+
+def spelled_out(inlines: Inlines) -> tuple[str, list[Placed]]:
+    """The words with single spaces, and the formulas and numbers among them."""
+    pieces, placed, length, after_space = [], list[Placed](), 0, True
+    for leaf in _leaves(inlines):
+        words = re.sub(r"\s+", " ", plain([leaf]))
+        if words := words.lstrip() if after_space else words:
+            if isinstance(leaf, nodes.Maths | nodes.Number):
+                placed.append((length, length + len(words), leaf))
+            pieces.append(words)
+            length, after_space = length + len(words), words.endswith(" ")
+    return "".join(pieces).rstrip(), placed
+
+
+def _leaves(inlines: Inlines) -> Iterator[nodes.Inline]:
+    for node in inlines:
+        yield from _leaves(node.children) if hasattr(node, "children") else [node]
 
 
 def _evidence(document: Document) -> list[str]:
@@ -92,16 +127,27 @@ def excerpts(document: Document, edition: int) -> Iterator[Excerpt | Line]:
     status |= {"Tier": document.tier, "Rung": document.rung, "Outcome": document.outcome}
     for label, word in (status | ({"Licence": document.licence} if edition > 1 else {})).items():
         yield Excerpt([f"{label}: {word}"] if word else [], label, "top")
+    yield Excerpt([f"Found: {document.found}"] if document.found else [], "Found", "top")
     for key, statement in document.statements.items():
         label = key.replace("_", " ")
         yield Excerpt(statement, label.capitalize(), _SHOWN_WITHIN.get(key, key), f"“{label}”")
     for treatment in document.treats:
         yield Excerpt([f"{treatment.number} is {treatment.standing}: ", *treatment.scope], "Treats", "top")
+        yield Excerpt([f"Note on {treatment.number}: ", *treatment.note] if treatment.note else [], "Treats", "top")
+    for claim, own in document.assessments.items():
+        sides: dict[str, Inlines] = {
+            "outcome": [own.outcome or ""],
+            "bound": own.bound,
+            "verdicts": [", ".join(own.verdicts)],
+        }
+        for side, words in sides.items():
+            label = f"Claim {claim}’s {side}"
+            yield Excerpt([f"{label}: ", *words] if any(words) else [], label, "top")
     yield from _of_blocks(document.body, edition)
     for number, footnote in enumerate(document.footnotes, 1):
         yield from _of_blocks(footnote, edition, f"Footnote {number}", " in a footnote")
     for name, table in document.tables.items():
-        yield from _of_table(table, name.capitalize(), name)
+        yield from _of_table(table, name.capitalize(), name, edition)
     for kind, items in document.enumerations.items():
         yield from (
             Excerpt(item, kind.capitalize(), _SHOWN_WITHIN.get(kind, kind), f"an item of “{kind}”") for item in items
@@ -141,14 +187,20 @@ def _of_blocks(blocks: Blocks, edition: int, section: str = "Opening", inside: s
                     [block.maths], section, block.id, f"{'a numbered' if block.number else 'an'} equation{inside}"
                 )
             case nodes.Image():
-                yield Excerpt([*block.caption, f" (file {block.sha256[:12]})"], section, block.id, "a caption")
+                yield Excerpt([*block.caption, f" (file {block.sha256[:12]})"], section, block.id, "a caption", block)
             case nodes.Table():
-                yield from _of_table(block, f"Table {block.number}" if block.number else section, block.id)
+                yield from _of_table(block, f"Table {block.number}" if block.number else section, block.id, edition)
             case nodes.Chart():
                 yield from _of_chart(block, edition)
-        where = f"Figure {block.number}" if isinstance(block, nodes.Chart | nodes.Image) else section
+        figure = block if isinstance(block, nodes.Chart | nodes.Image) else None
         for said in appearance.of_block(block) if edition > 1 else ():
-            yield Line("layout", said, where, getattr(block, "id", ""))
+            yield Line(
+                "layout",
+                said,
+                f"Figure {figure.number}" if figure else section,
+                getattr(block, "id", ""),
+                exhibit=figure,
+            )
 
 
 def _of_chart(chart: nodes.Chart, edition: int) -> Iterator[Excerpt | Line]:
@@ -159,18 +211,38 @@ def _of_chart(chart: nodes.Chart, edition: int) -> Iterator[Excerpt | Line]:
         *(("a label", text) for text in chart.labels),
     ]
     for setting, text in (*texts, *((f"“{note.label}”", note.children) for note in chart.notes.facts)):
-        yield Excerpt(text, where, chart.id, setting)
-    if edition == 1 or len(chart.data.rows) <= _MOST_CHART_ROWS:
-        yield from _of_table(chart.data, where, chart.id, is_drawn=True)
-    if edition > 1 and (numbers := [(n.text, n.value, n.expression) for n in find(chart.data, nodes.Number)]):
-        cells = [plain(cell) for row in (chart.data.header, *chart.data.rows) for cell in row]
-        digest = sha256("\0".join([*cells, *map("\0".join, numbers)]).encode())[:12]
-        yield Line("number", f"{counted(len(numbers), 'value')} drawn, with the hash {digest}", where, chart.id)
+        yield Excerpt(text, where, chart.id, setting, chart)
+    if edition == 1 or len(chart.data.rows) <= _MOST_ROWS:
+        yield from _of_rows(chart.data, where, chart.id, chart)
+    if edition > 1 and (count := sum(1 for _ in find(chart.data, nodes.Number))):
+        said = f"{counted(count, 'value')} drawn, with the hash {_digest(chart.data)}"
+        yield Line("number", said, where, chart.id, exhibit=chart)
 
 
-def _of_table(table: nodes.Table, where: str, anchor: str, *, is_drawn: bool = False) -> Iterator[Excerpt]:
-    yield Excerpt(table.caption, where, anchor, "a caption")
+def _digest(table: nodes.Table, *more: str) -> str:
+    numbers = ("\0".join([n.text, n.value, n.expression]) for n in find(table, nodes.Number))
+    cells = (plain(cell) for row in (table.header, *table.rows) for cell in row)
+    return sha256("\0".join([*cells, *numbers, *more]).encode())[:12]
+
+
+def _of_table(table: nodes.Table, where: str, anchor: str, edition: int) -> Iterator[Excerpt | Line]:
+    yield from (rows := list(_of_rows(table, where, anchor, table)))
+    if hashed := [row for row in rows if _is_only_hashed(row, edition)]:
+        lines = (said for row in hashed for line in _text_lines(row, edition) for said in (line.text, line.setting))
+        said = f"{counted(len(table.rows), 'row')}, with the hash {_digest(table, *lines)}"
+        yield Line("number", said, where, anchor, exhibit=table)
+
+
+def _is_only_hashed(part: Excerpt | Line, edition: int) -> bool:
+    is_row = edition > 2 and isinstance(part, Excerpt) and part.is_row
+    return is_row and isinstance(part.exhibit, nodes.Table) and len(part.exhibit.rows) > _MOST_ROWS
+
+
+def _of_rows(table: nodes.Table, where: str, anchor: str, exhibit: Exhibit) -> Iterator[Excerpt]:
+    yield Excerpt(table.caption, where, anchor, "a caption", exhibit)
     for at, row in enumerate(table.all_rows):
         merges = "".join(f", merged at {cell[1:]}" for cell in table.merged if cell[0] == at)
         setting = ("a row" if at else f"a table's head, aligned {', '.join(table.align)}") + merges
-        yield Excerpt([node for cell in row for node in (" | ", *cell)][1:], where, anchor, setting, is_drawn)
+        yield Excerpt(
+            [node for cell in row for node in (" | ", *cell)][1:], where, anchor, setting, exhibit, is_row=True
+        )

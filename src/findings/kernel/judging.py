@@ -9,6 +9,7 @@ from findings.kernel.evaluating import Evaluator, contradiction
 from findings.kernel.judgement import Judgement, judge_unreadable
 from findings.kernel.marks import marks_of, unstated
 from findings.kernel.record import judge_record
+from findings.kernel.standing import false_retractions, false_standing
 from findings.ledger.store import UnavailableError
 from findings.record import nodes
 from findings.record.correction import Correction
@@ -18,6 +19,7 @@ from findings.record.nodes import find
 from findings.record.statements import EDITION, OF_NUMBERS, Statement, Statements
 from findings.study.evidence import Evidence
 from findings.study.members import hashes_within
+from findings.study.retractions import retracted_names
 from findings.study.roots import results_behind
 from findings.study.timeline import Event, Timeline, read_object
 from findings.study.verdicts import Verdicts
@@ -35,7 +37,7 @@ def statements_of(timeline: Timeline, version: Event[Version], evaluator: Evalua
 def judge(timeline: Timeline, version: Event[Version], number: str) -> Judgement | None:
     """None if its text was withdrawn."""
     # Not a pass, since otherwise naming a later edition would excuse a version from every check.
-    if version.data.rules > EDITION or version.data.retracts:
+    if version.data.rules > EDITION:
         return Judgement(beyond=["it was filed by a newer release"])
     if not (document := timeline.stored_document(version)):
         return None
@@ -56,16 +58,12 @@ def judge(timeline: Timeline, version: Event[Version], number: str) -> Judgement
         _judge_shown(shown, stated.statements, evaluator, judgement)
     if not parts and origins != [evaluator.roots.origin(s.sources) for s in stated.statements if s.kind in OF_NUMBERS]:
         judgement.contradictions.append("its numbers are not marked as coming from where they do")
-    if version.data.rules > 1 and document.outcome == "held" and (kill := _open_kill(document)):
-        judgement.contradictions.append(f"its outcome is held, though the kill rule {kill} failed")
+    if version.data.rules > 1:
+        retracted = retracted_names(evaluator.verdicts.evidence.timeline)
+        judgement.contradictions += false_standing(document, evaluator.verdicts, retracted)
+    judgement.contradictions += false_retractions(timeline, version, document)
     judge_record(document, evaluator, judgement)
     return judgement
-
-
-def _open_kill(document: Document) -> str:
-    void = {run.entry for run in document.runs if run.void and not run.repaired_by}
-    failed = (v for v in document.verdicts if (v.role, v.state) == ("kill", "failed") and not v.answered_by)
-    return next((f"{verdict.plan}.{verdict.name}" for verdict in failed if verdict.run not in void), "")
 
 
 def _judge_statement(stated: Statement, evaluator: Evaluator, judgement: Judgement) -> None:

@@ -21,7 +21,7 @@ def marks_of(document: Document) -> list[nodes.Number | nodes.Assertion | Guide]
 
 def verdict_statements(document: Document) -> list[Statement]:
     return [
-        Statement("verdict", verdict.state, verdict.rule, name=f"{verdict.plan}.{verdict.name}", run=verdict.run)
+        Statement("verdict", verdict.state, verdict.rule, name=verdict.path, run=verdict.run)
         for verdict in document.verdicts
     ]
 
@@ -89,7 +89,7 @@ def _draws_its_points(chart: nodes.Chart, stated_by: dict[int, Statement], docum
         for series_at, series in enumerate(panel.series)
         for at, point in enumerate(series.points)
     }
-    read_off = {(f"{v.plan}.{v.name}", v.state) for v in document.verdicts if not v.earlier}
+    read_off = {(v.path, v.state) for v in document.verdicts if not v.earlier}
     if not all((s.verdict, s.state) in read_off if s.verdict else s.state in ("", "failed") for s in chart.plot.steps):
         return False
     if chart.plot.form == "rules":
@@ -127,7 +127,7 @@ def _tabulates_its_verdicts(document: Document) -> bool:
             matching = (
                 at
                 for at, verdict in remaining
-                if said == ([verdict.state], [verdict.rule]) and values == sorted(_sides(verdict))
+                if said == ([verdict.state], _rule_of(verdict)) and values == sorted(_sides(verdict))
             )
             if (at := next(matching, None)) is None:
                 return False
@@ -137,9 +137,13 @@ def _tabulates_its_verdicts(document: Document) -> bool:
     return len(shown) == len(document.verdicts)
 
 
+def _rule_of(verdict: Verdict) -> list[str]:
+    return [verdict.rule, verdict.when] if verdict.when else [verdict.rule]
+
+
 def _sides(verdict: Verdict) -> Iterator[str]:
     return (side for part in verdict.comparisons for side in (part.value, part.bar) if side is not None)
 
 
 def _is_alike(one: Verdict, other: Verdict) -> bool:
-    return (one.state, one.rule, one.comparisons) == (other.state, other.rule, other.comparisons)
+    return (one.state, _rule_of(one), one.comparisons) == (other.state, _rule_of(other), other.comparisons)

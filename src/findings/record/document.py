@@ -76,6 +76,16 @@ class Verdict:
     earlier: bool = False
     """A kill that failed in a superseded run, and still counts."""
     answered_by: Name | None = None
+    when: str = ""
+    """What had to hold for this kill to apply."""
+
+    @property
+    def path(self) -> str:
+        return f"{self.plan}.{self.name}"
+
+    @property
+    def decides_against(self) -> bool:
+        return self.role in ("kill", "planted") and self.state in ("failed", "untestable")
 
 
 @dataclass
@@ -83,12 +93,14 @@ class Forecast:
     plan: Name
     expression: str
     label: str
-    kind: Literal["point", "range", "probability"]
+    kind: Literal["point", "range", "limit", "probability"]
     expected: list[str]
     outcome: str | None
     sources: list[str]
     score: float | None
-    """The relative miss of a point, 1 for a range that held and 0 otherwise, the Brier score of a probability."""
+    """The relative miss of a point, 1 or 0 as a range or a limit held or not, the Brier score of a probability."""
+    relation: str = ""
+    """How the outcome was to stand to a limit: <, <=, > or >=."""
 
     @property
     def path(self) -> str:
@@ -111,6 +123,17 @@ class Treatment:
     number: str
     standing: Standing
     scope: Inlines
+    note: Inlines = field(default_factory=list)
+
+
+@dataclass
+class Assessment:
+    """What the author says of one claim."""
+
+    outcome: Outcome | None
+    bound: Inlines
+    verdicts: list[str]
+    """Those that test it, as plan.rule."""
 
 
 @dataclass
@@ -170,6 +193,10 @@ class Document:
     """Those of the workspace's names that its text has."""
     decimal_comma: bool = False
     """Its typed numbers were read with a comma for the decimal mark."""
+    found: Day | None = None
+    """As the author gives it."""
+    assessments: dict[str, Assessment] = field(default_factory=dict)
+    """By claim."""
 
     @property
     def coverage(self) -> tuple[int, int]:
@@ -181,11 +208,20 @@ class Document:
     def prose(self) -> list[object]:
         """Every part that can hold a span, in reading order."""
         parts = [self.title, self.summary, self.statements, self.body, self.footnotes, self.tables, self.enumerations]
-        return [*parts, self.datasets, self.treats, self.references, self.terms]
+        return [*parts, self.datasets, self.treats, self.references, self.terms, self.assessments]
 
     @property
     def claims(self) -> list[Claim]:
         return [claim for claim in find(self.prose, Claim) if not claim.repeat]
+
+    @property
+    def verdict_paths(self) -> set[str]:
+        return {verdict.path for verdict in self.verdicts}
+
+    @property
+    def retractable(self) -> set[str]:
+        """The names of its claims and its verdicts."""
+        return {claim.id for claim in self.claims} | self.verdict_paths
 
     @property
     def reference_numbers(self) -> dict[str, int]:

@@ -152,6 +152,10 @@ class Version:
     """The claims (by id) and verdicts (as plan.rule) that are retracted from here on, while the finding stands."""
 
     @property
+    def retracts_all(self) -> bool:
+        return self.correction_type == "retraction" and not self.retracts
+
+    @property
     def typst_source(self) -> str:
         """The hash of the main file."""
         return next((digest for name, digest in self.typst.items() if re.fullmatch(r"F\d+\.typ", name)), self.pdf)

@@ -24,6 +24,10 @@ class ReportedCorrection:
     retracts: list[str] = field(default_factory=list)
     """As in a version."""
 
+    @property
+    def retracts_all(self) -> bool:
+        return self.type == "retraction" and not self.retracts
+
 
 @dataclass
 class ReportedTreatment:

@@ -6,10 +6,10 @@ from findings.record.words import TIER_NAMES, Tier
 
 
 @dataclass(frozen=True)
-class Scale:
+class WordScale:
     about: str
     words: dict[str, str]
-    """Each word, in order, with its meaning."""
+    """Each word with its meaning, in order: standings from the worst."""
 
 
 _TIERS: dict[Tier, str] = {
@@ -21,8 +21,8 @@ _TIERS: dict[Tier, str] = {
     "E": "a flaw leaves the result in doubt",
 }
 
-SCALES: dict[str, Scale] = {
-    "Outcome": Scale(
+SCALES: dict[str, WordScale] = {
+    "Outcome": WordScale(
         "How the test came out. The authors choose the word; “held” is refused if the locked rules say otherwise.",
         {
             "held": "The results bore the claim out.",
@@ -33,11 +33,11 @@ SCALES: dict[str, Scale] = {
             "pending": "The test is not finished.",
         },
     ),
-    "Tier": Scale(
+    "Tier": WordScale(
         "How much weight the authors themselves put on the evidence. Nothing checks it.",
         {tier: f"{TIER_NAMES[tier].capitalize()}: {meaning}." for tier, meaning in _TIERS.items()},
     ),
-    "Rung": Scale(
+    "Rung": WordScale(
         "How far the claim has climbed, in its authors’ view, from a first hint towards a law.",
         {
             "lead": "Worth following up, and not yet put to a planned test.",
@@ -49,18 +49,18 @@ SCALES: dict[str, Scale] = {
             "killed": "Off the ladder: a claim that fails its test leaves from whichever rung it had reached.",
         },
     ),
-    "Standing": Scale(
+    "Standing": WordScale(
         "What has become of it since it was filed: the worst that a retraction or another finding says of it.",
         {
             "retracted": "Taken back as a whole. Do not rely on it.",
-            "refuted": "Another finding reports that it is wrong.",
+            "refuted": "A later finding reports that it is wrong.",
             "retracted in part": "A named claim, verdict or part was taken back; the rest stands.",
-            "refuted in part": "Another finding reports that a named part is wrong.",
-            "questioned": "Another finding gives a reason to doubt it.",
-            "narrowed": "Another finding reports that it covers less than it claimed.",
-            "superseded": "Another finding takes its place.",
-            "extended": "Another finding carries it further.",
-            "held": "Another finding tested it again and agreed.",
+            "refuted in part": "A later finding reports that a named part is wrong.",
+            "questioned": "A later finding gives a reason to doubt it.",
+            "narrowed": "A later finding reports that it covers less than it claimed.",
+            "superseded": "A later finding takes its place.",
+            "extended": "A later finding carries it further.",
+            "held": "A later finding tested it again and agreed.",
             "unchallenged": "No finding here has judged it, which is not the same as confirmed.",
         },
     ),

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from findings.archive.unreported import Unfiled as Unfiled
+from findings.archive.unreported import Unfiled
 from findings.base.settings import Settings
 from findings.render.theme import Theme
 

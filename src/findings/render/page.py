@@ -3,19 +3,25 @@
 import json
 from typing import Any
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from findings.archive.catalogue import tally
 from findings.archive.dossier import Dossier
 from findings.base.settings import Settings
 from findings.base.stored import to_data
 from findings.record import nodes
-from findings.record.document import Verdict
+from findings.record.document import Assessment, Verdict
+from findings.record.meanings import SCALES
 from findings.record.nodes import find, plain
 from findings.render.figures import Figures, author_pdf_file
 from findings.render.sections.apparatus import apparatus
+from findings.render.sections.citing import bibtex, cited_title, is_group
+from findings.render.sections.claims import Front
+from findings.render.sections.corrections import Fold
 from findings.render.sections.folders import file_urls
-from findings.render.sections.sources import bibtex, page_url
+from findings.render.sections.notices import reminder
+from findings.render.sections.sources import page_url
+from findings.render.sections.status import words_of
 from findings.render.theme import Theme
 from findings.render.tracing import traced_sources
 from findings.render.writers.html import HtmlWriter
@@ -29,6 +35,7 @@ def finding_page(dossier: Dossier, figures: Figures, settings: Settings, theme: 
     def html(inlines: nodes.Inlines) -> Markup:
         return Markup(writer.inlines(inlines))
 
+    status = [(fact.label, html(fact.children)) for fact in parts.status]
     is_withdrawn = archived and dossier.filing and dossier.filing.pdf in dossier.withdrawals
     return theme.render(
         "finding.html",
@@ -41,6 +48,7 @@ def finding_page(dossier: Dossier, figures: Figures, settings: Settings, theme: 
         standing=dossier.standing,
         problems=dossier.problems,
         plain_title=plain(document.title),
+        cited_title=cited_title(dossier),
         plain_summary=plain(document.summary),
         url=page_url(dossier, settings, versioned=archived),
         # A draft's errors may be ones that stop its PDF.
@@ -55,18 +63,40 @@ def finding_page(dossier: Dossier, figures: Figures, settings: Settings, theme: 
         title=html(document.title),
         summary=html(document.summary),
         notices=[(notice.kind, html(notice.children)) for notice in parts.notices],
-        status=Markup(writer.facts(parts.status, "status")),
+        reminder=(line := reminder(dossier)) and (line.kind, html(line.children)),
+        status=Markup(
+            theme.render("status.html", facts=status, scales=SCALES, current=words_of(dossier)).decode()
+            if status
+            else ""
+        ),
         credit=html(parts.credit),
         opening=[(key, title, html(words)) for key, title, words in parts.opening],
-        contents=[(h.id, plain(h.children)) for h in document.body if isinstance(h, nodes.Heading) and h.level == 2],
-        body=Markup(writer.blocks([*parts.preface, *document.body])),
+        contents=[(h.id, plain(h.children)) for h in parts.body if isinstance(h, nodes.Heading) and h.level == 2],
+        body=_body(writer, parts.text),
         footnotes=[Markup(writer.blocks(footnote)) for footnote in document.footnotes],
-        sections=[(section.id, section.title, Markup(writer.blocks(section.blocks))) for section in parts.sections],
+        sections=[(section.id, section.title, _folded(writer, section.blocks)) for section in parts.sections],
         bibtex=bibtex(dossier, settings),
         values=document.values,
         sources=traced_sources(dossier, root),
         linked_data=_linked_data(dossier, settings, parts.authors, archived=archived),
     )
+
+
+def _body(writer: HtmlWriter, text: Front) -> Markup:
+    before, abstract, evidence, after = map(writer.blocks, (text.before, text.abstract, text.evidence, text.after))
+    evidence = evidence and f'<div class="evidence" data-pagefind-ignore>{evidence}</div>'
+    if abstract:
+        evidence = f'<div class="abstract{" brief" * text.is_brief}"><div>{abstract}</div>{evidence}</div>'
+    return Markup("\n".join(filter(None, [before, evidence, after])))
+
+
+def _folded(writer: HtmlWriter, blocks: nodes.Blocks) -> Markup:
+    def html(block: nodes.Block) -> str:
+        if not isinstance(block, Fold):
+            return writer.blocks([block])
+        return f"<details><summary>{escape(block.summary)}</summary>{writer.blocks(block.hidden)}</details>"
+
+    return Markup("\n".join(map(html, blocks)))
 
 
 def _linked_data(dossier: Dossier, settings: Settings, authors: list[str], *, archived: bool) -> dict[str, Any]:
@@ -77,7 +107,7 @@ def _linked_data(dossier: Dossier, settings: Settings, authors: list[str], *, ar
         "headline": plain(document.title),
         "abstract": plain(document.summary),
         "identifier": dossier.number,
-        "author": [{"@type": "Person", "name": name} for name in authors],
+        "author": [{"@type": "Organization" if is_group(name) else "Person", "name": name} for name in authors],
         "datePublished": filing and dossier.filings[0].time[:10],
         "dateModified": filing and filing.time[:10],
         "version": dossier.version,
@@ -88,6 +118,11 @@ def _linked_data(dossier: Dossier, settings: Settings, authors: list[str], *, ar
         "citation": [f"https://doi.org/{r.work.doi}" if r.work.doi else r.work.title for r in document.references],
     }
     return {key: value for key, value in data.items() if value}
+
+
+def _claim_record(claim: nodes.Claim, said: Assessment | None) -> dict[str, Any]:
+    own = {"outcome": said.outcome, "bound": plain(said.bound), "verdicts": said.verdicts} if said else {}
+    return {"id": claim.id, "text": plain(claim.children), "basis": claim.basis} | own
 
 
 def finding_record(dossier: Dossier) -> bytes:
@@ -103,8 +138,10 @@ def finding_record(dossier: Dossier) -> bytes:
         "summary": plain(document.summary),
         **{key: getattr(document, key) for key in ("authors", "fields", "tier", "rung", "outcome")},
         "standing": dossier.standing,
-        "tally": tally(document.verdicts),
-        "claims": [{"id": claim.id, "text": plain(claim.children), "basis": claim.basis} for claim in document.claims],
+        "tally": tally(document.verdicts, dossier.retracted_parts),
+        "found": dossier.found,
+        "retracted": sorted(dossier.retracted_parts),
+        "claims": [_claim_record(claim, document.assessments.get(claim.id)) for claim in document.claims],
         "numbers": [
             vars(n) for n in find(document.prose, nodes.Number) if not dossier.is_withdrawn(n.sources, n.expression)
         ],

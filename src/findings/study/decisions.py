@@ -17,7 +17,7 @@ from findings.study.rules import read_rule
 
 
 def names_in(rule: Rule) -> set[str]:
-    return {name for text in (rule.rule, rule.requires) if text for name in free_names(parse(text))}
+    return {name for text in (rule.rule, *rule.conditions) for name in free_names(parse(text))}
 
 
 def results_of(rule: Rule, results: dict[str, Output]) -> list[Output]:

@@ -16,6 +16,9 @@ from findings.record.events import Access
 from findings.record.reading import ReadAs
 from findings.record.words import Role
 
+_RELATIONS = {"at least": ">=", "at most": "<=", "above": ">", "below": "<", "≥": ">=", "≤": "<="}
+_LIMIT = re.compile(r"([<>]=?|[≥≤]|(?:at least|at most|above|below)\b)\s*(.+)", re.IGNORECASE)
+
 
 def _name(text: str) -> str:
     if not is_name(text):
@@ -73,12 +76,18 @@ class Rule(Form):
     role: Role = "test"
     label: str = ""
     requires: str = ""
+    when: str = ""
+    """A kill applies only if this holds."""
     range: Annotated[list[str], Field(min_length=2, max_length=2)] | None = None
     """The least and the most that the rule's value can be."""
 
     @classmethod
     def expand(cls, data: Any) -> Any:
         return {"rule": data} if isinstance(data, str) else data
+
+    @property
+    def conditions(self) -> list[str]:
+        return [text for text in (self.when, self.requires) if text]
 
 
 class Expectation(Form):
@@ -88,6 +97,12 @@ class Expectation(Form):
     @classmethod
     def expand(cls, data: Any) -> Any:
         return data if isinstance(data, dict) else {"value": data}
+
+    @property
+    def limit(self) -> tuple[str, str] | None:
+        """The relation and the number of a forecast that has one side, such as "at least 0.9"."""
+        found = _LIMIT.fullmatch(self.value[0].strip()) if len(self.value) == 1 else None
+        return (_RELATIONS.get(found[1].lower(), found[1]), found[2]) if found else None
 
 
 class Plan(Form):

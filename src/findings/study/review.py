@@ -35,6 +35,12 @@ def review_plan(name: str, plan: Plan, loaded: Loaded, evidence: Evidence) -> Pr
         with at("verdicts", verdict, "requires"):
             if rule.requires:
                 _review_expression(rule.requires, plan, known, fixed)
+        with at("verdicts", verdict, "when"):
+            if rule.when:
+                _review_expression(rule.when, plan, known, fixed)
+                _review_shape(rule.when)
+            if rule.when and rule.role != "kill":
+                raise MistakeError("only a kill can have `when`", "Add `role: kill`, or use `requires`.")
         with at("verdicts", verdict, "rule"):
             _review_expression(rule.rule, plan, known, fixed)
             _review_shape(rule.rule)

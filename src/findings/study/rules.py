@@ -29,6 +29,8 @@ def sides(node: ast.expr, outputs: Collection[str]) -> Iterator[tuple[ast.expr, 
 
 
 def read_rule(rule: Rule, plan: str, outputs: Collection[str], roots: Roots) -> tuple[VerdictState, list[Comparison]]:
+    if rule.when and not (applies := truth(evaluate(rule.when, roots))):
+        return "untestable" if applies is None else "not triggered", []
     if rule.requires and not truth(evaluate(rule.requires, roots)):
         return "untestable", []
     held = truth(evaluate(rule.rule, roots))

@@ -9,5 +9,7 @@ class Scores:
     median_miss: float = 0
     ranges: int = 0
     ranges_held: int = 0
+    limits: int = 0
+    limits_held: int = 0
     probabilities: int = 0
     brier: float = 0

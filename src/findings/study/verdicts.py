@@ -5,6 +5,7 @@
 - A kill that failed in any run that stands still counts, until a later run of a plan that `answers` it
   passes its own kills.
 - Since edition 2, neither counts if its result was in hand when its plan was locked.
+- A kill whose `when` is false is not triggered: it neither passes nor counts against anything.
 - Where a result is closed and not to hand, its rules are as they were recorded.
 """
 
@@ -27,7 +28,7 @@ from findings.record.words import Role, VerdictState
 from findings.study.closed import ClosedError
 from findings.study.decisions import names_in, results_of
 from findings.study.evidence import Evidence, Locked
-from findings.study.forecasts import expected_numbers, read_forecast
+from findings.study.forecasts import expected_numbers, read_forecast, relation_of
 from findings.study.plan import Rule, parse_plan
 from findings.study.rules import read_rule
 
@@ -72,7 +73,8 @@ class Verdicts:
                 if repaired and reading.states("planted") == {"passed"} and self._may_settle(earlier, reading):
                     earlier.run.repaired_by = name
         for name, reading in self.latest.items():
-            if reading.stands and reading.states("kill") == {"passed"} and evidence.plans[name].plan.answers:
+            passes = reading.states("kill") - {"not triggered"} == {"passed"}
+            if reading.stands and passes and evidence.plans[name].plan.answers:
                 self.answered |= dict.fromkeys(evidence.plans[name].plan.answers, reading)
 
     def _may_settle(self, earlier: Reading, later: Reading, verdict: Verdict | None = None) -> bool:
@@ -87,7 +89,8 @@ class Verdicts:
 
     def _but_for_paths(self, verdict: Verdict) -> str:
         outputs = "|".join(self.evidence.plans[verdict.plan].plan.outputs)
-        return re.sub(rf"(?<![\w.])(?:{outputs})\b(?:\.\w+|\['[^']*'\])*", "_", ast.unparse(parse(verdict.rule)))
+        text = " when ".join(ast.unparse(parse(part)) for part in (verdict.rule, verdict.when) if part)
+        return re.sub(rf"(?<![\w.])(?:{outputs})\b(?:\.\w+|\['[^']*'\])*", "_", text)
 
     def came_late(self, reading: Reading) -> bool:
         kills = (rule for rule in self.evidence.plans[reading.plan].plan.verdicts.values() if rule.role == "kill")
@@ -127,7 +130,7 @@ class Verdicts:
         makers[PurePosixPath(locked.file).stem] = makers[name]
         reading = Reading(name, run, Lazy(makers))
         for key, rule in (rules or locked.plan.verdicts).items():
-            verdict = Verdict(name, key, rule.label, rule.role, rule.rule, "untestable", run.entry, [])
+            verdict = Verdict(name, key, rule.label, rule.role, rule.rule, "untestable", run.entry, [], when=rule.when)
             hashes = [output.sha256 for output in results_of(rule, results)]
             recorded = self.evidence.decisions.get((locked.record.sha256, key, *hashes))
             try:
@@ -165,7 +168,7 @@ class Verdicts:
             is_latest = reading is self.latest.get(reading.plan)
             is_lost = isinstance(reading.lacking, WithdrawnError) or bool(reading.undecided)
             for verdict in reading.verdicts:
-                against = verdict.role == "kill" and verdict.state != "passed"
+                against = verdict.role == "kill" and verdict.decides_against
                 # Withdrawing the file of a failed run must not erase its kill either.
                 survives = against and reading.stands and (verdict.state == "failed" or is_lost)
                 if is_latest or survives:
@@ -187,6 +190,7 @@ class Verdicts:
                     # A misspelt forecast in a locked plan decides nothing, so it shows as having no outcome.
                     forecasts.append(Forecast(name, expression, expectation.label, "point", [], None, [], None))
                     forecasts[-1].expected = [str(size) for size in expected_numbers(expectation)]
+                    forecasts[-1].relation = relation_of(expectation)
                     if isinstance(error, UnavailableError):
                         reading.lacking = reading.lacking or error
                     elif isinstance(error, MistakeError):
@@ -238,7 +242,7 @@ class Verdicts:
             )
 
         data: dict[str, Any] = {"state": verdict.state, "role": verdict.role, "label": verdict.label or verdict.name}
-        data["passed"] = None if verdict.state == "untestable" else verdict.state == "passed"
+        data["passed"] = {"passed": True, "failed": False}.get(verdict.state)
         deciding = next((part for part in verdict.comparisons if part.holds is data["passed"]), None)
         if deciding := deciding or next(iter(verdict.comparisons), None):
             data |= {

@@ -52,6 +52,7 @@ def _summary(ledger: Ledger, digest: str) -> str:
             versions = Timeline(ledger, entry.study).versions
             count, version = next((count, event.data) for count, event in versions.items() if event.hash == digest)
             what = f", correction of {version.correction_type}" if version.correction_type else ""
+            what = f", retraction of {', '.join(version.retracts)}" if version.retracts else what
             return f"filed version {count}{what}, paper {version.paper[:12]}, PDF {version.pdf[:12]}"
         case "withdraw":
             gone = read_event(ledger, digest, Withdrawal).data

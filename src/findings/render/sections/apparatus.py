@@ -7,7 +7,9 @@ from findings.base.settings import Settings
 from findings.record.document import Topic
 from findings.record.nodes import Blocks, Fact, Inlines, Number, find
 from findings.render.sections import assessment, sources, trail
-from findings.render.sections.status import Notice, Section, notices, preface, status
+from findings.render.sections.claims import Front, around_the_abstract
+from findings.render.sections.notices import Notice, notices
+from findings.render.sections.status import Section, status
 
 _OPENING: dict[Topic, str] = {
     "meaning": "What this means for a reader",
@@ -25,17 +27,20 @@ class Apparatus:
     credit: Inlines
     opening: list[tuple[str, str, Inlines]]
     """Each statement's id, title and words."""
-    preface: Blocks
-    body: Blocks
-    """The author's text, with the parts that stand in it."""
+    text: Front
     sections: list[Section]
     has_numbers: bool
+
+    @property
+    def body(self) -> Blocks:
+        """The author's text, with the parts that stand in it."""
+        return [*self.text.before, *self.text.abstract, *self.text.evidence, *self.text.after]
 
 
 def apparatus(dossier: Dossier, settings: Settings) -> Apparatus:
     statements = dossier.document.statements
     parts = (
-        *(assessment.claims, assessment.verdicts, assessment.forecasts, trail.runs),
+        *(assessment.verdicts, assessment.forecasts, trail.runs),
         *(assessment.lowers, assessment.supports, assessment.rung, trail.trail, trail.cited_by),
         *(sources.references, sources.terms, sources.reproduce, assessment.checked),
     )
@@ -46,8 +51,7 @@ def apparatus(dossier: Dossier, settings: Settings) -> Apparatus:
         status=status(dossier),
         credit=statements.get("credit", []),
         opening=[(key, title, statements[key]) for key, title in _OPENING.items() if key in statements],
-        preface=preface(dossier),
-        body=[*preface(dossier), *dossier.document.body],
+        text=around_the_abstract(dossier),
         sections=[section for section in sections if section.blocks],
         has_numbers=any(find(dossier.document.prose, Number)),
     )

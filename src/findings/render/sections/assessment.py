@@ -1,4 +1,4 @@
-"""How far a finding can be relied on: its claims, verdicts, forecasts, rung, and what was and was not checked."""
+"""How far a finding can be relied on: its verdicts, forecasts, rung, and what was and was not checked."""
 
 from collections.abc import Iterator
 from typing import Literal
@@ -6,17 +6,12 @@ from typing import Literal
 from findings.archive.dossier import Dossier
 from findings.record import nodes
 from findings.record.document import Topic
+from findings.record.meanings import SCALES
+from findings.record.names import part_name
 from findings.record.nodes import Break, CrossReference, Fact, Facts, Inlines, List, Paragraph, Styled, find
-from findings.record.words import RUNGS, Basis, Rung, counted, listed
-from findings.render.sections.status import Section, claim_label, joined, muted
+from findings.record.words import RUNGS, Rung, counted, listed
+from findings.render.sections.status import Section, joined, muted, words_of
 
-_BASES: dict[Basis, str] = {
-    "observed": "Observed in this study",
-    "reported": "Reported by others",
-    "inferred": "Inferred, not observed",
-    "proposed": "Proposed, not yet tested",
-    "unknown": "Basis unknown",
-}
 _NEXT_RUNG: dict[Rung, str] = {
     "lead": "The next rung needs a locked plan with a rule that can fail.",
     "hypothesis": "The next rung needs a named rival reading, beaten by a decisive observation.",
@@ -24,7 +19,7 @@ _NEXT_RUNG: dict[Rung, str] = {
     "conjecture": "The next rung needs a proof.",
     "theorem": "The next rung needs confirmation by independent studies.",
     "law candidate": "There is no higher rung.",
-    "killed": "The claim did not survive its test.",
+    "killed": "The claim did not survive its test, and has left the ladder.",
 }
 _MOST_LISTED = 12
 _NEVER_CHECKED = "No program checks that the analysis is sound, or that the words follow from the numbers."
@@ -34,35 +29,17 @@ def bullets(items: list[Inlines], start: int | None = None) -> nodes.Blocks:
     return [List([[Paragraph(item)] for item in items], start)] if items else []
 
 
-def claims(dossier: Dossier) -> Section:
-    made, facts = dossier.document.claims, []
-    charts = list(find(dossier.document.body, nodes.Chart)) if made else []
-    for claim in made:
-        about: list[Inlines] = [[_BASES[claim.basis]]]
-        if said := _numbers_of(dossier, claim):
-            about.append([said])
-        if drawn := [chart for chart in charts if claim.id in chart.claims]:
-            about.append(joined([[CrossReference(chart.id, [f"Figure\xa0{chart.number}"])] for chart in drawn]))
-        about.append([CrossReference(f"claim-{claim.id}", ["In the text"])])
-        facts.append(Fact(f"Claim {claim_label(claim.id)}", [*claim.sentence, Break(), muted(*joined(about, " · "))]))
-    return Section("claims", "Claims", [Facts(facts)] if facts else [])
-
-
-def _numbers_of(dossier: Dossier, claim: nodes.Claim) -> str:
-    numbers = [number for number in find(claim, nodes.Number) if number.origin == "result"]
-    sources = sorted({source for number in numbers for source in number.sources})
-    if any(dossier.is_withdrawn(number.sources, number.expression) for number in numbers):
-        return "Evidence withdrawn"
-    if next(find(claim, nodes.Fault), None):
-        return "Fails the check"
-    return f"{counted(len(numbers), 'number matches', 'numbers match')} {listed(sources)}" if numbers else ""
-
-
 def verdicts(dossier: Dossier) -> Section:
     document = dossier.document
     if not document.verdicts:
         return Section("verdicts", "Verdicts", [])
     said = ["A verdict is a rule of a locked plan, read off against the results by the program."]
+    if any(verdict.state == "not triggered" for verdict in document.verdicts):
+        said.append("A kill that was not triggered did not apply to these results, as its plan had foreseen.")
+    if any(verdict.state == "untestable" for verdict in document.verdicts):
+        said.append("An untestable rule could not be decided either way.")
+    if any(map(dossier.is_retracted, document.verdicts)):
+        said.append("A retracted pass no longer counts for the finding; a retracted failure still counts against it.")
     for run in document.runs:
         if run.void and not run.superseded:
             repair = (
@@ -90,6 +67,8 @@ def forecasts(dossier: Dossier) -> Section:
         said.append(f"{subject} {scores.median_miss:.1%} of the larger of forecast and outcome.")
     if scores.ranges:
         said.append(f"{scores.ranges_held} of {counted(scores.ranges, 'range')} held the outcome.")
+    if scores.limits:
+        said.append(f"{scores.limits_held} of {counted(scores.limits, 'one-sided forecast')} came true.")
     if scores.probabilities:
         odds = counted(scores.probabilities, "probability", "probabilities")
         said.append(
@@ -113,10 +92,12 @@ def _weaknesses(dossier: Dossier) -> Iterator[str]:
     if late := sorted({run.plan for run in current if run.plan and not run.after_lock}):
         yield f"The results of {listed([f'“{plan}”' for plan in late])} were recorded before the plan was locked."
     for verdict in document.verdicts:
-        if verdict.state != "passed" and verdict.role != "test":
+        if verdict.state in ("failed", "untestable") and verdict.role != "test":
             how = "failed" if verdict.state == "failed" else "could not be tested"
             when = " in an earlier run" if verdict.earlier else ""
             yield f"The {verdict.role} rule {verdict.plan}.{verdict.name} {how}{when}."
+    if parts := sorted(dossier.retracted_parts):
+        yield f"Retracted: {listed(list(map(part_name, parts)))}."
     if replaced := sum(run.superseded for run in document.runs):
         yield f"{counted(replaced, 'earlier result was', 'earlier results were')} replaced by a later one."
     if any(again.numbers_different or again.verdicts_different for _, again in dossier.reproductions):
@@ -138,7 +119,7 @@ def _strengths(dossier: Dossier) -> Iterator[str]:
             yield f"The plan “{plan.name}” was locked before its first run began{witness}."
     void = {run.entry for run in document.runs if run.void and not run.repaired_by}
     for role, noun in (("planted", "planted check"), ("control", "control"), ("kill", "kill rule")):
-        states = [verdict.state for verdict in document.verdicts if verdict.role == role]
+        states = ["retracted" if dossier.is_retracted(v) else v.state for v in document.verdicts if v.role == role]
         if set(states) == {"passed"} and not any(v.run in void for v in document.verdicts if v.role == role):
             subject = {1: f"Its {noun}", 2: f"Both {noun}s"}.get(len(states), f"All {len(states)} {noun}s")
             yield f"{subject} passed."
@@ -152,9 +133,14 @@ def rung(dossier: Dossier) -> Section:
     document = dossier.document
     blocks: nodes.Blocks = []
     if current := document.rung:
-        ladder = [rung for rung in RUNGS if rung != "killed" or current == "killed"]
-        steps: list[Inlines] = [[Styled("strong", [nodes.Badge(r)])] if r == current else [muted(r)] for r in ladder]
-        blocks += [Paragraph(joined(steps, " → ")), Paragraph([_NEXT_RUNG[current]])]
+        steps = {r: Styled("strong", [nodes.Badge(r)]) if r == current else muted(r) for r in RUNGS}
+        ladder = joined([[step] for r, step in steps.items() if r != "killed"], " → ")
+        blocks.append(Paragraph([*ladder, Break(), muted("A branch from any rung: "), steps["killed"]]))
+        blocks.append(Paragraph([_NEXT_RUNG[current]]))
+    if document.outcome or document.tier or document.rung:
+        own = [(label, word) for label, word in words_of(dossier).items() if word]
+        meant = [Fact(label, [Styled("strong", [f"{word}."]), f" {SCALES[label].words[word]}"]) for label, word in own]
+        blocks.append(Facts(meant))
     labels: dict[Topic, str] = {"rival": "Rival", "tier_reason": f"Tier {document.tier or ''}".strip()}
     for key, label in labels.items():
         if said := document.statements.get(key):

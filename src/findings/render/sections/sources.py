@@ -1,4 +1,4 @@
-"""What a finding rests on, and how to redo or cite it."""
+"""What a finding rests on, and how to redo it."""
 
 import re
 from collections import Counter
@@ -28,7 +28,7 @@ from findings.record.nodes import (
 from findings.record.words import Depth, counted, listed
 from findings.render.sections.assessment import bullets
 from findings.render.sections.folders import folder_fact
-from findings.render.sections.status import Section, hashed, is_elsewhere, joined, muted
+from findings.render.sections.status import Section, hashed, is_elsewhere, joined, muted, sentence
 
 _DEPTHS: dict[Depth, str] = {
     "run": "Run or used here",
@@ -40,8 +40,6 @@ _DEPTHS: dict[Depth, str] = {
 }
 _MOST_AUTHORS = 8
 _MOST_INPUTS = 8
-_BIBTEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-_BIBTEX |= {"{": r"\textbraceleft{}", "}": r"\textbraceright{}"} | {sign: f"\\{sign}" for sign in "&%$#_"}
 
 
 def slug(text: str) -> str:
@@ -99,9 +97,7 @@ def _reference(reference: Reference, used: list[Inlines]) -> Inlines:
 
 
 def _sentence(text: str) -> str:
-    if not text:
-        return ""
-    return f"{text} " if text.endswith((".", "?", "!")) else f"{text}. "
+    return text and f"{sentence(text)} "
 
 
 def terms(dossier: Dossier) -> Section:
@@ -186,25 +182,6 @@ def _how_it_ran(document: Document, run: Run) -> list[Fact]:
 def page_url(dossier: Dossier, settings: Settings, *, versioned: bool = False) -> str:
     version = f"v{dossier.version}/" if versioned else ""
     return f"{settings.url.rstrip('/')}/{dossier.number}/{version}" if settings.url else ""
-
-
-def bibtex(dossier: Dossier, settings: Settings) -> str:
-    if not (filing := dossier.filing):
-        return ""
-
-    def text(words: str) -> str:
-        return "".join(_BIBTEX.get(character, character) for character in words)
-
-    fields = {
-        "title": f"{{{text(plain(dossier.document.title))}}}",
-        "author": " and ".join(map(text, dossier.document.authors)),
-        "year": filing.time[:4],
-        "howpublished": text(f"{settings.title}, finding {dossier.number}, version {filing.version}"),
-        "url": page_url(dossier, settings, versioned=True).replace("{", "%7B").replace("}", "%7D"),
-        "note": text(f"Ledger checkpoint {filing.checkpoint}"),
-    }
-    lines = "".join(f"  {key} = {{{value}}},\n" for key, value in fields.items() if value)
-    return f"@misc{{{dossier.number}v{filing.version},\n{lines}}}"
 
 
 def report(dossier: Dossier, settings: Settings) -> Section:

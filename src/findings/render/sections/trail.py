@@ -1,30 +1,28 @@
 """What happened to a finding, and when: versions, corrections, runs and later findings."""
 
-from findings.archive.changes import word_changes
+from findings.archive.catalogue import Remark
 from findings.archive.dossier import Dossier, Filing
-from findings.record.correction import Change
 from findings.record.document import Run
 from findings.record.history import History
+from findings.record.names import part_name
 from findings.record.nodes import (
     Badge,
     Blocks,
     Break,
-    CrossReference,
     Fact,
     Facts,
-    FindingLink,
     Heading,
     Inlines,
     Link,
     Paragraph,
     Styled,
     Table,
+    plain,
 )
 from findings.record.words import counted, listed
 from findings.render.sections.assessment import bullets
-from findings.render.sections.status import Section, hashed, joined, moment, muted
-
-_CONTEXT_WORDS = 14
+from findings.render.sections.corrections import changes
+from findings.render.sections.status import Section, finding_link, hashed, moment, muted, sentence
 
 
 def witness(dossier: Dossier, entry: str) -> str:
@@ -51,9 +49,15 @@ def trail(dossier: Dossier) -> Section:
     return Section("trail", "Trail", blocks)
 
 
+def _kind_of_correction(kind: str, retracts: list[str]) -> str:
+    if retracts:
+        return f"retraction of {listed(list(map(part_name, retracts)))}"
+    return "retraction" if kind == "retraction" else f"correction of {kind}"
+
+
 def _filing(dossier: Dossier, filing: Filing) -> Blocks:
     folder, kind = f"{dossier.number}/v{filing.version}", filing.correction_type
-    what = "first filed here" if not kind else "retraction" if kind == "retraction" else f"correction of {kind}"
+    what = _kind_of_correction(kind, filing.retracts) if kind else "first filed here"
     links: Inlines = [" · ", Link(f"{folder}/index.html", ["Page"])]
     if filing.pdf not in dossier.withdrawals:
         links += [" · ", Link(f"{folder}/{dossier.number}.pdf", ["PDF as filed"])]
@@ -64,28 +68,10 @@ def _filing(dossier: Dossier, filing: Filing) -> Blocks:
     if correction := filing.correction:
         finder: Inlines = [" ", muted(f"Found by {correction.found_by}.")] if correction.found_by else []
         blocks.append(Paragraph([correction.reason, *finder]))
-        if facts := [_change(dossier, filing, change) for change in correction.changes]:
-            blocks.append(Facts(facts))
+        blocks += changes(dossier, filing)
     elif kind:
         blocks.append(Paragraph(["Reason and changes: evidence withdrawn."]))
     return blocks
-
-
-def _change(dossier: Dossier, filing: Filing, change: Change) -> Fact:
-    words: list[Inlines] = []
-    for operation, text in word_changes(change.before, change.after):
-        if operation != "same":
-            words.append([Styled(operation, [text])])
-        elif len(same := text.split()) > 2 * _CONTEXT_WORDS + 4:
-            words.append([" ".join([*same[:_CONTEXT_WORDS], "…", *same[-_CONTEXT_WORDS:]])])
-        else:
-            words.append([text])
-    place: Inlines = [change.where]
-    if change.anchor and filing.version == dossier.version:
-        place = [CrossReference(change.anchor, place)]
-    elif change.anchor and dossier.version is not None:
-        place = [Link(f"{dossier.number}/v{filing.version}/index.html#{change.anchor}", place)]
-    return Fact(change.kind.capitalize(), [*joined(words, " "), " ", muted("(", *place, ")")] if words else place)
 
 
 def _history(recorded: str, history: History) -> Blocks:
@@ -98,7 +84,8 @@ def _history(recorded: str, history: History) -> Blocks:
         for version in history.versions
     ]
     for correction in history.corrections:
-        words: Inlines = [Styled("strong", [f"Correction of {correction.type}. "]), correction.reason]
+        what = _kind_of_correction(correction.type, correction.retracts)
+        words: Inlines = [Styled("strong", [f"{what[0].upper()}{what[1:]}. "]), correction.reason]
         words += [" ", Styled("emphasis", ["Now: "]), correction.now] if correction.now else []
         words += [" ", muted(f"Found by {correction.found_by}.")] if correction.found_by else []
         facts.append(Fact(correction.date, words))
@@ -141,21 +128,29 @@ def _run(dossier: Dossier, run: Run) -> list[Inlines]:
     return [when, [run.plan or "none"], [Badge(run.state)], [" ".join(notes)]]
 
 
+def _about(dossier: Dossier, said: Remark) -> Styled:
+    if not (other := dossier.neighbours.get(said.study or "")):
+        return muted(f"{said.date}, as reported" if said.date else "")
+    day = f" · {said.date}" if said.date else ""
+    return muted(Styled("emphasis", [other.title]), f"{day} · Its own standing: ", Badge(other.standing))
+
+
 def cited_by(dossier: Dossier) -> Section:
     items = []
     for mention in dossier.mentions:
-        name: Inlines = [
-            FindingLink(mention.study, mention.number) if mention.study else Styled("strong", [mention.number])
-        ]
         how: Inlines = [" finds this one ", Badge(mention.standing)] if mention.standing else [" cites this one"]
-        scope = f" in part: {mention.scope}" if mention.scope and mention.standing else ""
-        when = muted(mention.date + ("" if mention.study else ", as reported"))
-        note: Inlines = [Styled("emphasis", [mention.note])] if mention.study else [mention.note]
-        items.append([*name, *how, f"{scope}. ", *note, " ", when])
+        scope = f" in part: {sentence(mention.scope)}" if mention.scope and mention.standing else "."
+        note = f" {sentence(mention.note)}" if mention.note and mention.standing else ""
+        items.append([finding_link(dossier, mention), *how, scope, note, Break(), _about(dossier, mention)])
     for treatment in dossier.document.treats:
-        other = FindingLink(treatment.study, treatment.number)
-        words: Inlines = [other, f" is treated here as {treatment.standing}"]
-        items.append([*words, *([" in part: ", *treatment.scope] if treatment.scope else []), "."])
+        other = Remark(treatment.study, treatment.number)
+        words: Inlines = [finding_link(dossier, other), f" is treated here as {treatment.standing}"]
+        words += [" in part: ", *treatment.scope] if treatment.scope else []
+        words += [
+            "" if sentence(plain(words)) == plain(words) else ".",
+            *([" ", *treatment.note] if treatment.note else []),
+        ]
+        items.append([*words, Break(), _about(dossier, other)])
     return Section(
         "cited-by", "Related findings" if dossier.document.treats else "Cited by later findings", bullets(items)
     )

@@ -16,7 +16,7 @@ from findings.record.document import Document
 from findings.record.events import Output, Version
 from findings.record.nodes import find, plain
 from findings.record.plot import Guide, Plot
-from findings.record.statements import Statement, Statements
+from findings.record.statements import EDITION, Statement, Statements
 from findings.study.closed import contents_of
 from findings.study.members import hashes_within
 from findings.study.resting import files_asked
@@ -181,7 +181,13 @@ def still_true_of(correction: Correction, documents: list[Document]) -> Correcti
     """Without the changes that quote what these documents no longer have."""
     said = {
         "",
-        *(line.text for each in documents for edition in (1, 2) for lines in account(each, edition) for line in lines),
+        *(
+            line.text
+            for each in documents
+            for edition in range(1, EDITION + 1)
+            for lines in account(each, edition)
+            for line in lines
+        ),
     }
     openings = {opening(text) for text in said} - {""}
     layouts = (

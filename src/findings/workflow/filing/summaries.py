@@ -60,7 +60,7 @@ class Use:
         stated = [each for each in self.analysis.statements.statements if each.kind != "plan cell"]
         expressions = {each.expression for each in stated} | {each.row.expression for each in stated if each.row}
         plans = self.analysis.roots.verdicts.evidence.plans.values()
-        expressions |= {rule.requires for locked in plans for rule in locked.plan.verdicts.values() if rule.requires}
+        expressions |= {text for locked in plans for rule in locked.plan.verdicts.values() for text in rule.conditions}
         return set().union(*map(_names, {*expressions, *self.document.values.values()}))
 
 

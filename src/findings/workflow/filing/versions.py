@@ -1,12 +1,14 @@
 """Filing a finding, and correcting it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from findings.archive.changes import compare
 from findings.archive.dossier import Filing
 from findings.archive.gathering import gather
 from findings.archive.quoting import outdated_quotes
+from findings.archive.revising import revise
+from findings.archive.revision import Revised
 from findings.base.comments import without_comments
 from findings.base.files import as_text, sha256
 from findings.base.problems import FindingsError, MistakeError, Problem, refusal
@@ -31,6 +33,7 @@ from findings.workflow.filing.access import Disclosure
 from findings.workflow.filing.closed_names import analysis_to_publish
 from findings.workflow.filing.correction_types import require_fit
 from findings.workflow.filing.hiding import hide_exact_values, hide_labels
+from findings.workflow.filing.retracting import require_retractable
 from findings.workflow.filing.watched import watched
 from findings.workspace.folder import Study, Where, Workspace
 from findings.workspace.ignoring import show_to_git
@@ -47,6 +50,8 @@ class FileReport:
     """What became of each result that was not public before."""
     coverage: tuple[int, int]
     """How many of its numbers were checked, and how many it has."""
+    revision: Revised = field(default_factory=Revised)
+    """The changes as readers are shown them."""
 
 
 Confirm = Callable[[list[Disclosure]], bool]
@@ -68,6 +73,7 @@ class _Text:
     rests_on: str | None = None
     """See `Version.evidence`."""
     manuscript: Tracked | None = None
+    retracts: list[str] = field(default_factory=list)
 
 
 def file(
@@ -80,7 +86,7 @@ def file(
         if study.timeline.versions:
             hint = f"Record a change with `findings correct {study.number} --type … --reason …`."
             raise refusal(study.paper, f"{study.number} is already filed", hint)
-        return _record(study, _as_written(examine(study), strict=strict), None, confirm)
+        return _record(study, _as_written(examine(study), strict=strict), None, confirm, Revised())
 
 
 def correct(
@@ -89,11 +95,15 @@ def correct(
     reason: str,
     *,
     found_by: str = "",
+    retract: Sequence[str] = (),
     strict: bool = False,
     confirm: Confirm = lambda results: True,
     workspace: Where = None,
 ) -> FileReport:
-    """Check the edited paper, then record it as a dated new version with what changed."""
+    """Check the edited paper, then record it as a dated new version with what changed.
+
+    With `retract`, a retraction is only of those claims (by id) and verdicts (as plan.rule).
+    """
     place, reason, found_by = Workspace(workspace), as_text(reason, "--reason"), as_text(found_by, "--found-by")
     with place.writing() as ledger:
         study = place.study(number)
@@ -103,9 +113,13 @@ def correct(
         if missing := missing_glyphs(set(UNUSUAL.findall(reason + found_by)), place.theme.fonts):
             raise refusal("--reason", f"no font of the PDF can show {missing[0]}", FONT_HINT, code="missing-glyph")
         filed, examined = _filed_document(study), examine(study)
-        already = any(version.data.correction_type == "retraction" for version in study.timeline.versions.values())
-        fails = type == "retraction" and examined.obstacles and not already
+        already = any(version.data.retracts_all for version in study.timeline.versions.values())
+        # The text that stands after a retraction in part must pass, against all of its evidence.
+        fails = type == "retraction" and not retract and examined.obstacles and not already
         text = (_as_filed(study, filed) if fails and filed else None) or _as_written(examined, strict=strict)
+        text.retracts = list(dict.fromkeys([retract] if isinstance(retract, str) else retract))
+        if text.retracts:
+            require_retractable(study, type, text.retracts, filed, examined.passed())
         changes = _changes(study, filed, text.document) + _openings(filed, text)
         if not changes and not study.timeline.rivals and (type != "retraction" or already):
             hint = f"Edit {study.paper} first; `findings diff {study.number}` shows what would be recorded."
@@ -113,7 +127,7 @@ def correct(
         if filed:
             require_fit(type, filed, text.document, study.paper)
         correction = Correction(type, " ".join(reason.split()), " ".join(found_by.split()), changes)
-        report = _record(study, text, correction, confirm)
+        report = _record(study, text, correction, confirm, _revision(study, filed, text.document, changes))
         report.notes += place.unsilenced(note for about, note in outdated_quotes(ledger) if study.number in about)
         return report
 
@@ -124,11 +138,26 @@ def diff(number: str, *, workspace: Where = None) -> tuple[list[Change], list[Pr
 
 
 def differences(study: Study) -> tuple[list[Change], list[Problem]]:
+    return _against_filed(study)[2:]
+
+
+def revision_of(number: str, *, workspace: Where = None) -> tuple[Revised, list[Problem]]:
+    """The same, as readers would be shown it."""
+    filed, working, changes, problems = _against_filed(study := Workspace(workspace).study(number))
+    return _revision(study, filed, working, changes), problems
+
+
+def _against_filed(study: Study) -> tuple[Document | None, Document, list[Change], list[Problem]]:
     filed, examined = _filed_document(study), examine(study)
     if examined.obstacles:
-        return _changes(study, filed, examined.readable().document), examined.obstacles
+        working = examined.readable().document
+        return filed, working, _changes(study, filed, working), examined.obstacles
     text = _as_written(examined)
-    return _changes(study, filed, text.document) + _openings(filed, text), []
+    return filed, text.document, _changes(study, filed, text.document) + _openings(filed, text), []
+
+
+def _revision(study: Study, filed: Document | None, working: Document, changes: list[Change]) -> Revised:
+    return revise(filed, working, changes, max(study.timeline.versions))
 
 
 def _filed_document(study: Study) -> Document | None:
@@ -195,7 +224,9 @@ def _as_filed(study: Study, filed: Document) -> _Text | None:
     return text
 
 
-def _record(study: Study, text: _Text, correction: Correction | None, confirm: Confirm) -> FileReport:
+def _record(
+    study: Study, text: _Text, correction: Correction | None, confirm: Confirm, revision: Revised
+) -> FileReport:
     def fetch(digest: str) -> bytes:
         return text.figures.get(digest) or text.opened.get(digest) or study.ledger.object(digest)
 
@@ -206,8 +237,9 @@ def _record(study: Study, text: _Text, correction: Correction | None, confirm: C
     ledger, kind = study.ledger, correction.type if correction else None
     assert isinstance(ledger, Writer)
     version = study.timeline.next_version
-    dossier = gather(study.timeline, study.number, document, version, opening=text.opened)
-    dossier.filings.append(Filing(version, ledger.now, correction_type=kind, correction=correction))
+    filing = Filing(version, ledger.now, correction_type=kind, correction=correction, retracts=text.retracts)
+    dossier = gather(study.timeline, study.number, document, version, opening=text.opened, filing=filing)
+    dossier.revisions[version] = revision
     try:
         figures = make_figures(dossier, fetch, place.theme.fonts)
         sources = typst_sources(dossier, figures, place.settings, place.theme, fetch)
@@ -231,6 +263,7 @@ def _record(study: Study, text: _Text, correction: Correction | None, confirm: C
         statements=sha256(stated),
         opened=sorted(text.opened),
         manuscript=text.manuscript,
+        retracts=text.retracts,
     )
     objects = [
         stored,
@@ -248,4 +281,4 @@ def _record(study: Study, text: _Text, correction: Correction | None, confirm: C
         if result.is_opened:
             show_to_git(study.folder / result.path)
     changes, coverage = correction.changes if correction else [], document.coverage
-    return FileReport(study.number, version, entry, changes, text.notes, text.results, coverage)
+    return FileReport(study.number, version, entry, changes, text.notes, text.results, coverage, revision)

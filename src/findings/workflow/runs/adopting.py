@@ -3,9 +3,9 @@
 import os
 import re
 import time
-from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 
+from findings.base.days import past_day
 from findings.base.files import as_text, from_here, read_limited, real, replace, sha256
 from findings.base.problems import Problems, refusal, suggest
 from findings.evidence.listing import files_of
@@ -28,20 +28,6 @@ from findings.workspace.folder import Study, Where, Workspace
 from findings.workspace.ignoring import hide_from_git, ignored_among, is_ignored, show_to_git
 
 _FIGURES = (".png", ".jpg", ".jpeg", ".svg", ".pdf")
-_DATE_SPELLINGS = ("%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y")
-
-
-def past_day(text: str) -> str:
-    for spelling in _DATE_SPELLINGS:
-        try:
-            day: date = datetime.strptime(text.strip().replace(",", ""), spelling).date()
-        except ValueError:
-            continue
-        # It may already be tomorrow where the author is.
-        if day > datetime.now(UTC).date() + timedelta(1):
-            raise ValueError(f"{text} has not come yet")
-        return day.isoformat()
-    raise ValueError(f"write {text!r} with the year first, as 2026-10-31, so that day and month cannot be mixed up")
 
 
 def name_for(file: str | Path) -> str:

@@ -6,16 +6,19 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
+from findings.base.days import past_day
 from findings.base.files import read_text, sha256
-from findings.base.forms import Form, WebAddress, validate
-from findings.base.problems import refusal
+from findings.base.forms import Form, Several, WebAddress, validate
+from findings.base.problems import refusal, suggest
 from findings.base.stored import to_json
-from findings.base.yaml import load
+from findings.base.yaml import Loaded, load
 from findings.record import history as reported
 from findings.record.events import AdoptedHistory
 from findings.record.words import CorrectionType, Standing
-from findings.workflow.runs.adopting import past_day
-from findings.workspace.folder import Where, Workspace
+from findings.study.evidence import Evidence
+from findings.study.retractions import why_it_stays
+from findings.study.verdicts import Verdicts
+from findings.workspace.folder import Study, Where, Workspace
 
 
 def _hash(text: str) -> str:
@@ -39,6 +42,7 @@ class CorrectionForm(Form):
     reason: str
     found_by: str = ""
     now: str = ""
+    retracts: Several[str] = []
 
 
 class TreatmentForm(Form):
@@ -58,11 +62,30 @@ class HistoryForm(Form):
     hashes: dict[str, Annotated[str, AfterValidator(_hash)]] = {}
 
 
+def _require_retractable(study: Study, form: HistoryForm, loaded: Loaded) -> None:
+    """A history is adopted for good, and a misspelt name would leave its claim standing."""
+    if not (named := [(at, said) for at, said in enumerate(form.corrections) if said.retracts]):
+        return
+    verdicts = Verdicts(Evidence(study.timeline, study.number))
+    known = {f"{name}.{rule}" for name, locked in verdicts.evidence.plans.items() for rule in locked.plan.verdicts}
+    known |= set(re.findall(r"\]\{\s*claim\s+([\w-]+)", study.snapshot.text(study.paper)))
+    for at, said in named:
+        line = loaded.line("corrections", at, "retracts")
+        if said.type != "retraction":
+            raise refusal(loaded.shown, "only a retraction can have `retracts`", "Write `type: retraction`.", line)
+        for name in said.retracts:
+            if name not in known:
+                hint = suggest(name, known, "Write the claim in the paper, or lock the plan, first.")
+                raise refusal(loaded.shown, f"{study.number} has no claim or verdict {name}", hint, line)
+            if why := why_it_stays(name, verdicts.counted):
+                raise refusal(loaded.shown, why, "Give the correction another type, without `retracts`.", line)
+
+
 def adopt_history(number: str, file: str | Path, *, workspace: Where = None) -> int:
     """Record versions, corrections and treatments reported from elsewhere, and return the next version's number."""
     place, shown = Workspace(workspace), str(file)
     source = Path(file) if Path(file).exists() else place.study(number).folder / file
-    form = validate(HistoryForm, load(read_text(source, shown), shown))
+    form = validate(HistoryForm, loaded := load(read_text(source, shown), shown))
     history = reported.History(
         form.source,
         form.url,
@@ -79,5 +102,6 @@ def adopt_history(number: str, file: str | Path, *, workspace: Where = None) -> 
             if last and study.timeline.versions:
                 hint = "Leave out `versions`; corrections and treatments can still be adopted."
                 raise refusal(shown, f"{study.number} is filed, so its versions cannot be numbered anew", hint)
+            _require_retractable(study, form, loaded)
             study.record(AdoptedHistory(sha256(data), last, named), [data])
         return place.study(number).timeline.next_version

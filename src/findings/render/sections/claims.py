@@ -1,0 +1,78 @@
+"""Each claim with its own outcome, bound and evidence, set beside the abstract."""
+
+import re
+from dataclasses import dataclass
+
+from findings.archive.catalogue import tally
+from findings.archive.dossier import Dossier
+from findings.record import nodes
+from findings.record.names import claim_label
+from findings.record.nodes import Badge, Blocks, Break, CrossReference, Fact, Facts, Heading, Inlines, find, plain
+from findings.record.words import Basis, counted, listed
+from findings.render.sections.status import joined, muted, preface
+
+_BASES: dict[Basis, str] = {
+    "observed": "Observed in this study",
+    "reported": "Reported by others",
+    "inferred": "Inferred, not observed",
+    "proposed": "Proposed, not yet tested",
+    "unknown": "Basis unknown",
+}
+_ABSTRACT = re.compile(r"(structured )?abstract|summary", re.IGNORECASE)
+
+
+@dataclass
+class Front:
+    """The author's text, parted where the claims' evidence stands."""
+
+    before: Blocks
+    abstract: Blocks
+    evidence: Blocks
+    after: Blocks
+    is_brief: bool = False
+    """The abstract words every claim, so the evidence does not, and fits in the margin."""
+
+
+def around_the_abstract(dossier: Dossier) -> Front:
+    """A paper with no abstract has the evidence after its text."""
+    body, made = [*preface(dossier), *dossier.document.body], dossier.document.claims
+    if not made:
+        return Front(body, [], [], [])
+    headings = [(at, block) for at, block in enumerate(body) if isinstance(block, Heading)]
+    start, level = next(
+        ((at, h.level) for at, h in headings[:2] if _ABSTRACT.fullmatch(plain(h.children).strip(" .:"))), (len(body), 2)
+    )
+    end = next((at for at, heading in headings if at > start and heading.level <= level), len(body))
+    worded = {claim.id for claim in find(body[start:end], nodes.Claim)}
+    charts = list(find(dossier.document.body, nodes.Chart))
+    facts = [_evidence(dossier, claim, charts, is_worded=claim.id in worded) for claim in made]
+    heading = Heading(3 if start < end else 2, ["Claims and their evidence"], "claims")
+    return Front(body[:start], body[start:end], [heading, Facts(facts)], body[end:], len(worded) == len(made))
+
+
+def _evidence(dossier: Dossier, claim: nodes.Claim, charts: list[nodes.Chart], *, is_worded: bool) -> Fact:
+    said, retracted = dossier.document.assessments.get(claim.id), dossier.retracted_parts
+    outcome = "retracted" if claim.id in retracted else said and said.outcome
+    first: list[Inlines] = [[] if is_worded else claim.sentence, [Badge(outcome)] if outcome else []]
+    about: list[Inlines] = [[_BASES[claim.basis]], [_numbers_of(dossier, claim)]]
+    about.append(joined([[CrossReference(c.id, [f"Figure\xa0{c.number}"])] for c in charts if claim.id in c.claims]))
+    if said and (own := [verdict for verdict in dossier.document.verdicts if verdict.path in said.verdicts]):
+        about.append([CrossReference("verdicts", [f"{listed(said.verdicts)}: {tally(own, retracted)}"])])
+    about.append([] if is_worded else [CrossReference(f"claim-{claim.id}", ["In the text"])])
+    lines: list[Inlines] = [
+        joined([words for words in first if words], " "),
+        [muted(*joined(list(filter(any, about)), " · "))],
+    ]
+    if said and said.bound:
+        lines.insert(1, [nodes.Styled("emphasis", ["Rules out:"]), " ", *said.bound])
+    return Fact(f"Claim {claim_label(claim.id)}", joined([line for line in lines if line], Break()))
+
+
+def _numbers_of(dossier: Dossier, claim: nodes.Claim) -> str:
+    numbers = [number for number in find(claim, nodes.Number) if number.origin == "result"]
+    sources = sorted({source for number in numbers for source in number.sources})
+    if any(dossier.is_withdrawn(number.sources, number.expression) for number in numbers):
+        return "Evidence withdrawn"
+    if next(find(claim, nodes.Fault), None):
+        return "Fails the check"
+    return f"{counted(len(numbers), 'number matches', 'numbers match')} {listed(sources)}" if numbers else ""
