@@ -26,7 +26,13 @@ _OF_SUBSTANCE = ("Outcome", "Title", "Bound", "Tier", "Rung", "Treats", "Authors
 def revise(old: Document | None, new: Document, changes: list[Change], against: int) -> Revised:
     """`changes` are those recorded, for the few that no document shows, such as a result that was opened."""
     unseen = [c for c in changes if old is None or (c.kind == "evidence" and c.anchor not in ("top", ""))]
-    revision = Revised([Reworded("Evidence", swapped(c.before, c.after) or [c.where]) for c in unseen], against=against)
+    revision = Revised(
+        [
+            Reworded("Evidence", redline(*(Line(c.kind, said, "", "") for said in (c.before, c.after))) or [c.where])
+            for c in unseen
+        ],
+        against=against,
+    )
     if old is None:
         return revision
     (text, _, numbers, evidence), (new_text, _, new_numbers, new_evidence) = (account(d, EDITION) for d in (old, new))
