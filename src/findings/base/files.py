@@ -3,7 +3,7 @@
 import hashlib
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -46,8 +46,8 @@ def read_text(path: Path, shown: str) -> str:
     return decode(read_limited(path, shown), shown)
 
 
-def replace(path: Path, data: bytes, *, durable: bool = False) -> None:
-    """Write the whole file or none of it. A durable write also survives a power cut."""
+def replace(path: Path, data: bytes, *, durable: bool = False, last_check: Callable[[], None] = lambda: None) -> None:
+    """Write the whole file or none of it. A durable write also survives a power cut. `last_check` may raise."""
     path.parent.mkdir(parents=True, exist_ok=True)
     temporary = path.with_name(f".{os.urandom(6).hex()}.tmp")
     try:
@@ -58,6 +58,7 @@ def replace(path: Path, data: bytes, *, durable: bool = False) -> None:
             if durable:
                 file.flush()
                 os.fsync(file.fileno())
+        last_check()
         temporary.replace(path)
     except BaseException:
         temporary.unlink(missing_ok=True)

@@ -1,37 +1,30 @@
 """Binding a paper's typed numbers to its results."""
 
-import ast
 import json
-import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from decimal import Decimal
 from pathlib import Path
-from typing import Any
 
 from findings.base.files import read_text, replace
 from findings.base.forms import Form, validate
-from findings.base.problems import MistakeError, Problems, refusal
+from findings.base.problems import MistakeError, Problems
 from findings.base.yaml import Loaded, load
-from findings.checks.rules.no_evidence import require_evidence
 from findings.document.analysis import Analysis
-from findings.evidence.expressions import evaluate
-from findings.evidence.syntax import parse
-from findings.evidence.values import describe, spell
-from findings.manuscript.markdown.writing import declaration, span_around
-from findings.matching.matcher import Match, match
-from findings.record.document import Document
-from findings.workflow.authoring.examining import examine, save
-from findings.workflow.authoring.tracked import save_answers
+from findings.evidence.values import spell
+from findings.matching.matcher import Match
+from findings.workflow.authoring.answering import answering_edit, checked_answer
+from findings.workflow.authoring.proposing import proposals_for
+from findings.workflow.authoring.rejections import without_rejected
 from findings.workspace.folder import Study, Where, Workspace
 
 BINDINGS_FILE = "bindings.yaml"
 SHOWN_CANDIDATES = 5
 _HEADER = """\
 # For each number, set `bind` to the number of the right candidate or to your own expression,
-# to `given window length` for a design constant, or to `from @key` for someone else's number.
-# Leave it empty to skip. Then run `findings bind {number} --apply`.
+# to `given window length` for a design constant, to `from @key` for someone else's number,
+# or to `name` if it is no quantity. Leave it empty to skip.
+# Then run `findings bind {number} --apply`.
 """
 
 
@@ -62,42 +55,8 @@ class Choices(Form):
 
 
 def _proposals(study: Study) -> tuple[Analysis, list[Match]]:
-    examined = examine(study)
-    analysis, evidence = examined.readable(), examined.evidence
-    roots = {name: evidence.readable_part(output) for name, output in evidence.with_values.items()}
-    roots |= {name: locked.plan.parameters | _bars(analysis.document, name) for name, locked in evidence.plans.items()}
-    if not roots:
-        hint = f"Record one with `findings run` or `findings adopt {study.number} NAME FILE`."
-        raise refusal(study.paper, "there is no recorded result to bind to", hint)
-    if tracking := analysis.tracking:
-        known = {mention: said[1:].strip() for mention, said in tracking.placement.answers.items() if said[0] == "="}
-        unbound = [mention for mention in analysis.unbound if mention.passage in tracking.mentions]
-        return analysis, [_signed(found) for found in match(tracking.manuscript, unbound, roots, known)]
-    known = {mention: mark.argument for mention in analysis.mentions for mark in mention.within if mark.kind == "value"}
-    return analysis, match(analysis.paper.manuscript, analysis.unbound, roots, known)
-
-
-def _signed(proposal: Match) -> Match:
-    """The size of a fall is its negative, so that the check fails if a later run makes it a rise."""
-    for candidate in proposal.candidates:
-        tree = parse(candidate.expression)
-        if isinstance(tree, ast.Call) and isinstance(tree.func, ast.Name) and tree.func.id == "abs":
-            is_path = isinstance(tree.args[0], ast.Name | ast.Attribute | ast.Subscript | ast.Call)
-            inner = candidate.expression.removeprefix("abs")
-            if "the file has the other sign" in candidate.reason:
-                candidate.expression = f"-{inner[1:-1] if is_path else inner}"
-    return proposal
-
-
-def _bars(document: Document, plan: str) -> dict[str, Any]:
-    """The fixed bars of a plan's rules, which papers quote as often as results."""
-    bars = {
-        verdict.name: {"label": verdict.label[:39], "bar": Decimal(part.bar)}
-        for verdict in document.verdicts
-        if verdict.plan == plan and len(verdict.comparisons) == 1 and not verdict.earlier
-        if (part := verdict.comparisons[0]).bar and part.bar_sources == [plan]
-    }
-    return {"verdicts": bars}
+    analysis, matches = proposals_for(study)
+    return analysis, without_rejected(study, analysis, matches)
 
 
 def words_around(proposal: Match) -> str:
@@ -142,15 +101,10 @@ def bind(
     picked = [(p.mention, chosen[id(p)]) for p in taken if tracking or p.mention.range.is_editable]
     wrong = [p for p in taken if p.state == "disagrees" and chosen[id(p)] == f"= {p.candidates[0].expression}"]
     bound = [(typed.range.line, typed.printed.text, tail) for typed, tail in picked]
-    if tracking and (picked or (write and tracking.placement.drifted)):
-        save_answers(study, tracking, dict(picked))
-        proposals = [proposal for proposal in proposals if id(proposal) not in chosen]
-    elif picked:
-        declared = [(typed, tail.removeprefix("given ")) for typed, tail in picked if tail.startswith("given ")]
-        revisions = [span_around(typed, tail) for typed, tail in picked if not tail.startswith("given ")]
-        revisions += [declaration(analysis.paper.front, analysis.front.given, declared)] if declared else []
-        save(study, analysis.source, analysis.source.revised(revisions))
-        proposals = _proposals(study)[1]
+    if picked or (write and tracking and tracking.placement.drifted):
+        answering_edit(study, analysis, dict(picked)).write()
+        study.snapshot.forget()
+        proposals = [p for p in proposals if id(p) not in chosen] if tracking else _proposals(study)[1]
     if proposals and not choose:
         replace(file, _as_yaml(study.number, proposals).encode())
     else:
@@ -161,18 +115,10 @@ def bind(
 
 
 def _tail(analysis: Analysis, proposal: Match, answer: str, offered: dict[str, str]) -> str:
-    """What an answer puts after the number, provided that the number then passes."""
-    if re.match(r"(given|from) \S", answer) or (analysis.tracking and answer == "name"):
-        return answer
     if answer.isdigit() and answer not in offered:
         raise MistakeError(f"there is no candidate {answer}", "Give an expression, `given MEANING` or `from SOURCE`.")
-    value = evaluate(expression := offered.get(answer, answer), analysis.roots)
-    require_evidence(value, expression)
-    is_accused = analysis.tracking and proposal.state == "disagrees" and expression == proposal.candidates[0].expression
-    if not is_accused and not proposal.mention.printed.is_true_of(value.data):
-        message = f"the paper says {proposal.mention.printed.text}, but `{expression}` is {describe(value.data)}"
-        raise MistakeError(message, "Choose another source, or mend the number first.", "wrong-number")
-    return f"= {expression}"
+    accused = proposal.candidates[0].expression if proposal.state == "disagrees" else ""
+    return checked_answer(analysis, proposal.mention, offered.get(answer, answer), accused)
 
 
 def _asked(analysis: Analysis, proposals: list[Match], choose: Callable[[Match, str], str | None]) -> dict[int, str]:
