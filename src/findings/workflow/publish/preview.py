@@ -1,5 +1,6 @@
 """The working papers as a site of drafts, with their errors in place."""
 
+from functools import partial
 from typing import Any
 
 from findings.base.problems import Problem, Problems
@@ -22,23 +23,35 @@ def add_drafts(assembly: Assembly, problems: Problems, progress: Progress, made_
 
 
 def _draft(place: Workspace, number: str) -> Part:
-    from findings.archive.catalogue import describe
+    from findings.archive.catalogue import card_of, describe
     from findings.archive.gathering import gather
     from findings.base.stored import to_data
     from findings.record.document import Document
     from findings.render.figures import make_figures
+    from findings.render.page import finding_page
     from findings.workflow.authoring.examining import examine
+    from findings.workflow.filing.edits import has_unfiled_edits
+    from findings.workflow.publish.marking import mark_errors
 
     examined = examine(study := place.study(number))
     document = examined.analysis.document if examined.analysis else Document([f"{study.number} could not be read"])
     dossier = gather(study.timeline, study.number, document, None)
     dossier.problems = [str(problem) for problem in examined.problems.errors]
     figures = make_figures(dossier, examined.fetch, place.theme.fonts)
+    card, standing = describe(document, dossier.study, study.number), "draft"
+    if study.timeline.latest:
+        filed = card_of(place.ledger, dossier.study)
+        dossier.has_unfiled_edits = bool(dossier.problems) or has_unfiled_edits(place, filed)
+        if not dossier.has_unfiled_edits:
+            card, standing = filed, dossier.standing
+    if errors := examined.problems.errors:
+        page = partial(finding_page, dossier, figures, place.settings, place.theme, archived=False)
+        mark_errors(document, examined.analysis, errors, page)
     part = current_part(place, dossier, examined.fetch, figures)
     part.extra = {
         "problems": [to_data(problem) for problem in examined.problems],
         "made_from": examined.made_from,
-        "card": to_data(describe(document, dossier.study, study.number)),
+        "card": [to_data(card), standing],
     }
     return part
 
@@ -48,5 +61,5 @@ def _listings(place: Workspace, cards: list[Any]) -> Part:
     from findings.base.stored import from_data
     from findings.render.listings import Listings
 
-    findings = [(from_data(Card, card, ".findings"), "draft") for card in cards]
+    findings = [(from_data(Card, card, ".findings"), standing) for card, standing in cards]
     return Part(Listings(place.settings, place.theme, findings, draft=True).pages)
