@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from findings.base.problems import FindingsError as FindingsError
     from findings.base.problems import Problem as Problem
     from findings.record.reading import ReadAs as ReadAs
-    from findings.server.preview import serve as serve
+    from findings.server.serving import serve as serve
     from findings.workflow.audit.auditing import audit as audit
     from findings.workflow.authoring.binding import bind as bind
     from findings.workflow.authoring.checking import check as check
@@ -43,7 +43,7 @@ if TYPE_CHECKING:
 _MODULES = {
     "base.problems": "FindingsError Problem",
     "record.reading": "ReadAs",
-    "server.preview": "serve",
+    "server.serving": "serve",
     "workflow.audit.auditing": "audit",
     "workflow.authoring.binding": "bind",
     "workflow.authoring.checking": "check",

@@ -142,6 +142,17 @@ class Snapshot(Subject):
         asked = {f"{__name__}:Snapshot.{question}" for question in ("content", "exists")}
         return list(dict.fromkeys(read[2] for read in reads if read[1] in asked))
 
+    def hashes_in(self, reads: Reads) -> dict[str, str | None]:
+        """The hash of each file as it was read in a recording; None for one that was looked for and is missing."""
+        found: dict[str, str | None] = {}
+        for (_, question, *given), digest in reads.items():
+            if question == f"{__name__}:Snapshot.content":
+                is_read = not _answer(self, question, tuple(given)).error
+                found[given[0]] = digest if is_read else self.hash(given[0])
+            elif question == f"{__name__}:Snapshot.exists" and not self.exists(given[0]):
+                found[given[0]] = None
+        return found
+
     def forget(self) -> None:
         """Read everything afresh from now on, as is needed after a write."""
         for subject in self.subjects.values():

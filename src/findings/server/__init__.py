@@ -1,1 +1,1 @@
-"""The preview on loopback."""
+"""The preview and the review page, on loopback."""
