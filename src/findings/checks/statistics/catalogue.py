@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
 from findings.base.problems import Problem
-from findings.checks.evaluation import Evaluated
 from findings.checks.statistics.reports import Reported
 from findings.checks.statistics.rules import (
     false_significance,
@@ -15,10 +15,13 @@ from findings.checks.statistics.rules import (
 )
 from findings.manuscript.model import Manuscript, Passage, grids_in
 
+if TYPE_CHECKING:
+    from findings.checks.evaluation import Evaluated
+
 OF_STATISTICS = [p_against_statistic.check, outside_interval.check, false_significance.check, wrong_percentage.check]
 
 
-# Most passages have none of these, and a paper without any need not load the readers.
+# A paper with none of these, and no table, need not load the readers.
 _MAY_REPORT = re.compile(r"[=<>≤≥⩽⩾%]|\\[lg]|\d\W{0,4}[(\[]|cent|CI|range|IQR")
 
 
@@ -53,7 +56,7 @@ def examine_statistics(manuscript: Manuscript, front: Iterable[Passage] = ()) ->
     return Examined(sum(report.is_sure for report in reports.all), found)
 
 
-def contradictions_in_study(manuscript: Manuscript, evaluated: list[Evaluated]) -> Iterator[Problem]:
+def contradictions_in_study(manuscript: Manuscript, evaluated: "list[Evaluated]") -> Iterator[Problem]:
     """A number that is known to be wrong explains a contradiction, and another's mistake may be quoted."""
     typed = {each.passage: each for each in evaluated if each.row is None}
     for found in examine_statistics(manuscript, typed).contradictions:

@@ -65,7 +65,7 @@ def says_two_sided(words: str) -> bool:
 
 
 def levels_of_sentence(words: str) -> set[Decimal]:
-    return _levels(words, _ALPHA, *_DECLARED, *_IN_PASSING)
+    return _levels(words, _ALPHA, *_DECLARED, *_IN_PASSING) if _MAY_STATE_LEVEL.search(words) else set()
 
 
 def levels_of_paper(words: str) -> set[Decimal]:

@@ -54,14 +54,14 @@ class AuditedNumber:
 @dataclass
 class AuditReport:
     manuscript: str
-    results: dict[str, str]
+    results: dict[str, str] = field(default_factory=dict)
     """What each name in an expression stands for."""
-    numbers: list[AuditedNumber]
-    notes: list[Problem]
+    numbers: list[AuditedNumber] = field(default_factory=list)
+    notes: list[Problem] = field(default_factory=list)
     """Parts of the manuscript that could not be read, misplaced marks of the best, and doubtful statistics."""
-    files_read: int
-    unreadable: list[Problem]
-    other_kinds: list[str]
+    files_read: int = 0
+    unreadable: list[Problem] = field(default_factory=list)
+    other_kinds: list[str] = field(default_factory=list)
     """Figures, logs and whatever else holds no values."""
     statistics_read: int = 0
     """How many tests, intervals, percentages and claims of significance were held to their own numbers."""

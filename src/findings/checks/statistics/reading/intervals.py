@@ -45,7 +45,6 @@ _SPREAD = re.compile(
 )
 _IS_MEDIAN = re.compile(r"(?i)\b(?:median|Mdn)\b[^\d;()]{0,40}\Z")
 _BARE = re.compile(rf"(?=[-−–+.\d]){_NO_ESTIMATE}{ESTIMATE}\*{{0,3}} ?_?[(\[] ?{ENDS} ?[)\]]")
-_MAY_BE_BARE = re.compile(r"[\d%*] ?_?[(\[] ?[-−–+]?\d*\.")
 _IS_INTERVAL = re.compile(rf"\b{LABEL}")
 _NOT_ALONE = re.compile(
     r"(?:[<>≤≥±]|\b(?:vs\.?|versus|compared (?:with|to)|Table|Fig\.|Figure|BF_?\d* ?=)|\d%? (?:to|and|of)) ?\Z"
@@ -59,10 +58,8 @@ _OTHER_NUMBER = re.compile(
 
 
 def estimates_in(seen: Seen) -> Iterator[Estimate]:
-    labelled = [*_LABELLED.finditer(seen.text)] if _IS_INTERVAL.search(seen.text) else []
-    labelled += _SPREAD.finditer(seen.text) if "IQR" in seen.text or "range" in seen.text else ()
-    bare = [*_BARE.finditer(seen.text)] if _MAY_BE_BARE.search(seen.text) else []
-    bare = [found for found in bare if "." in found["low"] and "." in found["high"]]
+    labelled = [*_LABELLED.finditer(seen.text), *_SPREAD.finditer(seen.text)]
+    bare = [found for found in _BARE.finditer(seen.text) if "." in found["low"] and "." in found["high"]]
     unclaimed = list(seen.text) if labelled or bare else []
     for found in labelled + bare:
         unclaimed[found.start("value") : found.end()] = " " * (found.end() - found.start("value"))

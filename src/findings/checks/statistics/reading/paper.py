@@ -1,22 +1,23 @@
 """All the statistics that a paper reports."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from importlib import import_module
 
-from findings.checks.statistics.reading.intervals import estimates_in
-from findings.checks.statistics.reading.judgements import judgements_in
 from findings.checks.statistics.reading.seen import Seen
-from findings.checks.statistics.reading.shares import shares_in
-from findings.checks.statistics.reading.statistic import tests_in
 from findings.checks.statistics.reading.table import Table
-from findings.checks.statistics.reading.tabled_intervals import estimates_in_table
-from findings.checks.statistics.reading.tabled_shares import shares_in_table
-from findings.checks.statistics.reading.tabled_tests import tests_in_table
 from findings.checks.statistics.reports import Estimate, Judgement, Report, Reports, Share, Test
 from findings.manuscript.model import Grid, Passage
 from findings.manuscript.text import Range
 
-_DIGIT = re.compile(r"\d")
+# A reader's patterns take longer to compile than to run, so it is loaded only for words that may hold its kind.
+_OF_PASSAGES = {
+    "statistic.tests_in": re.compile(r"\b(?:[pP][-\w'’ ]{0,8}[=<>≤≥]|[nN]\.? ?[sS]\b)"),
+    "intervals.estimates_in": re.compile(r"C\.?r?I|HP?D|UI|[iI]nterval|IQR|range|[\d%*] ?_?[(\[] ?[-−–+]?\d*\."),
+    "shares.shares_in": re.compile(r"\A(?=.*(?:%|cent)).*(?:/ ?|of (?:the |all )?)\d"),
+    "judgements.judgements_in": re.compile(r"\A(?=.*[=<>≤≥]).*[sS]ignificant"),
+}
+_OF_TABLES = ("tabled_tests.tests_in_table", "tabled_intervals.estimates_in_table", "tabled_shares.shares_in_table")
 
 
 def reports_in(passages: list[Passage], grids: list[Grid]) -> Reports:
@@ -45,14 +46,20 @@ def _reports(seen: dict[Passage, Seen], grids: list[Grid]) -> Iterator[Report]:
         after = following.get(next(reversed(cells))) if cells else None
         table = Table(grid, seen, after.text if after else "")
         around |= dict.fromkeys(cells, table.words)
-        for report in (*tests_in_table(table), *estimates_in_table(table), *shares_in_table(table)):
+        for report in (report for name in _OF_TABLES for report in _reader(name)(table)):
             in_columns.add((type(report), report.numbers[0].range))
             yield report
     for passage, each in seen.items():
-        for read in (tests_in, estimates_in, shares_in, judgements_in) if _DIGIT.search(each.text) else ():
+        for read in (_reader(name) for name, sign in _OF_PASSAGES.items() if sign.search(each.text)):
             for report in read(each):
                 if passage not in around:
                     yield report
                 elif (type(report), report.numbers[0].range) not in in_columns:
                     report.context += f". {' '.join(passage.headings)}. {around[passage]}"
                     yield report
+
+
+def _reader(name: str) -> Callable[..., Iterator[Report]]:
+    module, _, function = name.partition(".")
+    read: Callable[..., Iterator[Report]] = getattr(import_module(f"{__package__}.{module}"), function)
+    return read

@@ -35,10 +35,7 @@ _CHANGE = re.compile(r"(?:\bto|→|\bvs\.?|\bversus) \Z")
 
 
 def shares_in(seen: Seen) -> Iterator[Share]:
-    if "%" not in seen.text and "cent" not in seen.text:
-        return
-    found = [match for form in _FORMS for match in form.finditer(seen.text)]
-    for match in found:
+    for match in (match for form in _FORMS for match in form.finditer(seen.text)):
         before = seen.before(match.start())[-20:]
         if not _OTHERWISE.search(before) and (share := share_of(seen, match, seen, match)):
             share.context = seen.sentence(match.start())
