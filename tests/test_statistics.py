@@ -119,6 +119,10 @@ There was a significant effect of age (F(1, 210) = {{4.10, p = .044|1.10, p = .3
 Significance was set at p < .05. The gain was significant (p = {{.050|.054}}).
 A p < 0.01 was considered significant. The gain was significant (p = {{.003|.03}}).
 We used α = .10 for all tests. The gain was significant (p = {{.08|.12}}).
+There was a significant difference between men and women (p = {{.03|.40}}).
+It was significantly higher in A (M = 3.2, SD = 1.1) than in B (M = 3.0, SD = 1.0), p = {{.03|.40}}.
+Mortality was significantly lower (12% vs 14%, p = {{.03|.40}}).
+The effect reached significance (p = {{.03|.40}}).
 It was significant at the 1% level (p = {{.003|.03}}).
 """
 SHARES = r"""
@@ -132,6 +136,8 @@ Some were cured (12/40, {{30|35}}%).
 Some were cured ({{30|35}}%; 12/40).
 It cured 1,200/4,000 = {{30|35}}%.
 It cured 1 200 of 4 000 ({{30|35}}%).
+Of 40 patients, 12 ({{30|35}}%) were cured.
+It cured 4/5 patients ({{80|60}}%).
 It cured 1/8 ({{12|11}}%) and 1/8 (13%).
 It cured 12/40 ({{30|35}}%; 95% CI 18 to 45).
 """
@@ -211,6 +217,104 @@ Men/women: 12/28 (30%).
 On 3/12/2020 (35%) it peaked.
 It cured 12 of 40 in the top decile (10%).
 It cured 3 and 9 of 40 (30%).
+There was a significant main effect of age, F(1, 40) = 9.0, p = .005, qualified by a weak interaction, F(1, 40) = 3.0, p = .091.
+The only significant predictor was age; sex had p = .40.
+A significant proportion of patients dropped out in both arms (p = .40).
+Both groups improved significantly to a similar degree (p = .40).
+Both groups improved significantly over time (group × time p = .40).
+Both groups improved significantly (between-group p = .40).
+The significant effect of age weakened on adjustment (p = .40).
+Significant differences were not found (p = .40).
+Significant differences could not be shown (p = .40).
+The test for significant differences gave p = .40.
+We tested for significant differences between arms (p = .40).
+It is unlikely to be significant (p = .40).
+It was far from significant (p = .40).
+The effect ceased to be significant (p = .40).
+The sample was too small to show a significant effect (p = .40).
+The study was underpowered to detect a significant effect (p = .40).
+Groups did not differ in age, sex, and significant comorbidity (p = .40).
+No effect of age, sex, and income was significant (ps > .40).
+No differences were found: significant effects (p > .05) were absent.
+There were no significant differences in age (p = .4), sex (p = .5) or significant illness (p = .6).
+Support from significant others predicted recovery (p = .40).
+Means sharing a letter are significantly alike (p > .05).
+Values with the same letter are not significantly different (P > 0.05).
+The effect was un-significant (p = .40).
+Significant predictors are in bold (p > .05 otherwise).
+Statistically significant heterogeneity was ruled out (p = .40).
+Mortality was significantly lower (HR 0.5; P for interaction = 0.40).
+Mortality was significantly lower (HR 0.5, I² = 0%, p = 0.40).
+Pooled mortality was significantly lower (Q = 3.2, df = 5, p = 0.67).
+It was only significant at a lenient threshold (p = .15).
+The model fit significantly well, χ²(5) = 3.2, p = .67.
+It was not, however, significant (p = .40).
+This was not found to be significant, t(28) = 1.20, p = .24.
+Mean age was 54 (range 18–90) years.
+The OR was 1.5 per 10 years (95% CI 1.2–1.9).
+Incidence was 15 per 1,000 (95% CI 12–19).
+Incidence was 15 per 100 000 person-years (95% CI 12–19).
+Incidence was 15 cases/1000 (95% CI 12–19).
+Risk rose 1.5-fold at week 12 (95% CI 1.2–1.9).
+Risk was higher at week 12 (95% CI 1.2–1.9).
+Risk was doubled in 2019 (95% CI 1.2–2.9).
+It was higher for GPT 4 (95% CI 1.2–1.9).
+It was higher after 12 weeks (95% CI 1.2–1.9).
+It was higher among 120 patients (95% CI 1.2–1.9).
+It improved Llama 3.1 (95% CI 1.2–1.9).
+It cured 12/40 (95% CI 18–45%).
+Accuracy was 85% (95% CI ±2%).
+It cost $1.2 million (95% CI $900,000–$1,500,000).
+It cost 1.2 million (95% CI 900,000–1,500,000).
+It cost 950,000 (95% CI 0.8–1.2 million).
+The rate was 3.2 × 10⁻⁴ (95% CI 2.1–4.5 × 10⁻⁴).
+The rate was 3.2 (95% CI 2.1–4.5) × 10⁻⁴.
+The rate was 3.2 × 10⁻⁴ (95% CI 2.1–4.5).
+OR 1,52 (95% CI 1,21–1,93).
+OR 1,52 (95% CI 1,21; 1,93).
+It was 12 (95% CI 10,14).
+It was 120 (95% CI 100,140).
+The NNT was 50 (95% CI −100 to 20).
+Survival was 14.2 months (95% CI 11.0–NR).
+Glucose was 180 mg/dL (range 70–110).
+Her sodium was 120 (range 135–145).
+The effect was – 0.3 (95% CI – 0.5 to – 0.1).
+The effect was − 0.3 (95% CI −0.5 to −0.1).
+β = − 0.3, 95% CI [−0.5, −0.1].
+Change–0.3 (95% CI –0.5 to –0.1).
+M = 3.2, SD = 1.1, 95% CI [2.9, 3.5].
+r(48) = .30, 95% CI [.02, .53], p = .034.
+The 0.95 CI [1.2, 3.4] excluded zero.
+At the 95% level (CI 1.2–3.4) it held.
+α = 0.05, CI 1.2 to 3.4.
+Blood pressure was 120/140 (5%) higher.
+Dose 5/10 mg (20%) was commonest.
+Grade 3/4 (12%) events were rare.
+Grade 3/4 events (12%) were rare.
+Stage 1/2 (40%) and stage 3/4 (60%).
+BRCA1/2 (12%) and PD-1/2 (3%).
+ECOG 0/1 (85%) was typical.
+In 2019/2020 (12%) it fell.
+The commonest were neutropenia grade 3/4 (12%), and types 16/18 (70%).
+Phase 2 of 3 trials (12%) failed.
+On day 3 of 5 (12%) it fell.
+A score of 3 out of 5 (12%) was commonest.
+Layer 12 of 32 (85.2%) was best.
+Accuracy reached 85.2% (3/5 seeds).
+It reached 97.9% (2 of 3 runs).
+The 80/20 split gave 91% (4/5 folds).
+t(28) = 2.20, p = .036/.072.
+t(28) = 2.20, p = 3.6%.
+F(1, 28) = 4.84 (p = .036) and F(2, 28) = 1.1 (ns).
+The critical value is t(28) = 2.048, p < .05.
+The critical value is z = 1.96, p < .05.
+Clusters were thresholded at Z > 2.3, p < .05, and z = 3.1, p = .001 uncorrected.
+Maps used Z = 2.3, p = 0.05.
+We set r(1) = 0.5, p = 0.2.
+With H(0) = 1, p = 0.5 and Q(1) = 2, p = 0.5.
+Let F(1,2) = 3, p = 5.
+With z = 0.5, p = 2 we get the norm.
+Let x2 = 3, p = 0.5.
 """
 
 
@@ -231,6 +335,7 @@ def test_what_may_be_right_is_left_alone(folder, text):
         ("t(28) = 2.20, p = .018.", f"{P}?"),
         ("t(28) = 2.20, p = .018, two-tailed.", P),
         ("t(28) = 1.20, d = 0.40, 95% CI [1.2, 3.3].", f"{OUTSIDE}?"),
+        ("B = 0.41, SE = 0.1, 95% CI [1.24, 1.83].", f"{OUTSIDE}?"),
         ("The bootstrap gave 0.51 (95% CI 0.52 to 0.60).", f"{OUTSIDE}?"),
         ("It was significant (p = .07).", f"{CLAIM}?"),
         ("It was significantly worse (p = 1.000).", f"{CLAIM}?"),

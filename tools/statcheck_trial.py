@@ -4,11 +4,11 @@ Needs Rscript with statcheck (Debian: r-cran-statcheck) and SciPy. Exits 1 if th
 docs/statistics.md does not explain.
 """
 
+import os
 import random
 import subprocess
 import sys
 import tempfile
-import time
 from collections import Counter
 from dataclasses import dataclass
 from math import sqrt
@@ -24,13 +24,7 @@ texts <- readLines(commandArgs(TRUE)[1], encoding = "UTF-8")
 texts <- texts[texts != ""]
 names(texts) <- seq_along(texts)
 took <- system.time(invisible(capture.output(found <- statcheck(texts, messages = FALSE))))
-cat(took[["elapsed"]], paste(found$source, found$error), sep = "\n")
-"""
-_AUDIT = """
-import sys, time, findings.workflow.audit.auditing as auditing
-start = time.perf_counter()
-auditing.audit(sys.argv[1])
-print(time.perf_counter() - start)
+cat(took[["user.self"]] + took[["sys.self"]], paste(found$source, found$error), sep = "\n")
 """
 UNEXPLAINED = "unexplained"
 
@@ -98,7 +92,7 @@ def _one(chance: random.Random) -> Generated:
         said = "p = " + f"{min(p, 0.99):.{chance.choice([2, 3, 3])}f}"[1:]
     relation = chance.choice("=" * 18 + "<>") if symbol != "r" else "="
     sign = "-" * (symbol in "trz" and relation == "=" and chance.random() < 0.3)
-    bound = max(0.01, size + {"<": 0.3, ">": -0.3, "=": 0}[relation] * chance.random())
+    bound = size * (1 + {"<": 0.2, ">": -0.2, "=": 0}[relation] * chance.random())
     rounded = tuple(round(each, 1) for each in freedom)
     return Generated(symbol, rounded, relation, f"{sign}{bound:.2f}", said, not fault and p < 0.99)
 
@@ -109,10 +103,11 @@ def _write(folder: Path, reports: list[Generated]) -> Path:
 
 
 def _run(*command: str | Path) -> tuple[list[str], float]:
-    start = time.perf_counter()
+    """What it printed, and its seconds of processor time."""
+    start = sum(os.times()[2:4])
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     assert done.stdout, done.stderr
-    return done.stdout.splitlines(), time.perf_counter() - start
+    return done.stdout.splitlines(), sum(os.times()[2:4]) - start
 
 
 def _statcheck(paper: Path) -> tuple[list[str], float]:
@@ -157,13 +152,12 @@ def _class_of(report: Generated, mine: str, theirs: str | None) -> str:
 
 
 def timings(folder: Path, reports: list[Generated], repeats: int = 5) -> dict[str, float]:
-    """The least seconds of each, run in turn."""
+    """The least processor time of each, run in turn."""
     paper, taken = _write(folder, reports), dict[str, list[float]]()
     for _ in range(repeats):
         lines, whole = _statcheck(paper)
         seconds = {"statcheck, the call": float(lines[0]), "statcheck, the process": whole}
-        seconds["findings, the call"] = float(_run(sys.executable, "-c", _AUDIT, paper)[0][0])
-        seconds["findings, the process"] = _run(sys.executable, "-m", "findings", "audit", paper)[1]
+        seconds["findings audit, the process"] = _run(sys.executable, "-m", "findings", "audit", paper)[1]
         for name, each in seconds.items():
             taken.setdefault(name, []).append(each)
     return {name: min(each) for name, each in taken.items()}

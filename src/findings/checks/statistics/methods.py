@@ -14,7 +14,7 @@ _RAISING = (
 _OTHER_METHOD = (
     r"\bcorrect(?:ed|ions?)\b|\bpermut|randomi[sz]ation.(?:test|inference)|bootstrap|Monte.Carlo|simulated p|\bexact\b"
     r"|Spearman|Kendall|Mantel test|\bPERMANOVA|pseudo.?F|Dickey|\bADF\b|unit.root|Ljung|Lo.Mendell"
-    r"|\bTOST\b|equivalence|non.?inferiority|sphericity|\bGG\b|\bHSD\b|ε|cluster.level|\badjusted(?=[),;.])"
+    r"|\bTOST\b|equivalence|non.?inferiority|sphericity|\bGG\b|\bHSD\b|ε|cluster.level|threshold\)|\badjusted(?=[),;.])"
 )
 _ONE_SIDED = r"(?i)\b(?:one|1|single|left|right|upper|lower)[- ‐–]?(?:tail|sided)|\bdirectional (?:test|hypothes)"
 _TWO_SIDED = r"(?i)\b(?:two|2)[- ‐–]?(?:tail|sided)"

@@ -80,8 +80,8 @@ class Estimate(Report):
     """The sentence's other numbers that the interval might be of."""
     may_lack_sign: bool = False
     """Words may give its direction, as in "fell by"."""
-    may_be_standardised: bool = False
-    """It is a test's effect size, after which some give the interval of the raw difference."""
+    may_be_of: str = ""
+    """What else the interval that follows such an estimate is often of."""
 
 
 @dataclass(eq=False)

@@ -24,7 +24,7 @@ _ASIDE = rf"(?:[,;] | ?\()(?:SEM?|SD|[ptzZ]|P|t ?\([\d.]+\)) ?[=:<>]? ?{NUMBER}\
 _NO_ESTIMATE = "".join(
     rf"(?<!{name}{sign})"
     for name in (
-        r"\b[pPqnNkzZtFQWU]",
+        r"\b[pPqnNkzZtFQWUα]",
         r"\bS[ED]",
         r"\bSEM",
         r"\bdf",
@@ -37,7 +37,7 @@ _NO_ESTIMATE = "".join(
 )
 _LABELLED = re.compile(
     rf"(?=[-−–+.\d]){_NO_ESTIMATE}{ESTIMATE}(?: ?± ?{UNSIGNED})?{_UNIT}(?P<asides>(?:{_ASIDE}){{0,4}})"
-    rf"(?:[,;] ?| ?[(\[]| with an? | ){LABEL}(?:[ ,:=]| of | from ){{0,4}}[(\[]? ?{ENDS}(?!,\d)"
+    rf"(?:[,;] ?| ?[(\[]| with an? | (?=\d)){LABEL}(?:[ ,:=]| of | from ){{0,4}}[(\[]? ?{ENDS}(?!,\d)"
 )
 _SPREAD = re.compile(
     rf"(?=[-−–+.\d]){_NO_ESTIMATE}{ESTIMATE}{_UNIT}(?:[,;] | ?[(\[])"
@@ -50,6 +50,13 @@ _NOT_ALONE = re.compile(
     r"(?:[<>≤≥±]|\b(?:vs\.?|versus|compared (?:with|to)|Table|Fig\.|Figure|BF_?\d* ?=)|\d%? (?:to|and|of)) ?\Z"
 )
 _POINTS = re.compile(r" ?[)\]]? ?(?:pp\b|percentage points)")
+_INTRODUCES = re.compile(
+    r"(?:\A|[=:(\[;]|\b(?:was|were|is|are|by|a?[OHR]R,?)"
+    r"|(?i:\b(?:ratio|mean|median|average|difference|estimate|rate|score|cost)(?:,| of)?)) ?[$€£]?\Z"
+)
+_NAME = re.compile(r"\w (?:[A-Z][a-z]+|GPT|version|v\.?) \Z")
+_SCALED = re.compile(r"(?:thousand|[mb]illion)\b|\d[kKMB]\b")
+_IS_LOGARITHM = re.compile(r"(?:\b[bB]|β) ?= ?\Z")
 _IS_NAMED = re.compile(r"[=:] ?\Z")
 _SIZE_OF_A_TEST = re.compile(r"\b[tF] ?[(\[_=].*(?:\b[dg]_?z?|[ηω]\S{0,4}) ?= ?\Z")
 _OTHER_NUMBER = re.compile(
@@ -69,17 +76,32 @@ def estimates_in(seen: Seen) -> Iterator[Estimate]:
         is_named = bool(_IS_NAMED.search(before[-3:]))
         if _NOT_ALONE.search(before[-20:]) or _is_of_a_difference(found, is_named):
             continue
-        if not (estimate := estimate_of(seen, found)):
+        if not _is_a_result(found["value"], before[-40:]) or not (estimate := estimate_of(seen, found)):
             continue
         estimate.context = before + seen.after(at)
         estimate.may_lack_sign = not estimate.value.printed.sign and not is_named
-        estimate.may_be_standardised = bool(_SIZE_OF_A_TEST.search(before[-100:]))
+        if _SIZE_OF_A_TEST.search(before[-100:]):
+            estimate.may_be_of = "the raw difference"
+        elif _IS_LOGARITHM.search(before[-6:]) and _fits_as_logarithm(estimate):
+            estimate.may_be_of = "the odds ratio"
         estimate.others = _numbers("".join(unclaimed[at - len(before) : at]))
         if found.re is _BARE:
             estimate.is_sure, estimate.column = bool(_IS_INTERVAL.search(before)), "bare"
         elif found.re is _SPREAD:
             estimate.is_sure, estimate.column = bool(_IS_MEDIAN.search(before[-60:])), "spread"
         yield estimate
+
+
+def _is_a_result(value: str, before: str) -> bool:
+    """Not the 12 of "at week 12" or of "among 12 patients", nor a version."""
+    if "%" in value or _INTRODUCES.search(before):
+        return True
+    return "." in value and not _NAME.search(before)
+
+
+def _fits_as_logarithm(estimate: Estimate) -> bool:
+    low, high = estimate.low.size, estimate.high.size
+    return 0 < low < high and low.ln() <= estimate.value.size <= high.ln()
 
 
 def _is_of_a_difference(found: re.Match[str], is_named: bool) -> bool:
@@ -90,7 +112,12 @@ def _is_of_a_difference(found: re.Match[str], is_named: bool) -> bool:
 
 def estimate_of(seen: Seen, found: re.Match[str]) -> Estimate | None:
     value, low, high = (seen.reported(found, group) for group in ("value", "low", "high"))
-    return Estimate(value, low, high) if value and low and high else None
+    if not (value and low and high) or _SCALED.search(seen.text, found.start(), found.end() + len(" thousand")):
+        return None
+    # A power of ten that only some have is meant for all three.
+    return (
+        Estimate(value, low, high) if len({"10" in each.printed.exponent for each in (value, low, high)}) == 1 else None
+    )
 
 
 def _numbers(words: str) -> list[Decimal]:

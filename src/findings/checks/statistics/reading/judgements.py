@@ -1,4 +1,7 @@
-"""Results that are called significant or not, each with the p value that is given for it."""
+"""Results that are called significant or not, each with the p value that is given for it.
+
+The word has many other uses, so only the usual ways of reporting a result are read, and only in a plain sentence.
+"""
 
 import re
 from collections.abc import Iterator
@@ -7,51 +10,66 @@ from findings.checks.statistics.reading.seen import Seen
 from findings.checks.statistics.reading.statistic import P_VALUE
 from findings.checks.statistics.reports import Judgement
 
-_WORD = re.compile(r"(?i)\b(?P<opposite>non-? ?|in)?significant(?:ly)?\b")
-_P = re.compile(P_VALUE)
-_DENIED = re.compile(r"(?i)(?:\bnot|\bno|n['’]t)(?: differ)?(?: statistically)? \Z")
+_HOW = r"(?:(?:also|again|all|both|still|statistically|highly|very|strongly|indeed) ){0,3}"
+_IS = r"(?:was|were|is|are|remain(?:s|ed)?|proved|(?:found|shown) to be)"
+_SHOWS = r"(?:was|were|is|are|found|observed|showed|shows?|reveal(?:s|ed)?|yielded|indicated|had|produced|led to)"
+_FINDING = (
+    r"(?:effect|difference|interaction|association|correlation|relationship|increase|decrease|reduction|improvement"
+    r"|change|decline|gain|benefit|predictor)s?\b"
+)
+_CLAIM = re.compile(
+    rf"(?i)\b(?:{_IS}(?P<not> not|n['’]t)? {_HOW}(?P<non>non-? ?|in)?significant\b(?= ?[(\[,:]| (?:in|for|at|between) )"
+    rf"|(?:{_SHOWS} {_HOW}(?:an? |(?P<no>no ))?|(?<!\w )an? ){_HOW}significant (?:[\w-]+ ){{0,2}}?{_FINDING}"
+    rf"|(?P<not_so>not (?:differ )?)?{_HOW}(?<!-)significantly\b(?! (?:alike|well))"
+    rf"|(?P<not_reach>not )?reach(?:ed)? (?:statistical )?significance\b)"
+)
+_DENIALS = ("not", "non", "no", "not_so", "not_reach")
 _UNSURE = re.compile(
     r"(?i)\b(?:no|not|non|none|neither|nor|never|nothing|without|cannot|lack\w*|absen\w+|fail\w*|unable|hardly|barely"
-    r"|marginal\w*|borderline|near(?:ly)?|almost|approach\w*|trend\w*|tenden\w+|weakly|close|short|quasi|potentially"
-    r"|whether|if|would|could|might|may|should|expect\w*|predicted that|hypothesi[sz]\w+|despite|although|though"
-    r"|consider\w*|deem\w*|regard\w*|defin\w+|threshold|criteri\w+|retain\w*|remov\w+|exclud\w+|previous\w*|initially"
-    r"|(?:clinical|practical|biological|economical|theoretical|substantive)ly|less|least|most|more|few)\b|n['’]t\b"
+    r"|marginal\w*|borderline|near(?:ly)?|almost|approach(?:ed|ing)|trend\w*|tend\w+|weakly|close to|potentially"
+    r"|whether|if|would|could|might|may|should|expect\w*|predicted that|hypothesi[sz]\w+|despite|unlikely|too"
+    r"|underpowered|threshold|criteri\w+|retain\w*|remov\w+|exclud\w+|ruled|previous\w*|initially|otherwise"
+    r"|(?:clinical|practical|biological|economical|theoretical|substantive)ly|both (?:groups|arms)|few)\b|n['’]t\b"
 )
 _TURNS = re.compile(
-    r"(?i)\b(?:but|while|whereas|except\w*|however|yet|unlike|only|until|before|after|when|once|unless|rather|versus|vs"
-    r"|other|similar\w*|same|comparable|unchanged|equal\w*|equivalent|regardless|irrespective|independent(?:ly)? of"
-    r"|disappear\w*|vanish\w*|attenuat\w+|lost|became|interaction p|heterogeneity|normality|Shapiro|Levene|Egger)\b"
+    r"(?i)\b(?:but|while|whereas|except\w*|however|yet|unlike|until|before|when|once|unless|rather|a?l?though"
+    r"|similar\w*|same|comparable|unchanged|equal\w*|equivalent|regardless|irrespective|independent(?:ly)? of"
+    r"|disappear\w*|vanish\w*|attenuat\w+|weaken\w+|lost|became|heterogeneity|normality|significan\w+)\b"
 )
-_CLAUSE = re.compile(r"(?i)[;:] |, (?:but|while|whereas|and) ")
-_STATISTICS = re.compile(r"(?:[(\[]|[,;:] (?=\S{1,12} ?[(\[=<>]|\Z))")
-_WORDS = re.compile(r"[a-z]{3,} [a-z]{2,}")
+_CLAUSE = re.compile(r"(?i); |\b(?:but|while|whereas) ")
+_BRACKETED = re.compile(r" ?[(\[][^()\[\]]*[)\]]")
+_PAIR = re.compile(r"\bbetween (?:[\w-]+ ){1,4}and |\bwas (?:found|observed|seen)\b")
+_NUMBERS_START = re.compile(r"[(\[]|[,;:] (?=\S{1,12} ?[=<>]|\Z)")
 _NEW_SUBJECT = re.compile(r"(?i)[,;:—]|\b(?:and|or|which|that|was|were|is|are|with an?)\b")
-_FARTHEST = 160
+# Words or symbols by which the p is that of another test.
+_OTHER_TEST = re.compile(r"(?i:[a-z]{3,} [a-z]{2,})|(?<![,;(\[:])(?<!\ball)(?<!\bboth)(?<!sted) \Z|\b(?:Q|[Iτ]\^?[2²])")
+_P = re.compile(P_VALUE)
+_FARTHEST = 200
 
 
 def judgements_in(seen: Seen) -> Iterator[Judgement]:
-    for word in _WORD.finditer(seen.text):
-        after = seen.after(word.end() - 1)[1:]
-        found = _P.search(seen.text, word.end(), word.end() + len(after))
-        if not found or len(between := seen.text[word.end() : found.start()]) > _FARTHEST:
+    for claim in _CLAIM.finditer(seen.text):
+        end = claim.end() - 1 + len(seen.after(claim.end() - 1))
+        found = _P.search(seen.text, claim.end(), end)
+        if not found or not _leads_to_its_p(seen.text[claim.end() : found.start()]):
             continue
-        clause = _CLAUSE.split(seen.before(word.start()))[-1]
-        denial = _DENIED.search(clause)
-        if (denial and word["opposite"]) or _UNSURE.search(clause[: denial.start() if denial else None] + between):
+        denials = sum(bool(claim[name]) for name in _DENIALS)
+        rest = re.split(r"[)\]]", seen.text[found.end() : end])[0]
+        if denials > 1 or _UNSURE.search(_CLAUSE.split(seen.before(claim.start()))[-1] + f" {rest}"):
             continue
-        opens = _STATISTICS.search(between)
-        subject, statistics = (between[: opens.start()], between[opens.start() :]) if opens else (between, "")
-        is_closed = statistics.count(")") + statistics.count("]") >= statistics.count("(") + statistics.count("[")
-        if _TURNS.search(between) or _WORD.search(between) or _NEW_SUBJECT.search(subject) or _WORDS.search(statistics):
-            continue
-        rest = re.split(r"[)\]]", seen.text[found.end() : word.end() + len(after)])[0]
-        if (statistics.startswith(("(", "[")) and is_closed) or (_P.search(rest) and _is_list(rest)):
-            continue
-        if (p := seen.reported(found, "p", found["p_relation"])) and 0 <= p.size <= 1:
-            is_sure = not _UNSURE.search(rest) and not _TURNS.search(rest)
-            yield Judgement(not (denial or word["opposite"]), p, context=seen.sentence(word.start()), is_sure=is_sure)
+        # Of several p values for the same words, some may be for the exceptions.
+        is_one_of_several = _P.search(rest) and not _TURNS.search(rest)
+        if not is_one_of_several and (p := seen.reported(found, "p", found["p_relation"])) and 0 <= p.size <= 1:
+            yield Judgement(not denials, p, context=seen.sentence(claim.start()))
 
 
-def _is_list(rest: str) -> bool:
-    """Whether more p values follow for the same words, and not for a clause of their own."""
-    return not _TURNS.search(rest) and not _WORD.search(rest)
+def _leads_to_its_p(between: str) -> bool:
+    if len(between) > _FARTHEST or _UNSURE.search(between) or _TURNS.search(between):
+        return False
+    between = _BRACKETED.sub("", between)
+    start = opens.start() if (opens := _NUMBERS_START.search(between)) else len(between)
+    return (
+        bool(opens)
+        and not _NEW_SUBJECT.search(_PAIR.sub("", between[:start]))
+        and not _OTHER_TEST.search(between[start:])
+    )

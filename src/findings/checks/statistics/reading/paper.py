@@ -14,8 +14,8 @@ from findings.manuscript.text import Range
 _OF_PASSAGES = {
     "statistic.tests_in": re.compile(r"\b(?:[pP][-\w'’ ]{0,8}[=<>≤≥]|[nN]\.? ?[sS]\b)"),
     "intervals.estimates_in": re.compile(r"C\.?r?I|HP?D|UI|[iI]nterval|IQR|range|[\d%*] ?_?[(\[] ?[-−–+]?\d*\."),
-    "shares.shares_in": re.compile(r"\A(?=.*(?:%|cent)).*(?:/ ?|of (?:the |all )?)\d"),
-    "judgements.judgements_in": re.compile(r"\A(?=.*[=<>≤≥]).*[sS]ignificant"),
+    "shares.shares_in": re.compile(r"\A(?=.*(?:%|cent)).*(?:/ ?|[oO]f (?:the |these |all )?)\d"),
+    "judgements.judgements_in": re.compile(r"\A(?=.*[=<>≤≥]).*[sS]ignifican"),
 }
 _OF_TABLES = ("tabled_tests.tests_in_table", "tabled_intervals.estimates_in_table", "tabled_shares.shares_in_table")
 

@@ -23,6 +23,7 @@ _FORMS = [
         rf"[(\[](?:[nN] ?= ?)?{PART}{OF}{WHOLE}{_NOUN}[,;:] {_SHARE}{_CLOSES}",
         rf"{PART}{_NOUN} ?[(\[]{_SHARE}[)\]] (?:out )?of (?:the |all )?{WHOLE}(?! ?%|-)",
         rf"{_STARTS}{_SHARE}(?: of [a-z-]+s)? ?[(\[](?:[nN] ?= ?)?{PART}{OF}{WHOLE}{_NOUN}(?=[)\]]|[,;] (?!\d+ ?/))",
+        rf"\b[Oo]f (?:the |these |all )?{WHOLE}(?: [a-z-]+){{1,4}}, {PART} ?[(\[]{_SHARE}[)\]](?! (?:out )?of)",
         rf"[(\[]{_SHARE}[,;] (?:[nN] ?= ?)?{PART}{OF}{WHOLE}(?=[)\]])",
     )
 ]
@@ -31,17 +32,35 @@ _OTHERWISE = re.compile(
     r"(?i)(?:\b(?:by|about|around|roughly|approximately|nearly|almost|over|under|than|least|most|top)"
     r"|\d (?:and|or|to|\+)) \Z"
 )
-_CHANGE = re.compile(r"(?:\bto|→|\bvs\.?|\bversus) \Z")
+_CHANGE = re.compile(r"\d (?:to|→|vs\.?|versus) \Z")
+_COMPARES = re.compile(r"[)\]] (?:higher|lower|more|less|fewer|better|worse|faster|slower)\b")
+_LABEL = re.compile(
+    r"(?i)\b(?:(?:grade|stage|phase|type|class|level|day|week|cycle|round|step|epoch|layer|rank|item|dose|score|rating)s?"
+    r"(?: of)?|acuity(?: was| of)?|rated|ranked|ECOG|HPV|split) \Z"
+)
+_REPEATS = re.compile(r"seeds|runs|folds|epochs|layers|shots")
+_FEW = 5
+_YEARS = range(1900, 2100)
 
 
 def shares_in(seen: Seen) -> Iterator[Share]:
     for match in (match for form in _FORMS for match in form.finditer(seen.text)):
         before = seen.before(match.start())[-20:]
-        if not _OTHERWISE.search(before) and (share := share_of(seen, match, seen, match)):
-            share.context = seen.sentence(match.start())
-            if _CHANGE.search(before) and not re.search(r"%[)\]]|\d[)\]]", before):
-                share.is_sure, share.column = False, "changes"
-            yield share
+        if _OTHERWISE.search(before) or not (share := share_of(seen, match, seen, match)):
+            continue
+        share.context = seen.sentence(match.start())
+        is_change = _CHANGE.search(before) or _COMPARES.match(seen.text, match.end())
+        if is_change or _is_no_count(share, match, before):
+            share.is_sure, share.column = False, "loose"
+        yield share
+
+
+def _is_no_count(share: Share, match: re.Match[str], before: str) -> bool:
+    """As in "grade 3/4 (12%)" and "85.2% (3/5 seeds)"."""
+    part, whole = share.part.size, share.whole.size
+    is_pair = not re.search("[a-z=]", match[0]) and whole == part + 1 and (whole <= _FEW or int(part) in _YEARS)
+    is_score = match.start("percent") < match.start("part") and (_REPEATS.search(match[0]) or whole <= _FEW)
+    return bool(is_pair or is_score or _LABEL.search(before))
 
 
 def share_of(seen: Seen, found: re.Match[str], seen_whole: Seen, total: re.Match[str]) -> Share | None:

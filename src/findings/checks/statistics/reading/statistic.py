@@ -7,7 +7,7 @@ from math import inf
 
 from findings.checks.statistics.distributions import Distribution
 from findings.checks.statistics.reading.seen import COUNT, NUMBER, RELATION, VALUE, Seen
-from findings.checks.statistics.reports import Test
+from findings.checks.statistics.reports import Reported, Test
 
 SYMBOL = (
     r"(?P<symbol>Δ? ?(?:[χXx] ?\^?[2²]|χ(?=_)|(?i:chi|χ|X)[- ]?(?i:squared?|sq\b|\^?[2²])|G\^?[2²])"
@@ -45,7 +45,7 @@ _ASIDE = re.compile(
     rf"|\d\d ?% ?CI[ =:]*[(\[] ?{NUMBER}(?: ?[,;–] ?| to ){NUMBER} ?[)\]]|(?:one|two)[- ](?:tailed|sided))"
 )
 _COEFFICIENT = re.compile(rf"(?:\bSE|\b[bB]|β) ?= ?{NUMBER} ?[,;] ?\Z")
-_OTHER_Z = re.compile(rf"\by ?= ?{NUMBER}[,; ]+\Z|(?i:redshift|coordinates?\b)")
+_OTHER_Z = re.compile(rf"\by ?= ?{NUMBER}[,; ]+\Z|(?i:redshift|coordinates?\b|threshold|\bmaps?\b)")
 _MOST_ASIDES = 5
 _LARGEST_FREEDOM = 1e8
 
@@ -114,19 +114,27 @@ def _test(seen: Seen, found: re.Match[str]) -> Test | None:
         freedom = leading[1]
     if not freedom and distribution == "r" and count.isdecimal() and "Pearson" in context:
         freedom = str(max(0, int(count) - 2))
-    # These letters are also a time, a coordinate, a rank sum and an entropy.
-    if not freedom and (
-        found["symbol"] in ("T", "H", "Q") or (distribution == "t" and not _COEFFICIENT.search(before))
-    ):
-        return None
-    if distribution == "z" and (_OTHER_Z.search(before) or not re.search(r"[.,]|[<>≤≥]", found[0])):
-        return None
-    if (found["lowered"] and found["symbol"] in ("r", "H", "T", "Q")) or found["lowered"] in ("1", "2"):
-        return None
     reported = seen.reported(p, "p", p["p_relation"]) if p["p"] else None
-    if (p["p"] and not reported) or not (freedoms := freedoms_of(distribution, freedom, context)):
+    if (p["p"] and not reported) or _is_no_test(found, freedom, before, reported):
+        return None
+    if not (freedoms := freedoms_of(distribution, freedom, context)):
         return None
     test = Test(name_of(found["symbol"], freedom), distribution, statistic, freedoms, reported, context=context)
     if distribution == "χ²" and not freedom:  # It may have been divided by them.
         test.is_sure, test.column = False, "χ²"
     return test
+
+
+def _is_no_test(found: re.Match[str], freedom: str, before: str, p: Reported | None) -> bool:
+    """These letters are also a time, a coordinate, a rank sum, an entropy and the functions of a formula."""
+    symbol = found["symbol"]
+    if found["relation"] == "=" and re.fullmatch(r"[-−]?\d", found["value"]) and not re.search(r"\d\d|[4-9]", freedom):
+        return True
+    if symbol in "zZ":
+        is_coordinate = found["relation"] == "=" and not re.search(r"[.,]", found["value"])
+        return is_coordinate or bool(_OTHER_Z.search(before)) or bool(p and p.size > 1)
+    if not freedom:
+        return symbol in "THQ" or (symbol == "t" and not _COEFFICIENT.search(before))
+    if found["lowered"] and symbol in "rHTQ":
+        return True
+    return freedom in ("1", "2") and (symbol == "r" or bool(found["lowered"] and symbol == "t"))

@@ -45,7 +45,7 @@ def _called_significant(judgement: Judgement, levels: set[Decimal]) -> Iterator[
     elif p.relation == "=" and 1 - p.size < level:
         yield Breach(p, message, "If it is a one-sided p for the other direction, say so.", severity="note")
     else:
-        is_plain = judgement.is_sure and (levels or p.relation == ">" or _exceeds(p, _LOOSEST_CUSTOM))
+        is_plain = levels or p.relation == ">" or _exceeds(p, _LOOSEST_CUSTOM)
         hint = "Mend the word or the number, or state the level in this sentence."
         yield Breach(p, message, hint, severity=None if is_plain else "note")
 

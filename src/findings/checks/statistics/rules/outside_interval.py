@@ -41,8 +41,8 @@ def _judge(estimate: Estimate) -> Breach | None:
     is_near = holds(value.size, (high.size - low.size) / 2)
     if is_near and "bootstrap" in estimate.context.lower():
         return Breach(value, message, "A bootstrap interval can miss a biased estimate.", severity="note")
-    if estimate.may_be_standardised:
-        return Breach(value, message, "If the interval is of the raw difference, say so.", severity="note")
+    if estimate.may_be_of:
+        return Breach(value, message, f"If the interval is of {estimate.may_be_of}, say so.", severity="note")
     if holds(-value.size):
         return Breach(value, message, "It fits with the other sign.")
     return Breach(value, message, "Take all three from one analysis, or say what the interval is of.")
