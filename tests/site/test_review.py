@@ -29,6 +29,7 @@ The forest had an AUC of 0.966 on 2,122 windows. It took 7.3 hours <img src=x on
 Forest & 0.966 & 0.813 \\ Logistic & 0.884 & 0.703 \end{tabular}\end{table}
 \end{document}
 """
+CHART = "```chart\nform: bars\ntitle: Best at 0.884\ndata: run.logistic\n```"
 FAULTY = """First words, then [0.97] {= run.auc} and 12 more.
 
 See @sec-nowhere, a note[^lost] and []{claim c9}, with a hidden \x07 bell.
@@ -59,7 +60,7 @@ def lab(tmp_path_factory, _isolated):
     for number, name, content in ((TABLES, "main.tex", LATEX), (WORD, "main.docx", word), (LASTING, "main.md", PROSE)):
         lab.write(f"draft/{name}", content)
         lab.study(RESULT, "", f"manuscript: draft/{name}", number)
-    lab.study(RESULT, "It had [0.966]{= run.forest.auc}, from [0.70–0.81]{= run.logistic.recall, run.forest.recall}, in 5 s, 5 s and 9.", number=SPANS)  # fmt: skip
+    lab.study(RESULT, "It had [0.966]{= run.forest.auc}, from [0.70–0.81]{= run.logistic.recall, run.forest.recall}, in 5 s, 5 s and 9.\n\n" + CHART, "summary: Of 2,122 windows", SPANS)  # fmt: skip
     twins = {name: {"north": 0.42, "south": 0.37, "east": 0.58} for name in ("alpha", "beta")}
     lab.study(twins, "| Site | Score |\n|---|---|\n| North | 0.42 |\n| South | 0.37 |\n| East | 0.58 |", number=TAUGHT)
     lab.study(RESULT, FAULTY, "outcome: failed\nrival: It had 44 more.", ERRORS)
@@ -278,7 +279,7 @@ def test_a_rejection_outlasts_the_server_rewording_and_bind(lab, review, tmp_pat
     assert "'run.forest.auc'" in lab.read(f"studies/{LASTING}/rejected.yaml")
 
 
-def test_a_span_is_changed_or_taken_away_and_a_declaration_covers_its_like(lab, address):
+def test_spans_are_changed_taken_away_and_put_into_front_matter_and_charts(lab, address):
     client, paper = Client(address, SPANS), f"studies/{SPANS}/paper.md"
     assert client.number("0.81")["source"]["labels"] == ["forest", "recall"]
     assert "holds other numbers too" in client.answer("0.81", "name")[1]
@@ -286,6 +287,9 @@ def test_a_span_is_changed_or_taken_away_and_a_declaration_covers_its_like(lab, 
     assert client.answer("5", "given window") == client.answer("9", "given trees") == SAVED
     assert "It had [0.966]{from Smith}, from 0.70–0.81, in 5 s, 5 s and [9]{given trees}." in lab.read(paper)
     assert client.number("5", 1)["state"] == "declared"
+    assert client.answer("2,122", "= run.windows") == client.answer("0.884", "= run.logistic.auc") == SAVED
+    assert "summary: 'Of [2,122]{= run.windows} windows'" in lab.read(paper)
+    assert "title: 'Best at [0.884]{= run.logistic.auc}'" in lab.read(paper)
 
 
 def test_the_preview_marks_every_error_at_its_place_and_links_to_it(lab, visit, address):

@@ -77,11 +77,9 @@ class Survey:
         for passage in list(cutter.uncut):
             is_first = self.analysis.tracking or passage.text.range().in_source()[1] < front_ends
             (front if is_first else drawn).append(PageBlock("prose", cutter.runs(passage)))
-        return [
-            *front,
-            *body,
-            *([PageBlock[NumberRun]("heading", ["In charts and generated tables"]), *drawn] if drawn else []),
-        ]
+        if drawn:
+            body.append(PageBlock("heading", ["In charts and generated tables"]))
+        return [*front, *body, *drawn]
 
     def hear(self, numbers_text: str, answers: Mapping[Mention, str]) -> None:
         """Take a new `numbers.yaml`, and check again only the passages whose answers it changes."""
