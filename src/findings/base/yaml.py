@@ -1,18 +1,21 @@
 """YAML read as it is spelled: every scalar is text until a schema, or `typed`, says otherwise."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any
 
 import yaml
 
-from findings.base.problems import FindingsError, Problems, coded, refusal
+from findings.base.problems import FindingsError, MistakeError, Problems, coded, refusal
 
 MAX_DEPTH = 100
 MAX_ALIASED_VALUES = 1_000_000
 
 KeyPath = tuple[str | int, ...]
+Tagged = Callable[[str, Any], Any]
+"""Gives what a value with a tag stands for. Without one, tags are passed over."""
 
 _QUOTE_HINT = 'Put the value in "double quotes" if it starts with [ { @ * & ! % or `, or holds ": " or " #".'
 _FRONT_MATTER = re.compile(r"\A(\s*---[ \t]*\n)(.*?)^(?:---|\.\.\.)[ \t]*$\n?", re.DOTALL | re.MULTILINE)
@@ -70,9 +73,9 @@ def typed(data: Any) -> Any:
 
 
 @coded("invalid-yaml")
-def load(text: str, shown: str, first_line: int = 1, *, places: bool = True) -> Loaded:
+def load(text: str, shown: str, first_line: int = 1, *, places: bool = True, tagged: Tagged | None = None) -> Loaded:
     """Read one YAML document whose text starts at `first_line` of its file."""
-    builder = _Loader(text, Loaded(shown), first_line, places)
+    builder = _Loader(text, Loaded(shown), first_line, places, tagged)
     try:
         builder.read_document()
     except yaml.MarkedYAMLError as error:
@@ -98,7 +101,8 @@ def front_matter(text: str, shown: str, example: str) -> tuple[Loaded, int, int]
 
 
 class _Loader:
-    def __init__(self, text: str, loaded: Loaded, first_line: int, places: bool) -> None:
+    def __init__(self, text: str, loaded: Loaded, first_line: int, places: bool, tagged: Tagged | None) -> None:
+        self.tagged = tagged
         self.text = text
         self.loaded = loaded
         self.first_line = first_line
@@ -143,6 +147,12 @@ class _Loader:
             value = []
             while not isinstance(item := self.parser.get_event(), yaml.SequenceEndEvent):
                 value.append(self.value(item, (*path, len(value)), self.line(item)))
+        if event.tag and self.tagged:
+            try:
+                value = self.tagged(event.tag, value)
+            except MistakeError as mistake:
+                raise self.refuse(event, mistake.message, mistake.hint) from None
+            self.values += len(repr(value)) // 8  # An array is more than the few values that spell it.
         if event.anchor:
             self.anchors[event.anchor] = (value, self.values - before)
         return value

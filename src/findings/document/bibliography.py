@@ -2,12 +2,11 @@
 
 import re
 from collections import defaultdict
-from functools import cache
 from typing import Any
-from unicodedata import normalize
 from urllib.parse import unquote
 
 from findings.base.problems import MistakeError, refusal, suggest
+from findings.document.bib_text import plain_text
 from findings.record.work import Bibliographic, Person, Work
 
 _MAX_FIELD_CHARACTERS = 500_000  # room for a consortium of thousands of authors
@@ -19,11 +18,11 @@ _USED_FIELDS = frozenset(
 _ORGANISATION = re.compile(r" (?:Consortium|Collaboration|Team|Group|Network|Committee|Organi[sz]ation)$")
 # A line that starts with % is a comment to biber and to most authors, but not to the parser.
 _COMMENT = re.compile(r"^[ \t]*%(?=[ \t%]*+(?:@|[\w-]+ *=|[^{}\n]*$|\}[ \t]*$)).*", re.MULTILINE)
-_SCRIPTS = [
-    re.compile(r"(?P<mark>\$(?:\{\})?[_^])\{?(?P<digits>[0-9+-]+)\}?\$"),
-    re.compile(r"(?P<mark>\\textsu(?:b|per)script)\{(?P<digits>[0-9+-]+)\}"),
-    re.compile(r"<(?P<mark>su[bp])>(?P<digits>[0-9+-]+)</(?P=mark)>"),
-]
+_NAME_PART = re.compile(r"""([\w-]+) *= *((?:\{(?:[^{}]|\{[^{}]*\})*\}|(?<!\\)"[^"]*"|[^,{}])*)""")
+_IN_A_LINK = {
+    "textasciitilde": "~", "sim": "~", "textunderscore": "_", "textless": "<", "textgreater": ">",
+    "textendash": "-", "slash": "/", "url": "", "href": "", "doi": "", "allowbreak": "",
+}  # fmt: skip
 _ARXIV_ID = re.compile(r"(?:arxiv:)?([0-9]{4}\.[0-9]{4,5}(?:v[0-9]+)?|[a-z.-]+/[0-9]{7}(?:v[0-9]+)?)", re.IGNORECASE)
 
 
@@ -131,10 +130,10 @@ def _work(key: str, fields: dict[str, str], kind: str) -> Work:
     authors = list(map(_as_listed, people))
     if "author" not in fields:
         authors = [f"{name} (ed.)" if "," in name else name for name in authors]
-    title = ": ".join(_text(fields[name]) for name in ("title", "subtitle") if name in fields)
+    title = ": ".join(plain_text(fields[name]) for name in ("title", "subtitle") if name in fields)
     if not title and not authors:
         raise MistakeError("has neither a title nor an author", "Add them.")
-    year = _text(fields.get("year") or fields.get("date", ""))
+    year = plain_text(fields.get("year") or fields.get("date", ""))
     year = dated[0] if (dated := re.match(r"[0-9]{4}(?=[-/])", year)) else year
     url = _url(fields.get("url", "")) or _url(fields.get("howpublished", ""))
     doi = _doi(fields.get("doi", ""))
@@ -149,14 +148,14 @@ def _work(key: str, fields: dict[str, str], kind: str) -> Work:
 
 
 def _parts_of(kind: str, fields: dict[str, str], arxiv: str) -> Bibliographic:
-    container = next((_text(fields[name]) for name in _CONTAINERS if name in fields), "")
+    container = next((plain_text(fields[name]) for name in _CONTAINERS if name in fields), "")
     if not container and not re.search(r"\\url|\\href|://", fields.get("howpublished", "")):
-        container = _text(fields.get("howpublished", ""))
+        container = plain_text(fields.get("howpublished", ""))
     if arxiv and container.lower() in ("", "arxiv"):
         container = f"arXiv:{arxiv}"
-    volume, number = _text(fields.get("volume", "")), _text(fields.get("number") or fields.get("issue", ""))
-    pages = re.sub(r"\s*[-–—]+\s*", "–", _text(fields.get("pages", "")))
-    publisher = _text(fields.get("publisher", ""))
+    volume, number = plain_text(fields.get("volume", "")), plain_text(fields.get("number") or fields.get("issue", ""))
+    pages = re.sub(r"\s*[-–—]+\s*", "–", plain_text(fields.get("pages", "")))
+    publisher = plain_text(fields.get("publisher", ""))
     return Bibliographic(kind, [], [], container.rstrip(",;"), publisher, volume, number, pages.rstrip("."))
 
 
@@ -179,8 +178,9 @@ def _arxiv_id(fields: dict[str, str]) -> str:
 
 def _verbatim(value: str) -> str:
     """A link with its TeX escapes undone. Decoding it as text would lose its ~, % and --."""
-    value = re.sub(r"\\textasciitilde\b\s*|\$\\sim\$", "~", value).replace(r"\textunderscore", "_")
-    return re.sub(r"\\(?:url|href)\b|\\(?=[_%&#~$])|[{}]", "", value)
+    value = re.sub(r"\$(\\sim|[<>])\$", r"{\1}", value)
+    value = re.sub(r"\\([a-z]+)\s*", lambda command: _IN_A_LINK.get(command[1], command[0]), value)
+    return re.sub(r"\\(?=[_%&#~$])|[{}]", "", value)
 
 
 def _url(value: str) -> str:
@@ -192,6 +192,8 @@ def _url(value: str) -> str:
 
 def _doi(value: str) -> str:
     doi = re.search(r"10\.[0-9]{4,9}/\S+", unquote(_verbatim(value)))
+    if doi and "\\" in doi[0]:
+        raise MistakeError(f"has TeX in its DOI: {doi[0][:60]}", "Write the DOI as it is.")
     return doi[0] if doi else ""
 
 
@@ -206,15 +208,22 @@ def _people(value: str) -> tuple[list[Person], bool]:
 def _person(name: str) -> Person:
     from bibtexparser.middlewares.names import InvalidNameError, parse_single_name_into_parts
 
+    parts_by_name = {
+        key.lower(): plain_text(part.strip().removeprefix('"').removesuffix('"'))
+        for key, part in _NAME_PART.findall(name)
+    }
+    if "family" in parts_by_name:  # biblatex's family=Berg, given=Jan, prefix=van den
+        part = defaultdict(str, parts_by_name)
+        return Person(f"{part['prefix']} {part['family']}".strip(), part["given"] or part["given-i"], part["suffix"])
     if "," not in name and _ORGANISATION.search(name):
-        return Person(_text(name))
+        return Person(plain_text(name))
     name = re.sub(r"^([^\s,]*[a-z][^\s,.]*) ((?:[A-Z]\.?){1,2})$", r"\1, \2", name)  # PubMed's "Smith JA"
     try:
         parts = parse_single_name_into_parts(name.rstrip(", "))
     except InvalidNameError as error:
         hint = "Put `and` between names, and braces around the name of an organisation."
         raise MistakeError(f"has a name that cannot be read: {name[:60]!r}", hint) from error
-    return Person(*(_text(" ".join(words)) for words in (parts.von + parts.last, parts.first, parts.jr)))
+    return Person(*(plain_text(" ".join(words)) for words in (parts.von + parts.last, parts.first, parts.jr)))
 
 
 def _as_listed(person: Person) -> str:
@@ -232,38 +241,3 @@ def _initials(given: str, run_together: bool) -> str:
         elif letters := re.findall(r"(?:^|[-‐])\W*([^\W\d])", word):
             initials.append("-".join(f"{letter.upper()}." for letter in letters))
     return " ".join(initials)
-
-
-def _script(found: re.Match[str]) -> str:
-    is_lowered = "_" in found["mark"] or "sub" in found["mark"]
-    return found["digits"].translate(str.maketrans("0123456789+-", "₀₁₂₃₄₅₆₇₈₉₊₋" if is_lowered else "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻"))
-
-
-def _text(latex: str) -> str:
-    for spelling in _SCRIPTS:
-        latex = spelling.sub(_script, latex)
-    if "&" in latex or "<" in latex:  # reference managers pass on the publisher's HTML
-        latex = re.sub(r"</?(?:i|b|em|sub|sup|scp)>", "", re.sub(r"\\?&amp;", "&", latex))
-    if "\\" in latex or latex.count("$") > 1:
-        # Authors mean a bare % or & as itself, where TeX would drop it or the rest of the line.
-        try:
-            text = _decoder().latex_to_text(re.sub(r"(?<!\\)([%&#])", r"\\\1", latex))
-        except Exception as error:  # pylatexenc fails in many ways on a command that lacks its arguments
-            raise MistakeError(f"has LaTeX that cannot be read: {latex[:60]!r}", "Write it as plain text.") from error
-    else:
-        text = latex
-        for typed, meant in (("---", "—"), ("--", "–"), ("``", "“"), ("''", "”"), ("~", " "), ("{", ""), ("}", "")):
-            text = text.replace(typed, meant)
-    return " ".join(normalize("NFC", text).split())
-
-
-@cache
-def _decoder() -> Any:
-    from pylatexenc.latex2text import LatexNodes2Text, MacroTextSpec, get_default_latex_context_db
-
-    context = get_default_latex_context_db()
-    words = {"LaTeX": "LaTeX", "TeX": "TeX", "BibTeX": "BibTeX", "textless": "<", "textgreater": ">", "today": ""}
-    macros = [MacroTextSpec(name, text) for name, text in words.items()]
-    macros += [MacroTextSpec(name, discard=False) for name in ("texttt", "textsf", "mbox", "textsuperscript", "url")]
-    context.add_context_category("bibliography", macros=macros, prepend=True)
-    return LatexNodes2Text(context)

@@ -1,5 +1,7 @@
 """A fenced `table` block."""
 
+import re
+from decimal import Decimal
 from typing import Any, Literal
 
 from pydantic import Field
@@ -11,12 +13,15 @@ from findings.document.cells import Cells, is_numeric, style
 from findings.document.draft import Draft
 from findings.document.rows import DataRow, Derived, rows_of
 from findings.evidence.expressions import evaluate
+from findings.evidence.readers.values import Estimate
 from findings.evidence.values import Value, is_number, step
 from findings.manuscript.yaml_text import Yaml
 from findings.record import nodes
 from findings.record.nodes import Inlines
 
 MAX_ROWS = 5_000
+_MOST_SPELLED_DECIMALS = 4
+_LABELLING = re.compile(r"(?i:(?:^|[\W_])(?:id|seed|pmid|zip|postcode|job))$|[a-z]I[dD]$")
 
 
 class Column(Form):
@@ -88,11 +93,29 @@ def _column(cells: Cells, column: Column, rows: list[DataRow], at: int, like: st
     if column.text:
         return [cells.text(column.text, "columns", at, "text", row=row) for row in rows]
     values = [evaluate(column.value, cells.draft.roots, row.variables) for row in rows]
-    is_count = all(type(value.data) is int for value in values)
-    printed = style(column.like or ("" if is_count else like), values)
-    return [
-        cells.number(Derived(value, column.value, row), column.value, printed)
-        if is_number(value.data)
-        else cells.label(value, "rows")
-        for value, row in zip(values, rows, strict=True)
-    ]
+    parts = [part for value in values for part in (value if isinstance(value.data, Estimate) else [value])]
+    is_count = all(type(part.data) is int for part in parts)
+    printed = style(column.like or (like * (not is_count)) or _as_spelled(parts), parts)
+
+    def cell(derived: Derived) -> Inlines:
+        if isinstance(derived.value.data, Estimate):
+            return [*cell(derived.item(0)), " (", *cell(derived.item(1)), ")"]
+        if is_number(derived.value.data):
+            return cells.number(derived, column.value, printed)
+        return cells.label(derived.value, "rows")
+
+    return [cell(Derived(value, column.value, row)) for value, row in zip(values, rows, strict=True)]
+
+
+def _as_spelled(values: list[Value]) -> str:
+    """A style for a column that its file has spelled with care: as 0.10 and 0.25, or as an id with no commas."""
+    sizes = [Decimal(value.data) for value in values if is_number(value.data) and Decimal(value.data).is_finite()]
+    if not sizes or not all(value.path for value in values):
+        return ""
+    decimals = max(-int(size.as_tuple().exponent) for size in sizes)
+    if decimals <= 0:
+        return "0" if _LABELLING.search(str(values[0].key)) else ""
+    # Programs write a float that is whole as 12.0, so only a later zero shows a chosen precision.
+    is_padded = any(size.as_tuple().exponent == -decimals and not size.as_tuple().digits[-1] for size in sizes)
+    whole = "1,000" if max(map(abs, sizes)) >= 10_000 else "0"
+    return f"{whole}.{'0' * decimals}" if is_padded and 1 < decimals <= _MOST_SPELLED_DECIMALS else ""

@@ -42,6 +42,8 @@ class Quoted:
 
     children: "Inlines"
     source: "Inlines"
+    numbers: int = 0
+    """How many quantities it holds."""
     kind: Literal["quoted"] = "quoted"
 
 

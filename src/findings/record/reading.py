@@ -28,6 +28,7 @@ class Layout:
     """The first edition of the readers that reads it so. Reading a file otherwise, or at last, takes a new one.
 
     Edition 2 adds several sheets, several header rows, repeated names, formatted first rows, R, Stata and SPSS.
+    Edition 3 adds commits and versions as text, more dressed numbers, Python's and R's values in YAML, and nanoseconds.
     """
     separator: str | None = None
     sheet: int | None = None
@@ -42,7 +43,7 @@ class Layout:
     """A number in brackets is a statistic."""
     decimals: list[DecimalMark] = field(default_factory=list)
     types: list[ColumnType] = field(default_factory=list)
-    """These two have an item for each column."""
+    """These two have an item for each column, as it is before edition 3 reads it again."""
     subheaders: list[int] = field(default_factory=list)
     """The lines below the header that go on naming the columns."""
     sheets: "list[Layout]" = field(default_factory=list)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from findings.base.problems import MistakeError
-from findings.render.svg_safety import require_inert
+from findings.render.svg_safety import require_drawn_words, require_inert
 
 FONT_HINT = "Put a .ttf or .otf font that has it (Noto has most scripts) in a fonts/ folder beside findings.toml."
 
@@ -71,6 +71,7 @@ def pdf_to_svg(data: bytes, name: str) -> bytes:
 def check_image(data: bytes, name: str, fonts: Sequence[Path] = ()) -> None:
     if name.lower().endswith(".svg"):
         require_inert(data, name)
+        require_drawn_words(data, name)
     elif name.lower().endswith(".pdf"):
         data, name = pdf_to_svg(data, name), f"{name}.svg"
     draw_alone(data, name, fonts, pdf_standards=[STANDARD])

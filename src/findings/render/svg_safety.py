@@ -1,7 +1,7 @@
-"""Opened by itself, an SVG file is a page of the site, so it must not run anything or load from elsewhere."""
+"""What an SVG figure may hold. Opened by itself it is a page of the site, so it must run and load nothing."""
 
 import re
-from xml.etree.ElementTree import ParseError, fromstring
+from xml.etree.ElementTree import Element, ParseError, fromstring
 
 from findings.base.problems import MistakeError
 
@@ -27,6 +27,21 @@ def require_inert(svg: bytes, name: str) -> None:
         loads |= any(map(_LOADS_A_STYLE.search, styles))
     if loads:
         raise MistakeError(f"{name} loads another file", _HINT)
+
+
+def require_drawn_words(svg: bytes, name: str) -> None:
+    """A PDF draws only <text>. Mermaid and draw.io write labels as HTML, and old Inkscape as flowed text."""
+    for parent in fromstring(svg).iter():
+        spare = "".join(_letters(child) for child in parent if _local(child.tag) == "text")
+        for child in (child for child in parent if _local(child.tag) in ("foreignobject", "flowroot")):
+            if (letters := _letters(child)) and not (_local(parent.tag) == "switch" and letters == spare):
+                label = " ".join(" ".join(child.itertext()).split())[:40]
+                hint = "Export it as PDF or PNG, or with plain labels (in Mermaid, htmlLabels: false)."
+                raise MistakeError(f"the PDF would lose the label “{label}” of {name}, which is not SVG text", hint)
+
+
+def _letters(element: Element) -> str:
+    return "".join("".join(element.itertext()).split())
 
 
 def _local(name: str) -> str:

@@ -18,9 +18,9 @@ _READERS = {
     ".json": ("json_text", "read_json"),
     ".jsonl": ("json_text", "read_json_lines"),
     ".ndjson": ("json_text", "read_json_lines"),
-    ".yaml": ("documents", "read_yaml"),
-    ".yml": ("documents", "read_yaml"),
-    ".toml": ("documents", "read_toml"),
+    ".yaml": ("yaml_text", "read_yaml"),
+    ".yml": ("yaml_text", "read_yaml"),
+    ".toml": ("toml_text", "read_toml"),
     ".csv": ("delimited", "read_delimited"),
     ".tsv": ("delimited", "read_delimited"),
     ".parquet": ("parquet", "read_parquet"),
@@ -30,6 +30,7 @@ _READERS = {
     ".sav": ("stata_spss", "read_sav"),
 }
 _TAKE_SETTINGS = ("delimited", "workbook")
+_HAVE_EDITIONS = ("yaml_text", "parquet")
 _NEED_STATS = ("r_data", "stata_spss")
 
 
@@ -50,7 +51,10 @@ def read_result(data: bytes, shown: str, read_as: ReadAs = ReadAs(), layout: Lay
 
 
 @coded("unreadable-result")
-def read_with_layout(data: bytes, shown: str, read_as: ReadAs, layout: Layout | None = None) -> tuple[Any, Layout]:
+def read_with_layout(
+    data: bytes, shown: str, read_as: ReadAs, layout: Layout | None = None, newest: int = READER_EDITION
+) -> tuple[Any, Layout]:
+    """With no `layout`, the file is read as the edition `newest` reads it."""
     if layout and layout.edition > READER_EDITION:
         raise refusal(shown, "a newer release read this file", "Upgrade findings-ledger.", code="cannot-check")
     if not is_readable(shown):
@@ -64,9 +68,12 @@ def read_with_layout(data: bytes, shown: str, read_as: ReadAs, layout: Layout | 
     module, function = _READERS[suffix_of(shown)]
     with needing_extra("stats" if module in _NEED_STATS else "tables", shown):
         read = getattr(import_module(f"{__name__}.{module}"), function)
+    edition = layout.edition if layout else newest
     try:
         if module in _TAKE_SETTINGS:
-            return read(data, shown, read_as, layout)  # type: ignore[no-any-return]
+            return read(data, shown, read_as, layout, edition)  # type: ignore[no-any-return]
+        if module in _HAVE_EDITIONS:
+            return read(data, shown, edition)  # type: ignore[no-any-return]
         return read(data, shown), Layout(2 if module in _NEED_STATS else 1)
     except MistakeError as mistake:
         raise refusal(shown, mistake.message, mistake.hint) from None

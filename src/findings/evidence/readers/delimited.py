@@ -21,7 +21,9 @@ _SAMPLE_LINES = 200
 _NAMED_SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 
 
-def read_delimited(data: bytes, shown: str, read_as: ReadAs, layout: Layout | None) -> tuple[Records, Layout]:
+def read_delimited(
+    data: bytes, shown: str, read_as: ReadAs, layout: Layout | None, edition: int
+) -> tuple[Records, Layout]:
     # One form for accents, or a filter on a label would skip the rows that spell it the other way.
     text = normalize("NFC", decode(data, shown))
     if "\0" in text:
@@ -37,7 +39,7 @@ def read_delimited(data: bytes, shown: str, read_as: ReadAs, layout: Layout | No
     check_size(cells=text.count(separator) + text.count("\n"))
     # Unquoted decimal commas also make rows longer than their header, so with commas R's quotes must be there too.
     row_names = separator != "," or text.startswith('"')
-    return TableRows(list(_rows(text, separator, shown)), shown, read_as, separator, row_names).records(layout)
+    return TableRows(list(_rows(text, separator, shown)), shown, read_as, separator, row_names).records(layout, edition)
 
 
 def _rows(text: str, separator: str, shown: str) -> Iterator[CellRow]:

@@ -1,7 +1,9 @@
 """Parquet files: read as a table, or rewritten with their text changed."""
 
+import re
 from collections import Counter
 from collections.abc import Callable
+from decimal import Decimal
 from typing import Any
 
 import pyarrow as pa
@@ -10,18 +12,26 @@ import pyarrow.parquet as pq
 from findings.base.problems import MistakeError
 from findings.evidence.readers.limits import check_size, refusing_damage
 from findings.evidence.readers.values import number, plain, quoted
+from findings.record.reading import Layout
 
 _BATCH_ROWS = 1_024  # small, because a repeated value is stored once and may unpack to any size
 
 
-def read_parquet(data: bytes, shown: str) -> list[dict[str, Any]]:
+def read_parquet(data: bytes, shown: str, edition: int) -> tuple[list[dict[str, Any]], Layout]:
     with refusing_damage(shown, "Parquet"):
         table = _load(data)
         names = table.column_names
         for name, count in Counter(names).items():
             if count > 1:
                 raise MistakeError(f"{count} columns are named {quoted(name)}", "Rename one.")
-        return [dict(zip(names, cells, strict=True)) for cells in zip(*map(_values, table.columns), strict=True)]
+        columns, first_edition = [], 1
+        for column in table.columns:
+            if edition >= 3 and _needs_nanoseconds(column):
+                columns.append(_with_nanoseconds(column))
+                first_edition = 3
+            else:
+                columns.append(_values(column))
+        return [dict(zip(names, cells, strict=True)) for cells in zip(*columns, strict=True)], Layout(first_edition)
 
 
 def _load(data: bytes) -> Any:
@@ -46,6 +56,46 @@ def _values(column: Any) -> list[Any]:
     if pa.types.is_timestamp(column.type):  # nanoseconds would read differently with and without pandas
         column = column.cast(pa.timestamp("us", column.type.tz), safe=False)
     return [plain(value) for value in column.to_pylist()]
+
+
+def _as_integers(kind: Any) -> Any:
+    """The type with whole nanoseconds in the place of its times, which Python's own times cannot hold."""
+    if pa.types.is_struct(kind):
+        return pa.struct([field.with_type(_as_integers(field.type)) for field in kind])
+    if pa.types.is_map(kind):
+        return pa.map_(_as_integers(kind.key_type), _as_integers(kind.item_type))
+    if hasattr(kind, "value_field"):
+        return pa.large_list(_as_integers(kind.value_type))
+    return pa.int64() if getattr(kind, "unit", "") == "ns" else kind
+
+
+def _needs_nanoseconds(column: Any) -> bool:
+    if "[ns" not in str(column.type):
+        return False
+    if pa.types.is_nested(column.type):
+        return True
+    return any(count % 1000 for count in column.cast(pa.int64()).drop_null().to_pylist())
+
+
+def _with_nanoseconds(column: Any) -> list[Any]:
+    return [_timed(value, column.type) for value in column.cast(_as_integers(column.type)).to_pylist()]
+
+
+def _timed(value: Any, kind: Any) -> Any:
+    if value is None or "[ns" not in str(kind):
+        return plain(value)
+    if pa.types.is_struct(kind):
+        return {field.name: _timed(value[field.name], field.type) for field in kind}
+    if pa.types.is_map(kind):
+        return [[_timed(key, kind.key_type), _timed(item, kind.item_type)] for key, item in value]
+    if hasattr(kind, "value_field"):
+        return [_timed(item, kind.value_type) for item in value]
+    if pa.types.is_duration(kind):
+        return Decimal(value).scaleb(-9)
+    microseconds, rest = divmod(value, 1000)
+    coarse = pa.timestamp("us", kind.tz) if pa.types.is_timestamp(kind) else pa.time64("us")
+    text = pa.scalar(microseconds, coarse).as_py().isoformat(timespec="microseconds" if rest else "auto")
+    return re.sub(r"(?<=\.[0-9]{6})", f"{rest:03}", text) if rest else text
 
 
 def rewrite_parquet(data: bytes, shown: str, change: Callable[[str], str]) -> bytes:

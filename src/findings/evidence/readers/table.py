@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise, zip_longest
 from typing import Any, NamedTuple
 
 from findings.base.problems import FindingsError, refusal
 from findings.evidence.readers.cells import Columns, is_number, is_word, setting, type_of
+from findings.evidence.readers.dressed import reread
 from findings.evidence.readers.headings import (
     count_subheaders,
     joined,
@@ -54,7 +55,7 @@ class TableRows:
     """None for a sheet, where a row has no length of its own to be checked."""
     may_have_row_names: bool = False
 
-    def records(self, known: Layout | None) -> tuple[Records, Layout]:
+    def records(self, known: Layout | None, edition: int) -> tuple[Records, Layout]:
         """The rows by their columns' names, and how they were read: as `known` says, or else as seems right."""
         layout = known or self._find_layout()
         skipped = set(layout.skipped)
@@ -83,6 +84,9 @@ class TableRows:
             layout.decimals = typed.decimal_marks(self.read_as.decimal, self.separator)
             values = typed.values(layout.decimals)
             layout.types = list(map(type_of, values))
+        for place, (name, cells) in enumerate(kept.items()) if edition >= 3 else ():
+            if (again := reread(name, cells, values[place])) is not None:
+                values[place], layout = again, replace(layout, edition=3)
         return [dict(zip(kept, cells, strict=True)) for cells in zip(*values, strict=True)], layout
 
     def _find_layout(self) -> Layout:

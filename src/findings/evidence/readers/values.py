@@ -13,9 +13,13 @@ exact_decimal = Context(
     Emin=-MAX_EXPONENT,
     traps=[Clamped, InvalidOperation, Overflow, Rounded, Subnormal],
 ).create_decimal
-READER_EDITION = 2
+READER_EDITION = 3
 """See `Layout.edition`."""
 _INT_LIMIT = 10**MAX_DIGITS
+
+
+class Estimate(list[int | Decimal]):
+    """A regression's cell of two lines: the estimate, and the statistic in brackets under it."""
 
 
 def number(spelled: str) -> int | Decimal:

@@ -21,12 +21,14 @@ from findings.evidence.values import Sheets
 from findings.record.reading import Layout, ReadAs
 
 
-def read_workbook(data: bytes, shown: str, read_as: ReadAs, layout: Layout | None) -> tuple[Records | Sheets, Layout]:
+def read_workbook(
+    data: bytes, shown: str, read_as: ReadAs, layout: Layout | None, edition: int
+) -> tuple[Records | Sheets, Layout]:
     with opened_archive(data, shown) as archive, warnings.catch_warnings(action="ignore"):
         # Libraries that cannot calculate store 0 for each formula, and ask Excel to calculate on opening.
         never_calculated = b'fullCalcOnLoad="1"' in archive.read("xl/workbook.xml")
         with closing(openpyxl.load_workbook(BytesIO(data), read_only=True, data_only=True)) as opened:
-            book = _Book(opened.worksheets, data, shown, read_as, never_calculated)
+            book = _Book(opened.worksheets, data, shown, read_as, never_calculated, edition)
             if layout and layout.sheets:
                 return book.tables({known.sheet or 0: known for known in layout.sheets})
             if layout:
@@ -42,6 +44,7 @@ class _Book:
     shown: str
     read_as: ReadAs
     never_calculated: bool
+    edition: int
 
     def chosen(self) -> list[int]:
         """The sheet that the author named, or else every visible one that holds data."""
@@ -63,7 +66,7 @@ class _Book:
             doubtful |= {cell.coordinate for cell in cells if _may_lack_its_value(cell, self.never_calculated)}
         if doubtful:
             _refuse_formulas(self.data, self.shown, self.sheets[place].title, doubtful)
-        records, layout = TableRows(rows, self.shown, self.read_as).records(known)
+        records, layout = TableRows(rows, self.shown, self.read_as).records(known, self.edition)
         return records, replace(layout, sheet=place)
 
     def tables(self, chosen: Mapping[int, Layout | None]) -> tuple[Sheets, Layout]:
@@ -80,7 +83,7 @@ class _Book:
             layouts.append(layout)
         if not tables:
             raise FindingsError(*(problem for error in tables.unread.values() for problem in error.problems))
-        return tables, Layout(2, sheets=layouts)
+        return tables, Layout(max(2, *(layout.edition for layout in layouts)), sheets=layouts)
 
 
 def _in_sheet(problem: Problem, title: str) -> Problem:

@@ -68,6 +68,11 @@ def without_definitions(paper: Text, body: int) -> tuple[Text, list[Problem]]:
     return defining, problems
 
 
+def definitions_in(preamble: str) -> list[str]:
+    bare = re.sub(r"(?m)^\s*(?:```|%).*", "", preamble)
+    return [bare[match.start() : end] for match, end in _definitions(bare, 0)]
+
+
 def _definitions(paper: str, at: int) -> Iterator[tuple[re.Match[str], int]]:
     """Each up to its opening brace, and where it ends."""
     while match := _DEFINITION.search(paper, at):

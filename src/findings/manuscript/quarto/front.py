@@ -16,6 +16,10 @@ _FRONT = re.compile(
     r"\s*---[ \t]*\n(?=[ \t]*(?:#|[^\n:]+:|---))(.*?)^(?:---|\.\.\.)[ \t]*$\n?", re.DOTALL | re.MULTILINE
 )
 _ENTRY = re.compile(r"^(title|authors?|abstract)[ \t]*:.*\n(?:(?![\w.-]+[ \t]*:).*\n)*", re.MULTILINE)
+_PARTS_OF_A_NAME = (
+    "given", "first", "middle", "dropping-particle", "non-dropping-particle", "family", "last", "sur", "suffix",
+)  # fmt: skip
+_ABOUT_AN_AUTHOR = ("affiliation", "affiliations", "institute", "email", "orcid", "url", "corresponding", "id", "note")
 
 
 def split_front(text: Text) -> tuple[Text | None, Text]:
@@ -35,7 +39,7 @@ def take_front(manuscript: Manuscript, front: Text, blocks_of: Callable[[Text], 
         value = data.get(key) if isinstance(data, dict) else None
         if key.startswith("author"):
             manuscript.authors = [
-                name for each in _names(value) for name in authors_in(passage_of(Source(each, ""), {}))
+                name for each in author_names(value) for name in authors_in(passage_of(Source(each, ""), {}))
             ]
         elif isinstance(value, str) and value and key == "title":
             manuscript.title = passage_of(yaml.text(value, key), {})
@@ -43,10 +47,20 @@ def take_front(manuscript: Manuscript, front: Text, blocks_of: Callable[[Text], 
             manuscript.abstract = blocks_of(yaml.text(value, key))
 
 
-def _names(authors: Any) -> list[str]:
+def author_names(authors: Any) -> list[str]:
+    """From a name, a list, the parts of a name, or a mapping from each name to its affiliation."""
     if isinstance(authors, list):
-        return [name for author in authors for name in _names(author)]
-    if isinstance(authors, dict):
-        parts = [name for part in ("given", "family") for name in _names(authors.get(part))]
-        return _names(authors.get("name") or authors.get("literal") or " ".join(parts))
-    return [authors] if isinstance(authors, str) else []
+        return [name for author in authors for name in author_names(author)]
+    if not isinstance(authors, dict):
+        return [authors] if isinstance(authors, str) and authors else []
+    if whole := authors.get("name") or authors.get("literal"):
+        return author_names(whole)
+    parts = {re.sub(r"[-_ ]?names?$", "", key.lower()): value for key, value in authors.items()}
+    if words := [word for part in _PARTS_OF_A_NAME for word in author_names(parts.get(part))]:
+        return [" ".join(words)]
+    return [
+        name
+        for key, about in authors.items()
+        if key.lower() not in _ABOUT_AN_AUTHOR
+        for name in author_names(about["name"] if isinstance(about, dict) and "name" in about else key)
+    ]

@@ -10,6 +10,8 @@ from findings.base.files import read_limited, read_text
 from findings.base.problems import refusal
 from findings.base.yaml import Loaded, front_matter
 from findings.document.front import FrontMatter
+from findings.manuscript.markdown.macros import definitions_in
+from findings.manuscript.quarto.front import author_names
 
 _FIGURE = re.compile(r"(!\[(?:[^\[\]]|\[[^\]]*\])*\]\(<?)([^)>\s]+)")
 _EMPTY_REFERENCES = re.compile(
@@ -36,6 +38,9 @@ def bring_draft(path: Path, title: str) -> dict[str, bytes]:
         raise refusal(shown, "the draft has no title", 'Give one: findings new "Its title" --from …', 1)
     if isinstance(abstract := keys.get("abstract"), str):
         body = f"## Abstract\n\n{abstract.strip()}\n\n{body}"
+    included = keys.get("header-includes", [])
+    preamble = "\n".join(map(str, included if isinstance(included, list) else [included]))
+    body = "".join(f"{definition}\n\n" for definition in definitions_in(preamble)) + body
     body = _EMPTY_REFERENCES.sub("", body)
     named = keys.get("bibliography", "references.bib")
     bibliographies = [path.parent / str(name) for name in (named if isinstance(named, list) else [named])]
@@ -65,10 +70,11 @@ def _front_matter(title: str, keys: dict[str, Any], loaded: Loaded, lines: list[
             written += lines[first:last]
         elif (name := _RENAMED.get(key, key)) in FrontMatter.model_fields and (name == key or name not in taken):
             taken.add(name)
-            items = value if isinstance(value, list) else [value]
-            names = [item.get("name", "") if isinstance(item, dict) else item for item in items]
-            names = [" ".join(map(str, name.values())) if isinstance(name, dict) else name for name in names]
-            written.append(f"{name}: {json.dumps(names[0] if name == 'summary' else names, ensure_ascii=False)}")
+            names = author_names(value) if name == "authors" else value if isinstance(value, list) else [value]
+            names = [each for each in names if isinstance(each, str)]
+            written.append(f"{name}: {json.dumps(' '.join(names) if name == 'summary' else names, ensure_ascii=False)}")
+            is_whole = names in (value, [value])
+            written += [] if is_whole else [f"# {line}" for line in lines[first:last]]
         else:
             written += [f"# {line}" for line in lines[first:last]]
     return "".join(f"{line}\n" for line in written)

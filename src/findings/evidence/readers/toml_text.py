@@ -1,4 +1,4 @@
-"""YAML and TOML."""
+"""TOML."""
 
 import re
 from typing import Any
@@ -7,15 +7,6 @@ from findings.base.files import decode
 from findings.base.problems import refusal
 from findings.evidence.readers.limits import number_too_large, too_deep
 from findings.evidence.readers.values import number, plain
-
-
-def read_yaml(data: bytes, shown: str) -> Any:
-    from findings.base import yaml
-
-    try:
-        return plain(yaml.typed(yaml.load(decode(data, shown), shown, places=False).data))
-    except RecursionError:  # aliases can nest values deeper than the text does
-        raise too_deep() from None
 
 
 def read_toml(data: bytes, shown: str) -> Any:
