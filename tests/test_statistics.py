@@ -104,6 +104,7 @@ b = {{0.30|0.60}}, SE = 0.10, t(28) = 3.00, p = .006, 95% CI [0.10, 0.50]
 It held in {{35|53}}% (95% CI 30%-40%).
 It held in {{35|53}}% (95% CI 0.30 to 0.40).
 It fell by {{3.2|5.2}} mmHg (95% CI −4.1 to −2.3).
+It held in {{35|53}}% (Wilson 95% CI [30%, 40%]).
 It cost {{1,250|1,520}} (95% CI 1,100–1,400).
 The median stay was {{7|12}} days (IQR 5–9).
 With its 95% CI, the area was {{0.85|0.58}} [0.80, 0.90].
@@ -331,6 +332,8 @@ def test_what_may_be_right_is_left_alone(folder, text):
         ("With a permutation test, t(28) = 2.20, p = .002.", f"{P}?"),
         ("We used Tukey's method throughout.\n\nt(28) = 2.20, p = .11.", f"{P}?"),
         ("We used Tukey's method throughout.\n\nt(28) = 2.20, p = .002.", P),
+        ("By Holm's method, t(28) = 2.20, p = .036.\n\nt(28) = 2.20, p = .11.", P),
+        ("By Holm's method, t(28) = 2.20, p = .036. Also t(28) = 2.20, p = .11.", f"{P}?"),
         ("Adjusted for age, t(28) = 2.20, p = .11.", P),
         ("t(28) = 2.20, p = .018.", f"{P}?"),
         ("t(28) = 2.20, p = .018, two-tailed.", P),

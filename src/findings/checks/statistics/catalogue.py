@@ -53,6 +53,7 @@ def examine_statistics(manuscript: Manuscript, front: Iterable[Passage] = ()) ->
         for check in OF_STATISTICS
         for about, problem in check.problems(reports)
     ]
+    found.sort(key=lambda each: (each.problem.path, each.problem.line or 0, each.problem.column or 0))
     return Examined(sum(report.is_sure for report in reports.all), found)
 
 

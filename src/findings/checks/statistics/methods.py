@@ -68,10 +68,10 @@ def levels_of_sentence(words: str) -> set[Decimal]:
     return _levels(words, _ALPHA, *_DECLARED, *_IN_PASSING) if _MAY_STATE_LEVEL.search(words) else set()
 
 
-def levels_of_paper(words: str) -> set[Decimal]:
+def levels_of_paper(sentences: list[str]) -> set[Decimal]:
     """Of significance. That one result is "significant at the 1% level" does not hold the others to it."""
     levels: set[Decimal] = set()
-    for sentence in filter(_MAY_STATE_LEVEL.search, re.split(r"\.\s", words)):
+    for sentence in filter(_MAY_STATE_LEVEL.search, sentences):
         levels |= _levels(sentence, *_DECLARED, *[_ALPHA] * bool(_named(_OF_TESTS, sentence)))
         levels |= {level for level in _levels(sentence, *_IN_PASSING) if level >= USUAL_LEVEL}
     return levels

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from decimal import Decimal
+from functools import cached_property
 
 from findings.checks.statistics.distributions import Distribution
 from findings.evidence.printed import Printed
@@ -111,8 +112,12 @@ class Reports:
     estimates: list[Estimate] = field(default_factory=list)
     shares: list[Share] = field(default_factory=list)
     judgements: list[Judgement] = field(default_factory=list)
-    words: str = ""
-    """The whole paper, which may state its methods far from its results."""
+    sentences: list[str] = field(default_factory=list)
+    """Of the whole paper, which may state its methods far from its results."""
+
+    @cached_property
+    def words(self) -> str:
+        return "\n".join(self.sentences)
 
     @property
     def all(self) -> list[Report]:

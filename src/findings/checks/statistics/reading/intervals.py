@@ -7,8 +7,9 @@ from decimal import Decimal
 from findings.checks.statistics.reading.seen import NUMBER, PERCENT, UNSIGNED, Seen, printed_as
 from findings.checks.statistics.reports import Estimate
 
+_METHOD = r"(?:(?i:bootstrap(?:ped)?|Wilson|Wald|exact|BCa) )?"
 LABEL = (
-    r"(?:\d\d(?:\.\d)? ?% ?[- ]?)?(?:(?i:bootstrap(?:ped)?|Wilson|Wald|exact|BCa) )?"
+    rf"{_METHOD}(?:\d\d(?:\.\d)? ?% ?[- ]?)?{_METHOD}"
     r"(?:C\.?I\.?s?|CrI|HDI|HPDI?|UI|(?i:(?:confidence|credible|uncertainty) intervals?)(?: [(\[]CI[)\]])?)"
     r"(?:_? ?\d\d ?%?(?=[ :=]*[(\[]|[:=]))?(?![^\W\d])"
 )

@@ -23,7 +23,7 @@ _OF_TABLES = ("tabled_tests.tests_in_table", "tabled_intervals.estimates_in_tabl
 def reports_in(passages: list[Passage], grids: list[Grid]) -> Reports:
     """The passages are in reading order, and those of the grids are among them."""
     seen = {passage: Seen(passage) for passage in passages}
-    reports = Reports(words=".\n".join(each.text for each in seen.values()))
+    reports = Reports(sentences=[sentence for each in seen.values() for sentence in each.sentences()])
     for report in _reports(seen, grids):
         match report:
             case Test():

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from bisect import bisect_right
 from functools import cached_property, lru_cache
+from itertools import pairwise
 
 from findings.checks.statistics.reports import Reported
 from findings.evidence.printed import Printed, in_digits
@@ -60,6 +61,9 @@ class Seen:
     @cached_property
     def _starts(self) -> list[int]:
         return [0, *(found.end() for found in SENTENCE_BREAK.finditer(self.text)), len(self.text) + 1]
+
+    def sentences(self) -> list[str]:
+        return [self.text[start:end] for start, end in pairwise(self._starts)]
 
     def before(self, at: int) -> str:
         """As far back as the start of the sentence."""

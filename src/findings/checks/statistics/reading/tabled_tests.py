@@ -48,6 +48,7 @@ def _tests(table: Table, at: int, of_p: int) -> Iterator[Test]:
     residuals = [row for row in table.rows if whole_cell(_RESIDUAL, row[0])]
     residual = _freedom(residuals[0][of_df[0]]) if len(residuals) == len(of_df) == 1 else ""
     for row in table.rows:
+        residual = "" if residuals and row is residuals[0] else residual  # It is only for the rows above it.
         found, p = whole_cell(_STATISTIC, row[at]), whole_cell(_P, row[of_p])
         if not found or not p or row[at] is row[of_p] or not (named := found if found["symbol"] else head):
             continue

@@ -19,7 +19,7 @@ _LOOSEST_CUSTOM = Decimal("0.1")
 def check(reports: Reports) -> Iterator[Breach]:
     """A result is called significant beside a p above the level that the paper states. Where it states none, a p
     between 0.05 and 0.1 is a note. So is "not significant" beside a p below the level."""
-    of_paper = cache(lambda: methods.levels_of_paper(reports.words))
+    of_paper = cache(lambda: methods.levels_of_paper(reports.sentences))
     is_corrected = cache(lambda: methods.raising_correction(reports.words))
     for judgement in reports.judgements:
         p, own = judgement.p, methods.levels_of_sentence(judgement.context)
