@@ -500,7 +500,7 @@ def test_the_distributions_are_scipys():
 def test_only_what_scipy_finds_impossible_is_reported(tmp_path):
     reports = statcheck_trial.generate(400, seed=3)
     mine = statcheck_trial.ours(tmp_path, reports)
-    assert [verdict == "fine" for verdict in mine] == [report.could_be(freedom_slack=0.05) for report in reports]
+    assert [verdict == "fine" for verdict in mine] == [report.could_be() for report in reports]
     assert mine.count("error") > 40
 
 

@@ -52,12 +52,12 @@ class Generated:
         freedom = f"({', '.join(f'{each:g}' for each in self.freedom)})" if self.freedom else ""
         return f"The groups were compared, {self.symbol}{freedom} {self.relation} {self.statistic}, {self.p}."
 
-    def could_be(self, *, share: float = 1, freedom_slack: float = 0, size_slack: float = 0.005) -> bool:
+    def could_be(self, *, share: float = 1) -> bool:
         """Whether SciPy gives the reported p, times `share`, for some statistic that prints as this one does."""
         size = abs(float(self.statistic))
-        ends = [size - size_slack, size + size_slack]
+        ends = [size - 0.005, size + 0.005]
         ends = {"<": [0, ends[1]], ">": [ends[0], 1e9], "=": ends}[self.relation]
-        shifted = [tuple(each + by * (each % 1 > 0) for each in self.freedom) for by in (-freedom_slack, freedom_slack)]
+        shifted = [tuple(each + by * (each % 1 > 0) for each in self.freedom) for by in (-0.05, 0.05)]
         found = [share * true_p(self.symbol, end, freedom) for end in ends for freedom in shifted]
         _, relation, digits = ("p > .05" if self.p == "ns" else self.p).split()
         p, slack = float(digits), 10 ** (1 - len(digits)) / 2
@@ -132,22 +132,22 @@ def compare(folder: Path, reports: list[Generated]) -> Counter[str]:
 
 def _class_of(report: Generated, mine: str, theirs: str | None) -> str:
     """Each difference must be borne out by SciPy."""
-    is_possible = report.could_be(freedom_slack=0.05)
+    is_possible = report.could_be()
     if is_possible != (mine == "fine") or (report.is_honest and mine != "fine"):
         return UNEXPLAINED
     if theirs not in ("TRUE", "FALSE"):
         return "statcheck does not read it"
     if (mine, theirs) in (("fine", "FALSE"), ("error", "TRUE")):
         return "both pass it" if mine == "fine" else "both refuse it"
-    if (mine, theirs) == ("note", "TRUE") and report.could_be(share=0.5, freedom_slack=0.05):
+    if (mine, theirs) == ("note", "TRUE") and report.could_be(share=0.5):
         return "it fits a one-sided test, and is a note"
     if (mine, theirs) == ("fine", "TRUE"):
         if report.p in ("p = .00", "p = .000"):
             return "p rounds to zero"
+        if not float(report.statistic):
+            return "the statistic rounds to zero"
         if report.relation != "=":
             return "a bound on the statistic leaves room for p"
-        if not report.could_be():
-            return "fractional degrees of freedom were rounded"
     return UNEXPLAINED
 
 

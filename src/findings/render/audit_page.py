@@ -1,11 +1,11 @@
 """An audit as one page that needs no other file and runs no script."""
 
-from dataclasses import dataclass, field
-from typing import Literal
+from dataclasses import dataclass
 
 from jinja2 import Environment, StrictUndefined
 
 from findings.record.words import counted
+from findings.render.marked_text import PageBlock
 from findings.render.theme import BUILT_IN
 
 
@@ -36,21 +36,6 @@ Runs = list[str | MarkedNumber]
 
 
 @dataclass
-class PageCell:
-    runs: Runs
-    span: int
-
-
-@dataclass
-class PageBlock:
-    kind: Literal["heading", "prose", "table"]
-    runs: Runs
-    """For a table, its caption."""
-    rows: list[list[PageCell]] = field(default_factory=list)
-    header_rows: int = 0
-
-
-@dataclass
 class AuditPage:
     title: Runs
     manuscript: str
@@ -59,7 +44,7 @@ class AuditPage:
     files_read: int
     unreadable: list[str]
     notes: list[str]
-    blocks: list[PageBlock]
+    blocks: list[PageBlock[MarkedNumber]]
     marked: list[MarkedNumber]
 
 

@@ -33,17 +33,17 @@ class Contradiction:
 
 
 @dataclass
-class Examined:
+class Consistency:
     reports: int = 0
     """How many tests, intervals, percentages and claims of significance were read."""
     contradictions: list[Contradiction] = field(default_factory=list)
 
 
-def examine_statistics(manuscript: Manuscript, front: Iterable[Passage] = ()) -> Examined:
+def examine_statistics(manuscript: Manuscript, front: Iterable[Passage] = ()) -> Consistency:
     passages = list(dict.fromkeys([*manuscript.passages(), *front]))
     grids = list(grids_in([*manuscript.abstract, *manuscript.blocks]))
     if not grids and not any(_MAY_REPORT.search(passage.text.value) for passage in passages):
-        return Examined()
+        return Consistency()
     from findings.checks.statistics.reading.paper import reports_in
 
     reports = reports_in(passages, grids)
@@ -54,7 +54,7 @@ def examine_statistics(manuscript: Manuscript, front: Iterable[Passage] = ()) ->
         for about, problem in check.problems(reports)
     ]
     found.sort(key=lambda each: (each.problem.path, each.problem.line or 0, each.problem.column or 0))
-    return Examined(sum(report.is_sure for report in reports.all), found)
+    return Consistency(sum(report.is_sure for report in reports.all), found)
 
 
 def contradictions_in_study(manuscript: Manuscript, evaluated: "list[Evaluated]") -> Iterator[Problem]:

@@ -99,7 +99,7 @@ class Share(Report):
 
 
 @dataclass(eq=False)
-class Judgement(Report):
+class SignificanceClaim(Report):
     """A result is called significant, or not significant."""
 
     is_significant: bool
@@ -111,7 +111,7 @@ class Reports:
     tests: list[Test] = field(default_factory=list)
     estimates: list[Estimate] = field(default_factory=list)
     shares: list[Share] = field(default_factory=list)
-    judgements: list[Judgement] = field(default_factory=list)
+    judgements: list[SignificanceClaim] = field(default_factory=list)
     sentences: list[str] = field(default_factory=list)
     """Of the whole paper, which may state its methods far from its results."""
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from findings.checks.statistics.reading.seen import Seen
 from findings.checks.statistics.reading.statistic import P_VALUE
-from findings.checks.statistics.reports import Judgement
+from findings.checks.statistics.reports import SignificanceClaim
 
 _HOW = r"(?:(?:also|again|all|both|still|statistically|highly|very|strongly|indeed) ){0,3}"
 _IS = r"(?:was|were|is|are|remain(?:s|ed)?|proved|(?:found|shown) to be)"
@@ -47,7 +47,7 @@ _P = re.compile(P_VALUE)
 _FARTHEST = 200
 
 
-def judgements_in(seen: Seen) -> Iterator[Judgement]:
+def judgements_in(seen: Seen) -> Iterator[SignificanceClaim]:
     for claim in _CLAIM.finditer(seen.text):
         end = claim.end() - 1 + len(seen.after(claim.end() - 1))
         found = _P.search(seen.text, claim.end(), end)
@@ -60,7 +60,7 @@ def judgements_in(seen: Seen) -> Iterator[Judgement]:
         # Of several p values for the same words, some may be for the exceptions.
         is_one_of_several = _P.search(rest) and not _TURNS.search(rest)
         if not is_one_of_several and (p := seen.reported(found, "p", found["p_relation"])) and 0 <= p.size <= 1:
-            yield Judgement(not denials, p, context=seen.sentence(claim.start()))
+            yield SignificanceClaim(not denials, p, context=seen.sentence(claim.start()))
 
 
 def _leads_to_its_p(between: str) -> bool:

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from importlib import import_module
 
 from findings.checks.statistics.reading.seen import Seen
-from findings.checks.statistics.reading.table import Table
-from findings.checks.statistics.reports import Estimate, Judgement, Report, Reports, Share, Test
+from findings.checks.statistics.reading.table import HeadedTable
+from findings.checks.statistics.reports import Estimate, Report, Reports, Share, SignificanceClaim, Test
 from findings.manuscript.model import Grid, Passage
 from findings.manuscript.text import Range
 
@@ -32,7 +32,7 @@ def reports_in(passages: list[Passage], grids: list[Grid]) -> Reports:
                 reports.estimates.append(report)
             case Share():
                 reports.shares.append(report)
-            case Judgement():
+            case SignificanceClaim():
                 reports.judgements.append(report)
     return reports
 
@@ -44,7 +44,7 @@ def _reports(seen: dict[Passage, Seen], grids: list[Grid]) -> Iterator[Report]:
     for grid in grids:
         cells = dict.fromkeys(cell for row in grid.rows for cell in row)
         after = following.get(next(reversed(cells))) if cells else None
-        table = Table(grid, seen, after.text if after else "")
+        table = HeadedTable(grid, seen, after.text if after else "")
         around |= dict.fromkeys(cells, table.words)
         for report in (report for name in _OF_TABLES for report in _reader(name)(table)):
             in_columns.add((type(report), report.numbers[0].range))

@@ -22,7 +22,7 @@ _LONGEST_CONTEXT = 1000
 
 
 @dataclass(eq=False)
-class Table:
+class HeadedTable:
     grid: Grid
     seen: Mapping[Passage, Seen]
     note: str

@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from findings.checks.statistics.reading.intervals import ENDS, ESTIMATE, LABEL, estimate_of
 from findings.checks.statistics.reading.seen import NUMBER, PERCENT, Seen
-from findings.checks.statistics.reading.table import MARKS, Table, whole_cell
+from findings.checks.statistics.reading.table import MARKS, HeadedTable, whole_cell
 from findings.checks.statistics.reading.tabled_tests import DF_HEAD, P_HEAD, STATISTIC_HEAD
 from findings.checks.statistics.reports import Estimate, Reported
 
@@ -25,13 +25,13 @@ _ENDS = re.compile(rf"[(\[]? ?{ENDS} ?[)\]]?{MARKS}")
 _WITH_ENDS = re.compile(rf"{ESTIMATE}{MARKS}_?[(\[] ?{ENDS} ?[)\]]{MARKS}")
 
 
-def estimates_in_table(table: Table) -> Iterator[Estimate]:
+def estimates_in_table(table: HeadedTable) -> Iterator[Estimate]:
     for column in range(len(table.names)):
         yield from _in_cells(table, column)
         yield from _in_columns(table, column)
 
 
-def _in_cells(table: Table, column: int) -> Iterator[Estimate]:
+def _in_cells(table: HeadedTable, column: int) -> Iterator[Estimate]:
     is_named = bool(_NAMES_INTERVAL.search(table.heading(column)))
     for row in table.rows:
         cell = row[column]
@@ -41,7 +41,7 @@ def _in_cells(table: Table, column: int) -> Iterator[Estimate]:
             yield estimate
 
 
-def _in_columns(table: Table, column: int) -> Iterator[Estimate]:
+def _in_columns(table: HeadedTable, column: int) -> Iterator[Estimate]:
     """Those whose interval starts in this column."""
     is_whole = table.is_named(column, _INTERVAL_HEAD)
     is_split = column + 1 < len(table.names) and (

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from findings.checks.statistics.reading.seen import COUNT, PERCENT, Seen
 from findings.checks.statistics.reading.shares import OF, PART, SIZE, WHOLE, share_of
-from findings.checks.statistics.reading.table import Row, Table, whole_cell
+from findings.checks.statistics.reading.table import HeadedTable, Row, whole_cell
 from findings.checks.statistics.reports import Share
 
 _COUNTS = re.compile(r"(?i)\b(?:n|no\.?|number)(?: ?/ ?\w+)?,? ?[(\[]%[)\]]")
@@ -19,7 +19,7 @@ _LEFT_OUT = re.compile(r"(?i)missing|unknown|not (?:reported|recorded|known|stat
 _MOST_CATEGORIES = 12
 
 
-def shares_in_table(table: Table) -> Iterator[Share]:
+def shares_in_table(table: HeadedTable) -> Iterator[Share]:
     is_said = bool(_COUNTS.search(f"{table.words} {table.heading(0) if table.heads else ''}"))
     of_totals = [row for row in table.rows if row and whole_cell(_TOTAL_ROW, row[0])]
     for column, heads in enumerate(table.heads):
@@ -39,7 +39,7 @@ def shares_in_table(table: Table) -> Iterator[Share]:
         yield from _of_one_total(table, run)
 
 
-def _of_one_total(table: Table, run: list[tuple[Row, Share]]) -> Iterator[Share]:
+def _of_one_total(table: HeadedTable, run: list[tuple[Row, Share]]) -> Iterator[Share]:
     """A row may be of fewer than its column's total. It is not where the rows of one variable add up to that."""
     counts, is_whole = [share.part.size for _, share in run], False
     if 1 < len(run) <= _MOST_CATEGORIES and not any(_LEFT_OUT.search(row[0].text) for row, _ in run):

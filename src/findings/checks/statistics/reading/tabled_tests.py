@@ -14,7 +14,7 @@ from findings.checks.statistics.reading.statistic import (
     freedoms_of,
     name_of,
 )
-from findings.checks.statistics.reading.table import MARKS, Table, whole_cell
+from findings.checks.statistics.reading.table import MARKS, HeadedTable, whole_cell
 from findings.checks.statistics.reports import Test
 
 STATISTIC_HEAD = re.compile(
@@ -36,13 +36,13 @@ _STATISTIC = re.compile(
 _P = re.compile(rf"(?:[pP] ?)?(?P<relation>{RELATION})? ?(?P<p>{VALUE}) ?[*∗^]*|{NOT_SIGNIFICANT}")
 
 
-def tests_in_table(table: Table) -> Iterator[Test]:
+def tests_in_table(table: HeadedTable) -> Iterator[Test]:
     for column in range(len(table.names)):
         if table.is_named(column, P_HEAD) and (at := next(table.leftwards(column, DF_HEAD), None)) is not None:
             yield from _tests(table, at, column) if table.is_named(at, STATISTIC_HEAD, _ANY_STATISTIC_HEAD) else ()
 
 
-def _tests(table: Table, at: int, of_p: int) -> Iterator[Test]:
+def _tests(table: HeadedTable, at: int, of_p: int) -> Iterator[Test]:
     head, of_df = STATISTIC_HEAD.fullmatch(table.names[at]), _freedom_columns(table, at, of_p)
     # An analysis of variance gives an F's second degrees of freedom in a row of their own.
     residuals = [row for row in table.rows if whole_cell(_RESIDUAL, row[0])]
@@ -65,12 +65,12 @@ def _tests(table: Table, at: int, of_p: int) -> Iterator[Test]:
             yield table.placed(test, row, of_p, is_sure=bool(freedom) or _follows_an_error(table, at))
 
 
-def _follows_an_error(table: Table, column: int) -> bool:
+def _follows_an_error(table: HeadedTable, column: int) -> bool:
     """Then a t or a z is no time and no coordinate."""
     return bool(column and re.fullmatch(r"(?i)S\.?E\.?(?: B)?|St\w*\.? ?Err\w*\.?", table.names[column - 1]))
 
 
-def _freedom_columns(table: Table, statistic: int, p: int) -> list[int]:
+def _freedom_columns(table: HeadedTable, statistic: int, p: int) -> list[int]:
     if between := [at for at in range(statistic, p) if table.is_named(at, DF_HEAD)]:
         return between
     before = list(takewhile(lambda at: not table.is_named(at, P_HEAD), range(statistic - 1, -1, -1)))

@@ -4,7 +4,7 @@ from functools import cache
 
 from findings.checks.rule import Breach, rule
 from findings.checks.statistics import methods
-from findings.checks.statistics.reports import Judgement, Reported, Reports
+from findings.checks.statistics.reports import Reported, Reports, SignificanceClaim
 
 _LOOSEST_CUSTOM = Decimal("0.1")
 
@@ -35,7 +35,7 @@ def check(reports: Reports) -> Iterator[Breach]:
                 yield Breach(p, message, "Mend the word or the number, or state the level.", severity="note")
 
 
-def _called_significant(judgement: Judgement, levels: set[Decimal]) -> Iterator[Breach]:
+def _called_significant(judgement: SignificanceClaim, levels: set[Decimal]) -> Iterator[Breach]:
     p, level = judgement.p, max(levels, default=methods.USUAL_LEVEL)
     if not _exceeds(p, level):
         return
