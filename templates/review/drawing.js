@@ -49,12 +49,12 @@ export function showNumber(button, number) {
 }
 
 export function source(offer) {
-  const others = offer.files.length > 1 ? ` and ${counted(offer.files.length - 1, "other file")}` : "";
+  const files = offer.files.length > 2 ? [offer.files[0], counted(offer.files.length - 1, "other file")] : offer.files;
   return element(
     "span", { className: "origin" },
     element("b", {}, offer.value), " ",
     ...offer.labels.flatMap((label) => [element("span", { className: "label" }, label), " "]),
-    element("small", {}, (offer.files[0] ?? "") + others),
+    element("small", {}, files.join(" and ")),
   );
 }
 

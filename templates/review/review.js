@@ -22,8 +22,8 @@ const typed = [];
 let order = [];
 let news = { reading: 0, steps: 0 };
 let selected = null;
-/** When a search last changed the candidates that the author was looking at. */
-let swappedAt = -Infinity;
+/** The selected number as it was before a search last changed it, and when that was. */
+let swapped = null;
 let question = "";
 
 const link = new Link(hear, (trouble) => {
@@ -54,15 +54,14 @@ function hear(latest) {
     select(order[Math.min(at, order.length - 1)] ?? nearest(1) ?? order[0]);
   } else if (!selected || news.blocks) select(key, { keepsQuestion: true });
   else if (selected !== numbers.get(key)) describe(key);
-  if (seen?.offers.length && !saving.has(key) && offered(seen) !== offered(selected)) swappedAt = performance.now();
+  if (seen?.offers.length && seen !== selected && !saving.has(key)) swapped = { seen, at: performance.now() };
   showChoices();
 }
 
-const offered = (number) => number?.offers.map((offer) => offer.expression).join();
-
-/** A key that lands just after a change was meant for what was there before. */
-function isTooSoon() {
-  const tooSoon = performance.now() - swappedAt < GLANCE_MS;
+/** A key that lands just after these candidates changed was meant for what was there before. */
+function isTooSoon(start, end) {
+  const listed = (number) => number.offers.slice(start, end).map((offer) => offer.expression).join("\n");
+  const tooSoon = swapped && performance.now() - swapped.at < GLANCE_MS && listed(swapped.seen) !== listed(selected);
   if (tooSoon) say("", "The candidates have just changed. Look again.");
   return tooSoon;
 }
@@ -107,7 +106,7 @@ function select(key, { keepsQuestion = false } = {}) {
   const earlier = byId("blocks").querySelector("[aria-current]");
   if (earlier) Object.assign(earlier, { ariaCurrent: null, tabIndex: -1 });
   if (!keepsQuestion) closeQuestion();
-  if (key !== selected?.key) swappedAt = -Infinity;
+  if (key !== selected?.key) swapped = null;
   describe(key);
   if (!selected) return;
   const button = Object.assign(byId(key), { ariaCurrent: "true", tabIndex: 0 });
@@ -164,7 +163,7 @@ function answer(said, done, options) {
 
 function accept(at) {
   const offer = selected?.offers[at];
-  if (!offer || !isFree() || isTooSoon()) return;
+  if (!offer || !isFree() || isTooSoon(at, at + 1)) return;
   answer(`= ${offer.expression}`, `is bound to ${offer.labels.join(" ") || offer.expression}`);
 }
 

@@ -49,6 +49,8 @@ def _labels(node: ast.AST) -> Iterator[str]:
             yield from _labels(inner)  # Only the unit changes.
         case ast.BinOp():
             yield from (*_labels(node.left), _SIGNS.get(type(node.op), "…"), *_labels(node.right))
+        case ast.UnaryOp(ast.USub(), inner):
+            yield from ("the negative of", *_labels(inner))
         case ast.Compare():
             written = ast.unparse(node).replace(" == ", ": ").replace("'", "")
             yield written.partition(".")[2] if isinstance(node.left, ast.Attribute) else written
@@ -57,7 +59,7 @@ def _labels(node: ast.AST) -> Iterator[str]:
         case ast.Subscript(slice=ast.Constant(int(index))):
             yield from (*_labels(node.value), f"item {index + 1}")
         case ast.Call(func=ast.Name(name)):
-            yield from () if name in _UNTELLING else [name]
+            yield from () if name in _UNTELLING else ["count" if name == "len" else name]
             yield from (label for argument in node.args for label in _labels(argument))
         case ast.Constant():
             yield str(node.value)

@@ -75,8 +75,13 @@ class Survey:
         front_ends = self.analysis.paper.front.whole.range().in_source()[2]
         front, drawn = list[PageBlock[NumberRun]](), list[PageBlock[NumberRun]]()
         for passage in list(cutter.uncut):
-            is_first = self.analysis.tracking or passage.text.range().in_source()[1] < front_ends
-            (front if is_first else drawn).append(PageBlock("prose", cutter.runs(passage)))
+            source, start, _ = passage.text.range().in_source()
+            if self.analysis.tracking or start < front_ends:
+                front.append(PageBlock("prose", cutter.runs(passage)))
+            else:
+                # A label says little without the key that it is written under.
+                lead = source.value[source.value.rfind("\n", 0, start) + 1 : start].lstrip(" -").rstrip("'\"[")
+                drawn.append(PageBlock("prose", [lead, *cutter.runs(passage)]))
         if drawn:
             body.append(PageBlock("heading", ["In charts and generated tables"]))
         return [*front, *body, *drawn]
