@@ -391,6 +391,7 @@ def test_tables_are_read_by_their_headings(folder, code, rows, right, wrong):
     [
         (["Step | t | p", "A | 0.5 | 0.1", "B | 1.0 | 0.1"], []),
         (["Term | B | SE | β | 95% CI", "Age | 2.0 | 0.2 | 0.3 | [1.6, 2.4]"], []),
+        (["Term | OR | 95% CI", "Age† | 1.5 | [1.6, 2.0]"], [f"{OUTSIDE}?"]),
         (["Term | t | df | r | p", "Age | 1.20 | 28 | .80 | .001"], []),
         (["Term | Drug (N = 40)", "Age | 52 (11)", "Weight | 12 (35)"], []),
         (["Term | Drug (N = 40)", "Smokers | 12 (35%)"], []),

@@ -52,6 +52,8 @@ class Report:
     """Its sentence; or its table's caption and note, and the headings of its row and column."""
     is_sure: bool = True
     """The paper says that its numbers belong together, and they do not just stand together."""
+    points_to_note: bool = False
+    """Its row or its cell has a dagger or a raised letter."""
     column: object = None
     """What it shares with the others of a table that were read in the same way."""
 

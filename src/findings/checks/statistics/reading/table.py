@@ -16,6 +16,7 @@ Row = list[Seen]
 MARKS = r" ?(?:[*∗†‡^]{1,4}\w?){0,3}"
 """Stars and pointers to notes."""
 
+_POINTER = re.compile(r"(?:[†‡§¶]|\^[a-h]) ?\Z")
 _UNIT = re.compile(r"(?:^| )\((?:%|pp|[mµμ]?[smg]|kg|points?)\)\Z")
 _ASIDE = re.compile(r"(?i)(?:partial )?(?:[ηω].{0,5}|(?:Cohen.s )?d|MSE?|SS|S\.?E\.?|Std\.? ?Err(?:or)?\.?|SD|n)")
 _LONGEST_CONTEXT = 1000
@@ -64,6 +65,8 @@ class HeadedTable:
     def placed(self, report: R, row: Row, column: int, *, is_sure: bool = True) -> R:
         report.context = f"{self.heading(column)}. {row[0].text[:_LONGEST_CONTEXT]}. {self.words}"
         report.is_sure, report.column = is_sure, (self, column)
+        cells = [row[0], *(self.seen[number.passage] for number in report.numbers)]
+        report.points_to_note = any(_POINTER.search(cell.text[-4:]) for cell in cells)
         return report
 
 

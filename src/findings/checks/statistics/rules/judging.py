@@ -24,5 +24,9 @@ def judged(reports: list[R], judge: Callable[[R], Breach | None]) -> Iterator[Br
     for report, breach in breaches:
         fails, holds = failing[report.column], holding[report.column]
         if breach and (report.is_sure or holds >= _FEWEST_PEERS * fails):
-            is_doubtful = report.column is not None and fails >= _FEWEST_PEERS and fails > holds
-            yield replace(breach, severity="note") if is_doubtful else breach
+            if report.points_to_note:
+                yield replace(breach, hint="The table's note on it may explain it.", severity="note")
+            elif report.column is not None and fails >= _FEWEST_PEERS and fails > holds:
+                yield replace(breach, hint="Most in its column do not fit: say how they were made.", severity="note")
+            else:
+                yield breach
