@@ -84,8 +84,8 @@ def test_a_correction_records_numbers_and_claims_before_and_after(lab):
     lab.ok("adopt", "F1", "run", lab.write("studies/F1/results/run.json", {"auc": 0.87}))
     lab.ok("check", "--fix=all")
     said = lab.ok("correct", "F1", "--type", "number", "--reason", "A bug.").out
-    assert "Claim 1: The AUC was [-0.91.-] {+0.87.+}\nNumber, Opening: The AUC was [-0.91-] {+0.87+}.\n" in said
-    assert "Sentence" not in said
+    assert "Claim 1: The AUC was [-0.91.-] {+0.87.+}" in said
+    assert said.count("0.91") == 1
     assert "Nothing else" not in said
 
 

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 from itertools import zip_longest
+from typing import get_args
 
 from findings.kernel.account import Line, account
 from findings.record.correction import Change
-from findings.record.document import Document
+from findings.record.document import Document, Enumeration, Topic
 from findings.record.statements import EDITION
 
 Pair = tuple[Line | None, Line | None]
@@ -15,20 +16,27 @@ Pair = tuple[Line | None, Line | None]
 _REACH = 40
 """How many lines ahead a line's successor is looked for."""
 _ALIKE = 0.45
+_OUTSIDE_THE_TEXT = {"top", "reproduce", "checked", "terms", "references", *get_args(Topic), *get_args(Enumeration)}
+
+
+def line_of(pair: Pair) -> Line:
+    """The later, if there is one."""
+    line = pair[1] or pair[0]
+    assert line
+    return line
+
+
+def texts_of(pair: Pair) -> tuple[str, str]:
+    return (pair[0].text if pair[0] else "", pair[1].text if pair[1] else "")
 
 
 def compare(old: Document, new: Document) -> list[Change]:
-    changes = []
-    for before, after in zip(account(old, EDITION), account(new, EDITION), strict=True):
-        for was, now in differing(before, after):
-            place = now or was
-            assert place
-            changes.append(
-                Change(
-                    place.kind, place.where, now.anchor if now else "", was.text if was else "", now.text if now else ""
-                )
-            )
-    return changes
+    parts = zip(account(old, EDITION), account(new, EDITION), strict=True)
+    return [
+        Change(line_of(pair).kind, line_of(pair).where, pair[1].anchor if pair[1] else "", *texts_of(pair))
+        for before, after in parts
+        for pair in differing(before, after)
+    ]
 
 
 def differing(old: list[Line], new: list[Line]) -> Iterator[Pair]:
@@ -61,25 +69,30 @@ def _paired(old: list[Line], new: list[Line]) -> Iterator[Pair]:
 
 
 def _sort(line: Line) -> tuple[str, str]:
-    """A claim, or a part of the head such as the tier, is only ever set against itself, and a row against a row."""
-    if line.kind == "claim" or line.anchor == "top":
+    """A claim, or a part such as the tier or the objection, is set only against itself, and a row against a row."""
+    if line.kind == "claim" or line.anchor in _OUTSIDE_THE_TEXT:
         return line.kind, line.where
-    return line.kind, "row" if line.passage and line.passage.is_row else ""
+    return line.kind, "row" * line.is_row
 
 
 def _by_likeness(gone: list[Line], come: list[Line]) -> Iterator[Pair]:
-    words, done, waiting = [_words(line) for line in come], 0, list[Line]()
-    for was in gone:
-        own = _words(was)
-        scores = [2 * len(own & other) / (len(own) + len(other) or 1) for other in words[done : done + _REACH]]
-        if max(scores, default=0) < _ALIKE:
+    """Two lines are a pair if each is the most like the other, of those that are near."""
+    old, new, done, waiting = [_words(line) for line in gone], [_words(line) for line in come], 0, list[Line]()
+    for place, was in enumerate(gone):
+        scores = [_likeness(old[place], words) for words in new[done : done + _REACH]]
+        best = max(scores, default=0)
+        at = done + scores.index(best) if scores else done
+        if best < _ALIKE or any(_likeness(words, new[at]) > best for words in old[place + 1 : place + _REACH]):
             waiting.append(was)
             continue
-        at = done + scores.index(max(scores))
         yield from _unlike(waiting, come[done:at])
         yield was, come[at]
         done, waiting = at + 1, []
     yield from _unlike(waiting, come[done:])
+
+
+def _likeness(one: set[str], other: set[str]) -> float:
+    return 2 * len(one & other) / (len(one) + len(other) or 1)
 
 
 def _words(line: Line) -> set[str]:

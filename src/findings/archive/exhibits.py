@@ -89,4 +89,4 @@ def _data(exhibit: Exhibit) -> list[tuple[str, ...]]:
     if isinstance(exhibit, Table):
         return [tuple(map(plain, row)) for row in (exhibit.header, *exhibit.rows)]
     rows = (exhibit.data.header, *exhibit.data.rows)
-    return [(*map(plain, row), *(n.value for cell in row for n in cell if isinstance(n, Number))) for row in rows]
+    return [tuple(plain([n.value or n if isinstance(n, Number) else n for n in cell]) for cell in row) for row in rows]

@@ -36,9 +36,9 @@ def quoted_version(ledger: Ledger, pin: Pin, used: set[str]) -> QuotedVersion:
         said.append(f"{card.number} has been {standing}.")
     if latest.entry != pin.version and not card.retracted:
         said.append(f"{card.number} was corrected on {latest.time[:10]}, after its version {version} was quoted.")
-        gone = [o.name for o in pin.outputs if o.name in used and card.results.get(o.name) != o.sha256]
+        gone = [f"“{o.name}”" for o in pin.outputs if o.name in used and card.results.get(o.name) != o.sha256]
         if gone:
-            said.append(f"The quoted result{'s' * (len(gone) > 1)} {listed(gone)} changed.")
+            said.append(f"It has since replaced the result{'s' * (len(gone) > 1)} {listed(gone)}.")
     quoted.warning = " ".join(said)
     return quoted
 

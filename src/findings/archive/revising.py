@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import groupby
 
-from findings.archive.changes import Pair, differing
+from findings.archive.changes import Pair, differing, line_of, texts_of
 from findings.archive.exhibits import data_files, name_of, paired_exhibits, what_differs
+from findings.archive.minor import as_rows, keeps_its_digits, unimplied
 from findings.archive.redlines import as_it_reads, redline, swapped
 from findings.archive.renumbered import changed_numbers
 from findings.archive.revision import Revised, Reworded
@@ -13,59 +13,54 @@ from findings.kernel.account import Exhibit, Line, account, spelled_out
 from findings.record.correction import Change
 from findings.record.document import Document
 from findings.record.names import claim_label
-from findings.record.nodes import Claim
+from findings.record.nodes import Break, Claim
 from findings.record.statements import EDITION
 from findings.record.words import listed
 
 _MOST_NUMBERS = 12
 _MOST_ROWS = 20
 """Of one table or chart; more are left to its data files."""
-_OF_SUBSTANCE = ("Outcome", "Title", "Bound", "Tier", "Rung", "Treats", "Authors")
+_OF_SUBSTANCE = ("Outcome", "Verdicts", "Title", "Bound", "Tier", "Rung", "Treats", "Authors")
 
 
 def revise(old: Document | None, new: Document, changes: list[Change], against: int) -> Revised:
     """`changes` are those recorded, for the few that no document shows, such as a result that was opened."""
-    unseen = [c for c in changes if old is None or (c.kind == "evidence" and c.anchor not in ("top", ""))]
-    revision = Revised(
-        [
-            Reworded("Evidence", redline(*(Line(c.kind, said, "", "") for said in (c.before, c.after))) or [c.where])
-            for c in unseen
-        ],
-        against=against,
-    )
-    if old is None:
-        return revision
-    (text, _, numbers, evidence), (new_text, _, new_numbers, new_evidence) = (account(d, EDITION) for d in (old, new))
-    prose = list(differing(*([line for line in lines if not line.exhibit] for lines in (text, new_text))))
-    head = [pair for pair in prose if _is_of_substance(_placed(pair))]
-    claims = list(_claims(old, new))
-    moved, only_numbers = changed_numbers(prose, text, new_text)
-    counted = [Reworded("Number", words, line.where, anchor) for words, line, anchor in moved]
-    exhibits, within = _exhibits(old, new, text, new_text)
-    rows = [*sorted(map(_of_head, head), key=_rank), *_verdicts(old, new), *(row for row, _ in claims)]
-    revision.substance[:0] = [*rows, *counted[:_MOST_NUMBERS], *exhibits, *_results(old, new)]
-    told = {*map(_texts, head), *(texts for _, texts in claims), *map(_texts, only_numbers)}
-    sources = [
-        pair
-        for pair in differing(*([n for n in own if not n.exhibit] for own in (numbers, new_numbers)))
-        if _keeps_its_digits(pair)
-    ]
-    rest = [pair for pair in prose if _texts(pair) not in told or _placed(pair).kind != "sentence"]
-    revision.rest = counted[_MOST_NUMBERS:] + _rest(
-        [*_unimplied(rest, prose, text + new_text), *within, *sources, *differing(evidence, new_evidence)]
-    )
-    revision.claims_before = {claim.id: as_it_reads(_line_of(claim)) for claim in old.claims}
+    revision = _compared(old, new) if old else Revised()
+    is_empty = not revision.substance and not revision.rest
+    for change in changes:
+        if is_empty or (change.kind == "evidence" and change.anchor not in ("top", "")):
+            words = redline(*(Line(change.kind, text, "", "") for text in (change.before, change.after)))
+            rows = revision.substance if change.kind == "evidence" or not old else revision.rest
+            rows.append(Reworded(change.kind.capitalize(), words or [change.where], change.where * bool(words)))
+    revision.against = against
     return revision
 
 
-def _placed(pair: Pair) -> Line:
-    line = pair[1] or pair[0]
-    assert line
-    return line
+def _compared(old: Document, new: Document) -> Revised:
+    (text, _, numbers, evidence), (new_text, _, new_numbers, new_evidence) = (account(d, EDITION) for d in (old, new))
+    exhibits, within = _exhibits(old, new, text, new_text)
+    pairs = [*differing(*([line for line in lines if not line.exhibit] for lines in (text, new_text))), *within]
+    head = [pair for pair in pairs if _is_of_substance(line_of(pair))]
+    claims, claim_rows = _claims(old, new)
+    moved, only_numbers = changed_numbers([p for p in pairs if not line_of(p).is_row], [*head, *claims], new_text)
+    told = set(map(texts_of, [*head, *claims, *only_numbers]))
+    rest = [p for p in unimplied(pairs, text + new_text) if line_of(p).kind != "sentence" or texts_of(p) not in told]
+    rest += [*filter(keeps_its_digits, differing(numbers, new_numbers)), *differing(evidence, new_evidence)]
+    stated = _one_for_each([*claim_rows, *map(_of_head, head), *_verdicts(old, new)])
+    return Revised(
+        [*sorted(stated, key=_rank), *moved[:_MOST_NUMBERS], *exhibits, *_results(old, new)],
+        moved[_MOST_NUMBERS:] + as_rows(rest),
+        {claim.id: as_it_reads(_claim_line(claim)) for claim in old.claims},
+    )
 
 
-def _texts(pair: Pair) -> tuple[str, str]:
-    return (pair[0].text if pair[0] else "", pair[1].text if pair[1] else "")
+def _one_for_each(rows: list[Reworded]) -> list[Reworded]:
+    """All that changed of one claim, or of one part of the head, is one row."""
+    merged: dict[str, Reworded] = {}
+    for row in rows:
+        if (first := merged.setdefault(row.label, row)) is not row:
+            first.words += [Break(), *row.words]
+    return list(merged.values())
 
 
 def _is_of_substance(line: Line) -> bool:
@@ -74,7 +69,7 @@ def _is_of_substance(line: Line) -> bool:
 
 
 def _of_head(pair: Pair) -> Reworded:
-    label = _placed(pair).where
+    label = line_of(pair).where
     was, now = (line and _without(f"{label}: ", line) for line in pair)
     claim, _, side = label.removeprefix("Claim ").partition("’s ")
     if side:
@@ -96,26 +91,28 @@ def _verdicts(old: Document, new: Document) -> Iterator[Reworded]:
     before, after = ({v.path: v.state for v in each.verdicts if not v.earlier} for each in (old, new))
     for path, state in before.items():
         if after.get(path) != state:
-            yield Reworded("Verdict", [f"{path} ", *swapped(state, after.get(path, ""))])
+            yield Reworded("Verdicts", [f"{path} ", *swapped(state, after.get(path, ""))])
     if added := Counter(state for path, state in after.items() if path not in before):
         yield Reworded("Verdicts", ["Added: ", listed([f"{count} {state}" for state, count in added.items()]), "."])
 
 
-def _line_of(claim: Claim) -> Line:
+def _claim_line(claim: Claim) -> Line:
     text, placed = spelled_out(claim.sentence)
     return Line("claim", text, "", f"claim-{claim.id}", placed=placed)
 
 
-def _claims(old: Document, new: Document) -> Iterator[tuple[Reworded, tuple[str, str]]]:
-    """Each with its words before and after."""
+def _claims(old: Document, new: Document) -> tuple[list[Pair], list[Reworded]]:
     before, after = ({claim.id: claim for claim in each.claims} for each in (old, new))
+    pairs, rows = list[Pair](), []
     for name in before | after:
-        was, now = (_line_of(own[name]) if name in own else None for own in (before, after))
-        label, anchor = f"Claim {claim_label(name)}", now.anchor if now else ""
+        was, now = (_claim_line(own[name]) if name in own else None for own in (before, after))
+        label = f"Claim {claim_label(name)}"
         if was != now:
-            yield Reworded(label, redline(was, now), "in the text" * bool(now), anchor), _texts((was, now))
+            pairs.append((was, now))
+            rows.append(Reworded(label, redline(was, now), "in the text" * bool(now), now.anchor if now else ""))
         if was and now and before[name].basis != after[name].basis:
-            yield Reworded(label, ["Its basis: ", *swapped(before[name].basis, after[name].basis)]), ("", "")
+            rows.append(Reworded(label, ["Its basis: ", *swapped(before[name].basis, after[name].basis)]))
+    return pairs, rows
 
 
 def _results(old: Document, new: Document) -> Iterator[Reworded]:
@@ -150,44 +147,8 @@ def _exhibits(
             anchor, own = lines[id(now)][0].anchor, [files.get(id(each), "") for each in (was, now)]
             rows.append(Reworded(name_of(now, capital=True), [said], "see it", anchor, own))
         pairs = [
-            pair for pair in differing(lines[id(was)], lines[id(now)]) if not said or _placed(pair).kind != "number"
+            pair for pair in differing(lines[id(was)], lines[id(now)]) if not said or line_of(pair).kind != "number"
         ]
-        others = [pair for pair in pairs if not ((part := _placed(pair).passage) and part.is_row)]
+        others = [pair for pair in pairs if not line_of(pair).is_row]
         within += pairs if len(pairs) - len(others) <= _MOST_ROWS else others
     return rows + [Reworded(how, [f"{listed(names)}."]) for how, names in alone.items()], within
-
-
-def _keeps_its_digits(pair: Pair) -> bool:
-    """A number that is printed as before, from another source."""
-    return bool(pair[0] and pair[1] and pair[0].text.partition(" (")[0] == pair[1].text.partition(" (")[0])
-
-
-def _unimplied(pairs: list[Pair], all_pairs: list[Pair], lines: list[Line]) -> list[Pair]:
-    """Without the links and emphasis of passages that came or went whole."""
-    sentences = Counter(id(line.passage) for line in lines if line.kind == "sentence")
-    sentences -= Counter(
-        id(line.passage) for pair in all_pairs if None in pair and (line := _placed(pair)).kind == "sentence"
-    )
-    return [
-        p
-        for p in pairs
-        if None not in p or _placed(p).kind != "layout" or not _placed(p).passage or id(_placed(p).passage) in sentences
-    ]
-
-
-def _rest(pairs: list[Pair]) -> list[Reworded]:
-    """Each once, with the sentences that came or went together as one."""
-    once = {(_placed(pair).kind, *_texts(pair)): pair for pair in pairs[::-1]}
-    kept = [pair for pair in pairs if once[_placed(pair).kind, *_texts(pair)] is pair]
-
-    def run(pair: Pair) -> object:
-        is_whole = None in pair and _placed(pair).kind == "sentence"
-        return (pair[0] is None, id(_placed(pair).passage)) if is_whole else id(pair)
-
-    rows = []
-    for _, group in groupby(kept, run):
-        together = list(group)
-        words = [node for pair in together for node in (" ", *redline(*pair))][1:]
-        line = _placed(together[0])
-        rows.append(Reworded(line.kind.capitalize(), words, line.where, line.anchor if together[0][1] else ""))
-    return rows

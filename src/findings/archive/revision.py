@@ -4,6 +4,9 @@ from dataclasses import dataclass, field
 
 from findings.record.nodes import Anchor, Inlines
 
+ROW = "Row"
+"""The label of a change to one row of a table or of a chart's data."""
+
 
 @dataclass
 class Reworded:

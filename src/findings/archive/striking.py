@@ -24,7 +24,7 @@ def struck(filed: Document, names: set[str]) -> Document:
     for chart in find(document.prose, nodes.Chart):
         drawn = {verdict.path for verdict in gone if _draws(chart, verdict, filed)}
         if said := [part_name(name) for name in (*sorted(names.intersection(chart.claims)), *sorted(drawn))]:
-            chart.notes.facts.insert(0, nodes.Fact("Retracted", [Badge("retracted"), f" {listed(said)}"]))
+            chart.notes.facts.insert(0, nodes.Fact("Retracted", [Styled("strong", [listed(said)])]))
     _strike_claims(document.prose, names)
     return document
 
@@ -56,7 +56,7 @@ def _strike_claims(tree: Any, names: set[str]) -> None:
             if isinstance(node, nodes.Claim) and node.id in names:
                 notes = [child for child in node.children if isinstance(child, nodes.FootnoteMark)]
                 node.children = [Styled("struck", node.sentence), *notes]
-                tree[at + 1 : at + 1] = ["\xa0", Badge("retracted")]
+                tree[at + 1 : at + 1] = ["\xa0(", Badge("retracted"), ")"]
             else:
                 _strike_claims(node, names)
     elif isinstance(tree, dict) or hasattr(tree, "__dict__"):

@@ -2,9 +2,9 @@
 
 import click
 
-from findings.archive.revision import Revised, Reworded
+from findings.archive.revision import ROW, Revised, Reworded
 from findings.cli.output import coloured, safe, say
-from findings.record.nodes import Inlines, Maths, Styled, plain
+from findings.record.nodes import Break, Inlines, Maths, Styled, plain
 from findings.record.words import counted
 
 _MOST_LISTED = 20
@@ -21,7 +21,7 @@ def print_revision(revision: Revised, way_to_all: str) -> None:
 
 
 def _print(row: Reworded) -> None:
-    place = f", {row.where}" if row.label.lower() in ("sentence", "number", "layout") and row.where else ""
+    place = f", {row.where}" if row.label in ("Sentence", "Number", "Layout", ROW) and row.where else ""
     click.echo(f"{safe(row.label + place)}: {_text(row.words)}")
 
 
@@ -31,6 +31,8 @@ def _text(inlines: Inlines) -> str:
         if isinstance(node, Styled):
             left, right, colour = _MARKS[node.style]
             pieces.append(coloured(f"{left}{_text(node.children)}{right}", colour))
+        elif isinstance(node, Break):
+            pieces.append("\n  ")
         else:
             pieces.append(safe(f"${node.tex}$" if isinstance(node, Maths) else plain([node])))
     return "".join(pieces)

@@ -14,7 +14,6 @@ from findings.record.document import Assessment, Dataset, Document, Enumeration,
 from findings.record.nodes import Inlines, find
 from findings.record.words import listed
 from findings.study.outcome import reasons_claim_not_held
-from findings.study.retractions import retracted_names
 
 
 def front_text(draft: Draft, yaml: Yaml, markdown: str, *path: str | int) -> Inlines:
@@ -46,7 +45,6 @@ def front_to_document(draft: Draft, front: FrontMatter, yaml: Yaml) -> Document:
 
 def check_assessments(draft: Draft, yaml: Yaml, document: Document) -> None:
     """Once the claims and the verdicts are known."""
-    retracted = retracted_names(draft.verdicts.evidence.timeline) if document.assessments else set()
     for name, said in document.assessments.items():
         outcome = yaml.range("claims", name, "outcome")
         if not (claim := draft.claims.get(name)):
@@ -59,7 +57,7 @@ def check_assessments(draft: Draft, yaml: Yaml, document: Document) -> None:
         elif said.outcome not in (None, "held", "pending") and not said.bound:
             message = f"the outcome {said.outcome} of the claim {name} needs a bound"
             draft.error(outcome, "missing-bound", message, "Add `bound:` what is ruled out.")
-        elif said.outcome == "held" and name not in retracted:
+        elif said.outcome == "held":
             used = {source for mark in find(claim, nodes.Number) for source in mark.sources}
             used |= {source for mark in find(claim, nodes.Assertion) for source in mark.sources}
             if reasons := reasons_claim_not_held(draft.verdicts, used, document.assessments, name):

@@ -40,6 +40,10 @@ class Line:
     passage: "Excerpt | None" = field(compare=False, default=None)
     exhibit: Exhibit | None = field(compare=False, default=None)
 
+    @property
+    def is_row(self) -> bool:
+        return self.passage is not None and self.passage.is_row
+
 
 @dataclass
 class Excerpt:

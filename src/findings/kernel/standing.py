@@ -24,7 +24,7 @@ def false_standing(document: Document, verdicts: Verdicts, retracted: set[str]) 
     for claim, said in document.assessments.items():
         if claim not in claims or not known.issuperset(said.verdicts):
             yield f"it assesses a claim {claim} that it does not make, or by a verdict that it does not have"
-        elif said.outcome == "held" and claim not in retracted:
+        elif said.outcome == "held":
             others = of_other_claims(document.assessments, claim)
             counted = [verdict for verdict in standing if verdict.path not in others]
             if against := [*reasons(counted), *reasons_of_own_verdicts(said, standing, retracted)]:

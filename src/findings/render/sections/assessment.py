@@ -19,7 +19,7 @@ _NEXT_RUNG: dict[Rung, str] = {
     "conjecture": "The next rung needs a proof.",
     "theorem": "The next rung needs confirmation by independent studies.",
     "law candidate": "There is no higher rung.",
-    "killed": "The claim did not survive its test, and has left the ladder.",
+    "killed": "The claim did not survive its test.",
 }
 _MOST_LISTED = 12
 _NEVER_CHECKED = "No program checks that the analysis is sound, or that the words follow from the numbers."

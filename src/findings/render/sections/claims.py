@@ -57,7 +57,7 @@ def _evidence(dossier: Dossier, claim: nodes.Claim, charts: list[nodes.Chart], *
     about: list[Inlines] = [[_BASES[claim.basis]], [_numbers_of(dossier, claim)]]
     about.append(joined([[CrossReference(c.id, [f"Figure\xa0{c.number}"])] for c in charts if claim.id in c.claims]))
     if said and (own := [verdict for verdict in dossier.document.verdicts if verdict.path in said.verdicts]):
-        about.append([CrossReference("verdicts", [f"{listed(said.verdicts)}: {tally(own, retracted)}"])])
+        about.append([CrossReference("verdicts", [f"Verdicts: {tally(own, retracted)} ({listed(said.verdicts)})"])])
     about.append([] if is_worded else [CrossReference(f"claim-{claim.id}", ["In the text"])])
     lines: list[Inlines] = [
         joined([words for words in first if words], " "),

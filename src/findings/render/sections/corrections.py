@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from findings.archive.dossier import Dossier, Filing
-from findings.archive.revision import Revised, Reworded
+from findings.archive.revision import ROW, Revised, Reworded
 from findings.record.nodes import Blocks, CrossReference, Fact, Facts, Inlines, Link, Paragraph, Styled
 from findings.record.words import counted
 from findings.render.sections.status import joined, muted
@@ -22,15 +22,19 @@ class Fold(Paragraph):
 def changes(dossier: Dossier, filing: Filing) -> Blocks:
     if not (revision := dossier.revisions.get(filing.version)):
         return []
-    substance, rest = (
-        [_fact(dossier, filing, revision, row) for row in rows] for rows in (revision.substance, revision.rest)
+    # A chart or a table has its one line, so its rows are always folded.
+    few = [row for row in revision.rest if row.label != ROW]
+    few = few if len(few) <= _MOST_UNFOLDED else []
+    folded = [row for row in revision.rest if row.label == ROW] if few else revision.rest
+    shown, hidden = (
+        [_fact(dossier, filing, revision, row) for row in rows] for rows in (revision.substance + few, folded)
     )
-    if len(rest) <= _MOST_UNFOLDED:
-        return [Facts(substance + rest)] if substance or rest else []
-    summary = counted(len(rest), f"{'other ' * bool(substance)}change")
-    page = Link(f"{dossier.number}/index.html#trail", ["the finding’s page"])
-    fold = Fold([muted(f"{summary} are listed on ", page, ".")], summary=summary, hidden=[Facts(rest)])
-    return [Facts(substance), fold] if substance else [fold]
+    blocks: Blocks = [Facts(shown)] if shown else []
+    if hidden:
+        summary = counted(len(hidden), f"{'other ' * bool(shown)}change")
+        page = Link(f"{dossier.number}/index.html#trail", ["The finding’s page"])
+        blocks.append(Fold([muted(page, f" lists {summary}.")], summary=summary, hidden=[Facts(hidden)]))
+    return blocks
 
 
 def _fact(dossier: Dossier, filing: Filing, revision: Revised, row: Reworded) -> Fact:

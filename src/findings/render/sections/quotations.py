@@ -62,7 +62,7 @@ def _with_notes(sentence: Inlines) -> Inlines:
         return sentence
     sources: list[Inlines] = []
     marked = _signed(sentence, sources)
-    return marked + [node for at, source in enumerate(sources) for node in ("\xa0", _sign(at), Quoted([], source))]
+    return marked + [node for at, source in enumerate(sources) for node in (" ", _sign(at), Quoted([], source))]
 
 
 def _only_ends_with_one(sentence: Inlines) -> bool:

@@ -15,7 +15,7 @@ from findings.record.words import CorrectionType
 def require_fit(kind: CorrectionType, old: Document, new: Document, shown: str) -> None:
     if kind not in ("wording", "tier"):
         return
-    if old.outcome != new.outcome or _states(old) != _states(new):
+    if _outcomes(old) != _outcomes(new) or _states(old) != _states(new):
         changed, fitting = "the outcome or a verdict", "status"
     elif number := _changed_number(old, new):
         changed, fitting = f"the number {number}", "number"
@@ -30,12 +30,18 @@ def require_fit(kind: CorrectionType, old: Document, new: Document, shown: str) 
     )
 
 
+def _outcomes(document: Document) -> dict[str, str | None]:
+    return {"": document.outcome} | {
+        claim: said.outcome for claim, said in document.assessments.items() if said.outcome
+    }
+
+
 def _states(document: Document) -> set[tuple[str, str, str]]:
     return {(verdict.plan, verdict.name, verdict.state) for verdict in document.verdicts}
 
 
-def _treatments(document: Document) -> set[tuple[str, str]]:
-    return {(treatment.study, treatment.standing) for treatment in document.treats}
+def _treatments(document: Document) -> set[tuple[str, str, bool]]:
+    return {(treatment.study, treatment.standing, bool(treatment.scope)) for treatment in document.treats}
 
 
 def _changed_number(old: Document, new: Document) -> str:

@@ -1,0 +1,138 @@
+"""What a correction says that it changed."""
+
+import json
+import random
+import time
+
+import pytest
+
+import findings
+from findings.ledger.entry import object_path
+
+PAPER = "studies/F1/paper.md"
+
+
+def rerun(lab, result):
+    lab.ok("adopt", "F1", "run", lab.write("studies/F1/results/run.json", result))
+    lab.ok("check", "--fix=all")
+
+
+def diff(lab, *options):
+    return lab.ok("diff", "F1", *options).out.splitlines()
+
+
+def test_the_substance_comes_first_and_each_number_once(lab):
+    body = (
+        "We began in spring.\n\n" + "The mean was [1.5]{= run.a} in the north. " * 2 + "\n\nIt is [1.5]{= run.a} still."
+    )
+    lab.study({"a": 1.5}, body, "outcome: held")
+    lab.ok("file", "F1")
+    rerun(lab, {"a": 0.2})
+    lab.edit(PAPER, "spring", "autumn")
+    lab.edit(PAPER, "outcome: held", "outcome: failed\nbound: A large mean.")
+    said = diff(lab)
+    assert said[:5] == [
+        "Outcome: [-held-] {+failed+}",
+        "Bound: {+A large mean.+}",
+        "Number, Opening: The mean was [-1.5-] {+0.2+} in the north.",
+        "Results: Replaced: run.",
+        "Sentence, Opening: We began in [-spring.-] {+autumn.+}",
+    ]
+    assert "".join(said).count("1.5") == 1
+
+
+def test_like_is_paired_with_like(lab):
+    kept = "The beds were watered every morning."
+    lab.study({"n": 15, "t": 20}, f"{kept} We had [15]{{= run.n}} plots.", "tier: B\nobjection: The beds were small.")
+    lab.ok("file", "F1")
+    body = (
+        "Nothing like this was tried before. The beds were watered every evening. Heat reached [20]{= run.t} degrees."
+    )
+    lab.paper(body, "outcome: pending\nmeaning: Water late.")
+    pairs = [(c.before, c.after) for c in findings.diff("F1", workspace=lab.root)[0] if c.kind == "sentence"]
+    assert {pair for pair in pairs if all(pair)} - {("We had 15 plots.", "Heat reached 20 degrees.")} == {
+        (kept, "The beds were watered every evening.")
+    }
+    said = diff(lab)
+    assert {"Tier: [-B-]", "Outcome: {+pending+}", "Number, Opening: We had [-15-] plots."} <= set(said)
+
+
+def test_maths_stays_whole(lab):
+    lab.study({"t": 4.5}, r"It costs \$x, with $\left. a \right| + b$ and $t = [4.5]{= run.t}$ fixed.")
+    lab.ok("file", "F1")
+    lab.edit(PAPER, "+ b$", "+ c$")
+    changed = r"[-$\left. a \right| + b$-] {+$\left. a \right| + c$+}"
+    assert diff(lab) == [f"Sentence, Opening: It costs $x, with {changed} and $t = {{4.5}}$ fixed."]
+    lab.ok("correct", "F1", "--type", "wording", "--reason", "A slip.")
+    rerun(lab, {"t": 4.9})
+    assert diff(lab)[:2] == ["Number, Opening: [-4.5-] {+4.9+} in $t = {4.9}$", "Results: Replaced: run."]
+    assert not any(line.startswith("Sentence") for line in diff(lab))
+
+
+def test_many_small_changes_are_counted_unless_all_are_asked_for(lab):
+    lab.paper("A note.")
+    lab.ok("file", "F1")
+    parts = [f"Part {letter} is *new*. So is its second sentence, {letter}." for letter in "abcdefghijklmnopqrstuvwxyz"]
+    lab.paper("\n\n".join(["A note.", *parts]), "tier: C")
+    assert diff(lab) == ["Tier: {+C+}", "26 other changes; --all lists them."]
+    assert len(diff(lab, "--all")) == 27
+
+
+def test_a_figure_is_set_against_itself_when_another_is_put_before_it(lab):
+    chart = "```chart\nform: bars\ntitle: {}\ndata: run.{}\n```\n\n".format
+    lab.study({"a": {"x": 1.5, "y": 2.5}, "b": {"u": 3.5}}, chart("Yield", "a"))
+    lab.ok("file", "F1")
+    lab.paper(chart("Height", "b") + chart("Yield", "a"))
+    rerun(lab, {"a": {"x": 1.5, "y": 2.75}, "b": {"u": 3.5}})
+    assert diff(lab)[:2] == ["Figure 2: 1 of 2 rows changed.", "Added: Figure 1."]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("run.a", "run.b"),
+        ("did not", "did ~~not~~"),
+        ("from Smith", "from Jones"),
+        ("tier: C", "tier: C\nfound: 2020-02-03"),
+        ("tier: C", "tier: C\nclaims: {c1: pending}"),
+        ("claim c1", "claim c1 basis=inferred"),
+        ("[It did not work.]{claim c1}", "It did not work."),
+    ],
+)
+def test_a_change_is_not_lost_beside_another(lab, old, new):
+    body = "Teh end. [It did not work.]{claim c1} It was [1.5]{= run.a}, and [12%]{from Smith} elsewhere."
+    lab.study({"a": 1.5, "b": 1.5}, body, "tier: C")
+    lab.ok("file", "F1")
+    lab.edit(PAPER, "Teh", "The")
+    alone = diff(lab)
+    lab.edit(PAPER, old, new)
+    assert set(alone) < set(diff(lab))
+
+
+def rerun_of(lab, block, rows):
+    def points(seed):
+        draw = random.Random(seed).random
+        return [{"x": draw(), "value": draw()} for _ in range(rows)]
+
+    lab.study(points(1), block)
+    lab.ok("file", "F1")
+    lab.ok("adopt", "F1", "run", lab.write("studies/F1/results/run.json", points(2)))
+    return findings.correct("F1", "number", "A rerun.", workspace=lab.root)
+
+
+@pytest.mark.parametrize("block", ["```chart\nform: scatter\ndata: run\n```", "```table\nrows: run\n```"])
+def test_long_data_take_one_line_in_the_ledger_too(lab, block):
+    report = rerun_of(lab, block, 201)
+    assert [change.kind for change in report.changes] == ["number", "evidence"]
+    assert report.revision.substance[0].words == ["201 of 201 rows changed."]
+    lab.ok("verify")
+
+
+@pytest.mark.slow
+def test_a_rerun_of_twenty_thousand_points_is_quick_and_small(lab):
+    began = time.process_time()
+    report = rerun_of(lab, "```chart\nform: scatter\ndata: run\n```", 20_000)
+    assert time.process_time() - began < 55
+    details = json.loads(lab.read(f"ledger/entries/{report.entry[:2]}/{report.entry}.json"))["details"]
+    stored = json.loads(lab.read(f"ledger/{object_path(details)}"))["data"]["correction"]
+    assert len(lab.read(f"ledger/{object_path(stored)}")) < 2000
