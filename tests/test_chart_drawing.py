@@ -14,11 +14,11 @@ import pytest
 import typst
 
 from findings.record.plot import Axis, Form, Guide, Panel, Plot, Point, Series, Step, StepKind
-from findings.render.charts import draw, for_page, missing_characters, palette_css
-from findings.render.charts.canvas import WIDTH
+from findings.render.charts import chart_css, missing_characters
 from findings.render.charts.coverage import font_files
 from findings.render.charts.forms import lay_out
 from findings.render.charts.lettering import SMALL, Lettering
+from findings.render.charts.page import inlined
 from findings.render.charts.palette import Colour
 from findings.render.charts.scale import fit
 
@@ -32,18 +32,25 @@ WORDS = [
     "W" * 45,
     "a label that runs on and on " * 5,
     HOSTILE,
+    "with \U000f0000 in it",
+    "\U000f0001",
 ]
+FORMULAS = (r"\frac{\bar{x}_i^2}{\sqrt{n}}", " + ".join(f"x_{n}" for n in range(9)))
+
+
+def draw(plot: Plot, fonts=()) -> str:
+    return lay_out(plot, fonts).svg()
 
 
 def single(form: Form, *points: Point, **settings) -> Plot:
     return Plot(form, [Panel("", [Series("", list(points))])], **settings)
 
 
-def awkward(form: Form, seed: int) -> Plot:
+def awkward(form: Form, seed: int, words=WORDS) -> Plot:
     """A plot that uses a random share of every feature, at a random magnitude."""
     chance = random.Random(seed)
     log, unit = chance.random() < 0.25, chance.choice([1, 1, 1, 1e-9, 1e5, 1e300, 1e-300])
-    words = WORDS[: chance.choice([1, 3, len(WORDS)])]
+    words = words[: chance.choice([1, 3, len(words)])]
 
     def text(share: float = 1) -> str:
         return chance.choice(words) if chance.random() < share else ""
@@ -58,8 +65,12 @@ def awkward(form: Form, seed: int) -> Plot:
         )
         made.relation, made.state = chance.choice(["<", ">=", "=="]), chance.choice(["passed", "failed", "untestable"])
         made.low, made.high = chance.choice([(None, None), (low, high), (None, high)])
+        made.mean = chance.choice([None, number()]) if form == "band" else None
         made.value = None if chance.random() < 0.15 else value
         return made
+
+    def step_state() -> tuple[bool, str, str]:
+        return chance.random() < 0.3, "", chance.choice(["", "passed", "failed", "untestable"])
 
     def several(make, most: int) -> list:
         return [make() for _ in range(chance.randint(0, most))]
@@ -71,7 +82,8 @@ def awkward(form: Form, seed: int) -> Plot:
         Axis(text(0.7), log=log and chance.random() < 0.5),
         several(lambda: Guide(number(), chance.choice([None, number()]), text(0.8), chance.choice(["value", "x"])), 3),
         chance.choice([None, text()]),
-        several(lambda: Step(chance.choice(get_args(StepKind)[:2]), text(), text(0.7)), 6),
+        several(lambda: Step(chance.choice(get_args(StepKind)[:2]), text(), text(0.7), *step_state()), 6),
+        1 if form == "rules" else chance.randint(1, 3),
     )
 
 
@@ -91,36 +103,36 @@ def run_python(code: str, **options) -> str:
     return subprocess.run([sys.executable, "-c", code], check=True, capture_output=True, text=True, **options).stdout
 
 
-def check_layout(plot: Plot) -> None:
-    canvas = lay_out(plot)
+def check_layout(plot: Plot, narrow: bool) -> None:
+    canvas = lay_out(plot, formulas=FORMULAS, narrow=narrow)
     svg = canvas.svg()
     height = float(ElementTree.fromstring(svg).attrib["height"])
     assert not re.search(r"nan|inf|--", svg)
     boxes = [box.grown(-0.1) for box in canvas.text_boxes]
-    assert [box for box in boxes if min(box) < 0 or box.right > WIDTH or box.bottom > height] == []
+    assert [box for box in boxes if min(box) < 0 or box.right > canvas.width + 0.01 or box.bottom > height] == []
     assert [pair for pair in combinations(boxes, 2) if pair[0].meets(pair[1])] == []
 
 
 @pytest.mark.parametrize("form", FORMS)
 def test_text_never_clips_or_collides(form):
-    for seed in range(20):
-        check_layout(awkward(form, seed))
+    for seed in range(24):
+        check_layout(awkward(form, seed), narrow=seed % 3 == 0)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("form", FORMS)
 def test_text_never_clips_or_collides_in_a_long_trial(form):
     for seed in range(20, 500):
-        check_layout(awkward(form, seed))
+        check_layout(awkward(form, seed), narrow=seed % 3 == 0)
 
 
 def test_bytes_do_not_depend_on_process_folder_or_matplotlibrc(tmp_path):
-    plots = [awkward(form, 5) for form in FORMS]
+    plots = [awkward(form, 5, WORDS[:-2]) for form in FORMS]
     (tmp_path / "matplotlibrc").write_text("axes.autolimit_mode: round_numbers\ntext.usetex: True\nfont.size: 30\n")
     (tmp_path / "plots.txt").write_text(ascii(plots))
     code = (
-        "from findings.record.plot import *; from findings.render.charts import draw\n"
-        "print(*map(draw, eval(open('plots.txt').read())), sep='', end='')"
+        "from findings.record.plot import *; from findings.render.charts.forms import lay_out\n"
+        "print(*(lay_out(plot).svg() for plot in eval(open('plots.txt').read())), sep='', end='')"
     )
     elsewhere = os.environ | {"TZ": "Asia/Tokyo", "LC_ALL": "C", "PYTHONHASHSEED": "7"}
     assert run_python(code, cwd=tmp_path, env=elsewhere) == "".join(map(draw, plots))
@@ -202,7 +214,7 @@ def test_users_text_is_drawn_as_typed_and_never_enters_the_markup():
 
 
 def test_an_inlined_drawing_keeps_to_itself_and_follows_the_colour_scheme():
-    inline = for_page(draw(single("bars", Point("a", 1, "1"))), 'fig"1')
+    inline = inlined(draw(single("bars", Point("a", 1, "1"))), 'fig"1', "full")
     root = ElementTree.fromstring(inline)
     assert root.attrib["aria-hidden"] == "true"
     assert {"viewBox", "width", "height"} & set(root.attrib) == {"viewBox"}
@@ -210,14 +222,14 @@ def test_an_inlined_drawing_keeps_to_itself_and_follows_the_colour_scheme():
     assert ids == set(re.findall(r'href="#([^"]+)"', inline))
     assert all(name.startswith("fig") for name in ids)
     assert not re.search(r'(fill|stroke)="#', inline)
-    assert all(f"{variable}:" in palette_css() for variable in re.findall(r"var\(([\w-]+),", inline))
+    assert all(f"{variable}:" in chart_css() for variable in re.findall(r"var\(([\w-]+),", inline))
     assert len({colour.light for colour in Colour}) == len(Colour)
 
 
 def test_every_form_embeds_in_an_archival_pdf(tmp_path: Path):
     source = '#set document(title: "Charts", date: datetime(year: 2026, month: 1, day: 1))\n'
     for form in FORMS:
-        (tmp_path / f"{form}.svg").write_text(draw(awkward(form, 5)))
+        (tmp_path / f"{form}.svg").write_text(draw(awkward(form, 5, WORDS[:-2])))
         source += f'#image("{form}.svg", width: 115mm, alt: "{form}")\n'
     (tmp_path / "charts.typ").write_text(source)
     pdf = typst.compile(str(tmp_path / "charts.typ"), pdf_standards=["a-2a"], ignore_system_fonts=True)

@@ -40,8 +40,15 @@ def test_the_manual_s_pictures_are_what_its_examples_draw(showcase):
     ("number", "expected"),
     [
         (1, ["Name,seconds", "No cache,12.1", "Local cache,8.2", "Remote cache,9.4"]),
-        (2, ["Group,Name,standardised effect,Low,High,Note", "Person,age,0.31,0.12,0.5,p 0.002", "Room,light,,,,"]),
-        (3, ["Name,AUC,Low,High", "heart,0.82,0.44,0.57"]),
+        (
+            2,
+            [
+                "Group,Name,standardised effect, \\hat\\beta,Low,High,Note",
+                "Person,age,0.31,0.12,0.5,p 0.002",
+                "Room,light,,,,",
+            ],
+        ),
+        (3, ["Name,AUC,Low,High,Control’s mean", "heart,0.82,0.44,0.57,0.51"]),
         (4, ["Name,random split,held-out person", "forest,0.99,0.91", "linear,0.93,0.85"]),
         (5, ["Series,steps,loss", "train,10,2.1", "test,10000,0.47"]),
         (6, ["planted effect,power", "0.1,0.12", "0.8,0.99"]),

@@ -9,14 +9,14 @@ from typing import Any
 from findings.base.problems import MistakeError
 from findings.base.yaml import KeyPath
 from findings.document.cells import Cells
-from findings.document.chart_form import Marks
+from findings.document.chart_form import Marks, draws
 from findings.document.inlines import MISSING
 from findings.document.rows import DataRow, Derived, rows_of
 from findings.evidence.expressions import evaluate
 from findings.evidence.syntax import free_names, parse
 from findings.evidence.values import Value, spell
 from findings.record.nodes import Inlines, plain
-from findings.record.plot import MOST_NAMED_POINTS
+from findings.record.plot import MOST_NAMED_POINTS, Form
 from findings.record.statements import MEASURES, Measure, Selection
 
 MAX_POINTS = 20_000
@@ -36,10 +36,11 @@ class Datum:
 class MarkReader:
     """`levels` are the forms that can say where marks come from, nearest first, each with its path in the YAML."""
 
-    def __init__(self, cells: Cells, levels: list[tuple[Marks, KeyPath]], *, needs_x: bool) -> None:
+    def __init__(self, cells: Cells, levels: list[tuple[Marks, KeyPath]], form: Form) -> None:
         self.cells = cells
         self.roots = cells.draft.roots
-        self.needs_x = needs_x
+        self.form = form
+        self.needs_x = draws(form, "x")
         self.hides_names = False
         """Names that the author did not ask for: of a closed result, or too many to be drawn."""
         self.settings: dict[str, tuple[Any, KeyPath]] = {
@@ -123,6 +124,11 @@ class MarkReader:
             picked["x"] = Derived(x, "float(key)" if is_named else "key + 1", row)
         elif not self.needs_x or (is_named and not self.hides_names):
             words = {"label": position} | words
+        if not self.roots.were_recorded_open(row.value.sources):
+            # A field that only has the name of a setting is published no further than it is drawn.
+            unasked = {key for key in picked if key not in self.settings and not draws(self.form, key)}
+            words = {key: value for key, value in words.items() if key not in unasked}
+            picked = {key: value for key, value in picked.items() if key not in unasked}
         mark = Datum({name: self.cells.label(value, *path) for name, value in words.items()})
         for name in MEASURES:
             if name in picked:
@@ -140,6 +146,8 @@ class MarkReader:
                 if key not in (*MEASURES, *_WORDS) or not isinstance(text, str):
                     hint = f"A row has {', '.join((*MEASURES, *_WORDS))}; put a value with [ ] or a comma in quotes."
                     raise MistakeError(f"a row cannot hold this {key}", hint)
+                if key == "mean" and not draws(self.form, key):
+                    raise MistakeError(f"a {self.form} chart does not draw `mean`", "Delete it, or change the form.")
                 if key in MEASURES:
                     mark.measures[key] = (Derived(evaluate(text, self.roots), text), text)
                 else:

@@ -22,6 +22,7 @@ class Marks(Form):
     x: str = ""
     low: str = ""
     high: str = ""
+    mean: str = ""
     group: str = ""
     by: str = ""
     note: str = ""
@@ -65,6 +66,9 @@ class StepForm(Form):
     kind: plot.StepKind
     title: str
     text: str = ""
+    follows: bool = False
+    verdict: str = ""
+    failed: bool = False
 
 
 class ChartForm(PanelForm):
@@ -74,6 +78,7 @@ class ChartForm(PanelForm):
     alt: str = ""
     claims: Several[str] = []
     panels: list[PanelForm] = []
+    columns: int = Field(1, ge=1, le=plot.MOST_COLUMNS)
     steps: list[StepForm] = []
     of_plans: Literal["verdicts"] | None = Field(None, alias="from")
     plan: str = ""
@@ -104,13 +109,13 @@ NOTES = {
     "ruled_out": "Ruled out",
 }
 
-_CELLS = {"data", "label", "value", "group", "by", "note", "series", "panels", "labels", "like", "axis"}
+_CELLS = {"data", "label", "value", "group", "by", "note", "series", "panels", "columns", "labels", "like", "axis"}
 _ROWS = _CELLS | {"low", "high", "lines", "regions"}
 _POINTS = _ROWS | {"x", "x_axis", "diagonal"}
 _DRAWN: dict[plot.Form, set[str]] = {
     "bars": _ROWS,
     "interval": _ROWS,
-    "band": _ROWS,
+    "band": _ROWS | {"mean"},
     "dumbbell": _ROWS,
     "line": _POINTS,
     "scatter": _POINTS,
@@ -118,6 +123,11 @@ _DRAWN: dict[plot.Form, set[str]] = {
     "rules": {"from", "plan", "like", "axis"},
     "flow": {"steps"},
 }
+
+
+def draws(form: plot.Form, key: str) -> bool:
+    # A line or scatter chart lists a point's group in its data, but does not draw it.
+    return key in _DRAWN[form] and not (key == "group" and "x" in _DRAWN[form])
 
 
 def unused_keys(form: plot.Form, written: dict[str, Any], path: KeyPath = ()) -> Iterator[KeyPath]:

@@ -1,10 +1,10 @@
 """The data behind a chart, as a table and as a text alternative."""
 
 from findings.document.cells import is_numeric
-from findings.record import nodes, plot
+from findings.record import nodes
 from findings.record.nodes import Inlines, plain
 
-_COLUMNS = ("panel", "series", "group", "label", "x", "value", "low", "high", "note")
+_COLUMNS = ("panel", "series", "group", "label", "x", "value", "low", "high", "mean", "note")
 _NAMING_A_ROW = ("panel", "group", "label")
 _ROWS_IN_ALT = 12
 
@@ -15,8 +15,9 @@ Slot = tuple[str, str]
 class DataTable:
     """Series share rows and have their own columns, except where each point has its own x and so its own row."""
 
-    def __init__(self, drawing: plot.Plot, *, has_x: bool) -> None:
-        self.drawing = drawing
+    def __init__(self, axes: dict[str, Inlines], *, has_x: bool) -> None:
+        """`axes` has the labels of the axes, by "value" and "x"."""
+        self.axes = axes
         self.has_x = has_x
         self.header: dict[Slot, Inlines] = {}
         self.rows: dict[object, dict[Slot, Inlines]] = {}
@@ -34,8 +35,10 @@ class DataTable:
 
     def _heading(self, column: str, series: Inlines) -> Inlines:
         if column == "value":
-            return series or [self.drawing.axis.label or "Value"]
-        word = {"x": self.drawing.x_axis.label or "x", "label": "Name"}.get(column, column.capitalize())
+            return series or self.axes["value"] or ["Value"]
+        if column == "x" and not series:
+            return self.axes["x"] or ["x"]
+        word = {"label": "Name", "mean": "Control’s mean"}.get(column, column.capitalize())
         return [*series, f", {word.lower()}"] if series else [word]
 
     def table(self) -> nodes.Table:

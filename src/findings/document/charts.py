@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from findings.base.forms import validate
-from findings.base.problems import MistakeError
+from findings.base.problems import MistakeError, suggest
 from findings.base.yaml import KeyPath
 from findings.checks.rules.no_evidence import require_evidence
 from findings.document import plan_tables
@@ -21,6 +21,8 @@ from findings.document.chart_form import (
     PanelForm,
     RegionForm,
     SeriesForm,
+    StepForm,
+    draws,
     unused_keys,
 )
 from findings.document.chart_table import DataTable, described
@@ -52,7 +54,8 @@ class _ChartBuilder:
         self.draft = draft
         self.cells = Cells(draft, yaml, form.labels)
         self.labels: list[Inlines] = []
-        self.has_x = form.form in ("line", "scatter")
+        self.axes: dict[str, Inlines] = {}
+        self.has_x = draws(form.form, "x")
 
     def build(self) -> nodes.Chart:
         form, text = self.form, self.cells.text
@@ -61,6 +64,10 @@ class _ChartBuilder:
                 raise MistakeError(f"a {form.form} chart does not draw `{path[-1]}`", "Delete it, or change the form.")
         title, takeaway = text(form.title, "title"), text(form.takeaway, "takeaway")
         drawing = plot.Plot(form.form, axis=self._axis(form.axis, "axis"), x_axis=self._axis(form.x_axis, "x_axis"))
+        if form.columns > max(len(form.panels), 1):
+            with self.cells.at("columns"):
+                raise MistakeError(f"{form.columns} columns need as many panels", "Add `panels`, or delete `columns`.")
+        drawing.columns = form.columns
         drawing.guides = [self._guide(line, "lines", at) for at, line in enumerate(form.lines)]
         drawing.guides += [self._guide(region, "regions", at) for at, region in enumerate(form.regions)]
         data = {"flow": self._flow, "rules": self._rules}.get(form.form, self._marks)(drawing)
@@ -82,7 +89,9 @@ class _ChartBuilder:
             ends = [end for end in (axis.min, axis.max) if end is not None]
             if ends != sorted(set(ends)) or (axis.log and any(end <= 0 for end in ends)):
                 raise MistakeError("this axis has no room", "Keep min below max, and both above zero on a log axis.")
-        return plot.Axis(self._label(axis.label, key, "label"), axis.min, axis.max, axis.log, axis.percent)
+        label = self._label(axis.label, key, "label")
+        self.axes["x" if key == "x_axis" else "value"] = _heading(self.labels[-1])
+        return plot.Axis(label, axis.min, axis.max, axis.log, axis.percent)
 
     def _position(self, value: Value, expression: str, axis: AxisForm) -> float | None:
         if (size := number(value)) is None:
@@ -122,9 +131,24 @@ class _ChartBuilder:
         table = nodes.Table([["Kind"], ["Step"], ["Detail"]], [], ["left"] * 3)
         for at, step in enumerate(self.form.steps):
             title, text = (self.cells.text(getattr(step, key), "steps", at, key) for key in ("title", "text"))
-            drawing.steps.append(plot.Step(step.kind, plain(title), plain(text)))
-            table.rows.append([[step.kind], title, text])
+            with self.cells.at("steps", at):
+                verdict, state = self._state(step)
+            drawing.steps.append(plot.Step(step.kind, plain(title), plain(text), step.follows, verdict, state))
+            about = (step.kind, "after the last" * step.follows, f"{verdict} {state}".strip())
+            table.rows.append([[", ".join(filter(None, about))], title, text])
         return table
+
+    def _state(self, step: StepForm) -> tuple[str, str]:
+        """The verdict that a step shows, and its state. Only a failure is taken on the author's word."""
+        if not step.verdict:
+            return "", "failed" * step.failed
+        if step.failed:
+            raise MistakeError("this step's state is read from its verdict", "Delete `failed`.")
+        states = {f"{v.plan}.{v.name}": v.state for v in plan_tables.verdicts_of(self.draft, "") if not v.earlier}
+        if step.verdict not in states:
+            hint = suggest(step.verdict, states, "Name it as plan.rule.")
+            raise MistakeError(f"no plan that was run has the verdict {step.verdict}", hint)
+        return step.verdict, states[step.verdict]
 
     def _rules(self, drawing: plot.Plot) -> nodes.Table:
         points, verdicts = [], plan_tables.verdicts_of(self.draft, self.form.plan)
@@ -155,7 +179,7 @@ class _ChartBuilder:
             for at, series in enumerate(panel.series or self.form.series or [SeriesForm()]):
                 levels = [(series, (*owner, "series", at)), (panel, path), (self.form, ())]
                 name = self.cells.text(series.name, *owner, "series", at, "name")
-                found += MarkReader(self.cells, levels, needs_x=self.has_x).series(name)
+                found += MarkReader(self.cells, levels, self.form.form).series(name)
             self._check_shape(found)
             drawn.append((self.cells.text(panel.title, *path, "title") if path else [], found))
         return drawn
@@ -180,7 +204,7 @@ class _ChartBuilder:
         marks = [mark for _, found in drawn for _, series in found for mark in series]
         x_like = self.form.like if self.form.diagonal and not self.form.x_axis.percent else ""
         stylers = _styler(drawing, marks, "value", self.form.like), _styler(drawing, marks, "x", x_like)
-        data = DataTable(drawing, has_x=self.has_x)
+        data = DataTable(self.axes, has_x=self.has_x)
         for at, (title, found) in enumerate(drawn):
             drawing.panels.append(panel := plot.Panel(plain(title), []))
             for name, series in found:
@@ -209,6 +233,19 @@ class _ChartBuilder:
         if point.low is not None and point.high is not None and point.low > point.high:
             raise MistakeError(f"the low end of {point.label or 'a point'} is above its high end", "Swap them.")
         return point, cells
+
+
+def _heading(label: Inlines) -> Inlines:
+    """An axis's label as it heads a column of the data: with its maths, but stating none of its numbers again."""
+
+    def piece(node: nodes.Inline) -> nodes.Inline:
+        if isinstance(node, nodes.Maths):
+            return nodes.Maths(node.tex)
+        is_script = isinstance(node, nodes.Styled) and node.style in ("raised", "lowered")
+        return node if is_script else plain([node])
+
+    pieces = list(map(piece, label))
+    return [plain(label)] if label and all(isinstance(node, str) for node in pieces) else pieces
 
 
 def _styler(drawing: plot.Plot, marks: list[Datum], axis: str, like: str) -> Callable[[Datum], dict[Measure, Printed]]:

@@ -6,6 +6,7 @@ from typing import Literal
 Form = Literal["bars", "interval", "band", "dumbbell", "line", "scatter", "matrix", "rules", "flow"]
 MOST_NAMED_POINTS = 80
 """In a line or scatter chart."""
+MOST_COLUMNS = 3
 StepKind = Literal["data", "measure", "control", "planted", "rule", "verdict"]
 
 
@@ -93,6 +94,10 @@ class Plot:
     steps: list[Step] = field(default_factory=list)
     columns: int = 1
     """How many panels stand side by side, where there is room."""
+
+    @property
+    def has_x(self) -> bool:
+        return self.form in ("line", "scatter")
 
     def guide_values(self, axis: str) -> list[float]:
         return [end for guide in self.guides if guide.axis == axis for end in (guide.at, guide.end) if end is not None]

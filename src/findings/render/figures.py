@@ -6,14 +6,17 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING
 
 from findings.archive.dossier import Dossier
 from findings.archive.exhibits import chart_file, table_files
 from findings.record import nodes
 from findings.record.nodes import find, plain
-from findings.render.charts import draw
 from findings.render.compiler import pdf_to_svg
 from findings.render.sections.status import claim_label, hashed, joined
+
+if TYPE_CHECKING:
+    from findings.render.charts.drawing import Drawing
 
 ROWS_SHOWN = 200
 """Of a chart's data; its CSV file has them all."""
@@ -23,8 +26,8 @@ Fetch = Callable[[str], bytes]
 
 @dataclass
 class Figures:
-    drawings: dict[str, str] = field(default_factory=dict)
-    """Each chart's SVG, by its id."""
+    drawings: dict[str, "Drawing"] = field(default_factory=dict)
+    """By each chart's id."""
     files: dict[str, bytes] = field(default_factory=dict)
     """By path in the finding's folder."""
 
@@ -38,9 +41,9 @@ def author_pdf_file(number: str) -> str:
     return f"{number}-manuscript.pdf"
 
 
-def rows_shown(chart: nodes.Chart) -> str:
+def rows_shown(data: nodes.Table) -> str:
     """Words for how much of a chart's data a page or a PDF shows, if not all."""
-    rows = len(chart.data.rows)
+    rows = len(data.rows)
     return f"the first {ROWS_SHOWN} of {rows:,} rows" if rows > ROWS_SHOWN else ""
 
 
@@ -48,8 +51,10 @@ def make_figures(dossier: Dossier, fetch: Fetch, fonts: Sequence[Path]) -> Figur
     figures = Figures()
     for chart in find(dossier.document.prose, nodes.Chart):
         if chart.data.rows and not (dossier.withdrawals and dossier.is_withdrawn(sources_of(chart))):
-            figures.drawings[chart.id] = draw(chart.plot, fonts)
-            figures.files[figure_file(chart)] = _signed(figures.drawings[chart.id], dossier, chart)
+            from findings.render.charts.drawing import Drawing
+
+            figures.drawings[chart.id] = Drawing(chart, fonts)
+            figures.files[figure_file(chart)] = _signed(figures.drawings[chart.id].svg, dossier, chart)
             figures.files[chart_file(chart)] = as_csv(chart.data)
     for image in find(dossier.document.prose, nodes.Image):
         if image.sha256 not in dossier.withdrawals:

@@ -10,7 +10,7 @@ from findings.archive.catalogue import Card
 from findings.archive.dossier import Dossier
 from findings.base.settings import Settings
 from findings.record.document import Definition, Document
-from findings.render.charts import palette_css
+from findings.render.charts import chart_css
 from findings.render.figures import Figures
 from findings.render.own_fonts import font_css
 from findings.render.search import index_batches
@@ -61,7 +61,7 @@ class Listings:
         site = self.settings
         light = f":root{{--accent:{site.accent}}}\n"
         dark = f"@media screen and (prefers-color-scheme:dark){{:root{{--accent:{site.accent_dark}}}}}\n"
-        return light + dark + font_css(site.font, self.theme.own_fonts) + palette_css()
+        return light + dark + font_css(site.font, self.theme.own_fonts) + chart_css()
 
     def _for_machines(self, cards: list[Card]) -> dict[str, bytes]:
         releases = sorted(

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from findings.record.plot import Guide, Plot
-from findings.render.charts.canvas import FULL, MIDDLE, Box, Canvas, kept_inside, polyline
+from findings.render.charts.canvas import MIDDLE, Box, Canvas, polyline
 from findings.render.charts.lettering import LABEL, SMALL, Block
 from findings.render.charts.palette import Colour
 from findings.render.charts.scale import Scale
@@ -46,8 +46,8 @@ class HorizontalAxis:
         tiers: list[list[tuple[Guide, Block, float]]] = []
         for guide in self.guides:
             if guide.label:
-                block = canvas.lettering.wrap(guide.label, SMALL, FULL * 0.6)
-                left = kept_inside(sum(extent(guide, self.scale)) / 2, block.width)
+                block = canvas.lettering.wrap(guide.label, SMALL, canvas.full * 0.6)
+                left = canvas.kept_inside(sum(extent(guide, self.scale)) / 2, block.width)
                 for tier in tiers:
                     if all(left > x + other.width + 10 or x > left + block.width + 10 for _, other, x in tier):
                         tier.append((guide, block, left))
@@ -94,8 +94,8 @@ class HorizontalAxis:
 
     def draw_title(self) -> None:
         canvas = self.canvas
-        block = canvas.lettering.wrap(axis_title(self.scale), LABEL, FULL)
-        left = kept_inside((self.scale.start + self.scale.end) / 2, block.width)
+        block = canvas.lettering.wrap(axis_title(self.scale), LABEL, canvas.full)
+        left = canvas.kept_inside((self.scale.start + self.scale.end) / 2, block.width)
         canvas.write(block, left + block.width / 2, canvas.y + 3, MIDDLE)
         canvas.y += block.height + 3
 
@@ -104,7 +104,7 @@ class HorizontalAxis:
             placed = []
             for value, text in self.scale.ticks(most):
                 label = self.canvas.lettering.line(text, SMALL)
-                placed.append(PlacedTick(value, label, kept_inside(self.scale(value), label.width)))
+                placed.append(PlacedTick(value, label, self.canvas.kept_inside(self.scale(value), label.width)))
             if all(one.left + one.label.width + 10 < other.left for one, other in pairwise(placed)):
                 return placed
         return placed[:1]

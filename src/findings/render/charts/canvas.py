@@ -3,13 +3,14 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from findings.render.charts.lettering import Block, Lettering, Style
+from findings.record.plot import Point
+from findings.render.charts.lettering import MIDLINE, Block, Lettering, Style
 from findings.render.charts.palette import Colour
-from findings.render.charts.typeface import EM
+from findings.render.charts.typeface import EM, Glyphs
 
-WIDTH = 460
-LEFT, RIGHT = 1.0, WIDTH - 1.0
-FULL = RIGHT - LEFT
+WIDTH, NARROW_WIDTH, COLUMNS_WIDTH = 460, 300, 680
+LEFT = 1.0
+_BETWEEN_COLUMNS = 22
 START, MIDDLE, END = 0.0, 0.5, 1.0
 
 
@@ -21,6 +22,9 @@ class Box(NamedTuple):
 
     def grown(self, by: float) -> "Box":
         return Box(self.left - by, self.top - by, self.right + by, self.bottom + by)
+
+    def moved(self, by: float) -> "Box":
+        return Box(self.left + by, self.top, self.right + by, self.bottom)
 
     def meets(self, other: "Box") -> bool:
         return (
@@ -36,21 +40,37 @@ def polyline(points: Iterable[tuple[float, float]]) -> str:
     return "M" + " ".join(f"{short(x)} {short(y)}" for x, y in points)
 
 
-def kept_inside(centre: float, width: float, left: float = LEFT, right: float = RIGHT) -> float:
-    """The left edge of something centred as nearly as the margins allow."""
-    return max(left, min(centre - width / 2, right - width))
-
-
 class Canvas:
-    def __init__(self, lettering: Lettering) -> None:
-        self.lettering = lettering
+    """Places are measured from the left of the current column."""
+
+    def __init__(self, lettering: Lettering, width: int = WIDTH, columns: int = 1) -> None:
+        self.lettering, self.width, self.columns = lettering, width, columns
+        self.column = 0
+        self._pitch = (width + _BETWEEN_COLUMNS) // columns
+        self.right = self._pitch - _BETWEEN_COLUMNS - LEFT
+        self.full = self.right - LEFT
+        self.share = (self.right + LEFT) / WIDTH
+        """Of the usual width, that a column has."""
         self.y = 2.0
         """Where the next thing goes."""
         self.text_boxes: list[Box] = []
-        self._glyph_ids: dict[str, str] = {}
+        self.spots: list[tuple[Box, Point]] = []
+        """Where each point is drawn. These and the text's boxes are measured from the left of the drawing."""
+        self._glyphs: dict[str, None] = {}
         self._behind: list[str] = []
         self._marks: list[str] = []
-        self._text: list[str] = []
+        self._text: list[tuple[str, Glyphs]] = []
+
+    @property
+    def _shift(self) -> int:
+        return self.column * self._pitch
+
+    def kept_inside(self, centre: float, width: float) -> float:
+        """The left edge of something centred as nearly as the margins allow."""
+        return max(LEFT, min(centre - width / 2, self.right - width))
+
+    def spot(self, box: Box, point: Point) -> None:
+        self.spots.append((box.moved(self._shift), point))
 
     def stroke(
         self, path: str, colour: Colour, width: float = 1, dash: str = "", *, opacity: float = 1, behind: bool = False
@@ -89,9 +109,11 @@ class Canvas:
 
     def upright(self, x: float, top: float, bottom: float) -> str:
         """The path of a vertical line, broken where it would strike through text already placed."""
-        path = ""
+        path, at = "", x + self._shift
         crossed = (
-            box for box in self.text_boxes if box.left - 2 < x < box.right + 2 and box.bottom > top and box.top < bottom
+            box
+            for box in self.text_boxes
+            if box.left - 2 < at < box.right + 2 and box.bottom > top and box.top < bottom
         )
         for start, end in [*sorted((box.top, box.bottom) for box in crossed), (bottom, bottom)]:
             if start - top > 3:
@@ -104,7 +126,7 @@ class Canvas:
         for number, line in enumerate(block.lines):
             width = line.width * style.size / EM
             left, line_top = x - anchor * width, top + number * style.leading
-            place = f"translate({short(left)} {short(line_top + _baseline(style))})"
+            place = f"translate({short(left + self._shift)} {short(line_top + _baseline(style))})"
             self._letter(line.glyphs, style, place, Box(left, line_top, left + width, line_top + style.leading))
 
     def write_beside(self, block: Block, x: float, middle: float, anchor: float = START) -> None:
@@ -114,23 +136,27 @@ class Canvas:
         style = block.style
         left = centre - style.leading / 2
         for line in block.lines:
-            place = f"translate({short(left + _baseline(style))} {short(bottom)})rotate(-90)"
+            place = f"translate({short(left + self._shift + _baseline(style))} {short(bottom)})rotate(-90)"
             self._letter(line.glyphs, style, place, Box(left, bottom - block.width, left + style.leading, bottom))
 
     def paragraph(self, text: str, style: Style, *, left: float = LEFT, after: float = 0) -> None:
         """Write wrapped text at the foot of the drawing; no text takes no room."""
         if text:
-            block = self.lettering.wrap(text, style, RIGHT - left)
+            block = self.lettering.wrap(text, style, self.right - left)
             self.write(block, left, self.y)
             self.y += block.height + after
 
-    def svg(self) -> str:
-        height = round(self.y + 3)
-        glyphs = "".join(f'<path id="{name}" d="{path}"/>' for path, name in self._glyph_ids.items())
+    def svg(self, beside: "Canvas | None" = None) -> str:
+        """A drawing that stands `beside` another in one page uses the letters which that one defines."""
+        borrowed = beside._glyphs if beside else {}
+        ids = {path: f"g{number}" for number, path in enumerate(borrowed | self._glyphs)}
+        glyphs = "".join(f'<path id="{name}" d="{path}"/>' for path, name in ids.items() if path not in borrowed)
+        text = (f"{opening}{''.join(_use(ids[path], x, y) for path, x, y in line)}</g>" for opening, line in self._text)
+        width, height = self.width, round(self.y + 3)
         return (
-            f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{height}" viewBox="0 0 {WIDTH} {height}"'
+            f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}"'
             f' stroke-linecap="round" stroke-linejoin="round"><defs>{glyphs}</defs>'
-            f"{''.join([*self._behind, *self._marks, *self._text])}</svg>\n"
+            f"{''.join([*self._behind, *self._marks, *text])}</svg>\n"
         )
 
     def _path(self, path: str, paint: str, opacity: float, behind: bool) -> None:
@@ -138,19 +164,19 @@ class Canvas:
             # Opacity on the paint, unlike on the element, needs no transparency group in a PDF.
             painted = "stroke" if paint.startswith('fill="none"') else "fill"
             faded = f' {painted}-opacity="{opacity:.2f}"' if opacity < 1 else ""
-            (self._behind if behind else self._marks).append(f'<path d="{path}" {paint}{faded}/>')
+            moved = f' transform="translate({self._shift})"' if self.column else ""
+            (self._behind if behind else self._marks).append(f'<path d="{path}" {paint}{faded}{moved}/>')
 
-    def _letter(self, glyphs: Iterable[tuple[str, int, int]], style: Style, place: str, box: Box) -> None:
-        uses = []
-        for path, x, y in glyphs:
-            name = self._glyph_ids.setdefault(path, f"g{len(self._glyph_ids)}")
-            uses.append(f'<use href="#{name}" x="{x}" y="{y}"/>' if y else f'<use href="#{name}" x="{x}"/>')
-        self._text.append(
-            f'<g fill="{style.colour.light}" transform="{place}scale({style.size / EM:g})">{"".join(uses)}</g>'
-        )
-        self.text_boxes.append(box)
+    def _letter(self, glyphs: Glyphs, style: Style, place: str, box: Box) -> None:
+        self._glyphs |= dict.fromkeys(path for path, _, _ in glyphs)
+        self._text.append((f'<g fill="{style.colour.light}" transform="{place}scale({style.size / EM:g})">', glyphs))
+        self.text_boxes.append(box.moved(self._shift))
+
+
+def _use(name: str, x: int, y: int) -> str:
+    return f'<use href="#{name}" x="{x}" y="{y}"/>' if y else f'<use href="#{name}" x="{x}"/>'
 
 
 def _baseline(style: Style) -> float:
     """The drop from a line's top that centres its digits and capitals."""
-    return style.leading / 2 + 0.32 * style.size
+    return style.leading / 2 + MIDLINE / EM * style.size

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from findings.record.plot import Form, Plot
-from findings.render.charts.canvas import Canvas
+from findings.record.plot import MOST_COLUMNS, Form, Plot
+from findings.render.charts.canvas import COLUMNS_WIDTH, NARROW_WIDTH, WIDTH, Canvas
 from findings.render.charts.flow import draw_flow
+from findings.render.charts.formulas import Formulas
 from findings.render.charts.lettering import Lettering
 from findings.render.charts.matrix import draw_matrix
 from findings.render.charts.rows import draw_rows
@@ -25,7 +26,9 @@ _LAYOUTS: dict[Form, Callable[[Canvas, Plot], None]] = {
 }
 
 
-def lay_out(plot: Plot, fonts: Sequence[Path] = ()) -> Canvas:
-    canvas = Canvas(Lettering(tuple(fonts)))
+def lay_out(plot: Plot, fonts: Sequence[Path] = (), formulas: Formulas = (), *, narrow: bool = False) -> Canvas:
+    columns = 1 if narrow else max(1, min(plot.columns, len(plot.panels), MOST_COLUMNS))
+    width = NARROW_WIDTH if narrow else COLUMNS_WIDTH if columns > 1 else WIDTH
+    canvas = Canvas(Lettering(tuple(fonts), formulas), width, columns)
     _LAYOUTS[plot.form](canvas, plot)
     return canvas

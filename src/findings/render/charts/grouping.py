@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from findings.record.plot import Panel, Plot, Point
-from findings.render.charts.canvas import Canvas
+from findings.render.charts.canvas import LEFT, Canvas
 from findings.render.charts.lettering import HEADING, TITLE
 
 
@@ -33,11 +33,18 @@ def grouped_rows(panel: Panel) -> dict[str, list[Row]]:
 
 
 def titled_panels(canvas: Canvas, plot: Plot) -> Iterator[Panel]:
-    """Each panel in turn, once its title is written."""
-    for number, panel in enumerate(plot.panels):
-        canvas.y += 16 if number else 0
-        canvas.paragraph(panel.title, TITLE, after=5)
-        yield panel
+    """Each panel in turn, once its title is written and the canvas is in its column."""
+    for first in range(0, len(plot.panels), canvas.columns):
+        row = plot.panels[first : first + canvas.columns]
+        titles = [canvas.lettering.wrap(panel.title, TITLE, canvas.full) for panel in row]
+        top = canvas.y + (16 if first else 0)
+        start = bottom = top + max(title.height + 5 * bool(title.lines) for title in titles)
+        for column, (panel, title) in enumerate(zip(row, titles, strict=True)):
+            canvas.column, canvas.y = column, start
+            canvas.write(title, LEFT, top)
+            yield panel
+            bottom = max(bottom, canvas.y)
+        canvas.column, canvas.y = 0, bottom
 
 
 def headed_groups(canvas: Canvas, groups: dict[str, list[Row]]) -> Iterator[list[Row]]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from findings.render.charts.canvas import LEFT, RIGHT, Box, Canvas, polyline
+from findings.render.charts.canvas import LEFT, Box, Canvas, polyline
 from findings.render.charts.lettering import LABEL, Style
 from findings.render.charts.marks import Look
 from findings.render.charts.palette import Colour
@@ -25,6 +25,10 @@ def patch_sample(colour: Colour, opacity: float = 1, width: float = 12) -> Sampl
     )
 
 
+def tick_sample(colour: Colour, weight: float) -> Sample:
+    return Sample(6, lambda canvas, x, y: canvas.stroke(polyline([(x + 3, y - 6), (x + 3, y + 6)]), colour, weight))
+
+
 def line_sample(look: Look, weight: float, *, marked: bool = False) -> Sample:
     def draw(canvas: Canvas, x: float, y: float) -> None:
         canvas.stroke(polyline([(x + 1, y), (x + 29, y)]), look.colour, weight, look.dash)
@@ -41,15 +45,16 @@ def draw_legend(
     left: float = LEFT,
     style: Style = LABEL,
     after: float = 10,
+    of_all_columns: bool = False,
 ) -> None:
-    x, height = left, 0.0
+    x, height, right = left, 0.0, canvas.width - LEFT if of_all_columns else canvas.right
     for name, sample in entries:
         indent = sample.width + 5
-        block = canvas.lettering.wrap(name, style, RIGHT - left - indent)
-        if x > left and x + indent + block.width > RIGHT:
+        block = canvas.lettering.wrap(name, style, right - left - indent)
+        if x > left and x + indent + block.width > right:
             canvas.y += height + 2
             x, height = left, 0
-        sample.draw(canvas, x, canvas.y + style.leading / 2)
+        sample.draw(canvas, x, canvas.y + block.style.leading / 2)
         canvas.write(block, x + indent, canvas.y)
         x += indent + block.width + 16
         height = max(height, block.height)

@@ -4,11 +4,15 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import groupby
 from pathlib import Path
 
+from findings.render.charts.formulas import Formulas, formula_for
 from findings.render.charts.palette import Colour
 from findings.render.charts.typeface import EM, Shaped, shape, tidy
 
+MIDLINE = 320
+"""The height of the middle of a digit, in thousandths of the type size."""
 _PIECES = re.compile(r"[^ ]+?(?: |(?<=\w[-_/])(?=\w)|$)| ")
 
 
@@ -17,10 +21,12 @@ class Style:
     size: float
     colour: Colour = Colour.INK
     bold: bool = False
+    headroom: float = 0
+    """Added to the leading, for a tall formula."""
 
     @property
     def leading(self) -> float:
-        return self.size + 3
+        return self.size + 3 + self.headroom
 
     def coloured(self, colour: Colour) -> "Style":
         return replace(self, colour=colour)
@@ -52,26 +58,51 @@ class Block:
 @dataclass(frozen=True)
 class Lettering:
     fonts: tuple[Path, ...]
+    formulas: Formulas = ()
 
     def line(self, text: str, style: Style) -> Block:
         return self._block([text] if text else [], style)
 
     def wrap(self, text: str, style: Style, width: float) -> Block:
         whole = self.line(text, style)
-        return whole if whole.width <= width else self._block(list(self._lines(text, style, width)), style)
+        if whole.width <= width:
+            return whole
+        lines = list(self._lines(text, style, width))
+        block = self._block(lines, style)
+        # A formula cannot be broken, so one that is too wide is set smaller.
+        is_too_wide = self.formulas and block.width > width
+        return self._block(lines, replace(style, size=style.size * width / block.width)) if is_too_wide else block
 
     def shorten(self, text: str, style: Style, width: float) -> Block:
         """One line, cut with an ellipsis if it must be."""
         whole = self.line(text, style)
         if whole.width <= width:
             return whole
-        return self.line(text[: self._fitting(text, style, width - style.size)] + "…", style)
+        cut = text[: self._fitting(text, style, width - style.size)]
+        return self.line(cut + "…", style) if cut != text else self.wrap(text, style, width)
 
     def widest_word(self, text: str, style: Style) -> float:
         return max((self.line(piece, style).width for piece in _PIECES.findall(tidy(text))), default=0)
 
     def _block(self, lines: list[str], style: Style) -> Block:
-        return Block(tuple(shape(line, style.bold, self.fonts) for line in lines), style)
+        shaped = tuple(self._shape(tidy(line), style.bold) for line in lines)
+        reach = max((max(line.rise - MIDLINE, line.drop + MIDLINE) for line in shaped), default=0)
+        lacking = 2 * reach * style.size / EM - style.leading
+        return Block(shaped, replace(style, headroom=lacking) if lacking > 0 else style)
+
+    def _shape(self, line: str, bold: bool) -> Shaped:
+        if not self.formulas:
+            return shape(line, bold, self.fonts)
+        from findings.render.charts.formula_outlines import outline
+
+        whole = Shaped((), 0)
+        for tex, characters in groupby(line, lambda character: formula_for(character, self.formulas)):
+            text = "".join(characters)
+            for piece in [outline(tex, self.fonts)] * len(text) if tex else [shape(text, bold, self.fonts)]:
+                glyphs = whole.glyphs + tuple((path, x + round(whole.width), y) for path, x, y in piece.glyphs)
+                reach = max(whole.rise, piece.rise), max(whole.drop, piece.drop)
+                whole = Shaped(glyphs, whole.width + piece.width, *reach)
+        return whole
 
     def _lines(self, text: str, style: Style, width: float) -> Iterator[str]:
         line = ""

@@ -17,8 +17,9 @@ def line_names_width(canvas: Canvas, plot: Plot, looks: Looks, unit: Scale) -> f
     ends = (_last(series) for panel in plot.panels for series in panel.series)
     if not all(end and unit(end.x or 0) > 0.9 for end in ends):
         return 0
-    widest = max(canvas.lettering.line(name, VALUE).width for name, _ in looks.named())
-    return widest + _LEADER - 8 if widest <= _WIDEST_NAME else 0
+    names = [canvas.lettering.line(name, VALUE) for name, _ in looks.named()]
+    widest, are_low = max(name.width for name in names), not any(name.style.headroom for name in names)
+    return widest + _LEADER - 8 if widest <= _WIDEST_NAME * canvas.share and are_low else 0
 
 
 def name_lines(field: Field, lines: list[tuple[Series, Look]]) -> None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from findings.record.plot import Panel, Plot, Point
 from findings.render.charts.axes import HorizontalAxis
-from findings.render.charts.canvas import LEFT, MIDDLE, RIGHT, Box, Canvas, polyline
+from findings.render.charts.canvas import LEFT, MIDDLE, Box, Canvas, polyline
 from findings.render.charts.grouping import Row, grouped_rows, headed_groups, titled_panels
 from findings.render.charts.legend import Sample, draw_legend
 from findings.render.charts.lettering import LABEL, SMALL
@@ -14,7 +14,7 @@ from findings.render.charts.palette import Colour
 from findings.render.charts.scale import fit
 
 _WIDEST_LABEL, _NARROWEST_CELL, _WIDEST_CELL = 140, 16.5, 110
-_KEY_STEP, _KEY_STEPS = 14, 20
+_WIDEST_KEY_STEP, _KEY_STEPS = 14, 20
 _CELL_TEXT = SMALL.coloured(Colour.INK)
 
 
@@ -29,10 +29,11 @@ def _strike(canvas: Canvas, x: float, y: float) -> None:
 class _Matrix:
     def __init__(self, canvas: Canvas, plot: Plot) -> None:
         self.canvas, self.plot = canvas, plot
+        self.widest_label = _WIDEST_LABEL * canvas.share
         self.points = all_points(plot)
         self.shades = fit(plot.axis, (point.value for point in self.points), margin=0)
         labels = (
-            canvas.lettering.wrap(label, LABEL, _WIDEST_LABEL) for label in {point.label for point in self.points}
+            canvas.lettering.wrap(label, LABEL, self.widest_label) for label in {point.label for point in self.points}
         )
         self.left = LEFT + max((label.width for label in labels), default=0) + 8
 
@@ -40,9 +41,9 @@ class _Matrix:
         canvas = self.canvas
         for panel in titled_panels(canvas, self.plot):
             # More columns than fit across carry on in another block below.
-            blocks = math.ceil(len(panel.series) / ((RIGHT - self.left) // _NARROWEST_CELL)) or 1
+            blocks = math.ceil(len(panel.series) / ((canvas.right - self.left) // _NARROWEST_CELL)) or 1
             columns = math.ceil(len(panel.series) / blocks) or 1
-            width = min(_WIDEST_CELL, (RIGHT - self.left) / columns)
+            width = min(_WIDEST_CELL, (canvas.right - self.left) / columns)
             for first in range(0, len(panel.series), columns):
                 canvas.y += 12 if first else 0
                 self._block(replace(panel, series=panel.series[first : first + columns]), width)
@@ -75,7 +76,7 @@ class _Matrix:
 
     def _row(self, row: Row, names: list[str], width: float, worded: bool) -> None:
         canvas = self.canvas
-        label = canvas.lettering.wrap(row.label, LABEL, _WIDEST_LABEL)
+        label = canvas.lettering.wrap(row.label, LABEL, self.widest_label)
         height = max(label.height + 2, min(width, 30))
         canvas.write_beside(label, LEFT, canvas.y + height / 2)
         for column, point in row.entries:
@@ -88,6 +89,7 @@ class _Matrix:
 
     def _cell(self, point: Point, box: Box, worded: bool) -> None:
         centre, middle = (box.left + box.right) / 2, (box.top + box.bottom) / 2
+        self.canvas.spot(box, point)
         if point.value is None:
             _strike(self.canvas, centre, middle)
             return
@@ -105,11 +107,12 @@ class _Matrix:
     def _key(self) -> None:
         canvas = self.canvas
         canvas.y += 14
+        width = min(_WIDEST_KEY_STEP, (canvas.right - self.left) / _KEY_STEPS)
         for step in range(_KEY_STEPS):
-            left = self.left + _KEY_STEP * step
-            self._shade(Box(left + 0.4, canvas.y, left + _KEY_STEP - 0.4, canvas.y + 9), (step + 0.5) / _KEY_STEPS)
+            left = self.left + width * step
+            self._shade(Box(left + 0.4, canvas.y, left + width - 0.4, canvas.y + 9), (step + 0.5) / _KEY_STEPS)
         canvas.y += 9
-        axis = HorizontalAxis(canvas, self.shades.between(self.left, self.left + _KEY_STEP * _KEY_STEPS))
+        axis = HorizontalAxis(canvas, self.shades.between(self.left, self.left + width * _KEY_STEPS))
         axis.draw_ticks()
         axis.draw_title()
         if any(point.value is None for point in self.points):

@@ -8,7 +8,7 @@ from findings.render.charts.marks import Look, reach
 from findings.render.charts.palette import Colour
 from findings.render.charts.scale import Scale
 
-BAND_OPACITY = 0.28
+BAND_OPACITY, MEAN_WEIGHT = 0.28, 1.6
 Lane = Sequence[tuple[Point, Look]]
 """The points that share one line: a single point, or all those of a dumbbell."""
 
@@ -36,6 +36,8 @@ def draw_band(canvas: Canvas, scale: Scale, lane: Lane, middle: float) -> None:
         if ends := [scale(end) for end in (point.low, point.high) if end is not None]:
             box = Box(min(ends), middle - 7, max(*ends, min(ends) + 2), middle + 7)
             canvas.rectangle(box, Colour.MUTED, radius=2, opacity=BAND_OPACITY)
+        if point.mean is not None:
+            canvas.stroke(polyline([(scale(point.mean), middle - 7)]) + "v14", Colour.INK, MEAN_WEIGHT)
     _dots(canvas, scale, lane, middle)
 
 

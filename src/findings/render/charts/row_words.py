@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from findings.record.plot import Form, Point, Series
+from findings.render.charts.canvas import Canvas
 from findings.render.charts.grouping import Row
 from findings.render.charts.lettering import SMALL, VALUE, Block, Lettering
 from findings.render.charts.marks import MISSING, Look, reach
@@ -31,9 +32,11 @@ class WordedLane:
     below: list[str] = field(default_factory=list)
 
 
-def word_row(lettering: Lettering, form: Form, row: Row, looks: list[tuple[Series, Look]]) -> list[WordedLane]:
+def word_row(canvas: Canvas, form: Form, row: Row, looks: list[tuple[Series, Look]]) -> list[WordedLane]:
     points = [(point, looks[number][1]) for number, point in row.entries]
-    writer = _Writer(lettering, {look: series.name for series, look in looks} if len(points) > 1 else {})
+    writer = _Writer(
+        canvas.lettering, canvas.share, {look: series.name for series, look in looks} if len(points) > 1 else {}
+    )
     return (
         [writer.dumbbell(points)]
         if form == "dumbbell"
@@ -44,6 +47,8 @@ def word_row(lettering: Lettering, form: Form, row: Row, looks: list[tuple[Serie
 @dataclass
 class _Writer:
     lettering: Lettering
+    share: float
+    """Of the usual width, that the chart has."""
     names: dict[Look, str]
     """Of the series, where several share the row."""
 
@@ -54,7 +59,7 @@ class _Writer:
         if self.names and (form != "bars" or point.value is None):
             style = style.coloured(look.colour)
         block = self.lettering.line(text, style)
-        if block.width > _WIDEST_VALUE:
+        if block.width > _WIDEST_VALUE * self.share:
             lane.below.append(self._credited(text, look))
         elif form != "bars":
             lane.value = block
@@ -68,7 +73,7 @@ class _Writer:
         lane = WordedLane(points)
         known = sorted((pair for pair in points if pair[0].value is not None), key=lambda pair: pair[0].value or 0)
         blocks = [self.lettering.line(point.text, VALUE.coloured(look.colour)) for point, look in known]
-        if len(known) > 2 or any(block.width > _WIDEST_VALUE for block in blocks):
+        if len(known) > 2 or any(block.width > _WIDEST_VALUE * self.share for block in blocks):
             lane.below += [self._credited(point.text, look) for point, look in known if point.text]
         elif known:
             ends = [end for point, _ in points for end in reach(point)]
@@ -80,7 +85,7 @@ class _Writer:
     def _noted(self, lane: WordedLane) -> WordedLane:
         notes = {point.note: look for point, look in lane.points if point.note}
         block = self.lettering.line("".join(notes), SMALL)
-        if len(notes) == 1 and block.width <= _WIDEST_NOTE:
+        if len(notes) == 1 and block.width <= _WIDEST_NOTE * self.share and not block.style.headroom:
             lane.note = block
         elif len(notes) == 1 and len(lane.points) > 1:
             # A dumbbell's only note speaks of the whole row.

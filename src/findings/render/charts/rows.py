@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from findings.record.plot import Panel, Plot
 from findings.render.charts import row_marks
 from findings.render.charts.axes import HorizontalAxis, guides_on
-from findings.render.charts.canvas import END, LEFT, RIGHT, START, Canvas, polyline
+from findings.render.charts.canvas import END, LEFT, START, Box, Canvas, polyline
 from findings.render.charts.grouping import Row, grouped_rows, headed_groups, titled_panels
-from findings.render.charts.legend import draw_legend, marker_sample, patch_sample
+from findings.render.charts.legend import draw_legend, marker_sample, patch_sample, tick_sample
 from findings.render.charts.lettering import LABEL, SMALL, Block
 from findings.render.charts.marks import Looks, all_points, reach
 from findings.render.charts.palette import Colour
@@ -34,23 +34,23 @@ def _column(blocks: Iterable[Block | None]) -> float:
 class _RowChart:
     def __init__(self, canvas: Canvas, plot: Plot) -> None:
         self.canvas, self.plot, self.looks = canvas, plot, Looks(plot)
+        self.widest_label = _WIDEST_LABEL * canvas.share
         self.bars = plot.form == "bars"
         self.tag_gap = 5 if self.bars else 10
         rows = [(panel, row) for panel in plot.panels for rows in grouped_rows(panel).values() for row in rows]
         lanes = [lane for panel, row in rows for lane in self._lanes(panel, row)]
-        self.values_right = RIGHT - _column(lane.note for lane in lanes)
+        self.values_right = canvas.right - _column(lane.note for lane in lanes)
         right = self.values_right - _column(lane.value for lane in lanes)
-        values = [value for point in all_points(plot) for value in reach(point)]
+        values = [value for point in all_points(plot) for value in (*reach(point), point.mean)]
         unit = fit(plot.axis, [*values, *plot.guide_values("value")], bars=self.bars)
 
-        labels = [canvas.lettering.wrap(row.label, LABEL, _WIDEST_LABEL) for _, row in rows]
+        labels = [canvas.lettering.wrap(row.label, LABEL, self.widest_label) for _, row in rows]
         self.left = LEFT + _column(labels)
         self.scale = self._with_room_for_tags(unit, lanes, right)
         # Labels that would squeeze the marks, or be squeezed themselves, go above their rows.
-        self.labels_above = self.scale.end - self.scale.start < _NARROWEST_PLOT or any(
-            len(label.lines) > 2 or canvas.lettering.widest_word(row.label, LABEL) > _WIDEST_LABEL
+        self.labels_above = self.scale.end - self.scale.start < _NARROWEST_PLOT * canvas.share or any(
+            len(label.lines) > 2 or canvas.lettering.widest_word(row.label, LABEL) > self.widest_label
             for label, (_, row) in zip(labels, rows, strict=True)
-            if len(label.lines) > 1
         )
         if self.labels_above:
             self.left = LEFT
@@ -61,7 +61,7 @@ class _RowChart:
         self._legend()
         axis = HorizontalAxis(canvas, self.scale, guides_on(self.plot, "value", self.scale))
         for number, panel in enumerate(titled_panels(canvas, self.plot)):
-            if not number:
+            if number < canvas.columns:
                 axis.name_guides()
             panel_top = canvas.y
             for rows in headed_groups(canvas, grouped_rows(panel)):
@@ -76,10 +76,11 @@ class _RowChart:
                         axis.draw_grid(top, canvas.y)
             axis.draw_guides(panel_top, canvas.y, over_bars=self.bars)
             axis.draw_ticks()
-        axis.draw_title()
+            if number >= len(self.plot.panels) - canvas.columns:
+                axis.draw_title()
 
     def _lanes(self, panel: Panel, row: Row) -> list[WordedLane]:
-        return word_row(self.canvas.lettering, self.plot.form, row, self.looks.of(panel))
+        return word_row(self.canvas, self.plot.form, row, self.looks.of(panel))
 
     def _with_room_for_tags(self, unit: Scale, lanes: list[WordedLane], right: float) -> Scale:
         tags = [(tag, tag.block.width + self.tag_gap) for lane in lanes for tag in lane.tags]
@@ -97,7 +98,9 @@ class _RowChart:
         ]
         if self.plot.form == "band":
             entries.append(("range of the control", patch_sample(Colour.MUTED, row_marks.BAND_OPACITY, 24)))
-        draw_legend(self.canvas, entries)
+        if any(point.mean is not None for point in all_points(self.plot)):
+            entries.append(("mean of the control", tick_sample(Colour.INK, row_marks.MEAN_WEIGHT)))
+        draw_legend(self.canvas, entries, of_all_columns=True)
 
     def _row(self, row: Row, lanes: list[WordedLane]) -> None:
         canvas = self.canvas
@@ -105,7 +108,7 @@ class _RowChart:
         canvas.y += padding
         height: float = len(lanes) * _LANE
         if not self.labels_above:
-            label = canvas.lettering.wrap(row.label, LABEL, _WIDEST_LABEL)
+            label = canvas.lettering.wrap(row.label, LABEL, self.widest_label)
             height = max(height, label.height)
             canvas.write_beside(label, LEFT, canvas.y + height / 2)
         for number, lane in enumerate(lanes):
@@ -121,10 +124,13 @@ class _RowChart:
             # A faint track leads the eye from the label to the column of values.
             canvas.stroke(polyline([(self.scale.start, middle), (self.scale.end, middle)]), Colour.GRID, behind=True)
         _PAINTERS[self.plot.form](canvas, self.scale, lane.points, middle)
+        for point, _ in lane.points:
+            if places := [self.scale(value) for value in reach(point) + [0] * self.bars]:
+                canvas.spot(Box(min(places), middle - 4, max(places), middle + 4), point)
         for block, at, leftward in lane.tags:
             gap, anchor = (-self.tag_gap, END) if leftward else (self.tag_gap, START)
             canvas.write_beside(block, self.scale(at) + gap, middle, anchor)
         if lane.value:
             canvas.write_beside(lane.value, self.values_right, middle, END)
         if lane.note:
-            canvas.write_beside(lane.note, RIGHT, middle, END)
+            canvas.write_beside(lane.note, canvas.right, middle, END)

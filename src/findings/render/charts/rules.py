@@ -1,20 +1,16 @@
 """Each value against the bar that it had to reach, on a scale of its own."""
 
 from findings.record.plot import Axis, Plot, Point
-from findings.render.charts.canvas import END, FULL, LEFT, RIGHT, Box, Canvas, kept_inside, polyline
+from findings.render.charts.canvas import END, LEFT, Box, Canvas, polyline
 from findings.render.charts.grouping import grouped_rows, headed_groups, titled_panels
 from findings.render.charts.legend import draw_legend, patch_sample
 from findings.render.charts.lettering import LABEL, SMALL, VALUE
-from findings.render.charts.marks import LOOKS, MISSING, Look, all_points, reach
+from findings.render.charts.marks import MISSING, Look, all_points, reach
 from findings.render.charts.numerals import figures_for, spell
 from findings.render.charts.palette import Colour
 from findings.render.charts.scale import fit
+from findings.render.charts.states import look_of, write_state
 
-_UNTESTABLE = Look(Colour.MUTED), "m-4 0h8"
-_STATES = {
-    "passed": (Look(Colour.TEAL), "m-4.5 0l3 3.5 6-7.5"),
-    "failed": (Look(Colour.RED, corners=LOOKS[1].corners), "m-4-4l8 8m0-8l-8 8"),
-}
 _SIGNS = {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠"}
 _ONE_SIDED = {"<", "<=", ">", ">="}
 _PASSING_OPACITY, _STATE_COLUMN = 0.22, 92
@@ -34,21 +30,17 @@ def draw_rules(canvas: Canvas, plot: Plot) -> None:
 
 
 def _rule(canvas: Canvas, axis: Axis, point: Point, title: str) -> None:
-    canvas.stroke(polyline([(LEFT, canvas.y), (RIGHT, canvas.y)]), Colour.GRID)
+    canvas.stroke(polyline([(LEFT, canvas.y), (canvas.right, canvas.y)]), Colour.GRID)
     canvas.y += 7
-    look, icon = _STATES.get(point.state, _UNTESTABLE)
-    label = canvas.lettering.wrap(title, LABEL, FULL - _STATE_COLUMN)
+    label = canvas.lettering.wrap(title, LABEL, canvas.full - _STATE_COLUMN)
     canvas.write(label, LEFT, canvas.y)
-    if point.state:
-        state = canvas.lettering.line(point.state, VALUE.coloured(look.colour))
-        canvas.write(state, RIGHT, canvas.y, END)
-        canvas.stroke(polyline([(RIGHT - state.width - 10, canvas.y + 8.5)]) + icon, look.colour, 1.8)
+    write_state(canvas, point.state, canvas.right, canvas.y, END)
     canvas.y += max(label.height, LABEL.leading)
     if point.value is not None and point.bar is not None:
-        _gauge(canvas, axis, point, point.value, point.bar, look)
+        _gauge(canvas, axis, point, point.value, point.bar, look_of(point.state))
     elif point.bar is not None:
         canvas.paragraph(f"{MISSING}; {_demand(axis, point, point.bar)}", SMALL)
-    elif point.value is not None or point.state not in _STATES:
+    elif point.value is not None or point.state not in ("passed", "failed"):
         canvas.paragraph(MISSING if point.value is None else point.text, SMALL)
     canvas.paragraph(point.note, SMALL)
     canvas.y += 6
@@ -57,20 +49,20 @@ def _rule(canvas: Canvas, axis: Axis, point: Point, title: str) -> None:
 def _gauge(canvas: Canvas, axis: Axis, point: Point, value: float, bar: float, look: Look) -> None:
     # With zero in view, the distance from the bar reads in proportion to the bar.
     ends = [*reach(point), bar, 0]
-    scale = fit(Axis(log=axis.log), ends, margin=0.15).between(LEFT + 22, RIGHT - 22)
-    text = canvas.lettering.wrap(point.text, VALUE.coloured(look.colour), FULL)
-    canvas.write(text, kept_inside(scale(value), text.width), canvas.y)
+    scale = fit(Axis(log=axis.log), ends, margin=0.15).between(LEFT + 22, canvas.right - 22)
+    text = canvas.lettering.wrap(point.text, VALUE.coloured(look.colour), canvas.full)
+    canvas.write(text, canvas.kept_inside(scale(value), text.width), canvas.y)
     y = canvas.y + text.height + 8
-    canvas.stroke(polyline([(LEFT + 1, y), (RIGHT - 1, y)]), Colour.AXIS)
+    canvas.stroke(polyline([(LEFT + 1, y), (canvas.right - 1, y)]), Colour.AXIS)
     if point.relation in _ONE_SIDED:
-        left, right = (scale(bar), RIGHT) if point.relation.startswith(">") else (LEFT, scale(bar))
+        left, right = (scale(bar), canvas.right) if point.relation.startswith(">") else (LEFT, scale(bar))
         canvas.rectangle(Box(left, y - 5, right, y + 5), Colour.TEAL, opacity=_PASSING_OPACITY)
     canvas.stroke(polyline([(scale(bar), y - 7), (scale(bar), y + 7)]), Colour.INK, 1.8)
     if len(span := reach(point)) > 1:
         canvas.stroke(polyline([(scale(min(span)), y), (scale(max(span)), y)]), look.colour, 2.5)
     look.mark(canvas, scale(value), y, 5.5)
     demand = canvas.lettering.line(_demand(axis, point, bar), SMALL)
-    left = kept_inside(scale(bar), demand.width)
+    left = canvas.kept_inside(scale(bar), demand.width)
     canvas.write(demand, left, y + 9)
     if 0 in scale and not left - 14 < scale(0) < left + demand.width + 14:
         canvas.stroke(polyline([(scale(0), y)]) + "v5", Colour.AXIS, behind=True)

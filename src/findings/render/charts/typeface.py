@@ -26,19 +26,26 @@ _COMMANDS = {
 }
 
 
+Glyphs = tuple[tuple[str, int, int], ...]
+"""Each one's SVG path and place."""
+
+
 @dataclass(frozen=True)
 class Shaped:
-    """One shaped line, in thousandths of the type size: each glyph's SVG path and place."""
+    """One shaped line, in thousandths of the type size."""
 
-    glyphs: tuple[tuple[str, int, int], ...]
+    glyphs: Glyphs
     width: float
+    rise: float = 0
+    drop: float = 0
+    """How far its formulas reach above and below the baseline."""
 
 
 @lru_cache(maxsize=20_000)
 def shape(text: str, bold: bool, fonts: tuple[Path, ...]) -> Shaped:
     glyphs, width = [], 0.0
     # A fixed language keeps the locale from choosing glyphs.
-    for item in _face(bold, fonts)._layout(tidy(text), LoadFlags.NO_HINTING, language="en"):
+    for item in _face(bold, fonts)._layout(text, LoadFlags.NO_HINTING, language="en"):
         path, advance = _glyph(item.ft_object, item.glyph_index)
         width = max(width, item.x + advance)
         if path:

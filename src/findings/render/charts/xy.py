@@ -13,7 +13,7 @@ from findings.render.charts.axes import (
     extent,
     guides_on,
 )
-from findings.render.charts.canvas import END, LEFT, RIGHT, Box, Canvas, polyline
+from findings.render.charts.canvas import END, LEFT, Box, Canvas, polyline
 from findings.render.charts.grouping import titled_panels
 from findings.render.charts.legend import Sample, draw_legend, line_sample, marker_sample, patch_sample
 from findings.render.charts.lettering import LABEL, SMALL
@@ -40,7 +40,9 @@ class _XYChart:
         ys: list[float | None] = [*(value for point in points for value in reach(point)), *plot.guide_values("value")]
         if plot.diagonal is not None:
             xs = ys = xs + ys
-        self.height = 170 if len(plot.panels) > 1 else 230 if plot.form == "line" else 300
+        self.height = round(
+            min(canvas.full, 170 if len(plot.panels) > canvas.columns else 230 if plot.form == "line" else 300)
+        )
         self.up = fit(plot.axis, ys)
         self.levels = [
             (value, canvas.lettering.line(text, SMALL)) for value, text in self.up.ticks(self.height // 40 + 1)
@@ -48,7 +50,7 @@ class _XYChart:
         left = LEFT + max((label.width for _, label in self.levels), default=0) + 8
         unit = fit(plot.x_axis, xs, margin=0.03)
         self.names_width = line_names_width(canvas, plot, self.looks, unit)
-        self.across = unit.between(left, RIGHT - 9 - self.names_width)
+        self.across = unit.between(left, canvas.right - 9 - self.names_width)
 
     def draw(self) -> None:
         canvas = self.canvas
@@ -69,11 +71,11 @@ class _XYChart:
         ]
         if plot.diagonal:
             entries.append((plot.diagonal, line_sample(_DIAGONAL, GUIDE_WEIGHT)))
-        draw_legend(self.canvas, entries)
+        draw_legend(self.canvas, entries, of_all_columns=True)
 
     def _panel(self, panel: Panel, axis: HorizontalAxis) -> None:
         canvas = self.canvas
-        frame = Box(self.across.start, canvas.y, RIGHT - self.names_width, canvas.y + 8 + self.height)
+        frame = Box(self.across.start, canvas.y, canvas.right - self.names_width, canvas.y + 8 + self.height)
         field = Field(canvas, self.across, self.up.between(frame.bottom, frame.top + 8), Room(canvas, frame))
         guides = guides_on(self.plot, "value", self.up)
         self._levels(field, guides)
@@ -84,6 +86,8 @@ class _XYChart:
                 field.draw_line(series, look)
             else:
                 field.draw_scatter(series, look, len(points))
+        for point in filter(is_known, points):
+            canvas.spot(Box(*(field.place(point) * 2)), point)
         if self.names_width:
             name_lines(field, self.looks.of(panel))
         unplaced = [self._guide_key(guide) for guide in guides if guide.label and not _name_guide(field, guide)]
@@ -139,7 +143,7 @@ class _XYChart:
 
 
 def _name_guide(field: Field, guide: Guide) -> bool:
-    block = field.canvas.lettering.wrap(guide.label, SMALL, 220)
+    block = field.canvas.lettering.wrap(guide.label, SMALL, 220 * field.canvas.share)
     top, bottom = extent(guide, field.up)
     within = [top + 2, bottom - block.height - 2] if bottom - top > block.height + 4 else []
     first, last = field.across.start + 5, field.across.end - 3 - block.width

@@ -8,7 +8,6 @@ from findings.archive.exhibits import chart_file
 from findings.base.maths import to_mathml
 from findings.record import nodes
 from findings.record.nodes import Blocks, Inline, Inlines, plain
-from findings.render.charts import for_page
 from findings.render.figures import ROWS_SHOWN, Figures, figure_file, provenance, rows_shown
 from findings.render.sections.quotations import sources_last
 from findings.render.sections.sources import slug
@@ -230,11 +229,11 @@ class HtmlWriter:
     def _chart(self, chart: nodes.Chart) -> str:
         takeaway = f'<span class="takeaway">{self.inlines(chart.takeaway)}</span>' if chart.takeaway else ""
         parts = [self._caption("Figure", chart.number, [nodes.Styled("strong", chart.title)], takeaway)]
-        if chart.id in self.figures.drawings:
-            drawing = for_page(self.figures.drawings[chart.id], f"f{chart.number}")
-            shown, table = rows_shown(chart) or "the data", self._table(chart.data, chart.data.rows[:ROWS_SHOWN])
+        if drawing := self.figures.drawings.get(chart.id):
+            data = drawing.table
+            shown, table = rows_shown(data) or "the data", self._table(data, data.rows[:ROWS_SHOWN])
             parts += [
-                f'<div class="drawing" role="img" aria-label="{escape(chart.alt)}">{drawing}</div>',
+                f'<div class="drawing" role="img" aria-label="{escape(chart.alt)}">{drawing.for_page}</div>',
                 self.facts(chart.notes.facts),
                 f"<details data-pagefind-ignore><summary>Show {shown}</summary>{table}</details>",
             ]

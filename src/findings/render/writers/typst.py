@@ -139,10 +139,10 @@ class TypstWriter:
     def _chart_data(self) -> Section:
         blocks: Blocks = []
         for chart in find(self.document.body, nodes.Chart):
-            if chart.id in self.figures.drawings:
-                name = nodes.CrossReference(chart.id, [f"Figure {chart.number}"])
-                blocks.append(nodes.Heading(3, [name, f" ({shown})" if (shown := rows_shown(chart)) else ""]))
-                blocks.append(nodes.Table(chart.data.header, chart.data.rows[:ROWS_SHOWN], chart.data.align))
+            if drawing := self.figures.drawings.get(chart.id):
+                name, data = nodes.CrossReference(chart.id, [f"Figure {chart.number}"]), drawing.table
+                blocks.append(nodes.Heading(3, [name, f" ({shown})" if (shown := rows_shown(data)) else ""]))
+                blocks.append(nodes.Table(data.header, data.rows[:ROWS_SHOWN], data.align))
         return Section("chart-data", "Data behind the figures", blocks)
 
     def content(self, inlines: Inlines) -> str:
@@ -325,7 +325,7 @@ class TypstWriter:
             name, alt = "chart", figure.alt
             rest = f"title: {self.content(figure.title)}, takeaway: {self.content(figure.takeaway)}"
             rest += f", notes: {self._facts(figure.notes.facts)}"
-            if size := _SIZE.search(self.figures.drawings.get(figure.id, "")):
+            if (drawing := self.figures.drawings.get(figure.id)) and (size := _SIZE.search(drawing.svg)):
                 rest += f", shape: {size[2]} / {size[1]}"
         path = string(file) if file in self.figures.files else "none"
         described = f"alt: {string(alt or f'Figure {figure.number}')}"
