@@ -234,3 +234,31 @@ def test_every_form_embeds_in_an_archival_pdf(tmp_path: Path):
     (tmp_path / "charts.typ").write_text(source)
     pdf = typst.compile(str(tmp_path / "charts.typ"), pdf_standards=["a-2a"], ignore_system_fonts=True)
     assert pdf.startswith(b"%PDF")
+
+
+def test_a_step_that_follows_stands_below_and_only_a_failed_one_is_red():
+    def flow(**second):
+        return lay_out(Plot("flow", steps=[Step("measure", "a"), Step("measure", "b", **second)]))
+
+    first, second = flow().text_boxes[1::2]
+    assert (first.top, first.right < second.left) == (second.top, True)
+    first, second = flow(follows=True).text_boxes[1::2]
+    assert (first.left, first.bottom < second.top) == (second.left, True)
+    assert [Colour.RED.light in flow(state=state).svg() for state in ("", "passed", "failed")] == [False, False, True]
+
+
+def test_panels_in_columns_share_a_scale_and_are_stacked_when_narrow():
+    panels = [Panel(title, [Series("", [Point("a", value, "v")])]) for title, value in (("A", 1), ("B", 2))]
+    (one, _), (other, _) = lay_out(plot := Plot("bars", panels, columns=2)).spots
+    assert (one.top, one.right < other.left) == (other.top, True)
+    assert other.right - other.left == pytest.approx(2 * (one.right - one.left))
+    (one, _), (other, _) = lay_out(plot, narrow=True).spots
+    assert (one.left, one.bottom < other.top) == (other.left, True)
+
+
+def test_a_control_s_mean_is_a_tick_at_its_place():
+    canvas = lay_out(single("band", Point("a", 1, "1", low=0, high=0.5, mean=0.25)))
+    ((box, _),) = canvas.spots
+    (tick,) = re.findall(r'd="M([\d.]+) [\d.]+v14"', canvas.svg())
+    assert float(tick) == pytest.approx(box.left + (box.right - box.left) / 4, abs=0.1)
+    assert says(canvas.svg(), "mean of the control")

@@ -12,7 +12,10 @@ from functools import partial
 from html.parser import HTMLParser
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
+from axe_playwright_python.sync_playwright import Axe
 from pypdf import PdfReader
+
+PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
 
 
 class _Quiet(SimpleHTTPRequestHandler):
@@ -26,6 +29,11 @@ def serving(folder):
         threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}"
         server.shutdown()
+
+
+def violations(page, context=None, **options):
+    found = Axe().run(page, context, options={"resultTypes": ["violations"], **options}).response["violations"]
+    return [(rule["id"], [node["html"][:120] for node in rule["nodes"][:3]]) for rule in found]
 
 
 class Html(HTMLParser):

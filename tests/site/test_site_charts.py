@@ -7,11 +7,12 @@ import re
 from typing import get_args
 
 import pytest
-from browsing import Html
+from browsing import Html, pdf_text
 from lab import REPOSITORY
 from samples import EXAMPLES, MANUAL, RESULT, SVG, block, png
 
 from findings.record.plot import Form
+from findings.render.charts.formula_outlines import outline
 
 CHARTS = [example for example in EXAMPLES if example.startswith("form:")]
 
@@ -124,6 +125,15 @@ MISTAKES = [
     ("form: band\ndata: run.mean", 0, "control's range"),
     ("form: dumbbell\ndata: run.mean", 0, "has 1 series"),
     ("form: flow", 0, "needs steps"),
+    ("form: flow\nsteps:\n  - {kind: verdict, title: A, verdict: main.holds}", 3, "no verdicts"),
+    (
+        "form: flow\nsteps:\n  - {kind: verdict, title: A, verdict: main.holds, failed: true}",
+        3,
+        "read from its verdict",
+    ),
+    ("form: bars\ndata: run.mean\ncolumns: 2", 3, "as many panels"),
+    ("form: bars\ndata: run.sensors\nmean: row.shuffled", 3, "does not draw `mean`"),
+    ("form: bars\ndata: [{value: run.mean.plain, mean: run.mean.cached}]", 2, "does not draw `mean`"),
     ("form: rules", 0, "no verdicts"),
     ("caption: None.", 0, "either `rows` or `from`"),
     ("from: verdicts\ncolumns: [row]", 0, "its own columns"),
@@ -189,3 +199,68 @@ def test_a_figure_outside_the_workspace_or_unreadable_is_refused(lab, path):
     lab.write("studies/F1/broken.png", b"no picture")
     lab.paper(f"![A.]({path})")
     assert "paper.md:4: error" in lab.refused("check")
+
+
+def drawn(lab, yaml):
+    """The filed chart's SVG, and its page."""
+    lab.paper(block(yaml))
+    lab.ok("file", "F1")
+    lab.ok("build")
+    lab.ok("verify", lab.site)
+    return lab.read("site/F1/figures/figure-1.svg"), Html(lab.site / "F1/index.html")
+
+
+def test_series_that_share_their_x_get_a_column_each(lab):
+    rows = [
+        {"arm": arm, "day": day, "mean": day + at, "lo": day} for at, arm in enumerate("ab", 1) for day in (1, 2, 3)
+    ]
+    lab.study(rows[:-1])
+    _, html = drawn(lab, "form: line\ndata: run\nby: row.arm\nx: row.day\nvalue: row.mean\nlow: row.lo\nhigh: row.mean")
+    assert [cell["text"] for cell in html.all(tag="th")][:7] == [
+        "x",
+        "a",
+        "a, low",
+        "a, high",
+        "b",
+        "b, low",
+        "b, high",
+    ]
+    assert "".join(html.numbers()) == "1212313" + "2323424" + "3434"
+    assert "x a a, low a, high b b, low b, high 1 2 1 2 3 1 3" in pdf_text(lab.site / "F1/F1.pdf")
+
+
+def test_series_with_x_of_their_own_keep_a_row_for_each_point(showcase):
+    assert "SeriesNamebeforeafternorthAna0.620.81" in Html(showcase.site / "F3/index.html").text
+
+
+def test_a_flow_chart_reads_each_state_from_the_plan(showcase):
+    steps = rows(showcase.site / "F3/figures/figure-10.csv")
+    assert {"verdict, main.holds passed,It holds,", "verdict, main.halved failed,It halves the time,"} <= set(steps)
+    assert "measure, after the last,Score each window," in steps
+
+
+def test_an_author_s_maths_is_set_and_a_result_s_dollars_are_not(lab):
+    lab.study({"$y$": 1, "b": 2})
+    svg, html = drawn(
+        lab, "form: bars\ndata: run\nlabels: {b: '$\\beta_{\\text{age}}$'}\naxis: 'm^2^ at $\\frac{x}{n}$'"
+    )
+    for tex in (r"\beta_{\text{age}}", r"\frac{x}{n}", r"{}^{\text{2}}"):
+        assert all(f'd="{path}"' in svg for path, _, _ in outline(tex, ()).glyphs)
+    assert len({path for path, _, _ in outline(r"\text{aaa}", ()).glyphs}) == 3
+    assert 'd="' + outline("y", ()).glyphs[0][0] not in svg
+    assert len(html.all(tag="mfrac")) == 1
+
+
+@pytest.mark.parametrize(
+    ("yaml", "heading"),
+    [
+        ("form: bars\ndata: run\nlabel: row.name", "Group,Name,Value,Low,High"),
+        ("form: matrix\ndata: run\nlabel: row.name", "Group,Name,Value"),
+        ("form: scatter\ndata: run", "x,Value,Low,High"),
+    ],
+)
+def test_a_field_of_a_closed_result_that_is_not_drawn_is_not_listed(lab, yaml, heading):
+    row = {"name": "a", "group": "ward", "x": 77, "value": 2, "low": 1, "high": 3}
+    lab.study([row], block(yaml), "closed: [run]")
+    lab.ok("build", "--drafts")
+    assert rows(lab.root / ".findings/preview/F1/figures/figure-1.csv")[0] == heading

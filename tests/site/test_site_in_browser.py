@@ -4,8 +4,7 @@ import hashlib
 import re
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
-from browsing import serving
+from browsing import PHONE, serving, violations
 from lab import Lab
 from playwright.sync_api import expect
 from samples import HOSTILE
@@ -19,12 +18,6 @@ PAGES = [
     "f320/site/F320/index.html",
 ]
 OPEN_DATA = "document.querySelectorAll('details').forEach((details) => details.open = true)"
-PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
-
-
-def violations(page, **options):
-    found = Axe().run(page, options={"resultTypes": ["violations"], **options}).response["violations"]
-    return [(rule["id"], [node["html"][:120] for node in rule["nodes"][:3]]) for rule in found]
 
 
 @pytest.mark.parametrize("path", PAGES)

@@ -1,6 +1,7 @@
 """The pages that span findings: index, glossary, search, feed and sitemap."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,6 +11,7 @@ from findings.archive.catalogue import Card
 from findings.archive.dossier import Dossier
 from findings.base.settings import Settings
 from findings.record.document import Definition, Document
+from findings.record.meanings import SCALES
 from findings.render.charts import chart_css
 from findings.render.figures import Figures
 from findings.render.own_fonts import font_css
@@ -29,6 +31,16 @@ class _Sense:
     """The findings that use it, with their standings."""
 
 
+def _one_spelling(fields: list[str]) -> set[str]:
+    """Fields that differ in case are one, spelled as most findings spell it."""
+    return set({field.lower(): field for field, _ in Counter(fields).most_common()[::-1]}.values())
+
+
+def _in_order(name: str, words: set[str]) -> list[str]:
+    scale = list(SCALES[name.capitalize()].words) if name != "field" else []
+    return sorted(words, key=lambda word: (scale.index(word) if word in scale else len(scale), word.lower()))
+
+
 class Listings:
     def __init__(self, settings: Settings, theme: Theme, findings: list[tuple[Card, str]], *, draft: bool) -> None:
         """`findings` are cards with their standings."""
@@ -43,15 +55,16 @@ class Listings:
     def pages(self) -> dict[str, bytes]:
         cards = [card for card, _ in self.findings]
         filters: dict[str, set[str]] = {
-            "field": {field for card in cards for field in card.fields},
+            "field": _one_spelling([field for card in cards for field in card.fields]),
             "tier": {card.tier for card in cards if card.tier},
             "outcome": {card.outcome for card in cards if card.outcome},
             "standing": {standing for _, standing in self.findings},
         }
-        choices = {name: sorted(words) for name, words in filters.items() if words}
+        choices = {name: _in_order(name, words) for name, words in filters.items() if words}
+        titles = {card.number: card.title for card in cards}
         pages = {
-            "index.html": self._render("index.html", findings=self.findings[::-1], filters=choices),
-            "glossary.html": self._render("glossary.html", terms=self._glossary()),
+            "index.html": self._render("index.html", findings=self.findings[::-1], filters=choices, scales=SCALES),
+            "glossary.html": self._render("glossary.html", terms=self._glossary(), titles=titles),
             "search.html": self._render("search.html", indexes=list(index_batches([card.number for card in cards]))),
             "assets/settings.css": self._settings_css().encode(),
         }
@@ -96,6 +109,6 @@ class Listings:
             )
 
         return [
-            {"id": f"term-{key}", "name": senses[0].term.name, "senses": list(map(shown, senses))}
+            {"id": f"term-{key}", "use": f"use-{key}", "name": senses[0].term.name, "senses": list(map(shown, senses))}
             for key, senses in sorted(terms.items())
         ]

@@ -23,11 +23,13 @@ def search_index(name: str, pages: Iterable[tuple[str, bytes]]) -> dict[str, byt
 
     from pagefind_bin import get_executable
 
+    from findings.render.search_text import for_index
+
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         for path, data in pages:
             (folder / path).parent.mkdir(parents=True, exist_ok=True)
-            (folder / path).write_bytes(data)
+            (folder / path).write_bytes(for_index(data, path.partition("/")[0]))
         done = subprocess.run([get_executable(), "--silent", "--site", "."], cwd=folder, capture_output=True)
         if done.returncode:
             hint = "If you have a templates/finding.html of your own, keep its data-pagefind-body attribute."
@@ -36,9 +38,9 @@ def search_index(name: str, pages: Iterable[tuple[str, bytes]]) -> dict[str, byt
                 f"the search index failed: {done.stderr.decode(errors='replace').strip()[-300:]}",
                 hint,
             )
-        # The site has a search page of its own, so Pagefind's ready-made ones are left out.
+        # The site has a search page of its own, which uses neither Pagefind's ready-made ones nor its worker.
         files = (path for path in sorted((folder / "pagefind").rglob("*")) if path.is_file())
-        wanted = (path for path in files if "-ui" not in path.name and "highlight" not in path.name)
+        wanted = (path for path in files if not any(word in path.name for word in ("-ui", "highlight", "worker")))
         # The first index brings the code that reads them all.
         wanted = (path for path in wanted if name == "pagefind" or path.suffix not in (".js", ".pagefind"))
         return {f"{name}/{path.relative_to(folder / 'pagefind').as_posix()}": path.read_bytes() for path in wanted}

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from jinja2.sandbox import SandboxedEnvironment
 
 MAX_ASSET_BYTES = 500_000_000
+_SCRIPT, _COMMON_SCRIPT = "assets/site.js", "scripts/common.js"
 _PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries the templates inside the package; a checkout keeps them at its top.
 BUILT_IN = _PACKAGE / "templates" if (_PACKAGE / "templates").is_dir() else _PACKAGE.parents[1] / "templates"
@@ -50,8 +51,8 @@ class Theme:
         return {name: sha256(self.read(name)) for name in self.paths}
 
     def assets(self) -> list[str]:
-        """The files that a site carries as they are."""
-        names = [name for name in self.paths if name.startswith("assets/")]
+        """The files that a site carries as they are, and its script."""
+        names = sorted({_SCRIPT, *(name for name in self.paths if name.startswith("assets/"))})
         for name in names:
             if not re.fullmatch(r"(\w[\w.-]*/)*\w[\w.-]*", name, re.ASCII):
                 hint = "Use letters, digits, _, - and dots."
@@ -59,7 +60,14 @@ class Theme:
         return names
 
     def read(self, name: str) -> bytes:
+        if name == _SCRIPT and name not in self.paths:
+            return self._joined_scripts()
         return self.snapshot.content(str(self.paths[name]), MAX_ASSET_BYTES)
+
+    def _joined_scripts(self) -> bytes:
+        """Each in a block of its own. Modules would do that, but a page opened from disk cannot load them."""
+        names = sorted(name for name in self.paths if re.fullmatch(r"scripts/.*\.js", name) and name != _COMMON_SCRIPT)
+        return self.read(_COMMON_SCRIPT) + b"".join(b"\n{\n%s\n}\n" % self.read(name) for name in names)
 
     @cached_property
     def _environment(self) -> "SandboxedEnvironment":

@@ -47,13 +47,14 @@ def _file(dossier: Dossier, name: str, output: Output, entry: str, url: str) -> 
         facts = [("File", output.path, url), ("SHA-256", output.sha256)]
         return {"facts": facts, "name": output.name, "file": output.path, "entry": entry, "url": url}
     access = [("Access", _CLOSED)] if dossier.is_closed([name]) else []
-    return {"facts": [("File", output.path), *access, ("SHA-256", output.sha256)]}
+    return {"facts": [("File", output.path), *access, ("SHA-256", output.sha256)], "is_closed": bool(access)}
 
 
 def _folder(dossier: Dossier, name: str, output: Output, entry: str, urls: dict[str, str]) -> Traced:
     """Without its facts. `urls` are those of its open files, by key."""
     folder = dossier.folders[name]
     traced: Traced = {"closed": _CLOSED_FILE} if folder.closed else {}
+    traced["is_closed"] = bool(folder.closed and not folder.open)
     if folder.open:
         files = [[folder.records[key], url] for key, url in urls.items()]
         traced |= {"name": output.name, "file": output.path, "entry": entry, "files": files}
@@ -73,9 +74,12 @@ def _own_result(dossier: Dossier, output: Output, run: Run, root: str) -> Traced
 
 
 def _quoted_finding(dossier: Dossier, number: str, pin: Pin, root: str) -> Traced:
-    other = dossier.neighbours.get(pin.study)
-    finding = ("Finding", f"{other.number}. {other.title}", f"{root}{other.number}/index.html") if other else None
-    return {"facts": [finding or ("Finding", number), ("Version’s entry", pin.version)]}
+    quoted, other = dossier.quoted[number], dossier.neighbours.get(pin.study)
+    facts = [
+        ("Finding", quoted.number + (f". {other.title}" if other else ""), f"{root}{quoted.number}/index.html"),
+        ("As quoted", f"version {quoted.version}", f"{root}{quoted.number}/v{quoted.version}/index.html"),
+    ]
+    return {"facts": facts, "warning": quoted.warning, "is_grave": quoted.is_grave}
 
 
 def _quoted_result(dossier: Dossier, number: str, output: Output, root: str) -> Traced:

@@ -24,7 +24,7 @@ def font_files(extra: Sequence[Path], *, bold: bool = False) -> list[Path]:
 
 def missing_characters(plot: Plot, fonts: Sequence[Path] = ()) -> str:
     """The characters of the plot's text that no font has, each once, in order of appearance."""
-    unusual = dict.fromkeys(_NOT_SURELY_PRESENT.findall("".join(_texts(plot))))
+    unusual = dict.fromkeys(_NOT_SURELY_PRESENT.findall("".join(texts_of(plot))))
     return "".join(
         character
         for character in unusual
@@ -41,12 +41,12 @@ def _code_points(file: Path) -> frozenset[int]:
         return frozenset(font.getBestCmap() or ())
 
 
-def _texts(plot: Plot) -> Iterator[str]:
+def texts_of(plot: Plot) -> Iterator[str]:
     yield from (plot.axis.label, plot.x_axis.label, plot.diagonal or "")
     yield from (guide.label for guide in plot.guides)
-    yield from (step.title + step.text for step in plot.steps)
+    yield from (text for step in plot.steps for text in (step.title, step.text))
     for panel in plot.panels:
         yield panel.title
         for series in panel.series:
             yield series.name
-            yield from (point.label + point.text + point.group + point.note for point in series.points)
+            yield from (text for point in series.points for text in (point.group, point.label, point.text, point.note))

@@ -5,11 +5,14 @@ from functools import cached_property
 from pathlib import Path
 
 from findings.record import nodes
+from findings.render.charts.coverage import texts_of
 from findings.render.charts.forms import lay_out
 from findings.render.charts.formulas import with_formulas
 from findings.render.charts.hover import Hover
 from findings.render.charts.page import inlined
 from findings.render.charts.wide_table import widened
+
+_MOST_INDEXED = 2000
 
 
 class Drawing:
@@ -25,10 +28,11 @@ class Drawing:
         """The drawing, and another for narrow screens, of which the page's styles show one."""
         hover, wide = Hover(self._plot, self._chart.data, self._formulas), self._canvas
         narrow = lay_out(self._plot, self._fonts, self._formulas, narrow=True)
-        # One page holds both, so the second borrows the first's letters.
-        svgs = {"in-columns" if wide.columns > 1 else "full": (self.svg, wide), "narrow": (narrow.svg(wide), narrow)}
-        prefix = f"f{self._chart.number}"
-        return "".join(inlined(svg, prefix, name, hover.spots(canvas)) for name, (svg, canvas) in svgs.items())
+        prefix, name = f"f{self._chart.number}", "in-columns" if wide.columns > 1 else "full"
+        # Its lettering is outlines, so the search index needs the words apart.
+        words = list(dict.fromkeys(filter(None, texts_of(self._chart.plot))))[:_MOST_INDEXED]
+        first = inlined(self.svg, prefix, name, spots=hover.spots(wide), words=words)
+        return first + inlined(narrow.svg(beside=wide), prefix, "narrow", spots=hover.spots(narrow))
 
     @cached_property
     def table(self) -> nodes.Table:

@@ -1,6 +1,5 @@
 """What a page says of the mark under the pointer: only what the plot holds, as the chart's table prints it."""
 
-import json
 import re
 from html import escape
 
@@ -29,13 +28,12 @@ class Hover:
             id(point): series.name for panel in plot.panels for series in panel.series for point in series.points
         }
 
-    def spots(self, canvas: Canvas) -> str:
-        """As JSON: each mark's box, and its words as HTML. Of a crowd, one mark in each small square."""
+    def spots(self, canvas: Canvas) -> list[list[int | str]]:
+        """Each mark's box, and its words as HTML. Of a crowd, one mark in each small square."""
         spots = canvas.spots
         if len(spots) > _CROWD and self._plot.has_x:
             spots = list({(box.left // _CELL, box.top // _CELL): (box, point) for box, point in spots}.values())
-        listed = [[*(round(side) for side in box), self._words(point)] for box, point in spots]
-        return json.dumps(listed, ensure_ascii=False, separators=(",", ":")) if listed else ""
+        return [[*(round(side) for side in box), self._words(point)] for box, point in spots]
 
     def _words(self, point: Point) -> str:
         plot, is_band = self._plot, self._plot.form == "band"

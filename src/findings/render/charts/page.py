@@ -1,5 +1,6 @@
 """Fits a drawing into a web page, where it follows the reader's colour scheme and the width of the screen."""
 
+import json
 import re
 from html import escape
 
@@ -21,14 +22,20 @@ _WIDTHS = """\
 """
 
 
-def inlined(svg: str, prefix: str, name: str, spots: str = "") -> str:
-    """`prefix` must differ between the charts of one page."""
+def inlined(svg: str, prefix: str, name: str, **data: object) -> str:
+    """`prefix` must differ between the charts of one page. `data` goes into attributes, as JSON."""
     prefix = re.sub(r"[^A-Za-z0-9-]", lambda unsafe: f"_{ord(unsafe[0]):x}_", prefix)
     for colour, variable in _VARIABLES.items():
         svg = svg.replace(f'"{colour.light}"', f'"var({variable}, {colour.light})"')
     svg = svg.replace(' id="', f' id="{prefix}-').replace(' href="#', f' href="#{prefix}-')
-    hovered = f" data-spots='{escape(spots, quote=False).replace(chr(39), '&#39;')}'" if spots else ""
-    return re.sub(r' width="\d+" height="\d+"', lambda _: f' class="{name}" aria-hidden="true"{hovered}', svg, count=1)
+    own = f' class="{name}" aria-hidden="true"' + "".join(_attribute(*item) for item in data.items() if item[1])
+    return re.sub(r' width="\d+" height="\d+"', lambda _: own, svg, count=1)
+
+
+def _attribute(name: str, value: object) -> str:
+    """In single quotes, which spares escaping JSON's many double ones."""
+    text = escape(json.dumps(value, ensure_ascii=False, separators=(",", ":")), quote=False).replace("'", "&#39;")
+    return f" data-{name}='{text}'"
 
 
 def chart_css() -> str:

@@ -11,7 +11,7 @@ from findings.ledger.signed import signed_files
 from findings.ledger.store import Ledger
 from findings.render.ledger_pages import ENTRIES_A_PAGE, EntryRow, LedgerView, ledger_index, ledger_page
 from findings.render.listings import Listings
-from findings.study.timeline import Timeline, public_entries
+from findings.study.timeline import Timeline, public_entries, read_object
 from findings.workflow.filing.edits import has_unfiled_edits
 from findings.workflow.publish.assembly import Assembly, Part, current_part
 from findings.workspace.folder import Workspace
@@ -48,15 +48,18 @@ def _listings(place: Workspace) -> Listings:
 
 def _finding(place: Workspace, study: str) -> Part:
     from findings.record.document import Document
+    from findings.record.statements import Statements
     from findings.render.figures import make_figures
     from findings.render.page import finding_page
+    from findings.workflow.publish.row_expressions import spell_out_rows
 
     ledger, files = place.ledger, dict[str, bytes]()
     timeline, number = Timeline(ledger, study), ledger.number_of(study)
     for count, version in timeline.versions.items():
-        dossier = gather(
-            timeline, number, timeline.document(version) or Document(["Evidence withdrawn"]), count, cited=True
-        )
+        document = timeline.document(version) or Document(["Evidence withdrawn"])
+        if version.data.statements:
+            spell_out_rows(document, read_object(ledger, version.data.statements, Statements))
+        dossier = gather(timeline, number, document, count, cited=True)
         figures = make_figures(dossier, ledger.object, place.theme.fonts)
         stored = {f"{number}.pdf": version.data.pdf, "receipt.json": version.data.receipt}
         own = {name: ledger.object(digest) for name, digest in stored.items() if digest not in ledger.withdrawn}
