@@ -122,7 +122,7 @@ def test_the_index_has_a_key_and_says_what_each_null_rules_out(visit, forty_url,
 def test_a_glossary_link_names_the_finding_and_lands_on_the_use(visit, forty_url):
     page = visit(f"{forty_url}/glossary.html")
     link = page.locator("#term-ballast a")
-    expect(link).to_have_text(re.compile(r"F14\. Liming may change the .* of potatoes"))
+    expect(page.locator("#term-ballast li")).to_have_text(re.compile("Liming may change the .* of potatoes · F14"))
     link.click()
     expect(page.locator("article p", has=page.locator(":target"))).to_contain_text("Each frame stood on ballast")
     expect(page.locator(":target")).to_be_in_viewport()

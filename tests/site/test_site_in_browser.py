@@ -80,7 +80,7 @@ def test_a_tap_opens_the_panel_inside_a_phone_s_screen(visit, served):
     box = page.get_by_role("dialog").bounding_box()
     assert 0 <= box["x"] <= 360 - box["width"]
     assert 0 <= box["y"] <= 740 - box["height"]
-    page.get_by_label("Close").tap()
+    page.get_by_role("button", name="Close").tap()
     expect(page.get_by_role("dialog")).to_be_hidden()
 
 
@@ -94,7 +94,7 @@ def test_the_keyboard_opens_the_panel_and_comes_back_to_its_place(visit, served)
         expect(panel).to_be_focused()
         page.keyboard.press("Escape")
         expect(numbers.first).to_be_focused()
-    for key in ("Enter", "Tab", "Tab"):
+    for key in ("Enter", *["Tab"] * (page.locator(".panel :is(a, button)").count() + 1)):
         page.keyboard.press(key)
     expect(panel).to_be_hidden()
     expect(numbers.last).to_be_focused()

@@ -144,7 +144,7 @@ class _ChartBuilder:
             return "", "failed" * step.failed
         if step.failed:
             raise MistakeError("this step's state is read from its verdict", "Delete `failed`.")
-        states = {f"{v.plan}.{v.name}": v.state for v in plan_tables.verdicts_of(self.draft, "") if not v.earlier}
+        states = {v.path: v.state for v in plan_tables.verdicts_of(self.draft, "") if not v.earlier}
         if step.verdict not in states:
             hint = suggest(step.verdict, states, "Name it as plan.rule.")
             raise MistakeError(f"no plan that was run has the verdict {step.verdict}", hint)
