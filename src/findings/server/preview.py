@@ -43,7 +43,8 @@ class Preview:
         """Pages that are made but not yet written, so that a reader need not wait for their PDFs."""
         self.failure = ""
         self.made_from: list[str] = []
-        self.edition = 0
+        self.edition = time.time_ns()
+        """No page that an earlier server sent has it."""
         self.last_visit = -float("inf")
         self.changed = threading.Condition()
 

@@ -52,6 +52,8 @@ def answering_edit(study: Study, analysis: Analysis, answers: Mapping[Mention, s
             revisions += _rewritten(span, mention, answer)
         elif answer == UNBOUND:
             raise MistakeError(f"{mention.printed.text} has no span to take away", _BY_HAND)
+        elif mention.is_name and answer.startswith("given "):
+            raise MistakeError(f"{mention.printed.text} is read as a name, which needs no declaration")
         elif not mention.range.is_editable:
             raise MistakeError(f"no span can be put around {mention.printed.text} as it is written", _BY_HAND)
         else:

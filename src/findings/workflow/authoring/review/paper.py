@@ -12,7 +12,7 @@ from findings.record.nodes import plain
 from findings.workflow.authoring.answering import UNBOUND, answering_edit
 from findings.workflow.authoring.examining import Examined, examine
 from findings.workflow.authoring.rejections import Rejections
-from findings.workflow.authoring.review.survey import Survey
+from findings.workflow.authoring.review.survey import Survey, is_mistake
 from findings.workflow.authoring.saving import FileEdit, write_all
 from findings.workspace.folder import Study
 
@@ -43,11 +43,11 @@ class ReviewedPaper:
         self.title = plain(analysis.document.title)
         self.blocks = self.survey.blocks()
         self._errors = examined.problems.errors
-        at_numbers = {number.problem for number in self.survey.numbers.values()} - {""}
+        at_numbers = {number.problem for number in self.survey.numbers.values() if number.state == "failing"}
         self.other_errors = [
             error
             for error in self._errors
-            if error.code != "unsourced-number" and not any(error.message in problem for problem in at_numbers)
+            if is_mistake(error) and not any(error.message in problem for problem in at_numbers)
         ]
 
     def mention(self, key: str) -> Mention:
@@ -98,4 +98,4 @@ def _require_no_worse(before: list[Problem], after: list[Problem]) -> None:
         if count > known[code]:
             messages, own = {error.message for error in before}, [error for error in after if error.code == code]
             new = next((error for error in own if error.message not in messages), own[0])
-            raise MistakeError(new.message, new.hint, code)
+            raise MistakeError(f"that would put an error into the paper: {new.message}", new.hint, code)

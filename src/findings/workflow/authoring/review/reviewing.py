@@ -2,12 +2,13 @@
 
 import threading
 import time
+import weakref
+from collections import deque
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
-from pathlib import Path
 
-from findings.base.files import sha256, sha256_file
+from findings.base.files import sha256
 from findings.base.problems import FindingsError, MistakeError, Problem, refusal
 from findings.render.marked_text import PageBlock
 from findings.workflow.authoring.answering import checked_answer
@@ -19,6 +20,7 @@ from findings.workspace.folder import Workspace
 
 _LOG = "ledger/log.txt"
 _LOOK_EVERY_SECONDS = 0.5
+_MOST_UNDONE = 500
 
 
 @dataclass
@@ -42,13 +44,14 @@ class Review:
 
     def __init__(self, searcher: Searcher, number: str) -> None:
         self.root = searcher.root
-        self.number = Workspace(self.root).study(number).number
+        self.number = (place := Workspace(self.root)).study(number).number
+        self._cache = place.snapshot.cache
         self._news = threading.Condition()
         self._version = self._reading = self._asked = self._answered = self._first_useful = 0
         self._hashes: dict[str, str | None] = {}
         self._proposals: dict[str, Proposal] = {}
         self._search_failure = ""
-        self._steps: list[tuple[ReviewedPaper, ReviewStep]] = []
+        self._steps: deque[tuple[weakref.ref[ReviewedPaper], ReviewStep]] = deque(maxlen=_MOST_UNDONE)
         self._shown: dict[str, tuple[int, ReviewedNumber]] = {}
         self._blocks: tuple[int, list[PageBlock[NumberRun]]] = (0, [])
         self._searcher = searcher
@@ -97,8 +100,8 @@ class Review:
             self._notice_changes()
             if not self._steps:
                 raise MistakeError("there is nothing to undo")
-            paper, step = self._steps[-1]
-            if paper is self._paper:
+            made_on, step = self._steps[-1]
+            if (paper := self._paper) and made_on() is paper:
                 paper.perform(step.reversed, is_undoing=True)
                 self._steps.pop()
                 self._note_written(step.reversed)
@@ -117,7 +120,7 @@ class Review:
             step = make(self._paper)
             if step.edits:
                 self._paper.perform(step)
-                self._steps.append((self._paper, step))
+                self._steps.append((weakref.ref(self._paper), step))
                 self._note_written(step)
             return step.keys
 
@@ -128,7 +131,7 @@ class Review:
         self._publish()
 
     def _notice_changes(self) -> list[str]:
-        changed = [path for path, digest in self._hashes.items() if _hash(self.root / path) != digest]
+        changed = [path for path, digest in self._hashes.items() if self._hash(path) != digest]
         if _LOG in changed:
             self._proposals = {}
         if changed:
@@ -143,7 +146,7 @@ class Review:
         self._publish()
 
     def _read(self) -> None:
-        self._hashes = {_LOG: _hash(self.root / _LOG)}
+        self._hashes = {_LOG: self._hash(_LOG)}
         self._paper: ReviewedPaper | None = None
         self._failure: list[Problem] = []
         place = Workspace(self.root)
@@ -195,9 +198,8 @@ class Review:
         state = "rejected" if not offers or offers[0].is_rejected else proposal.state
         return replace(number, state=state, offers=sorted(offers, key=lambda offer: offer.is_rejected))
 
-
-def _hash(file: Path) -> str | None:
-    try:
-        return sha256_file(file) if file.is_file() else None
-    except OSError:
-        return None
+    def _hash(self, path: str) -> str | None:
+        try:
+            return self._cache.file_hash(self.root / path) if (self.root / path).is_file() else None
+        except OSError:
+            return None

@@ -8,6 +8,7 @@ from typing import Literal
 from findings.base.files import sha256
 from findings.base.problems import Problem, Problems
 from findings.checks.evaluation import Evaluated
+from findings.checks.statistics.catalogue import OF_STATISTICS
 from findings.document.analysis import Analysis
 from findings.document.tracked.sentences import TrackedPassage
 from findings.manuscript.mentions import Mention
@@ -19,6 +20,7 @@ from findings.workflow.authoring.review.offers import Offer, offer_of
 
 Settled = Literal["checked", "failing", "declared", "name"]
 Proposed = Literal["matches", "disagrees", "possible", "unsourced"]
+_WHATEVER_THE_ANSWERS = {check.code.name for check in OF_STATISTICS}
 
 
 @dataclass
@@ -99,7 +101,8 @@ class Survey:
         draft = replace(self.analysis.draft, problems=Problems(), passages=[])
         passages = dict.fromkeys(mention.passage for mention in answers)
         evaluated = {passage: TrackedPassage(draft, tracking, passage).evaluated for passage in passages}
-        self._list(evaluated, draft.problems.errors, only=evaluated)
+        contradictions = [problem for problem in self.analysis.problems if problem.code in _WHATEVER_THE_ANSWERS]
+        self._list(evaluated, [*draft.problems.errors, *contradictions], only=evaluated)
 
     def _list(
         self, evaluated: dict[Passage, Evaluated], problems: list[Problem], only: Mapping[Passage, object] | None = None
@@ -120,12 +123,13 @@ class Survey:
         tracking, span = self.analysis.tracking, span_of(mention)
         binding = next((each for each in found.bindings if mention in each.mentions), None) if found else None
         said = tracking.placement.answers.get(mention, "") if tracking else "name" * bool(span and span.kind == "name")
+        number.problem = errors.at(mention)
         if not found or not binding:
             number.answer = said
             number.state = "name" if mention.is_name or said == "name" else "open"
             return True
         kind = "=" if binding.kind == "value" else binding.kind
-        number.answer, number.problem = said or f"{kind} {binding.argument}", errors.at(mention)
+        number.answer = said or f"{kind} {binding.argument}"
         bound = next((each for each in found.numbers if each.mention is mention), None)
         if binding.kind != "value":
             number.state = "failing" if number.problem else "declared"
@@ -138,11 +142,16 @@ class Survey:
         return number.state != "open" and not (found.row is not None and binding.kind == "value")
 
 
+def is_mistake(problem: Problem) -> bool:
+    """That a number has no source yet is what its state says already."""
+    return problem.severity == "error" and problem.code != "unsourced-number"
+
+
 class _ErrorsByLine:
     def __init__(self, problems: list[Problem]) -> None:
         self.found: dict[tuple[str, int], list[Problem]] = {}
         for problem in problems:
-            if problem.severity == "error" and problem.line and problem.end_line:
+            if is_mistake(problem) and problem.line and problem.end_line:
                 for line in range(problem.line, problem.end_line + 1):
                     self.found.setdefault((problem.path, line), []).append(problem)
 
