@@ -52,12 +52,12 @@ class Generated:
         freedom = f"({', '.join(f'{each:g}' for each in self.freedom)})" if self.freedom else ""
         return f"The groups were compared, {self.symbol}{freedom} {self.relation} {self.statistic}, {self.p}."
 
-    def could_be(self, *, share: float = 1) -> bool:
+    def could_be(self, *, share: float = 1, freedom_slack: float = 0.05) -> bool:
         """Whether SciPy gives the reported p, times `share`, for some statistic that prints as this one does."""
         size = abs(float(self.statistic))
         ends = [size - 0.005, size + 0.005]
         ends = {"<": [0, ends[1]], ">": [ends[0], 1e9], "=": ends}[self.relation]
-        shifted = [tuple(each + by * (each % 1 > 0) for each in self.freedom) for by in (-0.05, 0.05)]
+        shifted = [tuple(each + by * (each % 1 > 0) for each in self.freedom) for by in (-freedom_slack, freedom_slack)]
         found = [share * true_p(self.symbol, end, freedom) for end in ends for freedom in shifted]
         _, relation, digits = ("p > .05" if self.p == "ns" else self.p).split()
         p, slack = float(digits), 10 ** (1 - len(digits)) / 2
@@ -148,6 +148,8 @@ def _class_of(report: Generated, mine: str, theirs: str | None) -> str:
             return "the statistic rounds to zero"
         if report.relation != "=":
             return "a bound on the statistic leaves room for p"
+        if not report.could_be(freedom_slack=0):
+            return "fractional degrees of freedom were rounded"
     return UNEXPLAINED
 
 
