@@ -195,15 +195,13 @@ def test_right_numbers_pass_without_a_note(check, body):
 @pytest.mark.parametrize(
     ("body", "message"),
     [
-        ("p = [0.000]{= run.p}", "never zero"),
         ("p = [1.00]{= run.weak.p}", "its limit"),
         ("[1.000]{= run.random} less [0.966]{= run.auc} is [0.033]{= run.gap}.", "does not come to 0.033"),
         ("[All three scores are low.]{claim c1}", 'says "All", and no assertion'),
         ("[0.90]{= run.bar} above the ceiling of [0.912]{= run.ceiling}", "does not fit"),
-        ("We had $N = 45$.", "45 in this formula"),
-        ("[.30]{= run.share}% of them", "under one percent"),
+        ("[0.03]{= run.random - run.auc}% apart", "under one percent"),
         ("BF > [12]{= run.mean}", "outside the span"),
-        ("It gave $p = 0.03$.", "0.03 in this formula is not checked"),
+        ("It fitted $y = 0.03 x + 2$.", "0.03 in this formula is not checked"),
     ],
 )
 def test_notes_fail_only_when_strict(check, body, message):
@@ -267,7 +265,7 @@ FRAMES = st.sampled_from(
 
 @given(
     st.lists(
-        st.tuples(FRAMES, STYLES, st.sampled_from(["auc", "rho", "mean", "p", "groups[0]"])), min_size=1, max_size=6
+        st.tuples(FRAMES, STYLES, st.sampled_from(["auc", "rho", "mean", "gap", "groups[0]"])), min_size=1, max_size=6
     )
 )
 @settings(max_examples=40, suppress_health_check=[HealthCheck.function_scoped_fixture])

@@ -24,7 +24,7 @@ OF_FORM = [
 OF_EVIDENCE = [
     Coded("unreadable-file", ("error",), "A file is missing, too large, or not UTF-8 text."),
     Coded("unreadable-result", ("error", "note"), "A [result file](results.md) cannot be read, or can be read in two ways. It is a note when a folder that holds it is recorded."),
-    Coded("unchecked-number", ("note",), "A number of a [tracked manuscript](existing-paper.md) has no source, so it is published as not checked."),
+    Coded("unchecked-number", ("note",), "A number of a [tracked manuscript](existing-paper.md), or of a paper with `unsourced: show`, has no source, so it is published as not checked."),
     Coded("not-the-best", ("note",), "In an [audit](audit.md), a cell is marked as the best of its line, and is not."),
     Coded("stale-pdf", ("note", "error"), "The author's PDF of a tracked manuscript is missing, or lacks a checked number. It stops filing."),
     Coded("unreadable-rule", ("error", "note"), "A locked plan's rule, or as a note its forecast, cannot be evaluated."),

@@ -8,9 +8,11 @@ from functools import cached_property
 from typing import Any
 
 from findings.base.problems import FindingsError, MistakeError
+from findings.checks.dependence import Dependence
+from findings.checks.phrases import is_p, relation_before
 from findings.evidence.expressions import Variables, evaluate
-from findings.evidence.printed import in_digits
-from findings.evidence.values import Value, describe
+from findings.evidence.printed import Printed, in_digits, numbers_in
+from findings.evidence.values import Value, describe, is_number
 from findings.manuscript.bindings import Binding, Given
 from findings.manuscript.conventions import Conventions
 from findings.manuscript.mentions import Mention
@@ -28,6 +30,12 @@ class Grounds:
     conventions: Conventions
     can_rewrite: Callable[[Mention, str], bool] = lambda mention, new: False
     """Whether a number of a tracked manuscript can be changed to this, and nothing else with it."""
+    shows_unsourced: bool = False
+    """A native paper may be filed with numbers that have no source."""
+
+    @cached_property
+    def dependence(self) -> Dependence:
+        return Dependence(self.roots.expressions)
 
 
 @dataclass(eq=False)
@@ -41,8 +49,12 @@ class Bound:
     """Its place in the binding's value, where that is a list."""
 
     @cached_property
+    def said(self) -> Printed:
+        return _as_said(self.mention, self.value.data)
+
+    @cached_property
     def agrees(self) -> bool:
-        return bears_out(self.mention, self.value.data)
+        return self.said.is_true_of(self.value.data)
 
     @property
     def expression(self) -> str:
@@ -69,16 +81,38 @@ class Evaluated:
         return [mention for mention in self.mentions if not mention.is_name and mention not in bound]
 
     @cached_property
+    def places(self) -> dict[Mention, int]:
+        return {mention: at for at, mention in enumerate(self.mentions)}
+
+    @cached_property
     def exact(self) -> list[Bound]:
         """The typed numbers that are their values, rounded: what the words around them can be held to."""
         agreeing = (bound for bound in self.numbers if self.row is None and bound.agrees and bound.value.sources)
-        return [
-            bound for bound in agreeing if not bound.mention.printed.relation and Decimal(bound.value.data).is_finite()
-        ]
+        return [bound for bound in agreeing if not bound.said.relation and Decimal(bound.value.data).is_finite()]
 
 
 def bears_out(mention: Mention, data: Any) -> bool:
-    return mention.printed.is_true_of(data)
+    return _as_said(mention, data).is_true_of(data)
+
+
+def _as_said(mention: Mention, data: Any) -> Printed:
+    """With the words before it, if it holds only as their bound: "within 1.4%" of 1.326%.
+
+    A bound that is far off, like "above 0.5" of 0.9, may be a stale threshold, so it holds only of a p value.
+    """
+    printed = mention.printed
+    if printed.is_true_of(data) or not (relation := relation_before(mention)) or not relation.is_in_words:
+        return printed
+    start, own = mention.start - len(relation.words), [mark for mark in mention.within if mark.kind == "value"]
+    edges = (edge for mark, _ in mention.passage.walk() if mark not in own for edge in (mark.start, mark.end))
+    if relation.is_denied or any(start < edge <= mention.start for edge in edges):
+        return printed
+    step = Decimal(1).scaleb(int((printed.size if printed.decimals else printed.size.normalize()).as_tuple().exponent))
+    is_near = is_number(data) and abs(Decimal(data).scaleb(-printed.shift) - printed.size) < step
+    bounds = numbers_in(text := relation.words + printed.text, printed.mark)
+    is_whole = [(bound.text, bound.shift) for bound in bounds] == [(text, printed.shift)]
+    holds = is_whole and printed.size and (is_near or is_p(mention)) and bounds[0].is_true_of(data)
+    return bounds[0] if holds else printed
 
 
 def evaluate_bindings(

@@ -1,12 +1,27 @@
 """English that more than one rule reads."""
 
 import re
+from dataclasses import dataclass
 
-from findings.checks.evaluation import Bound
-from findings.evidence.values import is_p_value
+from findings.evidence.printed import BOUND, OPPOSITES, relation_in
+from findings.evidence.values import Value, is_p_value
 from findings.manuscript.mentions import Mention
 
-_P_VALUE = re.compile(r"\b[pq](?:[ -]values?)?(?: of| was| is)? ?=? ?$", re.IGNORECASE)
+_SIGN = r"(?P<sign>[<≤>≥]=?|\\(?:[lg]eq?(?:slant)?|[lg]t|ll|gg)(?![a-z]))(?:\s|\\[,;! ]|~)*"
+_RELATION = re.compile(rf"(?:{BOUND}|(?<![-=<>]){_SIGN})\Z", re.VERBOSE)
+_P_VALUE = re.compile(
+    r"(?<![\w\\-])(?:[pq]|ps)(?:[ -]?val(?:ue)?s?|[_ ]?\{?(?:\\\w+\{)?(?:adj|fdr|corr|perm|holm|bonf|trend)\w*\}*"
+    r"| for \w+)?\}?(?: of| was| is| were)?(?: all| well)? ?[=:]? ?\Z",
+    re.IGNORECASE,
+)
+_HEADS_P = re.compile(
+    r"(?:(?:[Aa]dj\.?|[Aa]djusted|[Cc]orrected) )?(?:p|[pP](?:[ -]?values?|[ _]?adj\.?))|Sig\.|Pr\(.*\)"
+)
+_DENIED = re.compile(r"(?:\b(?:not|never|no|none|neither|nor)|n[’']t)(?: (?!and |but )[\w-]+){0,5} \Z", re.IGNORECASE)
+_ALSO_A_PREPOSITION = ("over", "under", "within")
+_LEADS_TO_AN_AMOUNT = re.compile(
+    r"\b(?:was|were|is|are|just|well|slightly|of|by|to|at|in|stay\w*|remain\w*|agree\w*) \Z"
+)
 _CHANGE = (
     r"fell|fall|rose|ris[ei]|gr[eo]w|shr[aiu]nk|drop|gain|los[est]|[di][en]creas|reduc|declin|improv|wors|cut|sav"
     r"|lower|higher|fewer|more|less|faster|slower|better|shorter|longer|smaller|larger|greater|above|below|behind|ahead"
@@ -15,13 +30,56 @@ _CHANGE_BEFORE = re.compile(rf"\b(?:by|(?:{_CHANGE})\w*(?: of)?) (?:\w+ ){{0,2}}
 _CHANGE_AFTER = re.compile(rf"[ -]?(?:[^\s.,;]+ ){{0,2}}(?:{_CHANGE})", re.IGNORECASE)
 
 
+@dataclass
+class Relation:
+    """What stands before a number and makes it a bound."""
+
+    words: str
+    sign: str
+    is_in_words: bool
+    is_denied: bool = False
+    """An earlier "not" has turned it round."""
+
+
+def _relation_before(mention: Mention) -> re.Match[str] | None:
+    return None if mention.printed.before else _RELATION.search(mention.before(30))
+
+
+def relation_before(mention: Mention) -> Relation | None:
+    if not (found := _relation_before(mention)):
+        return None
+    if sign := found["sign"]:
+        is_upper, is_strict = sign.lstrip("\\")[0] in "<≤l", sign in ("<", ">", r"\lt", r"\gt", r"\ll", r"\gg")
+        return Relation(found[0], ("≥>", "≤<")[is_upper][is_strict], is_in_words=False)
+    earlier, word, printed = mention.before(90).removesuffix(found[0]), found["bound"].lower(), mention.printed
+    # "Over 12.1 years" and "under 3 conditions" are no bounds.
+    is_amount = printed.shift or _LEADS_TO_AN_AMOUNT.search(earlier) or (word == "within" and printed.decimals)
+    if word in _ALSO_A_PREPOSITION and not (is_amount or is_p(mention)):
+        return None
+    if _DENIED.search(earlier):
+        return Relation(found[0], OPPOSITES[relation_in(found)], is_in_words=True, is_denied=True)
+    return Relation(found[0], relation_in(found), is_in_words=True)
+
+
 def gives_sign_in_words(mention: Mention) -> bool:
     return bool(_CHANGE_BEFORE.search(mention.before(60)) or _CHANGE_AFTER.match(mention.after(60)))
 
 
-def ends_in_p(words: str) -> bool:
-    return bool(_P_VALUE.search(words[-20:]))
+def is_zero_p(mention: Mention, value: Value | None) -> bool:
+    """A bare p = 0 or p = 0.0 may be a setting, such as the rate of dropout."""
+    printed = mention.printed
+    if printed.size or printed.relation in (">", "≥") or mention.is_name:
+        return False
+    return is_p(mention, value) if printed.decimals > 1 else bool(value) and is_p(mention)
 
 
-def reports_p(bound: Bound) -> bool:
-    return ends_in_p(bound.mention.before(20)) or is_p_value(bound.value.key)
+def is_p(mention: Mention, value: Value | None = None) -> bool:
+    """Whether its words, its column or its value's key call it a p value."""
+    if not 0 <= mention.printed.value <= 1:
+        return False
+    if value and is_p_value(value.key):
+        return True
+    passage, relation = mention.passage, _relation_before(mention)
+    if passage.headings and not mention.start and _HEADS_P.fullmatch(passage.headings[-1].strip()):
+        return True
+    return bool(_P_VALUE.search(mention.before(70).removesuffix(relation[0] if relation else "")[-40:]))

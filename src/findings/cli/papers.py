@@ -71,15 +71,14 @@ def check(
     output.print_problems([*gaps[:_MOST_LISTED], *others])
     if unlisted:
         say(f"{len(unlisted):,} more sentences and rows have numbers with no source; --strict lists them all.")
-    shares = [f"{number}: {share_checked(*coverage)}" for number, coverage in report.coverage.items()]
-    is_alone = report.ok and len(report.numbers) == len(shares) == 1
-    for share in () if is_alone else shares:
-        say(f"{share}.")
+    for number, (checked, total) in report.coverage.items():
+        if checked < total and (len(report.coverage) > 1 or not report.ok):
+            say(f"{number}: {share_checked(checked, total)}.")
     if not report.ok:
         sys.exit(1)
     papers = next(iter(report.numbers)) if len(report.numbers) == 1 else counted(len(report.numbers), "paper")
-    checked = shares[0] if is_alone else f"{papers}: {counted(sum(report.numbers.values()), 'number')} checked"
-    say(f"{checked}, no errors.", "Passed.")
+    checked, total = (sum(coverage[at] for coverage in report.coverage.values()) for at in (0, 1))
+    say(f"{papers}: {share_checked(checked, total)}, no errors.", "Passed.")
 
 
 def _ask(proposal: "Match", complaint: str) -> str | None:

@@ -103,6 +103,7 @@ def analyse(
     draft = Draft(
         Grounds(Roots(verdicts, front.values, library.latest_version), Given(front.given), conventions), library
     )
+    draft.grounds.shows_unsourced = front.unsourced == "show"
     results = verdicts.evidence.results.values()
     draft.said_closed = {*front.closed, *(output.name for output in results if output.access == "closed")} - {
         *front.open
@@ -119,6 +120,7 @@ def analyse(
     draft.problems.extend(contradictions_in_study((tracking or paper).manuscript, draft.passages))
     _resolve(draft, document)
     _add_evidence(draft, document)
+    document.names, document.decimal_comma = sorted(conventions.used), conventions.decimal_comma
     document.pins = dict(sorted(draft.roots.pins.items()))
     document.terms = list(draft.terms.values())
     for key in dict.fromkeys(key for mark in find([document.prose, notes], nodes.Citation) for key in mark.keys):

@@ -11,7 +11,7 @@ from findings.document.draft import Draft, located
 from findings.document.inlines import MISSING, Prepared, prepare, typeset
 from findings.document.rows import DataRow, Derived
 from findings.evidence.printed import Printed, in_digits, print_like, style_for
-from findings.evidence.values import Value, describe, is_missing, is_number, spell
+from findings.evidence.values import Value, describe, is_missing, is_number, is_p_value, spell
 from findings.manuscript.markdown.passages import read_passage
 from findings.manuscript.yaml_text import Yaml
 from findings.record import nodes
@@ -80,8 +80,8 @@ class Cells:
         self.sources |= value.sources
         if is_missing(value.data):
             return [MISSING]
-        require_evidence(value, value.path or shown)
-        stated = derived.statement(print_like(value.data, like))
+        require_evidence(value, value.path or shown, self.draft.grounds.dependence)
+        stated = derived.statement(print_like(value.data, like, is_p=is_p_value(value.key)))
         node = nodes.Number(
             stated.text, self.draft.roots.origin(value.sources), value.path or shown, stated.value, stated.sources
         )

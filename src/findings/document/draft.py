@@ -60,6 +60,8 @@ class Draft:
     """Every value of a result that is printed, as a number or as a label."""
     drawn: list[tuple[nodes.Number | nodes.Assertion, Derived]] = field(default_factory=list)
     """The marks whose expression or statement may name keys that the paper does not."""
+    gaps: dict[Problem, str] = field(default_factory=dict)
+    """Each note of numbers that have no source, with the words that it is about."""
     set_as: dict[Passage, nodes.Inlines] = field(default_factory=dict)
     """The very list that each passage became, in which a preview marks errors."""
     _stated: dict[int, tuple[object, list[Statement]]] = field(default_factory=dict)

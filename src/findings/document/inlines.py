@@ -11,6 +11,7 @@ from findings.checks.evaluation import Bound, Evaluated, evaluate_bindings
 from findings.checks.rule import Check
 from findings.document import citations
 from findings.document.draft import Draft, fault
+from findings.document.gaps import note_gaps
 from findings.document.rows import DataRow, Derived
 from findings.document.typography import link_addresses, smarten
 from findings.evidence.printed import print_like
@@ -53,6 +54,8 @@ def typeset(draft: Draft, passage: Passage | Prepared, row: DataRow | None = Non
     )
     faults = faults_in(draft, evaluated, OF_PASSAGES if found.mentions or found.passage.marks else [])
     inlines = Typesetter(draft, evaluated, faults, row).inlines(found.passage.marks, 0, len(found.passage.text.value))
+    if draft.grounds.shows_unsourced:
+        note_gaps(draft, evaluated.unbound, inlines)
     draft.set_as.setdefault(found.passage, inlines)
     return inlines
 
@@ -95,6 +98,11 @@ class Typesetter:
         # What is marked outside spans, last first, since the passage is set from its start.
         self.loose = sorted([*self.given, *evaluated.unbound], key=lambda mention: -mention.start)
         self.enclosing: list[str] = []
+        sound = (bound for bound in evaluated.numbers if bound.mention not in faults and bound.binding not in faults)
+        # A number that holds only as a bound is set together with the words that make it one.
+        self.leads = {
+            bound.mention.start: len(bound.said.text) - len(bound.mention.printed.text) for bound in sound if not row
+        }
 
     def inlines(self, marks: list[Mark], start: int, end: int) -> Inlines:
         inlines: Inlines = []
@@ -113,12 +121,21 @@ class Typesetter:
         while self.loose and self.loose[-1].start < end:
             mention = self.loose.pop()
             if mention.start >= start:
-                inlines, start = [*inlines, *self._words(start, mention.start), self._loose(mention)], mention.end
-        return inlines + self._words(start, end)
+                inlines, start = [*inlines, *self._words_up_to(start, mention.start), self._loose(mention)], mention.end
+        return inlines + self._words_up_to(start, end)
+
+    def _words_up_to(self, start: int, end: int) -> Inlines:
+        return self._words(start, end - self.leads.get(end, 0))
 
     def _loose(self, mention: Mention) -> nodes.Inline:
         text, problem = mention.printed.text, self.faults.get(mention)
-        return fault(problem, [text]) if problem else nodes.Number(text, "given", self.given[mention])
+        if problem:
+            return fault(problem, [text])
+        return (
+            nodes.Number(text, "given", self.given[mention])
+            if mention in self.given
+            else nodes.Number(text, "unsourced")
+        )
 
     def _words(self, start: int, end: int) -> Inlines:
         text = self.text[start:end]
@@ -131,7 +148,7 @@ class Typesetter:
         match mark.kind:
             case "emphasis" | "strong" | "struck" | "underlined" | "smallcaps" | "raised" | "lowered":
                 return [nodes.Styled(mark.kind, self._inner(mark))]
-            case "name" | "given":
+            case "name" | "given" | "reported" | "coefficient":
                 return self._inner(mark)
             case "code":
                 return [nodes.Code(words)]
@@ -211,9 +228,9 @@ class Typesetter:
         return [place.text.value[place.start : place.end]] if has_run_on else []
 
     def _bound(self, bound: Bound) -> nodes.Inline:
-        printed, value = bound.mention.printed, bound.value
+        printed, value = bound.mention.printed if self.row else bound.said, bound.value
         if problem := self.faults.get(bound.mention):
-            return fault(problem, [printed.text])
+            return fault(problem, [bound.mention.printed.text])
         derived = Derived(self.evaluated.values[bound.binding], bound.binding.argument, self.row)
         derived = derived if bound.item is None else derived.item(bound.item)
         if self.row and is_missing(value.data):
@@ -247,7 +264,7 @@ class Typesetter:
             if isinstance(piece, Mark):
                 checked = self._marked(piece)
                 maths.checked += [node for node in checked if not isinstance(node, str)]
-                maths.tex += "{" + to_tex(plain(checked)) + "}"
+                maths.tex += self._as_tex(piece, plain(checked))
             else:
                 maths.tex += self.text[piece[0] : piece[1]]
         maths.tex = (TEX_COMMENT.sub("", maths.tex) if mark.argument == "display" else maths.tex).strip()
@@ -256,6 +273,14 @@ class Typesetter:
             raise MistakeError("this span cannot stand inside maths", hint, "bad-span")
         to_mathml(maths.tex, display=mark.argument == "display")
         return maths
+
+    def _as_tex(self, mark: Mark, words: str) -> str:
+        """Braces keep a number apart from its neighbours. A relation stays outside them, to keep its spacing."""
+        if mark.kind in ("reported", "coefficient"):
+            written = mark.range.text.value[mark.range.start : mark.range.end]
+            return f"{{{written}}}" if re.match(r",\d", self.text[mark.end : mark.end + 2]) else written
+        number = words.lstrip("<>≤≥≈~ ")
+        return f"{to_tex(words.removesuffix(number))}{{{to_tex(number)}}}"
 
     def _claim(self, mark: Mark, children: Inlines) -> nodes.Claim:
         match = _CLAIM.fullmatch(mark.argument)

@@ -17,7 +17,10 @@ def reread(timeline: Timeline, version: Event[Version], number: str, stored: Doc
     shown = f"ledger/{object_path(version.data.paper)}"
     source = Source(decode(timeline.ledger.object(version.data.paper), shown), shown)
     analysis = analyse(
-        source, Verdicts(Evidence.of_version(timeline, version, number)), StoredLibrary(stored), Conventions()
+        source,
+        Verdicts(Evidence.of_version(timeline, version, number)),
+        StoredLibrary(stored),
+        Conventions(stored.names, stored.decimal_comma),
     )
     analysis.document.authors, analysis.document.licence = analysis.document.authors or stored.authors, stored.licence
     return analysis

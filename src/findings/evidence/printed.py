@@ -49,7 +49,7 @@ _BOUNDS = {
     **dict.fromkeys(("at most", "within", "less than or equal to", "at or below", "⩽", "≦"), "≤"),
     **dict.fromkeys(("at least", "greater than or equal to", "at or above", "⩾", "≧"), "≥"),
 }
-_NEGATED = {"<": "≥", ">": "≤", "≤": ">", "≥": "<"}
+OPPOSITES = {"<": "≥", ">": "≤", "≤": ">", "≥": "<"}
 _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺"
 _FROM_SUPERSCRIPT = str.maketrans(_SUPERSCRIPTS + "−", "0123456789-+-")
 _TO_SUPERSCRIPT = str.maketrans("0123456789-+", _SUPERSCRIPTS)
@@ -214,7 +214,7 @@ def numbers_in(text: str, mark: DecimalMark = ".", *, hedged: bool = False) -> l
 def relation_in(found: re.Match[str]) -> str:
     """Of a match of `BOUND`."""
     relation = _BOUNDS[found["bound"].lower()]
-    return _NEGATED[relation] if found["negation"] else relation
+    return OPPOSITES[relation] if found["negation"] else relation
 
 
 def _found(pattern: re.Pattern[str], text: str, mark: DecimalMark) -> list[Printed]:

@@ -1,16 +1,27 @@
 """What the author says that a passage's numbers and words rest on. Nothing is evaluated here."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import takewhile
 from typing import Literal
 
 from findings.evidence.printed import in_digits
+from findings.manuscript.counting import LINKING_WORDS, UNIT
+from findings.manuscript.latex.symbols import SYMBOLS
 from findings.manuscript.mentions import Mention
 from findings.manuscript.model import Mark, Passage
 from findings.manuscript.text import Range
 
 _REACH = 80
+_BETWEEN_WORDS = r"(?:[\s~-]|\\[,; ]|\\(?:mathrm|text)\{){0,3}"
+_WORDS = re.compile(r"[^\W\d_]+")
+_NEXT_WORD = re.compile(r"[ -]([^\W\d_]+)")
+_CLAUSE_END = re.compile(r"[,;.:\d]")
+_SAY_NOTHING = LINKING_WORDS | {"number", "value", "each", "per", "s"}
+_SYNONYMS = dict.fromkeys(("alph", "leve", "sign", "crit", "cuto", "cut"), "thre") | {"gues": "chan"}
+_GREEK = {letter: name for name, letter in SYMBOLS.items() if "α" <= letter <= "ω" and not name.startswith("var")}
 
 
 @dataclass(eq=False)
@@ -36,21 +47,43 @@ class Given:
     def _patterns(self) -> list[tuple[re.Pattern[str], str]]:
         def pattern(key: str) -> re.Pattern[str]:
             words = (re.escape(word).replace("−", "[-−]") for word in re.split(r"(?<=\w)-|\s+", key.strip()))
-            return re.compile(r"(?<![\w.,−])" + r"[\s-]?".join(words) + r"(?![\w%]|[.,]\d| %| per ?cent)")
+            return re.compile(rf"(?<![\w.−]){_BETWEEN_WORDS.join(words)}(?![\w%]|\.\d| %| per ?cent)")
 
-        return [(pattern(key), self.declared[key]) for key in sorted(self.declared, key=len, reverse=True)]
+        return [(pattern(key), key) for key in sorted(self.declared, key=len, reverse=True)]
+
+    def keys_at(self, mention: Mention) -> Iterator[str]:
+        """The constants that are spelled where this number stands."""
+        start, end = mention.start + len(mention.printed.before), mention.end - len(mention.printed.after)
+        for pattern, key in self._patterns:
+            near = pattern.finditer(mention.passage.text.value, max(0, start - _REACH), mention.end + _REACH)
+            if any(match.start() <= start and match.end() >= end for match in near):
+                yield key
 
     def meaning(self, mention: Mention) -> str | None:
-        """What the author declared this number to be, if the words around it are one of the constants."""
-        start, end = mention.start + len(mention.printed.before), mention.end - len(mention.printed.after)
-        for pattern, meaning in self._patterns:
-            for match in pattern.finditer(mention.passage.text.value, max(0, start - _REACH), mention.end + _REACH):
-                if match.start() <= start and match.end() >= end:
-                    return meaning
+        """What the author declared this number to be. Digits alone hold only among words of their meaning."""
+        for key in self.keys_at(mention):
+            if _WORDS.search(key.replace(mention.printed.text, "")) or _fits(self.declared[key], mention):
+                return self.declared[key]
         return None
 
     def has(self, size: object) -> bool:
         return any(printed.value == size for key in self.declared for printed in in_digits(key))
+
+
+def _stems(words: str) -> set[str]:
+    spelled = "".join(f" {_GREEK[letter]} " if letter in _GREEK else letter for letter in words.casefold())
+    stems = (word.removesuffix("s")[:4] for word in _WORDS.findall(spelled) if word not in _SAY_NOTHING)
+    return {_SYNONYMS.get(stem, stem) for stem in stems}
+
+
+def _fits(meaning: str, mention: Mention) -> bool:
+    """Of a number that counts something, only the nearest words say what it is."""
+    near, following = mention.sentence, _NEXT_WORD.match(mention.after(40))
+    if following and following[1].casefold() not in LINKING_WORDS and not UNIT.fullmatch(following[1]):
+        before, after = _CLAUSE_END.split(mention.before(60))[-1], _CLAUSE_END.split(mention.after(60))[0]
+        after = " ".join(takewhile(lambda word: word not in ("in", "and", "across"), after.split()[:4]))
+        near = f"{' '.join(before.split()[-3:])} {after}"
+    return not _stems(meaning).isdisjoint(_stems(" ".join([near, *mention.passage.headings])))
 
 
 def bindings_in(passage: Passage, mentions: list[Mention], given: Given) -> list[Binding]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from findings.evidence.printed import HEDGE, Printed, numbers_in
+from findings.evidence.printed import HEDGE, Printed, in_digits, numbers_in
 from findings.manuscript.conventions import Conventions
 from findings.manuscript.counting import could_be_year, is_year_in_cell
 from findings.manuscript.model import NOT_PROSE, Mark, Passage, pieces
@@ -75,6 +75,9 @@ def _numbers(
     text, kind = passage.text.value, within[-1].kind if within else None
     if kind in NOT_PROSE and kind not in _NAMING:
         return ()
+    if kind in ("reported", "coefficient"):
+        is_named = kind == "coefficient" or any(outer.kind == "name" for outer in within)
+        return ((printed, is_named) for printed in in_digits(text[start:end], names.mark))
     words, is_spread = text[start:end], kind in _SCRIPTS and text.startswith("±", start)
     is_named = (kind in _SCRIPTS and not is_spread) or any(outer.kind == "name" for outer in within)
     amounts = [] if is_named else [(printed, False) for printed in amounts_in_words(words)]

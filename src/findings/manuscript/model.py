@@ -12,12 +12,16 @@ MarkKind = Literal[
     "emphasis", "strong", "underlined", "smallcaps", "struck", "raised", "lowered", "code", "maths", "break", "link",
     # what the author says of them
     "value", "assertion", "from", "given", "claim", "term",
+    # a number that a formula reports, or that stands in it as a coefficient and may have been fitted
+    "reported", "coefficient",
     # what they point to; a citation holds what is cited, each with any words before and after its key
     "citation", "cited", "before", "after", "narrative", "footnote", "note",
     # words that name something, whatever digits they have; words that could not be read
     "name", "fault",
 ]  # fmt: skip
 NOT_PROSE: frozenset[MarkKind] = frozenset(("raised", "lowered", "code", "maths", "narrative", "name", "fault"))
+BY_THE_AUTHOR = "span"
+"""The argument of a name that the author has marked as one."""
 
 
 @dataclass(eq=False)

@@ -82,7 +82,8 @@ _NAMES = rf"""
     | \b{_MONTH}(?:\ {_DAY}(?:[-–]{{1,2}}{_DAY})?)?,?\ {_YEAR}\b(?!\ (?:patients|participants|people|cases)\b)
     | (?<!\b[Ii]n\ )(?<!\b[Dd]uring\ )\b{_MONTH}\ {_DAY}(?:[-–]{{1,2}}{_DAY})?
     | \b{_YEAR}
-      (?:s\b|[a-h]\b|[-–/]{{1,2}}(?:{_YEAR}|\d\d)\b(?!\s?%|[.,]\d|\ (?:ms|s|Hz|nm|m|g|tokens|steps|words|cells|patients)\b))
+      (?:s\b|[a-h]\b|[-–/]{{1,2}}(?:{_YEAR}|\d\d)\b
+      (?!\s?%|[.,]\d|\ (?:ms|s|Hz|nm|m|g|tokens|steps|words|cells|patients)\b))
     # times of day
     | \b(?:[01]?\d|2[0-3]):[0-5]\d(?::[0-5]\d)?(?=\ ?(?:UTC|GMT|[A-Z]{{1,3}}T\b|[ap]\.?m))
     | \b(?:at|from|until|to|and)\ (?:[01]\d|2[0-3]):[0-5]\d\b | \b(?:1[0-2]|[1-9])\ ?[ap]\.?m\b

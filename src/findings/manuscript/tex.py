@@ -2,13 +2,14 @@
 
 import re
 
-_WRITTEN = {r"\%": "%", "{,}": ",", r"\times": "×", r"\pm": "±", r"\leq": "≤", r"\geq": "≥", r"\approx": "≈"}
-SYMBOLS = _WRITTEN | {r"\le": "≤", r"\ge": "≥", r"\cdot": "·", r"\,": "\u2009"}
-SYMBOL_PATTERN = "|".join(map(re.escape, SYMBOLS))
+_WRITTEN = {r"\%": "%", r"\times": "×", r"\pm": "±", r"\leq": "≤", r"\geq": "≥", r"\approx": "≈", r"{\cdot}": "·"}
+SYMBOLS = _WRITTEN | {"{,}": ",", r"\cdot": "·", r"\,": "\u2009", r"\sim": "~", r"\lt": "<", r"\gt": ">"}
+SYMBOLS |= {r"\le": "≤", r"\ge": "≥", r"\leqslant": "≤", r"\geqslant": "≥"}
+SYMBOL_PATTERN = "|".join(re.escape(command) + "(?![a-zA-Z])" * command[-1].isalpha() for command in SYMBOLS)
 
 
 def to_tex(text: str) -> str:
-    text = re.sub(r"(?<=\d),(?=\d{3})", "{,}", text).replace("−", "-")
+    text = re.sub(r"(?<=\d),(?=\d)", "{,}", text).replace("−", "-").replace("~", r"\sim ")
     for command, symbol in _WRITTEN.items():
-        text = text if symbol == "," else text.replace(symbol, command)
+        text = re.sub(f"{symbol}(?=[a-zA-Z])", f"{symbol} ", text).replace(symbol, command)
     return re.sub(r"\^(-?\d+)", r"^{\1}", text)

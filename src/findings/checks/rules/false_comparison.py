@@ -6,6 +6,7 @@ from findings.checks.evaluation import Bound, Evaluated
 from findings.checks.rule import Breach, rule
 from findings.evidence.functions import compare
 from findings.evidence.values import spell
+from findings.manuscript.counting import counted_in
 
 _MORE = r"above|over|exceed(?:s|ed|ing)?|(?:higher|greater|larger|bigger|more) than|(?:up|rose|increased) from"
 _LESS = r"below|under|(?:lower|smaller|less|fewer) than|short of|(?:down|fell|decreased) from"
@@ -18,7 +19,7 @@ _COMPARISON = re.compile(
 _LEVEL = re.compile(r"(?:.* )?(?:of|at) |(?:.* )?\(|(?:the |its |their |a |an )?|.*['’]s |.*(?:bar|ceiling|mean) ")
 _TREND = re.compile(
     r"\b(?:(?P<up>r[io]sen?|rises|increase[sd]?|gr[eo]wn?|climb(?:s|ed))|f[ae]ll(?:s|en)?|decrease[sd]?|drop(?:s|ped)?"
-    r"|decline[sd]?|shr[ai]nks?) from $",
+    r"|decline[sd]?|shr[ai]nks?)(?P<between>(?:,? (?!and |but |then |to )[a-z-]+){0,3}),? from $",
     re.IGNORECASE,
 )
 
@@ -47,21 +48,39 @@ def check(passage: Evaluated) -> Iterator[Breach]:
             yield Breach(second.mention, message, "Mend the sign.")
 
 
+def _trend_before(bound: Bound) -> re.Match[str] | None:
+    """The nearest, since in "the increase shrank from" it is the second word that counts."""
+    found = _TREND.search(before := bound.mention.before(60))
+    return found and (_TREND.search(before, found.start() + 1) or found)
+
+
+def _is_another_quantity(first: Bound, second: Bound, level: str) -> bool:
+    """As the trials are in "0.62, above chance (48 trials)"."""
+    own, other = (counted_in(bound.mention.after(60)) for bound in (first, second))
+    if other and (not own or own[1] != other[1]):
+        return True
+    is_count = type(second.value.data) is int and second.value.data > 1 > abs(first.value.data)
+    return is_count or bool(re.search(r"\b(?:in|for|on|with|by|among|across|after|during) ", level))
+
+
 def _in_words(first: Bound, second: Bound, between: str) -> Iterator[Breach]:
     a, b, one, other = first.value.data, second.value.data, first.mention.printed, second.mention.printed
     if a < 0 and b < 0:
         return
-    if (trend := _TREND.search(first.mention.before(30))) and re.fullmatch(r"\S*( \S+)? to ", between):
-        says_more, certain, words = not trend["up"], True, trend[0].strip()
+    if (trend := _trend_before(first)) and re.fullmatch(r"\S*( \S+)? to ", between):
+        says_more, words = not trend["up"], trend[0].strip()
+        certain = bool(re.fullmatch(r"(,? (\w+ly|further|again|somewhat))*", trend["between"]))
     elif (match := _COMPARISON.fullmatch(between)) and _LEVEL.fullmatch(match["object"]):
         says_more, words = bool(match["more"]), between.strip(" ,()")
-        if re.search(r"\b(not|never|no)\b", between):
+        if re.search(r"\b(not|never|no)\b", between) or _is_another_quantity(first, second, match["object"]):
             return
         # "0.008 above the ceiling of 0.979" gives a difference, and "0.9, under a limit of 3 days" a setting.
         is_difference = not match["link"].strip()
         if is_difference and (re.search("-|gap|diff", first.expression) or abs(a) * 2 < abs(b)):
             return
-        certain = not is_difference and not re.search(r"\b(over|under|and|but)\b", between) and one.shift == other.shift
+        certain = (
+            not is_difference and not re.search(r"\b(over|under|and|but|at)\b", between) and one.shift == other.shift
+        )
     else:
         return
     if a == b or (a > b) != says_more:

@@ -1,21 +1,18 @@
-import re
 from collections.abc import Iterator
 
 from findings.checks.evaluation import Evaluated
 from findings.checks.rule import Breach, rule
-from findings.evidence.printed import in_digits
-
-_REPORTS_A_RESULT = re.compile(r"[^=<>]{1,30}(?:[=<>]|\\approx|\\[lg]eq?)\s*-?\d*\.\d+\s*|\s*[nN]\s*=\s*\d+\s*")
 
 
-@rule("number-in-formula", "note", wrong="It gave $a = 0.97$.", right="It gave $a = [0.97]{= run.auc}$.")
+@rule("number-in-formula", "note", wrong="It is $y = 12.1 x + 1$.", right="It is $y = [12.1]{= run.mean} x + 1$.")
 def check(passage: Evaluated) -> Iterator[Breach]:
-    """A formula does nothing but state a decimal or a count, and numbers in maths are checked only in spans."""
-    for mark, within in passage.passage.walk():
-        if mark.kind != "maths" or mark.children or any(outer.kind == "from" for outer in within):
-            continue
-        tex = passage.passage.text.value[mark.start : mark.end]
-        for typed in in_digits(tex)[-1:] if _REPORTS_A_RESULT.fullmatch(tex) else ():
-            if not passage.grounds.given.has(typed.value):
-                hint = "If it is a result, write [ ]{= path} around it; if it is a constant, list it under `given`."
-                yield Breach(mark, f"{typed.text} in this formula is not checked", hint)
+    """A coefficient of a formula has more figures than a constant usually has, and is not checked.
+
+    A number that a formula reports, as in `$t(28) = 9.2$`, needs a source like any other.
+    """
+    for mention in passage.mentions:
+        is_loose = mention.is_within("coefficient") and not any(map(mention.is_within, ("from", "given", "name")))
+        if is_loose and passage.grounds.given.meaning(mention) is None:
+            text = mention.printed.text
+            hint = f"If it was fitted, write [{text}]{{= path}}; if it is a constant, [{text}]{{given its meaning}}."
+            yield Breach(mention, f"{text} in this formula is not checked", hint)

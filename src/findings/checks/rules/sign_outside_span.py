@@ -1,37 +1,49 @@
 import re
 from collections.abc import Iterator
-from itertools import pairwise
 
-from findings.checks.evaluation import Evaluated
+from findings.checks.bounds import claimed_bound
+from findings.checks.evaluation import Bound, Evaluated
+from findings.checks.phrases import is_p
 from findings.checks.rule import Breach, rule
-from findings.evidence.values import is_p_value
 
-_LOOSE_MINUS = re.compile(r"(?:^|[^\w\s%)\]]|[^\d%\s]\s)[-−–]\Z")
-_RELATION = re.compile(r"(?:(?P<p>\b[pq])\s*)?(?:[<>≤≥]=?|\\[lg]eq?)\s*$", re.IGNORECASE)
+_LOOSE_MINUS = re.compile(r"(?:^|[^\w\s%)\]}]|[^\d%\s]\s)[-−–]\Z|[=≈(]\s?[-−]\s\Z")
+_MINUS_IN_MATHS = re.compile(r"(?:^|[=<>(\[,&]|\\(?:approx|sim|to|[lg]eq?))\s*\{?-\}?\s*(?:\\\w+\{)?\Z")
+_OTHER_MINUS = re.compile(
+    r"(?:^|[\s=≈(\[])[‐‑‒—﹣－˗⁻]\Z"
+    r"|(?:^|[=(:]\s?|\b(?:was|were|is|are|of|to|at|by|from|and|between|reached|only|about)\s)(?:minus|negative)\s\Z",
+    re.IGNORECASE,
+)
 
 
 @rule("sign-outside-span", "note", "error", wrong="BF > [12]{= run.mean}", right="BF [> 12]{= run.mean}")
 def check(passage: Evaluated) -> Iterator[Breach]:
-    """A sign before a span changes what the number says, and is not checked with it.
+    """A sign before a number changes what it says, and is not checked with it.
 
-    It is an error for a minus sign, and for `<` or `>` before a p value.
+    It is an error for a minus, as a sign or a word, and for `<` or `>` before a p value.
     """
-    text = passage.passage.text.value
-    for binding in dict.fromkeys(bound.binding for bound in passage.numbers):
-        start, in_maths = binding.mark.start if binding.mark else 0, binding.mentions[0].is_within("maths")
-        if not in_maths and _LOOSE_MINUS.search(text[max(0, start - 4) : start]) and binding.words[0] not in "-−":
+    for bound in passage.numbers:
+        if _has_loose_minus(bound):
             message = "the minus sign is outside the span, where it is not checked"
-            yield Breach(binding, message, "Move it inside.", severity="error")
-    for earlier, bound in pairwise([None, *passage.exact]):
-        assert bound
-        mention = bound.mention
-        is_compared = earlier and text[earlier.mention.end : mention.start].strip() in ("<", ">")
-        sign = _RELATION.search(mention.before(12))
-        is_excused = mention.is_within("assertion") or passage.grounds.roots.origin(bound.value.sources) == "plan"
-        if sign and not is_compared and not is_excused:
+            yield Breach(bound.binding, message, "Move it inside.", severity="error")
+    for bound in passage.exact:
+        mention, text = bound.mention, bound.mention.printed.text
+        if bound.value.data > 0 and _OTHER_MINUS.search(mention.before(30)) and not bound.expression.startswith("-"):
+            hint = f"If the value is negative in its file, write −{text}, or bind it with a minus: = -path."
+            yield Breach(mention, f"this reads as −{text}, but its value is positive", hint, severity="error")
+        elif bound.binding.mark and (relation := claimed_bound(passage, bound)) and not relation.is_in_words:
             yield Breach(
                 mention,
-                f"the sign before {mention.printed.text} is outside the span, which checks that the value equals it",
+                f"the sign before {text} is outside the span, which checks that the value equals it",
                 "Write = before it, or move the sign inside the brackets.",
-                severity="error" if sign["p"] and is_p_value(bound.value.key) else "note",
+                severity="error" if is_p(mention) else "note",
             )
+
+
+def _has_loose_minus(bound: Bound) -> bool:
+    mention, span = bound.mention, bound.binding.mark
+    if not span or mention is not bound.binding.mentions[0] or bound.binding.words[0] in "-−":
+        return False
+    text = mention.passage.text.value
+    if maths := next((mark for mark in mention.within if mark.kind == "maths"), None):
+        return bool(_MINUS_IN_MATHS.search(text[max(maths.start, span.start - 30) : span.start]))
+    return bool(_LOOSE_MINUS.search(text[max(0, span.start - 4) : span.start]))

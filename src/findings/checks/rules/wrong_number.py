@@ -1,7 +1,9 @@
 from collections.abc import Iterator
-from decimal import Context, Decimal
+from dataclasses import replace
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 
 from findings.base.problems import Fix
+from findings.checks.bounds import claimed_bound
 from findings.checks.causes import likely_cause
 from findings.checks.evaluation import Bound, Evaluated
 from findings.checks.phrases import gives_sign_in_words
@@ -42,6 +44,13 @@ def _breach(passage: Evaluated, bound: Bound) -> Breach:
         return Breach(mention, message, "Say what the result shows.")
     if data < 0 and not printed.sign and gives_sign_in_words(mention):
         return Breach(mention, message, "Its sign is given in words here: mend those, the number and its source.")
+    if relation := claimed_bound(passage, bound):
+        if not printed.is_placeholder:
+            hint = f"If it is a bound, put that inside the span: [{relation.words}{printed.text}]{{= …}}."
+            is_true = bound.binding.mark and replace(printed, relation=relation.sign).matches(data)
+            return Breach(mention, message, hint if is_true else "It stands as a bound. Say what the result shows.")
+        if relation.is_in_words and not relation.is_denied:
+            data = printed.rounded(data, ROUND_CEILING if relation.sign in "<≤" else ROUND_FLOOR).scaleb(printed.shift)
     right, command = printed.restyle(data), "findings check --fix" + ("" if printed.is_placeholder else "=all")
     if bound.binding.mark:
         fix = mention.range.fix(to_tex(right) if mention.is_within("maths") else right, is_safe=printed.is_placeholder)

@@ -6,15 +6,12 @@ from typing import Literal, cast
 
 from findings.document.draft import Draft
 from findings.document.grids import table_of
+from findings.document.gaps import note_gaps
 from findings.document.tracked.sentences import TrackedPassage
 from findings.document.tracked.tracking import Tracking
 from findings.manuscript import model
-from findings.manuscript.mentions import Mention
 from findings.record import nodes
-from findings.record.nodes import Blocks, Inlines, plain
-from findings.record.words import listed
-
-_MOST_NAMED = 6
+from findings.record.nodes import Blocks, Inlines
 
 
 class Excerpts:
@@ -72,7 +69,7 @@ class Excerpts:
 
     def _whole(self, passage: model.Passage) -> Inlines:
         read = self._read(passage)
-        self._note_gaps(read.evaluated.unbound, words := read.whole())
+        note_gaps(self.draft, read.evaluated.unbound, words := read.whole())
         return words
 
     def _prose(self, passage: model.Passage, lead: str = "", *, is_whole: bool = False) -> Iterator[nodes.Block]:
@@ -82,7 +79,7 @@ class Excerpts:
             for start, end, mentions in read.sentences():
                 if mentions or is_whole:
                     sentence = read.between(start, end)
-                    self._note_gaps([mention for mention in mentions if mention not in read.bindings], sentence)
+                    note_gaps(self.draft, [mention for mention in mentions if mention not in read.bindings], sentence)
                     words += [nodes.Styled("muted", ["… "]), *sentence] if words and start > done else sentence
                     done = end
             if words:
@@ -107,18 +104,8 @@ class Excerpts:
         unbound = [mention for cell in read if cell for mention in cell.evaluated.unbound]
         label = next((cell.text.value for cell in row if any(map(str.isalpha, cell.text.value))), "")
         words = [node for cell in cells for node in (" | ", *cell)][1:]
-        self._note_gaps(unbound, words, f" in the row “{label[:40]}”" if label else "")
+        note_gaps(self.draft, unbound, words, f" in the row “{label[:40]}”" if label else "")
         return cells
-
-    def _note_gaps(self, unbound: list[Mention], words: Inlines, where: str = "") -> None:
-        if not unbound:
-            return
-        texts = [mention.printed.text for mention in unbound]
-        named = listed(texts[:_MOST_NAMED] + ([f"{len(texts) - _MOST_NAMED} more"] if texts[_MOST_NAMED:] else []))
-        message = f"{named}{where} {'have' if texts[1:] else 'has'} no source"
-        hint = f"`findings bind {self.draft.verdicts.evidence.number}` looks for one."
-        self.draft.problems.extend([note := unbound[0].range.problem("unchecked-number", message, hint, "note")])
-        self.tracking.gaps[note] = plain(words).strip()
 
 
 def _without_empty_sections(blocks: Iterable[nodes.Block]) -> Blocks:

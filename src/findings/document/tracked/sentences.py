@@ -22,7 +22,7 @@ class TrackedPassage(Typesetter):
         self.bindings = {m: found for m in self.mentions if (found := tracking.binding(m, draft.grounds.given))}
         evaluated = evaluate_bindings(passage, self.mentions, list(self.bindings.values()), draft.grounds)
         draft.problems.extend(passage.problems)
-        faults = faults_in(draft, evaluated, OF_TRACKED_PASSAGES if self.bindings else [])
+        faults = faults_in(draft, evaluated, OF_TRACKED_PASSAGES if self.mentions else [])
         super().__init__(draft, evaluated, faults, None)
         self.loose = self.mentions[::-1]
         tracking.mends |= {m: wrong.fix for m in self.mentions if (wrong := faults.get(m)) and wrong.fix}

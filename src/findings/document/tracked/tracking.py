@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Literal
 
-from findings.base.problems import Fix, Problem
+from findings.base.problems import Fix
 from findings.manuscript.anchored import Placement
 from findings.manuscript.bindings import Binding, Given
 from findings.manuscript.mentions import Mention
@@ -21,8 +22,6 @@ class Tracking:
     placement: Placement
     can_rewrite: Callable[[Mention, str], bool]
     mends: dict[Mention, Fix] = field(default_factory=dict)
-    gaps: dict[Problem, str] = field(default_factory=dict)
-    """Each note of numbers that have no source, with the sentence or the row that it is about."""
 
     @property
     def all_mentions(self) -> list[Mention]:
@@ -39,4 +38,5 @@ class Tracking:
             entry = f"{self.numbers_file}:{self.placement.lines[mention]}"
             return Binding("value", answer[1:].strip(), text, mention.range, [mention], entry=entry)
         meaning = answer.removeprefix("given ") or given.meaning(mention)
-        return Binding("given", meaning, text, mention.range, [mention]) if meaning else None
+        kind: Literal["from", "given"] = "from" if answer.startswith("from ") else "given"
+        return Binding(kind, meaning, text, mention.range, [mention]) if meaning else None

@@ -8,9 +8,10 @@ from markdown_it.token import Token
 from markdown_it.utils import EnvType
 
 from findings.base.problems import Problem
+from findings.manuscript.markdown.reported import numbers_of
 from findings.manuscript.markdown.macros import expanded
 from findings.manuscript.markdown.syntax import brackets, inline_tokens, split_tail
-from findings.manuscript.model import Mark, MarkKind, Passage, pieces
+from findings.manuscript.model import BY_THE_AUTHOR, Mark, MarkKind, Passage, pieces
 from findings.manuscript.tex import SYMBOL_PATTERN, SYMBOLS
 from findings.manuscript.text import Text, TextBuilder
 
@@ -29,6 +30,9 @@ _SPELLED_IN_MATHS = re.compile(rf"{SYMBOL_PATTERN}|[ \n]{{2,}}|\n")
 _INLINE_CODE = re.compile(r"(r|\{r\}|\{python\}) \S")
 _PLAIN = re.compile(r"[^\n\\`*_\[\]!<>&~^$@{]*")
 
+_InMaths = tuple[int, int, str, MarkKind]
+"""Where a span opens and closes, and its braces; or where a number starts and ends, and no braces."""
+
 
 def read_passage(markdown: Text, links: EnvType | None = None) -> Passage:
     if _PLAIN.fullmatch(markdown.value):
@@ -41,6 +45,16 @@ def read_formula(tex: Text) -> Passage:
     reader = _PassageReader(tex := expanded(tex), None, is_markdown=False)
     (maths := reader.maths(0, len(tex.value))).argument = "display"
     return reader.passage([maths])
+
+
+def _spans_in_maths(markdown: str, start: int, end: int) -> Iterator[_InMaths]:
+    written, done = markdown[start:end], 0
+    for opening, bracket in sorted(brackets(written).items()):
+        tail = written[bracket.close + 1 : bracket.end]
+        kind, argument = split_tail(tail) if tail else ("", "")
+        if opening >= done and (kind == "name" or (kind in ("=", "from", "given") and argument)):
+            done = bracket.end
+            yield start + opening, start + bracket.close, tail, _SPANS.get(kind, "value")
 
 
 def _meaning(spelled: str) -> str:
@@ -144,6 +158,8 @@ class _PassageReader:
             return self._fault(mark, "bad-span", "{given} does not say what it is", "Write {given number of folds}.")
         if kind == "name" and mark.argument:
             return self._fault(mark, "bad-span", "{name} takes no more words", "Write [S&P 500]{name}.")
+        if kind == "name":
+            mark.argument = BY_THE_AUTHOR
         if kind == "from":
             if not mark.argument:
                 hint = "Write {from @key} or {from an unpublished run}."
@@ -197,22 +213,35 @@ class _PassageReader:
         self.words.substitute(start, max(start, end), _SPELLED_IN_MATHS if in_maths else _SPELLED_IN_PROSE, _meaning)
 
     def maths(self, start: int, end: int) -> Mark:
-        maths, written, done = self._open("maths", start, end), self.markdown.value[start:end], start
-        for opening, bracket in sorted(brackets(written).items()):
-            at, close, tail = start + opening, start + bracket.close, written[bracket.close + 1 : bracket.end]
-            kind, argument = split_tail(tail) if tail else ("", "")
-            if at < done or kind not in ("=", "from") or not argument:
+        maths, done = self._open("maths", start, end), start
+        spans = list(_spans_in_maths(self.markdown.value, start, end))
+        for at, close, tail, kind in sorted([*spans, *self._numbers_in_maths(start, end, spans)]):
+            if at < done:
                 continue
             self.words.copy(done, at)
-            done = start + bracket.end
-            if kind == "=":
+            done = close + 1 + len(tail) if tail else close
+            if kind == "value":
                 maths.children.append(self._value(at, close, tail, in_maths=True))
             else:
-                mark = self._open("from", at, done)
-                self._spelled(at + 1, close, in_maths=True)
-                maths.children.append(self._span(self._close(mark), close, tail))
+                mark = self._open(kind, at, done)
+                self._spelled(at + bool(tail), close, in_maths=True)
+                maths.children.append(self._span(self._close(mark), close, tail) if tail else self._close(mark))
         self.words.copy(done, end)
         return self._close(maths)
+
+    def _numbers_in_maths(self, start: int, end: int, spans: list[_InMaths]) -> Iterator[_InMaths]:
+        """Those outside its spans, judged as the formula is printed."""
+        printed, done = TextBuilder(self.markdown), start
+        for at, close, tail, _ in spans:
+            printed.copy(done, at)
+            printed.copy(at + 1, close)
+            done = close + 1 + len(tail)
+        printed.copy(done, end)
+        spanned = {offset for at, close, _, _ in spans for offset in range(at, close)}
+        for first, last, kind in numbers_of(tex := printed.done()):
+            first, last = tex.in_parent(first, last)
+            if spanned.isdisjoint(range(first, last)):
+                yield first, last, "", kind
 
 
 def _skip(tokens: Iterator[Token]) -> None:

@@ -8,9 +8,9 @@ from markdown_it.utils import EnvType
 
 from findings.manuscript.markdown.syntax import inline_tokens
 from findings.manuscript.model import MarkKind, Passage
+from findings.manuscript.plain.formulas import drawn, spell_formula
 from findings.manuscript.plain.marking import Extent, marked
 from findings.manuscript.quarto.dialect import parser
-from findings.manuscript.quarto.formulas import drawn, spell_formula
 from findings.manuscript.text import Text, TextBuilder
 
 COMPUTED = "…"

@@ -31,7 +31,7 @@ class CheckReport:
     numbers: dict[str, int]
     """For each study, how many numbers were checked."""
     coverage: dict[str, tuple[int, int]] = field(default_factory=dict)
-    """For each that tracks a manuscript, how many of its numbers were checked and how many it has."""
+    """For each, how many of its numbers were checked and how many it has."""
     kept: list[str] = field(default_factory=list)
     """Where each Word file is kept as it was before its numbers were fixed."""
 
@@ -74,8 +74,7 @@ def _outcome(place: Workspace, number: str) -> dict[str, Any]:
     if examined.analysis:
         document = examined.analysis.document
         numbers = sum(number.origin in CHECKED for number in find(document.prose, Number))
-        if tracking := examined.analysis.tracking:
-            coverage, known = document.coverage, _filed_gaps(study, tracking.gaps)
+        coverage, known = document.coverage, _filed_gaps(study, examined.analysis.draft.gaps)
         for name, pin in document.pins.items():
             if not study.timeline.latest and card_of(study.ledger, pin.study).retracted:
                 message = f"this paper quotes numbers of {name}, which is retracted"

@@ -10,7 +10,7 @@ from findings.checks.statistics.reports import Reported
 from findings.evidence.printed import Printed, in_digits
 from findings.manuscript.anchored.sentences import SENTENCE_BREAK
 from findings.manuscript.model import Mark, Passage, pieces
-from findings.manuscript.quarto.formulas import drawn
+from findings.manuscript.plain.formulas import drawn
 from findings.manuscript.text import TextBuilder
 
 _POWER = r"10(?:\^ ?[-−–+]?\d{1,3}|[⁻⁺]?[⁰¹²³⁴-⁹]{1,3})"

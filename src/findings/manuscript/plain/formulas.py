@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 
-from findings.manuscript.latex.formulas import RELATIONS, constants
+from findings.manuscript.latex.formulas import RELATIONS, Looks, constants
 from findings.manuscript.latex.symbols import SPACES, SYMBOLS
 from findings.manuscript.model import MarkKind
 from findings.manuscript.plain.marking import Extent
@@ -29,7 +29,11 @@ def drawn(command: str) -> str:
 
 def spell_formula(words: TextBuilder, start: int, end: int) -> list[Extent]:
     """Add the formula that `words.parent` holds from `start` to `end`."""
-    formula, command = _FormulaSpeller(words), ""
+    return spelled(words, start, end).extents()
+
+
+def spelled(words: TextBuilder, start: int, end: int) -> "FormulaSpeller":
+    formula, command = FormulaSpeller(words), ""
     for token in _TOKEN.finditer(words.parent.value, start, end):
         written = token[0]
         if token["unseen"] or (command and written.isspace()):
@@ -44,7 +48,7 @@ def spell_formula(words: TextBuilder, start: int, end: int) -> list[Extent]:
         if written != "{":
             formula.close(token)
         command = ""
-    return formula.extents()
+    return formula
 
 
 def _printed(token: str) -> str:
@@ -53,7 +57,7 @@ def _printed(token: str) -> str:
     return drawn(token[1:]) if token.startswith("\\") else token.strip("{}")
 
 
-class _FormulaSpeller:
+class FormulaSpeller:
     def __init__(self, words: TextBuilder) -> None:
         self._words = words
         self._first = words.length
@@ -77,13 +81,17 @@ class _FormulaSpeller:
         elif command:
             self._groups.append((command, start, self._words.length))
 
-    def extents(self) -> list[Extent]:
-        text, first = "".join(self._spelled), self._first
-        looks = defaultdict(list, {"formula": [(0, len(text))], "maths": [(0, len(text))]})
+    def looks(self) -> Looks:
+        first, whole = self._first, (0, self._words.length - self._first)
+        looks = defaultdict(list, {"formula": [whole], "maths": [whole]})
         for command, start, end in self._groups:
             if command in ("^", "_") or _UPRIGHT.fullmatch(command):
                 looks["script" if command in ("^", "_") else "upright"].append((start - first, end - first))
+        return looks
+
+    def extents(self) -> list[Extent]:
+        text, first = "".join(self._spelled), self._first
         return [
             *(Extent(_KINDS[command], start, end) for command, start, end in self._groups if command in _KINDS),
-            *(Extent("name", first + start, first + end) for start, end in constants(text, looks)),
+            *(Extent("name", first + start, first + end) for start, end in constants(text, self.looks())),
         ]

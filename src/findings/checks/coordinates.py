@@ -1,0 +1,58 @@
+"""Where in a sweep a value stands, and which numbers of its sentence could say so."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+
+from findings.evidence.values import Value, is_number, step
+from findings.manuscript.mentions import Mention
+
+_SIZE = r"-?(?:\d{1,30}(?:\.\d{1,30})?)(?:e[-+]?\d{1,3})?"
+_FILTER = re.compile(rf"""\w(?:\.(\w+)|\["([^"]+)"\]) == ({_SIZE})(?![\w.])""")
+_PICK = re.compile(r"""(?<=^one\()(\w+)(?:\.\w+|\["[^"]+"\])(?= for )""")
+_SENTENCE_END = re.compile(r"[.!?] [A-Z]")
+
+
+@dataclass
+class Coordinate:
+    size: Decimal
+    sweep: Value
+    column: str | None
+    """Of a table; a mapping has its keys instead."""
+    expression: str
+    """That gives it."""
+
+    @property
+    def axis(self) -> tuple[str, str | None]:
+        return self.sweep.path, self.column
+
+    def is_on_axis(self, size: Decimal) -> bool:
+        if self.column is None:
+            return any(re.fullmatch(_SIZE, key) and Decimal(key) == size for key in self.sweep.data)
+        return any(isinstance(row, Mapping) and row.get(self.column) == size for row in self.sweep.data)
+
+
+def coordinates_of(value: Value, expression: str) -> Iterator[Coordinate]:
+    """The numbers by which its row was picked, and the keys on its path that are numbers."""
+    row = value.parent
+    if row and row.parent and isinstance(row.parent.data, list) and isinstance(row.data, Mapping):
+        for found in _FILTER.finditer(expression):
+            if is_number(size := row.data.get(column := found[1] or found[2])) and size == Decimal(found[3]):
+                picked = _PICK.search(expression)
+                own = expression.replace(picked[0], picked[1] + step(column), 1) if picked else row[column].path
+                yield Coordinate(Decimal(found[3]), row.parent, column, own)
+    while value.parent:
+        if isinstance(value.parent.data, dict) and re.fullmatch(_SIZE, str(value.key)) and value.path:
+            yield Coordinate(Decimal(value.key), value.parent, None, f"key_of({value.path})")
+        value = value.parent
+
+
+def sizes_of(mention: Mention) -> tuple[Decimal, Decimal]:
+    """A key of 20 or of 0.2 may be printed as 20%."""
+    return mention.printed.value, mention.printed.size
+
+
+def share_a_sentence(one: Mention, other: Mention) -> bool:
+    start, end = sorted((one.start, other.start))
+    return one.passage is other.passage and not _SENTENCE_END.search(one.passage.text.value, start, end)

@@ -1,0 +1,74 @@
+"""Which numbers of a native paper's formula need a source. They would stop its filing, so algebra is left free."""
+
+import re
+from collections.abc import Iterator
+
+from findings.evidence.printed import Printed, in_digits
+from findings.manuscript.latex.formulas import RELATIONS, constants, terms_with_a_variable
+from findings.manuscript.model import MarkKind
+from findings.manuscript.names import Names
+from findings.manuscript.plain.formulas import spelled
+from findings.manuscript.tex import SYMBOL_PATTERN, SYMBOLS
+from findings.manuscript.text import Text, TextBuilder
+
+_COMMAND = re.compile(rf"{SYMBOL_PATTERN}|\\[a-zA-Z]+|\\.|~|\s+|(?<=\d),(?=\d+(?:,\s?\d+)*[)\]])", re.DOTALL)
+_ALGEBRA = re.compile(r"[+×·/√∑∏∫…∞]|\S\s?[-−]")
+_ARRAY = re.compile(r"\\begin\{(?:\w?matrix|smallmatrix|cases)")
+_WORD = re.compile(r"[A-Za-z]{3}|S[DE]|CI")
+_WELL_KNOWN = re.compile(r"0?\.\d|0?\.[27]5|[1-9]\.5|1\.96|1\.645?|2\.58|2\.576|3\.14\d*|2\.718\d*|10+|1000|180|360")
+_STATISTIC = re.compile(r"(?:\b(?:[pPnNrtFd]|[A-Z]{2,}|[a-z]{4,})|R2|χ2|\d\))\s?[=≈]\s?\Z|±\s?\Z")
+_SMALL_FRACTION = re.compile(r"(?<![\d.])\d/(?:\d|10)(?![\d.])")
+
+
+def numbers_of(tex: Text) -> Iterator[tuple[int, int, MarkKind]]:
+    """Where each stands in `tex`, and whether it is reported or only a coefficient."""
+    if not re.search(r"\d", tex.value):
+        return
+    formula, typed = _Formula(tex), TextBuilder(tex)
+    typed.substitute(0, len(tex.value), _COMMAND, lambda command: SYMBOLS.get(command, " " if command != "," else ";"))
+    text = typed.done()
+    for printed in in_digits(text.value, "·"):
+        # A power without braces of its own has taken those of what holds it.
+        end = printed.end - (printed.text.endswith("}") and "{" not in printed.text)
+        if kind := formula.kind_of(printed, text.in_parent(printed.digits_start, printed.digits_start + 1)[0]):
+            yield *text.in_parent(printed.start, end), kind
+
+
+class _Formula:
+    """As a reader sees it."""
+
+    def __init__(self, tex: Text) -> None:
+        looks = spelled(words := TextBuilder(tex), 0, len(tex.value)).looks()
+        seen = words.done()
+        self.text = text = seen.value
+        self.places = {seen.in_parent(at.start(), at.end())[0]: at.start() for at in re.finditer(r"[\d.]", text)}
+        self.scripts = {start for start, _ in looks.get("script", ())}
+        named = (printed for printed, is_name in Names(text, "·").classified(0, len(text)) if is_name)
+        free = [*looks.get("script", ()), *constants(text, looks), *((printed.start, printed.end) for printed in named)]
+        free += [fraction.span() for fraction in _SMALL_FRACTION.finditer(text)]
+        self.free = {at for start, end in free for at in range(start, end)}
+        terms = list(terms_with_a_variable(text, looks))
+        self.terms = {at: term for start, end in terms for term in [text[start:end]] for at in range(start, end)}
+        unscripted = list(text)
+        for start, end in looks.get("script", ()):
+            unscripted[start:end] = " " * (end - start)
+        is_worked = any(_ALGEBRA.search("".join(unscripted[start:end])) for start, end in terms)
+        self.is_algebra = is_worked or bool(_ARRAY.search(tex.value))
+        self.is_related = any(relation in text for relation in RELATIONS)
+
+    def kind_of(self, printed: Printed, first_digit: int) -> MarkKind | None:
+        if (at := self.places.get(first_digit)) is None or at in self.free:
+            return None
+        before, end = self.text[max(0, at - 30) : at], at + len(printed.digits)
+        is_bare = not (printed.after or printed.exponent)
+        if is_bare and end in self.scripts and self.text[end : end + 1] not in "°*†":
+            return None
+        if (term := self.terms.get(at)) and printed.shift != -2:
+            if _WELL_KNOWN.fullmatch(printed.digits):
+                return None
+            return "coefficient" if self.is_algebra or (self.is_related and not _WORD.search(term)) else "reported"
+        if not is_bare or printed.decimals or (_STATISTIC.search(before) and not self.is_algebra):
+            return "reported"
+        if abs(printed.size) <= 1:
+            return None
+        return "reported" if not self.is_algebra else "coefficient" if abs(printed.size) > 10 else None
