@@ -125,11 +125,23 @@ def test_all_the_right_ones_can_be_filed_and_verified(study):
 def test_results_in_maths_are_bound_and_fixed(study):
     study.paper(r"The test gave $t(28) = 3.25, p = 0.003$, with an error of $1.326\%$ and $\rho = -0.453$.")
     study.ok("bind", "F1", "--write")
-    assert r"= [3.25]{= run.test.t}, p = [0.003]{= run.test.p}$, with an error of $[1.326\%]{= run.error}$" in study.read(PAPER)
+    assert (
+        r"= [3.25]{= run.test.t}, p = [0.003]{= run.test.p}$, with an error of $[1.326\%]{= run.error}$"
+        in study.read(PAPER)
+    )
     study.paper(r"$\rho = [0.00]{= run.rho}, e \le [0.0\%]{= run.error}$ and within [0.0%]{= run.error}")
     study("check", "--fix")
     assert r"$\rho = [-0.45]{= run.rho}" in study.read(PAPER)
     assert "within [1.4%]" in study.read(PAPER)
+
+
+def test_bind_offers_the_key_of_a_sweep_and_takes_a_name(study):
+    study.paper('It was [0.48]{= run.curve["400"]} at a ratio of 400 on a Blue 9000.')
+    study.ok("bind", "F1", "--write")
+    study.edit("studies/F1/bindings.yaml", "    bind:", "    bind: name")
+    study.ok("bind", "F1", "--apply")
+    assert 'ratio of [400]{= key_of(run.curve["400"])} on a Blue [9000]{name}.' in study.read(PAPER)
+    study.ok("check", "--strict")
 
 
 def test_a_decimal_comma_is_read_under_a_language_that_has_it(study):
@@ -137,7 +149,10 @@ def test_a_decimal_comma_is_read_under_a_language_that_has_it(study):
     assert problems(study, body, "")
     study.write("findings.toml", 'language = "es"')
     assert problems(study, body, "") == []
-    assert [found["message"] for found in problems(study, "Fue 0,93 y $x = 0{,}94$.", "")] == ["0,93 has no source", "0,94 has no source"]
+    assert [found["message"] for found in problems(study, "Fue 0,93 y $x = 0{,}94$.", "")] == [
+        "0,93 has no source",
+        "0,94 has no source",
+    ]
     study.paper(body.replace("0,81", "0,00").replace("3.763", "1.000"))
     study.ok("check", "--fix=all")
     assert body in study.read(PAPER)
@@ -159,7 +174,9 @@ def test_a_workspace_lists_its_names_and_publishes_only_those_that_it_uses(study
 
 
 def test_a_native_paper_may_show_its_unsourced_numbers_as_unchecked(study):
-    study.paper("It scored [0.81]{= run.auc} on 17 days, with $r = 0.62$; others got [0.7]{from a pilot}.", "unsourced: show")
+    study.paper(
+        "It scored [0.81]{= run.auc} on 17 days, with $r = 0.62$; others got [0.7]{from a pilot}.", "unsourced: show"
+    )
     said = study.ok("check")
     assert "17 and 0.62 have no source" in said
     assert "1 of 4 checked" in said
@@ -179,7 +196,11 @@ def test_a_tracked_manuscript_is_held_to_the_same_words(lab):
         slots = iter(range(1, 9))
         quoted = re.sub("«.*?»", lambda _: f"{{{next(slots)}}}", sentence)
         lab.write("studies/F1/numbers.yaml", [{"at": quoted, **{str(at): said for at, said in enumerate(answers, 1)}}])
-        return [found["code"] for found in json.loads(lab("check", "--json").out)["problems"] if found["severity"] == "error"]
+        return [
+            found["code"]
+            for found in json.loads(lab("check", "--json").out)["problems"]
+            if found["severity"] == "error"
+        ]
 
     lab.study(RESULT, "", "manuscript: paper.md")
     assert codes("It agreed within «1.3»%.", "= run.error") == ["false-bound"]
@@ -189,6 +210,8 @@ def test_a_tracked_manuscript_is_held_to_the_same_words(lab):
     assert codes("It was minus «0.81».", "= run.auc") == ["sign-outside-span"]
     assert codes("It was «0.99».", "= run.auc * 0 + 0.99") == ["no-evidence"]
     assert codes("It was «0.48» at a ratio of «100».", '= run.curve["400"]') == ["wrong-coordinate"]
-    assert codes("It agreed within «1.4»% in «forty-eight» runs, at «0·81».", "= run.error", "= run.n", "= run.auc") == []
+    assert (
+        codes("It agreed within «1.4»% in «forty-eight» runs, at «0·81».", "= run.error", "= run.n", "= run.auc") == []
+    )
     assert "3 of 3 checked" in lab.ok("file", "F1")
     lab.ok("verify")

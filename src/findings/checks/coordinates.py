@@ -11,6 +11,9 @@ from findings.manuscript.mentions import Mention
 _SIZE = r"-?(?:\d{1,30}(?:\.\d{1,30})?)(?:e[-+]?\d{1,3})?"
 _FILTER = re.compile(rf"""\w(?:\.(\w+)|\["([^"]+)"\]) == ({_SIZE})(?![\w.])""")
 _PICK = re.compile(r"""(?<=^one\()(\w+)(?:\.\w+|\["[^"]+"\])(?= for )""")
+_PLACES_A_POINT = re.compile(
+    r"(?:\b[Aa]t (?!least|most)(?:[^\s\d,;]+ ){0,4}|\b(?:[Ff]or|[Ww]ith|[Ww]hen) [^\d,;]{1,20}(?:=|of|was|is) ?)\Z"
+)
 _SENTENCE_END = re.compile(r"[.!?] [A-Z]")
 
 
@@ -51,6 +54,11 @@ def coordinates_of(value: Value, expression: str) -> Iterator[Coordinate]:
 def sizes_of(mention: Mention) -> tuple[Decimal, Decimal]:
     """A key of 20 or of 0.2 may be printed as 20%."""
     return mention.printed.value, mention.printed.size
+
+
+def places_a_point(mention: Mention) -> bool:
+    """As in "at a ratio of 100" and "with k = 5"."""
+    return bool(_PLACES_A_POINT.search(mention.before(60)))
 
 
 def share_a_sentence(one: Mention, other: Mention) -> bool:

@@ -75,16 +75,13 @@ def _numbers(
     text, kind = passage.text.value, within[-1].kind if within else None
     if kind in NOT_PROSE and kind not in _NAMING:
         return ()
-    if kind in ("reported", "coefficient"):
-        is_named = kind == "coefficient" or any(outer.kind == "name" for outer in within)
-        return ((printed, is_named) for printed in in_digits(text[start:end], names.mark))
     words, is_spread = text[start:end], kind in _SCRIPTS and text.startswith("±", start)
-    is_named = (kind in _SCRIPTS and not is_spread) or any(outer.kind == "name" for outer in within)
+    is_named = (kind in _SCRIPTS and not is_spread) or any(outer.kind in ("name", "coefficient") for outer in within)
     amounts = [] if is_named else [(printed, False) for printed in amounts_in_words(words)]
     if not _DIGIT.search(words):
         return amounts
     if is_named or (passage.headings and is_label(text, passage.headings[-1])):
-        return ((printed, True) for printed, _ in all_digits(words))
+        return ((printed, True) for printed, _ in all_digits(words, mark=names.mark))
     found = list(names.classified(start, end))
     if passage.row_head and not _WORDED_OR_DATED.search(text):
         heads = passage.row_head is passage

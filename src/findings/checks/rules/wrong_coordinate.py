@@ -2,16 +2,13 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from findings.checks.coordinates import Coordinate, coordinates_of, share_a_sentence, sizes_of
+from findings.checks.coordinates import Coordinate, coordinates_of, places_a_point, share_a_sentence, sizes_of
 from findings.checks.evaluation import Bound, Evaluated
 from findings.checks.rule import Breach, rule
 from findings.evidence.printed import in_digits
 from findings.evidence.values import spell
 from findings.manuscript.mentions import Mention
 
-_PLACES_IT = re.compile(
-    r"(?:\b[Aa]t (?!least|most)(?:[^\s\d,;]+ ){0,4}|\b(?:for|with|when) [^\d,;]{1,20}(?:=|of|was|is) ?)\Z"
-)
 _MAY_PLACE_IT = re.compile(r"(?:\b(?:[Ff]or|[Ww]ith|[Aa]fter|[Oo]n|[Bb]y|[Uu]sing) (?:[^\s\d,;]+ )?|= ?)\Z")
 _NEAREST = 12
 
@@ -66,9 +63,9 @@ def _in_its_sentence(point: Mention, points: Points, keys: list[Mention]) -> Ite
     else:
         keys = [key for key in keys if all(other.size not in sizes_of(key) for other in points.values())]
     for key in keys:
-        is_sure = _PLACES_IT.search(key.before(60))
+        is_sure = places_a_point(key)
         if own.size not in sizes_of(key) and (is_sure or _MAY_PLACE_IT.search(key.before(30))):
-            yield _breach(point, own, key.printed.text, is_sure=bool(is_sure))
+            yield _breach(point, own, key.printed.text, is_sure=is_sure)
             return
 
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from typing import Literal, cast
 
 from findings.document.draft import Draft
-from findings.document.grids import table_of
 from findings.document.gaps import note_gaps
+from findings.document.grids import table_of
 from findings.document.tracked.sentences import TrackedPassage
 from findings.document.tracked.tracking import Tracking
 from findings.manuscript import model

@@ -8,8 +8,8 @@ from markdown_it.token import Token
 from markdown_it.utils import EnvType
 
 from findings.base.problems import Problem
-from findings.manuscript.markdown.reported import numbers_of
 from findings.manuscript.markdown.macros import expanded
+from findings.manuscript.markdown.reported import numbers_of
 from findings.manuscript.markdown.syntax import brackets, inline_tokens, split_tail
 from findings.manuscript.model import BY_THE_AUTHOR, Mark, MarkKind, Passage, pieces
 from findings.manuscript.tex import SYMBOL_PATTERN, SYMBOLS

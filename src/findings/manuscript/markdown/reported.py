@@ -17,13 +17,17 @@ _ARRAY = re.compile(r"\\begin\{(?:\w?matrix|smallmatrix|cases)")
 _WORD = re.compile(r"[A-Za-z]{3}|S[DE]|CI")
 _WELL_KNOWN = re.compile(r"0?\.\d|0?\.[27]5|[1-9]\.5|1\.96|1\.645?|2\.58|2\.576|3\.14\d*|2\.718\d*|10+|1000|180|360")
 _STATISTIC = re.compile(r"(?:\b(?:[pPnNrtFd]|[A-Z]{2,}|[a-z]{4,})|R2|χ2|\d\))\s?[=≈]\s?\Z|±\s?\Z")
-_SMALL_FRACTION = re.compile(r"(?<![\d.])\d/(?:\d|10)(?![\d.])")
+_SMALL_FRACTION = re.compile(r"(?<![\d.])\d/(?:\d|10)(?![\d.])|√\d(?![\d.])")
+# Whether this is one number or two is for the paper's language to say.
+_DECIMAL_COMMA = re.compile(r"(?<=\d)\{,\}(?!\d{3}(?!\d))|(?<=(?<![\d,(\[{])0)(?:\{,\}|,)(?=\d+(?![\d,)\]]))")
 
 
 def numbers_of(tex: Text) -> Iterator[tuple[int, int, MarkKind]]:
     """Where each stands in `tex`, and whether it is reported or only a coefficient."""
     if not re.search(r"\d", tex.value):
         return
+    (pointed := TextBuilder(tex)).substitute(0, len(tex.value), _DECIMAL_COMMA, lambda _: ".")
+    tex = pointed.done()
     formula, typed = _Formula(tex), TextBuilder(tex)
     typed.substitute(0, len(tex.value), _COMMAND, lambda command: SYMBOLS.get(command, " " if command != "," else ";"))
     text = typed.done()
@@ -31,7 +35,7 @@ def numbers_of(tex: Text) -> Iterator[tuple[int, int, MarkKind]]:
         # A power without braces of its own has taken those of what holds it.
         end = printed.end - (printed.text.endswith("}") and "{" not in printed.text)
         if kind := formula.kind_of(printed, text.in_parent(printed.digits_start, printed.digits_start + 1)[0]):
-            yield *text.in_parent(printed.start, end), kind
+            yield *tex.in_parent(*text.in_parent(printed.start, end)), kind
 
 
 class _Formula:

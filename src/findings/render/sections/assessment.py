@@ -22,6 +22,7 @@ _NEXT_RUNG: dict[Rung, str] = {
     "killed": "The claim did not survive its test.",
 }
 _MOST_LISTED = 12
+_NOT_READ = "Names, dates, a formula’s own constants, numbers in figures and number words up to twenty are not read."
 _NEVER_CHECKED = "No program checks that the analysis is sound, or that the words follow from the numbers."
 
 
@@ -172,9 +173,10 @@ def checked(dossier: Dossier) -> Section:
     lost = [number for number in numbers if dossier.is_withdrawn(number.sources, number.expression)]
     origins = [number.origin for number in numbers if not dossier.is_withdrawn(number.sources, number.expression)]
     unread = sum(reference.depth not in ("read", "run") for reference in document.references)
+    out_of = f"of {counted(document.coverage[1], 'number')}"
     verified = {
-        ("number matches its result file", "numbers match their result files"): origins.count("result"),
-        ("number matches its locked plan", "numbers match their locked plans"): origins.count("plan"),
+        (f"{out_of} matches its result file", f"{out_of} match their result files"): origins.count("result"),
+        (f"{out_of} matches its locked plan", f"{out_of} match their locked plans"): origins.count("plan"),
         ("assertion holds", "assertions hold"): kinds[nodes.Assertion],
         ("verdict was read off by the program", "verdicts were read off by the program"): len(document.verdicts),
     }
@@ -187,9 +189,7 @@ def checked(dossier: Dossier) -> Section:
         ("figure is a file, hashed but not read", "figures are files, hashed but not read"): kinds[nodes.Image],
         ("reference is not recorded as read in full", "references are not recorded as read in full"): unread,
     }
-    caveat = [_NEVER_CHECKED] if numbers else []
-    if document.manuscript:
-        caveat.insert(0, "Numbers inside the manuscript’s figures, and numbers in words, are not read.")
+    caveat = [_NOT_READ, _NEVER_CHECKED] if numbers or document.manuscript else []
     facts = []
     for label, counts, rest, own in (
         ("Verified", verified, [], document.statements.get("verified")),

@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING
 
-from findings.base.files import decode, real, replace
-from findings.base.problems import FindingsError, Problem, Problems, refusal
+from findings.base.problems import FindingsError, Problem, Problems
 from findings.document.analysis import MAX_PAPER_BYTES, Analysis, analyse, with_columns
 from findings.manuscript.conventions import Conventions
 from findings.manuscript.text import Source
@@ -16,6 +15,7 @@ from findings.study.evidence import Evidence
 from findings.study.verdicts import Verdicts
 from findings.workflow.authoring.glyphs import missing_glyph_problems
 from findings.workflow.authoring.library import WorkingLibrary
+from findings.workflow.authoring.saving import FileEdit
 from findings.workspace.folder import Study
 
 if TYPE_CHECKING:
@@ -103,10 +103,5 @@ def _track(study: Study, conventions: Conventions, path: str) -> "Tracking":
 
 
 def save(study: Study, source: Source, text: str) -> None:
-    """Write the paper back with its own line ends and byte-order mark."""
-    file = real(study.folder / "paper.md")
-    if decode(data := file.read_bytes(), study.paper) != source.value:
-        raise refusal(study.paper, "the paper was saved while this ran", "Run the command again.")
-    text = text.replace("\n", "\r\n") if b"\r\n" in data else text
-    replace(file, text.encode("utf-8-sig" if data.startswith(b"\xef\xbb\xbf") else "utf-8"), durable=True)
+    FileEdit.of(study, study.paper, source.value, text).write()
     study.snapshot.forget()

@@ -1,6 +1,7 @@
 """Proposing a source for each number of a study that has none."""
 
 import ast
+from collections.abc import Collection
 from decimal import Decimal
 from typing import Any
 
@@ -10,6 +11,7 @@ from findings.evidence.syntax import parse
 from findings.matching.matcher import Match, match
 from findings.record.document import Document
 from findings.workflow.authoring.examining import examine
+from findings.workflow.authoring.sweeps import with_keys
 from findings.workspace.folder import Study
 
 
@@ -24,9 +26,12 @@ def proposals_for(study: Study) -> tuple[Analysis, list[Match]]:
     if tracking := analysis.tracking:
         known = {mention: said[1:].strip() for mention, said in tracking.placement.answers.items() if said[0] == "="}
         unbound = [mention for mention in analysis.unbound if mention.passage in tracking.mentions]
-        return analysis, [_signed(found) for found in match(tracking.manuscript, unbound, roots, known)]
-    known = {mention: mark.argument for mention in analysis.mentions for mark in mention.within if mark.kind == "value"}
-    return analysis, match(analysis.paper.manuscript, analysis.unbound, roots, known)
+        proposals = [_signed(found) for found in match(tracking.manuscript, unbound, roots, known)]
+    else:
+        known = {m: mark.argument for m in analysis.mentions for mark in m.within if mark.kind == "value"}
+        proposals = match(analysis.paper.manuscript, analysis.unbound, roots, known)
+    proposals = [_without_counts_of(evidence.plans, found) for found in proposals]
+    return analysis, with_keys(proposals, known, analysis.roots)
 
 
 def _signed(proposal: Match) -> Match:
@@ -38,6 +43,16 @@ def _signed(proposal: Match) -> Match:
             inner = candidate.expression.removeprefix("abs")
             if "the file has the other sign" in candidate.reason:
                 candidate.expression = f"-{inner[1:-1] if is_path else inner}"
+    return proposal
+
+
+def _without_counts_of(plans: Collection[str], proposal: Match) -> Match:
+    """The matcher sees only a part of each plan, so it would count wrongly."""
+    counts = tuple(f"len({plan}{part})" for plan in plans for part in ("", ".verdicts"))
+    kept = [found for found in proposal.candidates if not any(count in found.expression for count in counts)]
+    if kept[:1] != proposal.candidates[:1]:
+        proposal.state = "possible" if kept else "unsourced"
+    proposal.candidates = kept
     return proposal
 
 

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from findings.base.files import real, replace
 from findings.base.problems import MistakeError
 from findings.document.tracked.tracking import Tracking
-from findings.manuscript.anchored import extended, place
+from findings.manuscript.anchored import place
 from findings.manuscript.conventions import Conventions
 from findings.manuscript.formats import read_manuscript, writing_for
 from findings.manuscript.mentions import Mention, mentions_in
@@ -44,13 +44,6 @@ def track(study: Study, written: str, conventions: Conventions) -> Tracking:
 def source_hashes(study: Study, tracking: Tracking) -> dict[str, str]:
     paths = {tracking.numbers_file, *(source.shown for source in tracking.manuscript.sources)}
     return {path: digest for path in sorted(paths) if (digest := study.snapshot.hash(path))}
-
-
-def save_answers(study: Study, tracking: Tracking, answers: dict[Mention, str]) -> None:
-    """The entries that are there already take the manuscript's present words."""
-    text = extended(tracking.numbers_text, tracking.numbers_file, tracking.manuscript, tracking.all_mentions, answers)
-    replace(real(study.workspace.root / tracking.numbers_file), text.encode(), durable=True)
-    study.snapshot.forget()
 
 
 def rewrite_numbers(study: Study, tracking: Tracking, changes: list[tuple[Mention, str]]) -> list[str]:
