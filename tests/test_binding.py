@@ -113,7 +113,7 @@ def test_a_dropped_sign_and_rs_p_column_are_offered(lab):
 def test_spans_in_front_matter_are_quoted_as_needed(drafted, summary):
     drafted.paper("Words.", f"summary: {summary}")
     assert "Bound 1 number" in drafted.ok("bind", "F1", "--write")
-    assert "1 number checked" in drafted.ok("check")
+    assert "1 of 1 checked" in drafted.ok("check")
 
 
 def test_a_chance_match_among_crowded_values_is_not_written(lab):

@@ -350,4 +350,4 @@ def test_the_page_counts_what_was_and_was_not_checked(check, lab):
     lab.ok("build", "--drafts")
     page = lab.read(".findings/preview/F1/index.html")
     assert "2 of 4 numbers match their result files. 1 assertion holds." in page
-    assert "1 number is only declared by the author. 1 passage quotes numbers from elsewhere. No program" in page
+    assert "1 number is only declared by the author. 1 passage quotes numbers from elsewhere. Names, dates" in page

@@ -14,7 +14,7 @@ from findings.manuscript.text import Source
 PAPER = "studies/F1/paper.md"
 # Each has the same digits where they are not text.
 DECOYS = [
-    "", "word", '[a](https://example.org/@@ "@@")', "`@@`", "<!-- @@ -->", "<https://example.org/@@>", "$x + @@$", "&amp;",
+    "", "word", '[a](https://example.org/@@ "@@")', "`@@`", "<!-- @@ -->", "<https://example.org/@@>", "$x_{@@}$", "&amp;",
     r"\*", "***bold***", "a_b * c", "“é”", "x^2^", "[in @@]{from a run}", "[`@@`](https://example.org)",
 ]  # fmt: skip
 INLINE = [
@@ -74,7 +74,7 @@ def test_a_span_keeps_the_numbers_own_spelling(lab, typed, bound):
     lab.study({"p": 0.0004}, typed)
     findings.bind("F1", choose=lambda *_: "run.p", workspace=lab.root)
     assert lab.read(PAPER).endswith(f"\n{bound}\n")
-    assert "1 number checked" in lab.ok("check")
+    assert "1 of 1 checked" in lab.ok("check")
 
 
 @pytest.mark.parametrize(

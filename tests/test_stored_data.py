@@ -67,8 +67,12 @@ def test_papers_that_a_stricter_checker_refuses_still_verify_and_build(tmp_path)
 def test_a_log_may_hold_both_formats(tmp_path):
     lab = Lab(REPOSITORY / "tests/fixtures/format-1-lenient").copy(tmp_path / "lab")
     before = lab.files("ledger/entries") | lab.files("ledger/objects")
+    assert "no-evidence" in lab.refused("check", "F1")
+    paper = lab.read("studies/F1/paper.md").split("\n")
+    refused = {found["line"] for found in json.loads(lab("check", "F1", "--json").out)["problems"]}
+    lab.write("studies/F1/paper.md", "\n".join(line for at, line in enumerate(paper, 1) if at not in refused))
     lab.edit("studies/F1/paper.md", "Some found", "Two groups found")
-    assert "[-Some-] {+Two groups+}" in lab.ok("correct", "F1", "--type", "wording", "--reason", "Says who.")
+    assert "[-Some-] {+Two groups+}" in lab.ok("correct", "F1", "--type", "number", "--reason", "Says who.")
     lab.write("studies/F2/results/run.json", "{}")
     lab.ok("correct", "F2", "--type", "retraction", "--reason", "It no longer passes.")
     lab.ok("build")
@@ -81,8 +85,7 @@ def test_a_log_may_hold_both_formats(tmp_path):
 LATER_RELEASE = {
     "document/plan_tables.py": ("The rules of the plans, read off against the results.", "Rules and their states."),
     "document/chart_table.py": ('"label": "Name"', '"label": "Row"'),
-    "manuscript/names.py": ("if not re.fullmatch(_YEAR, printed.digits) or", "if True or"),
-    "checks/rules/prints_as_limit.py": ('"prints-as-limit", "note"', '"prints-as-limit", "error"'),
+    "manuscript/counting.py": ("if not could_be_year(printed) or", "if True or"),
     "document/typography.py": ('"“”" if', '"«»" if'),
 }
 
@@ -108,7 +111,7 @@ def test_other_captions_lints_and_name_patterns_leave_every_ledger_verified(tmp_
     assert {report["answer"] for report in reports} == {"verified"}
     assert all(report["differences"] for report in reports)
     assert "unsourced-number" in reports[1]["advice"][0]
-    assert "prints-as-limit" in reports[1]["advice"][0]
+    assert "zero-p-value" in reports[1]["advice"][0]
 
 
 def test_a_result_is_read_as_it_was_recorded_whatever_a_later_reader_would_decide(lab, monkeypatch):

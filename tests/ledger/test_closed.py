@@ -202,7 +202,7 @@ def test_a_kill_on_a_closed_result_counts_in_a_clone_without_it(killed, tmp_path
     commit(killed)
     other = clone(killed, tmp_path / "other")
     assert "closed and not here" in other.ok("check")
-    assert "0 numbers checked" in other.ok("check")
+    assert "F1: 0 of" in other.ok("check")
     assert "closed and not here" in other.refused("file", "F1")
     other.write("studies/F1/results/run.json", {"score": 0.75})
     other.paper("It scored [0.75]{= run.score}.", "outcome: held")

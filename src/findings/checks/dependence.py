@@ -5,6 +5,7 @@ Each part that reads something becomes an unknown, and the rest is evaluated wit
 
 import ast
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from decimal import Decimal
 from typing import Any
 
@@ -31,11 +32,15 @@ class Dependence:
     def is_typed(self, expression: str) -> bool:
         """Whether it, or an item of it, reads something and comes out the same whatever that holds."""
         if expression not in self._typed:
-            try:
-                self._typed[expression] = any(free_names(i) and self.constant(i) for i in _items(parse(expression)))
-            except MistakeError:
-                self._typed[expression] = False
+            self._typed[expression] = False
+            with suppress(MistakeError):
+                self._typed[expression] = any(map(self._is_typed_item, _items(parse(expression))))
         return self._typed[expression]
+
+    def _is_typed_item(self, item: ast.expr) -> bool:
+        if isinstance(item, ast.Name) and item.id in self.values:
+            return self.is_typed(self.values[item.id])
+        return bool(free_names(item) and self.constant(item))
 
     def constant(self, node: ast.expr) -> Value | None:
         if isinstance(node, ast.Attribute):

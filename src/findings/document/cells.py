@@ -80,7 +80,9 @@ class Cells:
         self.sources |= value.sources
         if is_missing(value.data):
             return [MISSING]
-        require_evidence(value, derived.expression if value.sources else shown, self.draft.grounds.dependence)
+        require_evidence(value, shown)
+        for expression in (derived.expression, *([derived.row.selection.expression] if derived.row else [])):
+            require_evidence(value, expression, self.draft.grounds.dependence)
         stated = derived.statement(print_like(value.data, like, is_p=is_p_value(value.key)))
         node = nodes.Number(
             stated.text, self.draft.roots.origin(value.sources), value.path or shown, stated.value, stated.sources

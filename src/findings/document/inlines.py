@@ -192,7 +192,8 @@ class Typesetter:
                 draft.terms.setdefault(definition.name, definition)
                 return [nodes.Term(definition.name, inner or [definition.name])]
         assert mark.aside
-        return [nodes.Quoted(inner, typeset(draft, prepare(draft, mark.aside, is_quoted=True)))]
+        quoted = sum(not mention.is_name for mention in self.spans[mark].mentions)
+        return [nodes.Quoted(inner, typeset(draft, prepare(draft, mark.aside, is_quoted=True)), quoted)]
 
     def _cited(self, mark: Mark) -> nodes.Cited:
         around = {part.kind: self._inner(part) for part in mark.children}

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from findings.evidence.printed import HEDGE, Printed, in_digits, numbers_in
+from findings.evidence.printed import HEDGE, Printed, numbers_in
 from findings.manuscript.conventions import Conventions
 from findings.manuscript.counting import could_be_year, is_year_in_cell
 from findings.manuscript.model import NOT_PROSE, Mark, Passage, pieces

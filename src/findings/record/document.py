@@ -5,7 +5,7 @@ from typing import Literal
 
 from findings.ledger.entry import Hash, StudyId, Time
 from findings.record.events import Day, Input, Name, Output
-from findings.record.nodes import CHECKED, Blocks, Claim, Inlines, Number, Table, find
+from findings.record.nodes import CHECKED, Blocks, Claim, Inlines, Number, Quoted, Table, find
 from findings.record.words import Depth, Outcome, Role, Rung, RunState, Standing, Tier, VerdictState
 from findings.record.work import Work
 
@@ -201,8 +201,9 @@ class Document:
     @property
     def coverage(self) -> tuple[int, int]:
         """How many of its numbers are checked, and how many it has. Of a tracked manuscript, only its own count."""
-        numbers = list(find([self.title, self.body] if self.manuscript else self.prose, Number))
-        return sum(number.origin in CHECKED for number in numbers), len(numbers)
+        numbers = list(find(parts := [self.title, self.body] if self.manuscript else self.prose, Number))
+        quoted = sum(passage.numbers for passage in find(parts, Quoted))
+        return sum(number.origin in CHECKED for number in numbers), len(numbers) + quoted
 
     @property
     def prose(self) -> list[object]:

@@ -29,5 +29,5 @@ def require_evidence(value: Value, expression: str, dependence: Dependence | Non
     """For the cells and points of generated tables and charts, which have no span."""
     if not value.sources:
         raise MistakeError(f"`{expression}` {_READS_NOTHING}", HINT, check.code.name)
-    if not value.path and (dependence or Dependence({})).is_typed(expression):
+    if dependence and not value.path and dependence.is_typed(expression):
         raise MistakeError(f"`{expression}` {_IGNORES_IT}", HINT, check.code.name)

@@ -34,7 +34,7 @@ def checked_answer(analysis: Analysis, mention: Mention, said: str, accused: str
             raise MistakeError("a span cannot hold these braces", "Leave them out.")
         return " ".join(said.split())
     value = evaluate(expression := said.removeprefix("=").strip(), analysis.roots)
-    require_evidence(value, expression)
+    require_evidence(value, expression, analysis.draft.grounds.dependence)
     if not (analysis.tracking and expression == accused) and not bears_out(mention, value.data):
         message = f"the paper says {mention.printed.text}, but `{expression}` is {describe(value.data)}"
         raise MistakeError(message, "Choose another source, or mend the number first.", "wrong-number")
