@@ -49,7 +49,9 @@ def drafted(lab):
 
 def test_a_draft_comes_in_whole(drafted):
     paper = drafted.read(PAPER)
-    assert paper.startswith('---\ntitle: "Age: it matters"\nauthors: ["A. Researcher"]\n# date: 2026-01-01\n')
+    assert paper.startswith(
+        '---\ntitle: "Age: it matters"\nauthors: ["A. Researcher"]\n# author:\n#   - name: A. Researcher\n# date: 2026-01-01\n'
+    )
     assert "#   html: {toc: true}\n---\n\n## Abstract\n\nAge had a slope of 0.427." in paper
     assert {p.message.split(" ")[-1] for p in findings.check(workspace=drafted.root).problems} == {"source"}
 

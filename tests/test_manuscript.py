@@ -88,7 +88,7 @@ def test_a_span_keeps_the_numbers_own_spelling(lab, typed, bound):
     ],
 )
 def test_a_value_of_front_matter_says_the_same_once_bound(lab, summary):
-    lab.study({'it\'s "a"': 0.5127}, front=f"summary: {summary}\ngiven: {{'0': none}}")
+    lab.study({'it\'s "a"': 0.5127}, front=f"summary: {summary}\ngiven: {{'0': a tab}}")
     lab("build", "--drafts")
     before = json.loads(lab.read(".findings/preview/F1/record.json"))["summary"]
     assert "Bound 1 number" in lab.ok("bind", "F1", "--write")
