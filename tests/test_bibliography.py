@@ -116,7 +116,7 @@ import sys
 from findings.document.bibliography import Bibliography
 assert "bibtexparser" not in sys.modules
 Bibliography("@book{k, title={{A} b}, author={C, D}, pages={1--2}}", "r.bib").work("k")
-assert sys.modules[Bibliography.__module__]._decoder.cache_info().misses == 0
+assert sys.modules["findings.document.bib_text"]._decoder.cache_info().misses == 0
 """
     subprocess.run([sys.executable, "-c", script], check=True)
 
@@ -145,3 +145,35 @@ def test_real_bibliographies_come_out_as_plain_text(name, count):
         assert not re.search(
             r"[{}\\]|--|USER|\bothers\b", " ".join([cited.title, cited.venue, cited.url, *cited.authors])
         )
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        (r"CO$_{\textrm{2}}$ and {H$_2$O}", "CO₂ and H₂O"),
+        (r"$^{13}$C, PM$_{2.5}$, NO$_x$ and Ca$^{2+}$", "¹³C, PM₂.₅, NOx and Ca²⁺"),
+        (r"$\mathrm{CO_2}$ at 5$^\circ$C, $2^n$ and \ensuremath{m^{-3}}", "CO₂ at 5°C, 2^n and m⁻³"),
+        (r"{\textless}i{\textgreater}E. coli{\textless}/i{\textgreater} &lt; 5", "E. coli < 5"),
+        (r"\enquote{A} {\it b} \mkbibemph{c} \noopsort{z}\textsc{d} M$_{\sun}$", "“A” b c d M☉"),
+    ],
+)
+def test_tex_in_a_title(typed, meant):
+    assert work(f"title = {{{typed}}}").title == meant
+
+
+def test_a_journal_s_macro_is_spelled_out_and_an_unknown_one_is_refused():
+    assert work(r"title = {T}, journal = {\apjl}").venue == "The Astrophysical Journal Letters"
+    with pytest.raises(FindingsError, match=r"r\.bib:2: .*unknown command \\jmine"):
+        work(r"title = {T}, journal = {\jmine}")
+
+
+def test_names_by_their_parts():
+    names = r"family=Berg, given=Jan, prefix=van den, useprefix=true and Wu, Bo and given=Al, family={M{\"u}ller, Inc}"
+    assert work(f"title = {{T}}, author = {{{names}}}").authors == ["van den Berg, J.", "Wu, B.", "Müller, Inc, A."]
+
+
+@pytest.mark.parametrize("typed", [r"8{\textless}857\_a{\textgreater}3", r"8$<$857\textunderscore a$>$3"])
+def test_tex_in_a_doi(typed):
+    assert work(f"title = {{T}}, doi = {{10.1002/{typed}}}").doi == "10.1002/8<857_a>3"
+    with pytest.raises(FindingsError, match="TeX in its DOI"):
+        work(r"title = {T}, doi = {10.1002/a\odd b}")

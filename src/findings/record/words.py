@@ -14,7 +14,6 @@ VerdictState = Literal["passed", "failed", "untestable", "not triggered"]
 RunState = Literal["finished", "failed", "interrupted", "unfinished", "adopted"]
 
 RUNGS: tuple[Rung, ...] = get_args(Rung)
-STANDINGS_WORST_FIRST: tuple[Standing, ...] = get_args(Standing)
 CORRECTION_TYPES: tuple[CorrectionType, ...] = get_args(CorrectionType)
 BASES: tuple[Basis, ...] = get_args(Basis)
 

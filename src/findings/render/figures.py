@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING
 from findings.archive.dossier import Dossier
 from findings.archive.exhibits import chart_file, table_files
 from findings.record import nodes
+from findings.record.names import claim_label
 from findings.record.nodes import find, plain
 from findings.render.compiler import pdf_to_svg
-from findings.render.sections.status import claim_label, hashed, joined
+from findings.render.sections.status import hashed, joined
 
 if TYPE_CHECKING:
     from findings.render.charts.drawing import Drawing

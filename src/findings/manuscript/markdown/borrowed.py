@@ -30,12 +30,15 @@ _COMMAND = re.compile(rf"\\({'|'.join(_COMMANDS)})\{{")
 _SPACES = {"\\ ": "\xa0", "\\,": "\u2009"}
 _BREAK = re.compile(r"(?:<br ?/?>|\\newline\b)\s*", re.IGNORECASE)
 _TAGGED = re.compile(rf"<({'|'.join(_TAGS)})>((?:(?!<\1>).){{0,2000}}?)</\1>", re.DOTALL | re.IGNORECASE)
-_IN_SCRIPT = r"[+±]?(?:\\.|\[[^][]*\]\{[^{}]*\}|[\w.,*†‡§¶'′()–−-]|(?<=\d)/(?=\d)){0,40}\+?"
+_IN_SCRIPT = r"[+±]?(?:\\.|\[[^][]*\]\{[^{}]*\}|[A-Za-z0-9_.,*'()#-]|[^\x00-\x7f]|(?<=\d)/(?=\d)){0,40}\+?"
 # In 10^3,10^4 and 5~10~15 the second sign opens a number of its own.
 _SCRIPT = re.compile(rf"(\^|(?<=[^\s~(])~)(?!\1)({_IN_SCRIPT})\1(?!~|[-−]?\d)")
 _TIE = re.compile(r"(?:(?<=\bFig\.)|(?<=\bEq\.)|(?<=\bal\.)|(?<=\bFigure)|(?<=\bTable)|(?<=\bSection))~|~(?=\[?@)")
 _TASK = re.compile(r"\[([ xX])\](?= )")
 _LANGUAGE = re.compile(r"(?<=`)\{\.[\w+-]+\}")
+_SPACER = re.compile(r"`<!-- -->`\{=html\}")
+_CLOSES_CODE = re.compile(r"[^`]{0,500}``(?!\w)")
+_IN_QUOTES = re.compile(r"``(?=\w)([^`]{1,500}?)''")
 
 
 def borrowed(state: StateInline, silent: bool) -> bool:
@@ -87,9 +90,19 @@ def _script(state: StateInline) -> bool:
     return bool(found and mark(state, "raised" if found[1] == "^" else "lowered", found.span(2), found.end()))
 
 
+def _of_backticks(state: StateInline) -> bool:
+    """TeX's quotation marks, and the empty comment with which pandoc parts a formula from a digit."""
+    if (quoted := _match(state, _IN_QUOTES)) and not _CLOSES_CODE.match(state.src, quoted.end(), state.posMax):
+        put(state, "“", quoted.start(1))
+        read_between(state, *quoted.span(1))
+        return put(state, "”", quoted.end())
+    spacer = _match(state, _SPACER)
+    return bool(spacer and put(state, "", spacer.end()))
+
+
 def _task(state: StateInline) -> bool:
     box = None if state.pos else _match(state, _TASK)
     return bool(box and put(state, "☐" if box[1] == " " else "☒", box.end()))
 
 
-_RULES = {"\\": _of_tex, "{": _of_tex, "<": _of_html, "^": _script, "~": _script, "[": _task}
+_RULES = {"\\": _of_tex, "{": _of_tex, "<": _of_html, "^": _script, "~": _script, "[": _task, "`": _of_backticks}

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
+from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 
 from findings.base.problems import Problem
-from findings.manuscript.markdown.tokens import refuse
+from findings.manuscript.markdown.tokens import line_of, refuse
 from findings.manuscript.text import Text
 
 _ELEMENTS = (
@@ -32,7 +33,6 @@ _IN_A_LINE = [
     ("\\", r"\\[a-zA-Z]+", "LaTeX", f"Put maths between dollars, as $\\alpha$, and the rest in Markdown. {_BACKSLASH}"),
     ("\\", r"\\\\(?=\n)", "LaTeX", "One backslash at the end of a line breaks it."),
     ("\\{", r"""\\["'`^~=.]\{\\?\w\}|\{\\["'`^~=.]\w\}""", "LaTeX", "Type the letter with its accent."),
-    ("`", r"``(?=\w)[^`]{1,500}''", "LaTeX", 'Use "plain quotes".'),
     ("$", r"\$\$", "a formula that is never closed", r"Close it before the next empty line. For a dollar, write \$."),
     ("$", r"\$ [^$]{0,200}[\\^_][^$]{0,200}\$|\$[a-zA-Z\\][^$]{0,200} \$", "maths with a space beside its dollar",
      r"Delete the space. For a dollar, write \$."),
@@ -48,13 +48,10 @@ _IN_A_LINE = [
      r"Define its label, as [label]: https://…, or write \[ for a bracket."),
     ("![", r"!?\[[^][]{0,2000}\]\([^()]{0,200}(?:://|\.[a-z]{3,4}\b)[^()]{0,200}\)", "an address with a space in it",
      "Write the space as %20."),
-    ("*", r"(?<!\S)\*\*[^\W\d][^*]{2,200}(?<![\d,;]) \*\*(?![\w*$]| [pP]\b)", "bold with a space before its stars",
-     "Move the space outside them."),
 ]  # fmt: skip
 _MARKER = r"(?:\(?(?:[a-z]|[ivx]{1,4})[.)]|\([A-Z\d]\)|[A-Z]\)|[A-Z]\. )"
 _OF_LINES = [
     (r"\{\{<.*", "Quarto's {{< shortcodes >}} mean nothing here", "Paste in what it stands for."),
-    (r"^:::.*", "Quarto's ::: blocks mean nothing here", "Delete the ::: lines and keep their text (> sets it apart)."),
     (r"^(?:\|(?= |.*\|\s*$)(?![^|\n]{1,20}\| ?[=<>≤≥]).*|\+[-=:]{2}.*)", "this line is not part of a table",
      "A table has |---|---| under its first row, and no empty line. To break a line of text, end it with \\."),
     (r"^[:~] +\S.*", "this caption has no table beside it, and definition lists are not read",
@@ -88,7 +85,7 @@ def _refusing(state: StateInline, silent: bool, characters: str) -> bool:
 
 def before_markdown(state: StateInline, silent: bool) -> bool:
     """What Markdown's own rules would misread."""
-    return _refusing(state, silent, "\\`*")
+    return _refusing(state, silent, "\\")
 
 
 def after_markdown(state: StateInline, silent: bool) -> bool:
@@ -102,6 +99,17 @@ def in_lines(paragraph: Text) -> Iterator[Problem]:
     for pattern, message, hint in _OF_LINES:
         if found := re.search(pattern, masked, re.MULTILINE):
             yield paragraph.range(*found.span()).problem("unsupported-markup", message, hint)
+
+
+def div(state: StateBlock, first: int, last: int, silent: bool) -> bool:
+    """A line of ::: is a block of its own, so that what it encloses is still read."""
+    if state.is_code_block(first) or not line_of(state, first).startswith(":::"):
+        return False
+    if not silent:
+        token, state.line = state.push("refused", "", 0), first + 1
+        hint = "Delete the ::: lines and keep their text (> sets it apart)."
+        token.map, token.meta["problem"] = [first, state.line], ("Quarto's ::: blocks mean nothing here", hint)
+    return True
 
 
 def of_fence(info: str) -> tuple[str, str] | None:

@@ -78,6 +78,9 @@ class BlockReader:
     def _blocks_from(self, token: Token) -> list[Piece]:
         if token.type == "fence" and token.info.startswith("{=") and not token.content.replace("<!-- -->", "").strip():
             return []  # Pandoc parts two lists with an empty comment.
+        if token.type == "refused":
+            self._refuse(token, *token.meta["problem"])
+            return []
         if token.type == "hr" and token.map and _SETTING.match(self.body.value, self._bounds(token.map[1])[0]):
             self._refuse(token, "only the top of a paper holds front matter", "Move these keys there.")
         if token.type != "paragraph_open" or self._is_caption_of_next():
@@ -251,7 +254,7 @@ class BlockReader:
             message = f"this table has more than {MAX_COLUMNS} columns or {MAX_CELLS:,} cells, and is not read"
             self._refuse(opening, message, "Keep it as a result file.")
             cells = Cells([], 0)
-        for line in cells.crooked:
+        for line in cells.crooked[:1]:
             hint = "Line its cells up under their headings, or write a table with | between its cells."
             self._refuse(line, "this line does not keep to its table's columns", hint)
         passages = {cell: self._passage(cell) for cell in dict.fromkeys(cell for row in cells.rows for cell in row)}

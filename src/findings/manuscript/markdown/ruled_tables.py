@@ -17,6 +17,8 @@ _RULE = re.compile(r"-{3,}")
 _COLUMNS = re.compile(r"(?=.*--)-+(?: +-+)+")
 _DASHES = re.compile(r"--[- ]*")
 _ITEM = re.compile(r"(?P<bullet>[-*+])(?: +(?=[^\W\d])|  +| (?=[\[*]))|\d\d?\. +(?=\D)")
+# Word's indented cells arrive as quotations, and its headed ones as headings. > 0.5 is neither.
+_INDENTED = re.compile(r" *(?:>|#{1,6})(?= +(?:[^\W\d]{2}|[*^])| +$)")
 _SPAN = re.compile(r"\[[^][]*\]\{[^{}]*\}")
 
 
@@ -35,6 +37,8 @@ class RuledCell(Text):
         """`slots` are the cell's part of each of its lines, with their padding. A block starts on a new line."""
         built, follows_gap = TextBuilder(body), False
         for start, end in slots:
+            indented = _INDENTED.match(body.value, start, end) if has_blocks else None
+            start = indented.end() if indented else start
             if words := body.value[start:end].strip():
                 at, item = body.value.index(words, start), _ITEM.match(words) if has_blocks else None
                 built.put(("  \n" if has_blocks and (item or follows_gap) else "\n") * bool(built.length), at, at)

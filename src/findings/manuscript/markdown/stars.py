@@ -16,8 +16,10 @@ _IN_A_WORD = re.compile(r"(\*+)[A-Za-z0-9]+(?:[^\s*]*[^\s*]\1|\1)(?P<more>[A-Za-
 
 
 def _closes(state: StateInline) -> bool:
-    recent = [each for each in state.delimiters[-100:] if each.marker == ord("*")]
-    return sum(-1 if each.close else each.open for each in recent) > 0
+    depth = 0
+    for each in (each for each in state.delimiters[-100:] if each.marker == ord("*")):
+        depth += -1 if each.close and depth else each.open
+    return depth > 0
 
 
 def _is_legend(state: StateInline, stars: re.Match[str]) -> bool:
@@ -40,13 +42,23 @@ def signs(state: StateInline, silent: bool) -> bool:
         return False
     if not _OPERAND.match(state.src[state.pos - 1 : state.pos]):
         return _is_legend(state, stars) and put(state, stars[0], stars.end())
-    if _closes(state):
+    if not state.scanDelims(state.pos, True).can_open or _closes(state):
         return False
     word = _IN_A_WORD.match(state.src, state.pos, min(state.pos + 100, state.posMax))
     if word and word["more"] and stars[0] == "*":
         hint = r"Write \* for a star, or <i>…</i> for italics inside a word."
         return refuse(state, word.end(), "these stars could be signs or emphasis", hint)
     return not word and put(state, stars[0], stars.end())
+
+
+def refuse_unclosed(state: StateInline) -> None:
+    """Once emphasis is paired, two stars that are left before a word were meant as bold."""
+    texts = ["", *(token.content if token.type == "text" else "" for token in state.tokens), "", ""]
+    for at, token in enumerate(state.tokens):
+        if texts[at + 1 : at + 3] == ["*", "*"] and texts[at + 3][:1].isalpha() and not texts[at][-1:].strip():
+            hint = r"Close it straight after a word, with no space between. For a star, write \*."
+            token.type, token.markup = "refused", "*"
+            token.meta["problem"] = ("unsupported-markup", "this ** is never closed", hint)
 
 
 def list_unless_legend(state: StateBlock, first: int, last: int, silent: bool) -> bool:

@@ -15,7 +15,7 @@ from markdown_it.utils import EnvType
 from mdit_py_plugins.footnote import footnote_plugin
 
 from findings.manuscript.markdown import borrowed, cited, foreign, formulas, pipe_tables, ruled_tables, stars
-from findings.manuscript.markdown.tokens import line_of, mark, read_between, refuse
+from findings.manuscript.markdown.tokens import line_of, mark, put, read_between, refuse
 
 MAX_NESTING = 40
 INTERRUPTING = ["paragraph", "reference", "blockquote", "list"]
@@ -84,6 +84,8 @@ def _bracketed(state: StateInline, silent: bool) -> bool:
         read_between(state, start + 1, bracket.close)
         state.push(f"{name}_close", "", -1)
     elif styled := _CLASS.match(state.src, bracket.end, state.posMax):
+        if not inner and styled[1].startswith("#"):
+            return put(state, "", styled.end())  # Word's bookmarks. A link to one is refused.
         if kind := borrowed.CLASSES.get(styled[1][1:]):
             return mark(state, kind, (start + 1, bracket.close), styled.end())
         hint = "Keep the words alone. Of pandoc's classes, {.underline} and {.smallcaps} work."
@@ -186,6 +188,8 @@ def parser() -> MarkdownIt:
     inline.before("link", "mention", cited.mention)
     inline.push("passed_over", foreign.after_markdown)
     blocks.before("fence", "latex_equation", formulas.latex_equation, {"alt": ["paragraph", "blockquote", "list"]})
+    markdown.inline.ruler2.push("unclosed", stars.refuse_unclosed)
+    blocks.before("grid_table", "div", foreign.div, {"alt": INTERRUPTING})
     blocks.at("list", stars.list_unless_legend, {"alt": ["paragraph", "reference", "blockquote"]})
     return markdown
 
