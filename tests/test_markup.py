@@ -9,11 +9,11 @@ from zipfile import ZipFile
 
 import pytest
 from lab import Lab
-from pypdf import PdfReader
+from pypdfium2 import PdfDocument
 
 from findings.manuscript.markdown.reader import read_native
-from findings.manuscript.model import grids_in
-from findings.manuscript.text import Source
+from findings.manuscript.model import Unreadable, grids_in
+from findings.manuscript.text import Revision, Source
 
 needs_pandoc = pytest.mark.skipif(not shutil.which("pandoc"), reason="needs pandoc")
 PAPER = "studies/F1/paper.md"
@@ -26,7 +26,8 @@ def read(body):
 
 
 def problems(manuscript):
-    return manuscript.problems + [problem for passage in manuscript.passages() for problem in passage.problems]
+    unread = [block.problem for block in manuscript.blocks if isinstance(block, Unreadable)]
+    return manuscript.problems + unread + [problem for passage in manuscript.passages() for problem in passage.problems]
 
 
 def spelled(body):
@@ -39,12 +40,14 @@ def spelled(body):
             start = mark.end
         return "".join([*parts, text[start:end]])
 
-    assert problems(manuscript := read(body)) == []
+    manuscript = read(body)
+    assert problems(manuscript) == []
     return " ¶ ".join(between(p.text.value, p.marks, 0, len(p.text.value)) for p in manuscript.passages())
 
 
 def cells(body):
-    assert problems(manuscript := read(body)) == []
+    manuscript = read(body)
+    assert problems(manuscript) == []
     (grid,) = grids_in(manuscript.blocks)
     return [[cell.text.value for cell in row] for row in grid.rows]
 
@@ -160,8 +163,16 @@ def test_every_kind_of_table_that_pandoc_writes_is_read_back(kind):
     )
     others = "".join(f"-{other}_tables" for other in ("simple", "multiline", "grid", "pipe") if other != kind)
     written = subprocess.check_output(["pandoc", "-fhtml", f"-tmarkdown{others}"], input=html, text=True)
-    assert problems(manuscript := read(written)) == []
-    assert [[[cell.text.value for cell in row] for row in grid.rows] for grid in grids_in(manuscript.blocks)] == tables
+    before = read(written)
+    every = [cell for grid in grids_in(before.blocks) for row in grid.rows for cell in row]
+    numbers = [cell.text for cell in every if re.fullmatch(r"[\d.]+", cell.text.value)]
+    spans = [(text, Revision(0, len(text.value), None, "[", f"]{{= {'x' * draw.randint(1, 20)}}}")) for text in numbers]
+    after = read_native(Source(before.sources[0].revised(spans), "paper.md")).manuscript
+    for manuscript in (before, after):
+        assert problems(manuscript) == []
+        grids = list(grids_in(manuscript.blocks))
+        assert [[[cell.text.value for cell in row] for row in grid.rows] for grid in grids] == tables
+        assert [grid.align for grid in grids] == [grid.align for grid in grids_in(before.blocks)]
 
 
 TABLES = """\
@@ -227,8 +238,8 @@ def test_the_page_has_the_tables_and_styles(published):
 
 
 def test_the_pdf_has_them_and_parts_aligned_equations(published):
-    text = "\n".join(page.extract_text() for page in PdfReader(published.site / "F1/F1.pdf").pages)
-    assert re.search(r"Term\s+Estimate\s+mean spread\s+age 0.427 0.0213\s+All the people 1,234", text)
+    text = "\n".join(page.get_textpage().get_text_bounded() for page in PdfDocument(published.site / "F1/F1.pdf"))
+    assert re.search("Term.*Estimate.*mean.*spread.*age.*0.427.*0.0213.*All the people.*1,234", text, re.DOTALL)
     assert re.search(r"𝑢\s+𝑦", text)
     assert "\\" not in text
 

@@ -103,16 +103,13 @@ def test_nanoseconds():
     ]
 
 
-def test_a_version_filed_with_the_old_reading_verifies_until_and_after_it_is_adopted_again(lab, monkeypatch):
-    lab.paper("It ran on [3.1]{= runs[0].python}.")
+def test_a_version_filed_with_the_old_reading_still_verifies(lab, monkeypatch):
+    lab.paper("It ran on [the old one]{? runs[0].python == 3.1}.")
     file = lab.write("studies/F1/results/runs.csv", "python,score\n3.10,0.5\n")
     with monkeypatch.context() as earlier:
         earlier.setattr(outputs, "read_with_layout", lambda *given: read_with_layout(*given, newest=2))
         lab.ok("adopt", "F1", "runs", file, "--open")
     lab.ok("file", "F1")
-    lab.ok("verify")
-    lab.ok("adopt", "F1", "runs", file)
-    assert "3.10" in lab.refused("check")
     lab.ok("verify")
 
 

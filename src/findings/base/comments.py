@@ -22,8 +22,8 @@ _LINK_DEFINITION = re.compile(
 DISPLAYED = r"(?:equation|align|alignat|flalign|gather|multline|eqnarray|displaymath)\*?"
 """The environments that LaTeX sets as maths without dollars."""
 _DISPLAYED_MATHS = re.compile(
-    r"^[ >]*\$\$.*?\$\$|\$\$(?:(?!\$\$|\n\n).){1,10000}\$\$|\\\[\s(?:\\[^\]]|[^\\]){1,10000}\\\]"
-    rf"|\\begin\{{({DISPLAYED})\}}.{{1,10000}}?\\end\{{\1\}}"
+    r"^[ >]*\$\$.*?\$\$|\$\$(?:(?!\$\$|\n\n).){1,10000}\$\$|\\\[\s(?:\\[^][]|\\\\\[|[^\\]){1,10000}\\\]"
+    rf"|\\begin\{{({DISPLAYED})\}}(?:(?!\\begin\{{\1\}}).){{1,10000}}?\\end\{{\1\}}"
     r"|\\(?:(?:new|renew|provide)command|DeclareMathOperator|def)\b[^\n]*(?:(?<=[{%])\n(?:[^\n]+\n){0,20})?",
     re.DOTALL | re.MULTILINE,
 )

@@ -10,6 +10,7 @@ from findings.manuscript.model import MarkKind
 
 CLASSES: dict[str, MarkKind] = {"underline": "underlined", "ul": "underlined", "smallcaps": "smallcaps"}
 
+_DEEPEST = 30
 _TAGS: dict[str, MarkKind] = {
     **dict.fromkeys(("b", "strong"), "strong"),
     **dict.fromkeys(("i", "em"), "emphasis"),
@@ -42,7 +43,7 @@ _IN_QUOTES = re.compile(r"``(?=\w)([^`]{1,500}?)''")
 
 
 def borrowed(state: StateInline, silent: bool) -> bool:
-    rule = None if silent else _RULES.get(state.src[state.pos])
+    rule = None if silent or state.level > _DEEPEST else _RULES.get(state.src[state.pos])
     return bool(rule and rule(state))
 
 
@@ -61,7 +62,9 @@ def _of_tex(state: StateInline) -> bool:
         return mark(state, _COMMANDS[opening[1]], (opening.end(), end - 1), end)
     if (opening := _match(state, _SIZED)) and (end := _closing(state, opening)):
         put(state, "", opening.end())
+        state.level += 1  # It counts towards the limit on nesting, though it leaves no mark.
         read_between(state, opening.end(), end - 1)
+        state.level -= 1
         return put(state, "", end)
     if wordless := _match(state, _LAYOUT) or _match(state, _LANGUAGE):
         return put(state, "", wordless.end())

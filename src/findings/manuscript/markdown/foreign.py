@@ -62,7 +62,7 @@ _OF_LINES = [
      r"Put it in <!-- -->. For the sign, write \%."),
     (r"\A#{2,6}[^\W\d].*", "a heading needs a space after its #", "Add one."),
 ]  # fmt: skip
-_CODE_OR_MATHS = re.compile(r"(?s)`.*?`|\$\$.*?\$\$|\\begin\{.*?\\end\{")
+_CODE_OR_MATHS = re.compile(r"(?s)`.*?`|\$\$.*?\$\$|\\begin\{(?:(?!\\begin\{).)*?\\end\{")
 _WINDOWS_PATH = re.compile(r"\b[A-Z]:(?:\\\S*)?\Z")
 
 

@@ -22,6 +22,7 @@ _IN_LATEX = re.compile(
     rf"|()(\\begin\{{(?P<name>{DISPLAYED})\}}.{{1,10000}}?\\end\{{(?P=name)\}})",
     re.DOTALL,
 )
+_CLOSING = {"\\(": "\\)", "\\[": "\\]", "\\b": "\\end"}
 _ENVIRONMENT = re.compile(rf"\\begin(\{{(?:{DISPLAYED})\}})")
 _IN_BRACKETS = re.compile(r"\\\[(?:\s*$|\s.*=)")
 
@@ -42,7 +43,10 @@ def in_dollars(state: StateInline, silent: bool) -> bool:
 
 
 def in_latex(state: StateInline, silent: bool) -> bool:
-    return state.src[state.pos] == "\\" and _inline(state, silent, _IN_LATEX)
+    closing = _CLOSING.get(state.src[state.pos : state.pos + 2])
+    return bool(
+        closing and state.src.find(closing, state.pos, state.pos + 10_000) > 0 and _inline(state, silent, _IN_LATEX)
+    )
 
 
 def equation(state: StateBlock, first: int, last: int, silent: bool) -> bool:

@@ -91,7 +91,7 @@ def _macro(match: re.Match[str], body: str) -> Macro:
 def group_end(text: str, start: int) -> int:
     """After the brace that closes the one at `start`; 0 if none does."""
     depth = 0
-    for brace in _BRACE.finditer(text, start, start + _MAX_GROUP):
+    for brace in _BRACE.finditer(text, start, text.rfind("}", start, start + _MAX_GROUP) + 1):
         if not (depth := depth + (brace[0] == "{") - (brace[0] == "}")):
             return brace.end()
     return 0
