@@ -75,7 +75,7 @@ class Test(Report):
 
 
 @dataclass(eq=False)
-class Estimate(Report):
+class IntervalEstimate(Report):
     value: Reported
     low: Reported
     high: Reported
@@ -111,7 +111,7 @@ class SignificanceClaim(Report):
 @dataclass
 class Reports:
     tests: list[Test] = field(default_factory=list)
-    estimates: list[Estimate] = field(default_factory=list)
+    estimates: list[IntervalEstimate] = field(default_factory=list)
     shares: list[Share] = field(default_factory=list)
     judgements: list[SignificanceClaim] = field(default_factory=list)
     sentences: list[str] = field(default_factory=list)

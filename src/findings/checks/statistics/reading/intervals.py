@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from findings.checks.statistics.reading.seen import NUMBER, PERCENT, UNSIGNED, Seen, printed_as
-from findings.checks.statistics.reports import Estimate
+from findings.checks.statistics.reports import IntervalEstimate
 
 _METHOD = r"(?:(?i:bootstrap(?:ped)?|Wilson|Wald|exact|BCa) )?"
 LABEL = (
@@ -65,7 +65,7 @@ _OTHER_NUMBER = re.compile(
 )
 
 
-def estimates_in(seen: Seen) -> Iterator[Estimate]:
+def estimates_in(seen: Seen) -> Iterator[IntervalEstimate]:
     labelled = [*_LABELLED.finditer(seen.text), *_SPREAD.finditer(seen.text)]
     bare = [found for found in _BARE.finditer(seen.text) if "." in found["low"] and "." in found["high"]]
     unclaimed = list(seen.text) if labelled or bare else []
@@ -100,7 +100,7 @@ def _is_a_result(value: str, before: str) -> bool:
     return "." in value and not _NAME.search(before)
 
 
-def _fits_as_logarithm(estimate: Estimate) -> bool:
+def _fits_as_logarithm(estimate: IntervalEstimate) -> bool:
     low, high = estimate.low.size, estimate.high.size
     return 0 < low < high and low.ln() <= estimate.value.size <= high.ln()
 
@@ -111,13 +111,15 @@ def _is_of_a_difference(found: re.Match[str], is_named: bool) -> bool:
     return (is_tested and not is_named) or ("%" in found["value"] and bool(_POINTS.match(found.string, found.end())))
 
 
-def estimate_of(seen: Seen, found: re.Match[str]) -> Estimate | None:
+def estimate_of(seen: Seen, found: re.Match[str]) -> IntervalEstimate | None:
     value, low, high = (seen.reported(found, group) for group in ("value", "low", "high"))
     if not (value and low and high) or _SCALED.search(seen.text, found.start(), found.end() + len(" thousand")):
         return None
     # A power of ten that only some have is meant for all three.
     return (
-        Estimate(value, low, high) if len({"10" in each.printed.exponent for each in (value, low, high)}) == 1 else None
+        IntervalEstimate(value, low, high)
+        if len({"10" in each.printed.exponent for each in (value, low, high)}) == 1
+        else None
     )
 
 

@@ -6,7 +6,7 @@ from importlib import import_module
 
 from findings.checks.statistics.reading.seen import Seen
 from findings.checks.statistics.reading.table import HeadedTable
-from findings.checks.statistics.reports import Estimate, Report, Reports, Share, SignificanceClaim, Test
+from findings.checks.statistics.reports import IntervalEstimate, Report, Reports, Share, SignificanceClaim, Test
 from findings.manuscript.model import Grid, Passage
 from findings.manuscript.text import Range
 
@@ -28,7 +28,7 @@ def reports_in(passages: list[Passage], grids: list[Grid]) -> Reports:
         match report:
             case Test():
                 reports.tests.append(report)
-            case Estimate():
+            case IntervalEstimate():
                 reports.estimates.append(report)
             case Share():
                 reports.shares.append(report)

@@ -8,7 +8,7 @@ from findings.checks.statistics.reading.intervals import ENDS, ESTIMATE, LABEL, 
 from findings.checks.statistics.reading.seen import NUMBER, PERCENT, Seen
 from findings.checks.statistics.reading.table import MARKS, HeadedTable, whole_cell
 from findings.checks.statistics.reading.tabled_tests import DF_HEAD, P_HEAD, STATISTIC_HEAD
-from findings.checks.statistics.reports import Estimate, Reported
+from findings.checks.statistics.reports import IntervalEstimate, Reported
 
 _ESTIMATE_HEAD = re.compile(
     r"(?i)(?:(?:adjusted|crude|unadjusted|pooled|mean) )?(?:estimate|est\.|coef\w*\.?|b|β|beta|Δ|a?[OHR]R|IRR|S?MD|AUC"
@@ -25,13 +25,13 @@ _ENDS = re.compile(rf"[(\[]? ?{ENDS} ?[)\]]?{MARKS}")
 _WITH_ENDS = re.compile(rf"{ESTIMATE}{MARKS}_?[(\[] ?{ENDS} ?[)\]]{MARKS}")
 
 
-def estimates_in_table(table: HeadedTable) -> Iterator[Estimate]:
+def estimates_in_table(table: HeadedTable) -> Iterator[IntervalEstimate]:
     for column in range(len(table.names)):
         yield from _in_cells(table, column)
         yield from _in_columns(table, column)
 
 
-def _in_cells(table: HeadedTable, column: int) -> Iterator[Estimate]:
+def _in_cells(table: HeadedTable, column: int) -> Iterator[IntervalEstimate]:
     is_named = bool(_NAMES_INTERVAL.search(table.heading(column)))
     for row in table.rows:
         cell = row[column]
@@ -41,7 +41,7 @@ def _in_cells(table: HeadedTable, column: int) -> Iterator[Estimate]:
             yield estimate
 
 
-def _in_columns(table: HeadedTable, column: int) -> Iterator[Estimate]:
+def _in_columns(table: HeadedTable, column: int) -> Iterator[IntervalEstimate]:
     """Those whose interval starts in this column."""
     is_whole = table.is_named(column, _INTERVAL_HEAD)
     is_split = column + 1 < len(table.names) and (
@@ -70,7 +70,7 @@ def _in_columns(table: HeadedTable, column: int) -> Iterator[Estimate]:
         else:
             continue
         if (value := _number(row[at])) and low and high:
-            yield table.placed(Estimate(value, low, high), row, column, is_sure=is_sure)
+            yield table.placed(IntervalEstimate(value, low, high), row, column, is_sure=is_sure)
 
 
 def _number(cell: Seen) -> Reported | None:

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from findings.checks.rule import Breach, rule
-from findings.checks.statistics.reports import Estimate, Reports
+from findings.checks.statistics.reports import IntervalEstimate, Reports
 from findings.checks.statistics.rules.judging import judged
 
 _INTERVAL = "(CI [0.94]{= run.interval.low} to [0.98]{= run.interval.high})"
@@ -21,7 +21,7 @@ def check(reports: Reports) -> Iterator[Breach]:
     return judged(reports.estimates, _judge)
 
 
-def _judge(estimate: Estimate) -> Breach | None:
+def _judge(estimate: IntervalEstimate) -> Breach | None:
     value = estimate.value
     low, high = sorted((estimate.low, estimate.high), key=lambda end: end.size)
 
