@@ -1,5 +1,6 @@
 """What a correction says that it changed."""
 
+import hashlib
 import json
 import random
 import time
@@ -84,9 +85,12 @@ def test_a_figure_is_set_against_itself_when_another_is_put_before_it(lab):
     lab.ok("file", "F1")
     lab.paper(chart("Height", "b") + chart("Yield", "a"))
     rerun(lab, {"a": {"x": 1.5, "y": 2.75}, "b": {"u": 3.5}})
-    assert diff(lab)[:2] == ["Figure 2: 1 of 2 rows changed.", "Added: Figure 1."]
+    said = diff(lab)
+    assert said[:2] == ["Figure 2: 1 of 2 rows changed.", "Added: Figure 1."]
+    assert "Layout, Figure 2: It is Figure [-1-] {+2+}" in said
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("old", "new"),
     [
@@ -107,6 +111,21 @@ def test_a_change_is_not_lost_beside_another(lab, old, new):
     alone = diff(lab)
     lab.edit(PAPER, old, new)
     assert set(alone) < set(diff(lab))
+
+
+def test_withdrawing_a_result_takes_its_rows_out_of_the_correction(lab):
+    lab.study({"Quillfeather": 1.5, "b": 2.5}, "```table\nrows: run\n```")
+    lab.ok("file", "F1")
+    old = hashlib.sha256(lab.read("studies/F1/results/run.json").encode()).hexdigest()
+    rerun(lab, {"a": 1.5, "b": 2.5})
+    lab.ok("correct", "F1", "--type", "number", "--reason", "A name was in it.")
+    lab.ok("build")
+    assert "Quillfeather" in lab.read("site/F1/index.html")
+    lab.ok("withdraw", old, "--reason", "Consent was withdrawn.")
+    lab.ok("build")
+    assert [name for name, data in lab.files(".").items() if b"Quillfeather" in data] == []
+    assert "v1/tables" not in lab.read("site/F1/index.html")
+    lab.ok("verify", "site")
 
 
 def rerun_of(lab, block, rows):

@@ -120,6 +120,7 @@ def test_a_retracted_kill_that_fails_later_is_shown_as_failed(held):
     assert "<s>failed</s>" not in held.read("site/F1/index.html")
 
 
+@pytest.mark.slow
 def test_retracting_the_kill_that_answered_a_failed_one_takes_held_away_until_another_does(killed):
     def answer(name, earlier):
         rule = f"answers: [{earlier}]\nverdicts:\n  fast: {{role: kill, rule: {name}_run.t < 5}}"

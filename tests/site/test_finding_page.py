@@ -20,7 +20,7 @@ BODY = r"""## Abstract
 ## Results
 
 Others report a [54 s]{from a forum post} wait and a [12%]{from an old talk} gain in all. We saw neither, with $\alpha^2$ fixed.
-One gives [3 s]{from a manual}.
+With $k = [7]{from a letter}$ it stalls. One gives [3 s]{from a manual}.
 
 ```chart
 form: bars
@@ -193,6 +193,7 @@ def test_the_source_of_an_unchecked_number_follows_its_sentence(visit, lab, url)
     said = words(visit(f"{url}/F1/index.html").locator("article > p", has_text="Others report"))[0]
     notes = "† (unchecked, from a forum post) ‡ (unchecked, from an old talk)"
     assert said.startswith(f"Others report a 54 s† wait and a 12%‡ gain in all. {notes} We saw neither")
+    assert "† it stalls. † (unchecked, from a letter) One" in said
     assert said.endswith("One gives 3 s (unchecked, from a manual).")
     assert "gain in all." in pdf_text(lab.site / "F1/F1.pdf").partition("(unchecked")[0]
 

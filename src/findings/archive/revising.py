@@ -143,6 +143,11 @@ def _exhibits(
             assert only
             alone.setdefault("Added" if now else "Removed", []).append(name_of(only))
             continue
+        if was.number != now.number and was.number:
+            names = (
+                Line("layout", f"It is {name_of(each)}", name_of(now, capital=True), now.id) for each in (was, now)
+            )
+            within.append((next(names), next(names)))
         if said := what_differs(was, now):
             anchor, own = lines[id(now)][0].anchor, [files.get(id(each), "") for each in (was, now)]
             rows.append(Reworded(name_of(now, capital=True), [said], "see it", anchor, own))

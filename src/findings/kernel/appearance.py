@@ -64,6 +64,8 @@ def of_block(block: nodes.Block) -> Iterator[str]:
         yield "A dividing line"
     if isinstance(block, nodes.Image | nodes.Chart) and block.alt and not _is_written_from_data(block):
         yield f"Described as “{block.alt}”"
+    if isinstance(block, nodes.Image) and block.width:
+        yield f"{block.width:.0%} wide"
     if not isinstance(block, nodes.Chart):
         return
     plot = block.plot
@@ -78,6 +80,9 @@ def of_block(block: nodes.Block) -> Iterator[str]:
         yield f"The diagonal{f', “{plot.diagonal}”' * bool(plot.diagonal)}"
     if plot.panels[1:]:
         yield f"{len(plot.panels)} panels" + f", {plot.columns} across" * (plot.columns > 1)
+    for step in plot.steps:
+        yield from [f"“{step.title}” follows the step before it"] * step.follows
+        yield from [f"“{step.title}” is marked {step.state} by {step.verdict or 'the author'}"] * bool(step.state)
     yield from (f"Supports claim {claim}" for claim in block.claims)
 
 

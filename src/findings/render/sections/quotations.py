@@ -12,6 +12,7 @@ from findings.record.nodes import (
     Inline,
     Inlines,
     Link,
+    Maths,
     Quoted,
     Styled,
     Term,
@@ -36,6 +37,8 @@ def sources_last(inlines: Inlines) -> Inlines:
 def _has_source(node: Inline) -> bool:
     if isinstance(node, Quoted):
         return bool(node.source and node.children)
+    if isinstance(node, Maths):
+        return any(map(_has_source, node.checked))
     return isinstance(node, _ENCLOSING) and any(map(_has_source, node.children))
 
 
@@ -87,6 +90,10 @@ def _signed(inlines: Inlines, sources: list[Inlines]) -> Inlines:
             sources += [node.source] * (node.source not in sources)
             sign = _sign(sources.index(node.source))
             signed += [Quoted(_signed(node.children, sources), []), sign]
+        elif isinstance(node, Maths):
+            inside = _signed(node.checked, sources)
+            signs = [sign for sign in inside if isinstance(sign, Styled)]
+            signed += [replace(node, checked=[each for each in inside if each not in signs]), *signs]
         elif isinstance(node, _ENCLOSING):
             signed.append(replace(node, children=_signed(node.children, sources)))
     return signed
