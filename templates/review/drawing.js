@@ -1,7 +1,7 @@
 // Numbers, passages and sources as elements. The author's words only ever become text nodes.
 
 export const STATES = {
-  disagrees: ["disagrees", "Its place names a source, and that value does not round to it."],
+  disagrees: ["disagrees", "Its place names a source, and that value does not round to it. If that is its source, mend the number in your editor."],
   failing: ["fails", "It stops the check. Mend the number, or reject its source."],
   matches: ["sure", "Not checked until you accept it. Its place names this source."],
   possible: ["possible", "Not checked. Some values fit, and none is surely its source."],

@@ -38,13 +38,8 @@ class Client:
         finally:
             connection.close()
 
-    def news(self, since=-1):
-        return json.loads(self.send("GET", f"{self.path}/news?{since}", headers=self.headers)[1])["news"]
-
-    def searched(self):
-        while (news := self.news())["is_searching"]:
-            self.news(news["version"])
-        return news
+    def news(self):
+        return json.loads(self.send("GET", f"{self.path}/news", headers=self.headers)[1])["news"]
 
     def number(self, text, nth=0):
         return [number for number in self.news()["numbers"] if number["text"] == text][nth]

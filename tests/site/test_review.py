@@ -197,15 +197,24 @@ def test_it_works_by_touch_on_a_narrow_screen_and_axe_finds_nothing(lab, review)
     assert violations(page) == []
 
 
-def test_one_accepted_cell_teaches_the_rest_of_its_table(review):
+ENTER_ON_CHANGE = """(wanted) => new MutationObserver((_, observer) => {
+  if (document.querySelector("#offers button").title !== wanted) return;
+  observer.disconnect();
+  document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", bubbles: true }));
+}).observe(document.getElementById("selected"), { childList: true })"""
+
+
+def test_one_accepted_cell_teaches_its_table_and_a_key_meant_for_the_old_candidate_is_refused(lab, address, review):
     page = review(TAUGHT)
     number(page, "0.58").click()
     other = "beta" if "alpha" in page.locator("#offers button").first.get_attribute("title") else "alpha"
-    number(page, "0.42").click()
-    press(page, "e")
-    page.keyboard.type(f"run.{other}.north\n")
-    number(page, "0.58").click()
-    expect(page.locator("#offers button").first).to_have_attribute("title", f"run.{other}.east", timeout=60_000)
+    page.evaluate(ENTER_ON_CHANGE, f"run.{other}.east")
+    assert Client(address, TAUGHT).answer("0.42", f"= run.{other}.north") == SAVED
+    expect(page.get_by_role("alert")).to_contain_text("just changed", timeout=60_000)
+    assert "| East | 0.58 |" in lab.read(f"studies/{TAUGHT}/paper.md")
+    after_search(page)
+    press(page, "Enter")
+    assert f"[0.58]{{= run.{other}.east}}" in lab.read(f"studies/{TAUGHT}/paper.md")
 
 
 def test_a_save_from_an_editor_is_shown_and_never_overwritten(lab, address, review):
@@ -221,6 +230,11 @@ def test_a_save_from_an_editor_is_shown_and_never_overwritten(lab, address, revi
     expect(page.locator("#errors")).to_contain_text("the file has no front matter")
     lab.write(paper, edited)
     number(page, "12").click()
+    page.route("**/choices*", lambda route: route.abort())
+    press(page, "n")
+    expect(page.get_by_role("alert")).to_contain_text("The server did not answer")
+    expect(number(page, "12")).to_be_focused()
+    page.unroute("**/choices*")
     press(page, "n")
     assert lab.read(paper) == edited.replace("with 12", "with [12]{name}")
 

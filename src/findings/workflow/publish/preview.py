@@ -32,9 +32,12 @@ def _draft(place: Workspace, number: str) -> Part:
     from findings.workflow.authoring.examining import examine
     from findings.workflow.filing.edits import has_unfiled_edits
     from findings.workflow.publish.marking import mark_errors
+    from findings.workflow.publish.row_expressions import spell_out_rows
 
     examined = examine(study := place.study(number))
     document = examined.analysis.document if examined.analysis else Document([f"{study.number} could not be read"])
+    if examined.analysis and not examined.problems.errors:
+        spell_out_rows(document, examined.analysis.statements)
     dossier = gather(study.timeline, study.number, document, None)
     dossier.problems = [str(problem) for problem in examined.problems.errors]
     figures = make_figures(dossier, examined.fetch, place.theme.fonts)
