@@ -320,6 +320,7 @@ def test_the_preview_marks_every_error_at_its_place_and_links_to_it(lab, visit, 
         assert lines[error.line - 1].lstrip("# ").removeprefix("rival: ")[:3] in block, error
     for words in ("First words, then", "swallowed words"):
         expect(page.locator("article")).to_contain_text(words)
+    assert Client(address, ERRORS).reject("0.97")[0] == 409, "taking the span away would take the swallowed words"
     assert violations(page) == []
 
 

@@ -11,6 +11,7 @@ from findings.checks.evaluation import bears_out
 from findings.checks.rules.no_evidence import require_evidence
 from findings.document.analysis import Analysis
 from findings.evidence.expressions import evaluate
+from findings.evidence.syntax import parse
 from findings.evidence.values import describe
 from findings.manuscript.anchored import extended
 from findings.manuscript.anchored.entries import UNBOUND
@@ -77,6 +78,9 @@ def _written(mark: Mark) -> str:
 def _rewritten(span: Mark, mention: Mention, answer: str) -> Iterator[tuple[Text, Revision]]:
     place, close = span.range, span.range.start + brackets(_written(span))[0].close
     words = mention.passage.text.value
+    if span.kind == "value":
+        # Braces that were never closed hold the author's words, which must not go with them.
+        parse(span.argument)
     if answer == UNBOUND:
         revisions = [Revision(place.start, place.start + 1, ""), Revision(close, place.end, "")]
     elif re.search(r"\d", words[span.start : mention.start] + words[mention.end : span.end]):

@@ -11,7 +11,7 @@ from findings.manuscript.model import Passage
 from findings.manuscript.text import Source
 from findings.record import nodes
 from findings.record.document import Document
-from findings.record.nodes import Fault, Inlines
+from findings.record.nodes import Fault, Inlines, find
 from findings.record.plot import Plot
 
 _MOST_QUOTED = 200
@@ -80,6 +80,9 @@ class _Marker:
         mark.id, written = anchor, self.paper.value[start:end]
         for inlines in _lists_in(words):
             for at, node in enumerate(inlines):
+                if isinstance(node, nodes.Maths) and any(own.message == mark.message for own in find(node, Fault)):
+                    inlines.insert(at + 1, mark)
+                    return mark
                 is_pointer = node is self.pointers.get(start)
                 if is_pointer or (isinstance(node, str) and written.strip() and written in node):
                     before, _, after = node.partition(written) if isinstance(node, str) else ("", "", "")
