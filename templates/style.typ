@@ -100,14 +100,14 @@
 }
 
 // Figures float, so that a tall one leaves no hole; on the first page only downwards, which keeps the title on top.
-#let floating(..style, body) = context {
+#let floating(path, ..style, body) = context {
   let whole = block(width: 100%, ..style, { set align(left); set par(justify: false); body })
   let room() = page.height - 26mm - 1.5em.to-absolute() - locate(<last-figure>).position().y
   let fits() = measure(whole, width: widest).height < room()
   let side = if figure.placement == none { none }
     else if figure.placement == top { if not fits() { top } }
     else if here().page() == 1 { bottom } else { auto }
-  figure(placement: side, outlined: false, numbering: none, kind: image, whole)
+  figure(placement: side, outlined: false, numbering: none, kind: image, alt: if path == none { "Withdrawn" }, whole)
 }
 
 // Near the end of the text, each figure stands where it was written. The last waits for the next page if it must.
@@ -118,7 +118,7 @@
 
 // `shape` is the drawing's height over its width.
 #let chart(path, number: 0, alt: "", title: [], takeaway: [], notes: (), shape: 1, source: []) = floating(
-  stroke: (top: hairline), inset: (top: 0.9em),
+  path, stroke: (top: hairline), inset: (top: 0.9em),
   {
     text(size: 9.5pt, caption-of("Figure", number, [#strong(title) #if takeaway != [] [\ #takeaway]]))
     // Lettering is of one size in every chart, so a wider drawing is set wider.
@@ -132,7 +132,7 @@
 )
 
 // A picture keeps its own size unless the page is too small for it.
-#let picture(path, number: 0, alt: "", caption: [], source: [], width: none) = floating({
+#let picture(path, number: 0, alt: "", caption: [], source: [], width: none) = floating(path, {
   context {
     let own = if path == none { (width: 1pt, height: 1pt) } else { measure(image(path)) }
     drawing(path, alt, own.width * calc.min(
@@ -185,6 +185,13 @@
   show link: set text(fill: accent)
   show raw.where(block: true): it => block(width: 100%, fill: wash, inset: 0.8em, radius: 2pt, it)
   show quote: it => block(stroke: (left: 1.5pt + hairline.paint), inset: (left: 1em, y: 0.3em), it.body)
+  // Typst strikes out text alone.
+  show strike: it => {
+    show math.equation.where(block: false): maths => context {
+      box(place(dy: -0.27em, line(length: measure(maths).width, stroke: 0.5pt + text.fill))) + maths
+    }
+    it
+  }
   show footnote.entry: set text(size: 8.3pt)
 
   {

@@ -13,7 +13,7 @@ from findings.document.cells import Cells, is_numeric, style
 from findings.document.draft import Draft
 from findings.document.rows import DataRow, Derived, rows_of
 from findings.evidence.expressions import evaluate
-from findings.evidence.readers.values import Estimate
+from findings.evidence.readers.values import StackedCell
 from findings.evidence.values import Value, is_number, step
 from findings.manuscript.yaml_text import Yaml
 from findings.record import nodes
@@ -93,12 +93,12 @@ def _column(cells: Cells, column: Column, rows: list[DataRow], at: int, like: st
     if column.text:
         return [cells.text(column.text, "columns", at, "text", row=row) for row in rows]
     values = [evaluate(column.value, cells.draft.roots, row.variables) for row in rows]
-    parts = [part for value in values for part in (value if isinstance(value.data, Estimate) else [value])]
+    parts = [part for value in values for part in (value if isinstance(value.data, StackedCell) else [value])]
     is_count = all(type(part.data) is int for part in parts)
     printed = style(column.like or (like * (not is_count)) or _as_spelled(parts), parts)
 
     def cell(derived: Derived) -> Inlines:
-        if isinstance(derived.value.data, Estimate):
+        if isinstance(derived.value.data, StackedCell):
             return [*cell(derived.item(0)), " (", *cell(derived.item(1)), ")"]
         if is_number(derived.value.data):
             return cells.number(derived, column.value, printed)

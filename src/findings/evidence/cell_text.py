@@ -9,7 +9,7 @@ from typing import Any
 
 from findings.base.problems import MistakeError
 from findings.evidence.printed import Printed, in_digits
-from findings.evidence.readers.values import Estimate, plain
+from findings.evidence.readers.values import StackedCell, plain
 from findings.evidence.values import Inequality, Value, describe, is_missing, is_number
 
 MAX_CELL_CHARACTERS = 1_000_000
@@ -86,7 +86,7 @@ def _literal(node: ast.expr) -> Any:
 def numbers(cell: Value) -> Value:
     if is_missing(cell.data):
         return Value(None, cell.sources)
-    if isinstance(cell.data, Estimate):
+    if isinstance(cell.data, StackedCell):
         return cell
     if is_number(cell.data):
         return Value([cell], cell.sources)

@@ -7,7 +7,7 @@ from typing import Any
 
 from findings.base.problems import MistakeError
 from findings.evidence.readers.identifiers import are_identifiers, may_be_identifiers
-from findings.evidence.readers.values import Estimate, number
+from findings.evidence.readers.values import StackedCell, number
 
 _NUMBER = r"[-−+]?(?:[0-9]*\.[0-9]+|[0-9]+)(?:[eE][-+]?[0-9]+)?"
 _LEVEL = r"(?:\*{1,4}|[+†‡])"
@@ -37,7 +37,7 @@ def _undressed(text: str) -> Any:
         if found := _OF_ONE.fullmatch(text):
             return _number(found["size"] or found["wrapped"] or f"{found['mantissa']}e{found['power']}")
         if found := _OF_TWO.fullmatch(text):
-            return Estimate(map(_number, filter(None, found.groups())))
+            return StackedCell(map(_number, filter(None, found.groups())))
     return None
 
 

@@ -18,7 +18,7 @@ READER_EDITION = 3
 _INT_LIMIT = 10**MAX_DIGITS
 
 
-class Estimate(list[int | Decimal]):
+class StackedCell(list[int | Decimal]):
     """A regression's cell of two lines: the estimate, and the statistic in brackets under it."""
 
 

@@ -30,7 +30,7 @@ _OPTIONAL = re.compile(r"\[([^][]*)\]")
 
 
 @dataclass(frozen=True)
-class Macro:
+class OwnMacro:
     body: str
     arguments: int = 0
     default: str | None = None
@@ -40,12 +40,12 @@ class Macro:
 class _Defining(Text):
     """A paper without its definitions, which every text that is taken from it can look up."""
 
-    macros: dict[str, Macro]
+    macros: dict[str, OwnMacro]
 
 
 def without_definitions(paper: Text, body: int) -> tuple[Text, list[Problem]]:
     """With as many lines as before. Definitions are looked for from `body` on."""
-    macros: dict[str, Macro] = {}
+    macros: dict[str, OwnMacro] = {}
     problems, blanked = [], list(paper.value) if "\\" in paper.value else []
     for match, end in _definitions(paper.value, body) if blanked else ():
         name, macro = match["name"], _macro(match, paper.value[match.end() + 1 : end - 1])
@@ -64,7 +64,7 @@ def without_definitions(paper: Text, body: int) -> tuple[Text, list[Problem]]:
         built.copy(*kept.span())
     text = built.done()
     defining = _Defining(text.value, paper, text.pieces)
-    defining.macros = {"xspace": Macro("")} | macros
+    defining.macros = {"xspace": OwnMacro("")} | macros
     return defining, problems
 
 
@@ -81,11 +81,11 @@ def _definitions(paper: str, at: int) -> Iterator[tuple[re.Match[str], int]]:
             yield match, (at := end)
 
 
-def _macro(match: re.Match[str], body: str) -> Macro:
+def _macro(match: re.Match[str], body: str) -> OwnMacro:
     body = " ".join(re.sub(r"(?m)(?<![\\\d])%.*", "", body).split())
     if match["verb"] == "DeclareMathOperator":
-        return Macro(rf"\operatorname{match['star']}{{{body}}}")
-    return Macro(body, int(match["count"] or len(match["marks"] or "") // 2), match["default"])
+        return OwnMacro(rf"\operatorname{match['star']}{{{body}}}")
+    return OwnMacro(body, int(match["count"] or len(match["marks"] or "") // 2), match["default"])
 
 
 def group_end(text: str, start: int) -> int:
@@ -140,7 +140,7 @@ def expanded(markdown: Text) -> Text:
     return text
 
 
-def _macros_of(text: Text) -> dict[str, Macro]:
+def _macros_of(text: Text) -> dict[str, OwnMacro]:
     return text.macros if isinstance(text, _Defining) else _macros_of(text.parent) if text.parent else {}
 
 
@@ -150,7 +150,7 @@ def _text(letters: list[_Letter]) -> str:
 
 @dataclass
 class _Expander:
-    macros: dict[str, Macro]
+    macros: dict[str, OwnMacro]
     room: int
 
     def spell(self, letters: list[_Letter], within: tuple[str, ...]) -> list[_Letter]:
@@ -188,7 +188,7 @@ def _join(letters: list[_Letter], more: list[_Letter], place: tuple[int, int]) -
     letters += more
 
 
-def _arguments(macro: Macro, text: str, at: int) -> tuple[list[tuple[int, int]], int] | None:
+def _arguments(macro: OwnMacro, text: str, at: int) -> tuple[list[tuple[int, int]], int] | None:
     """Where each that is given stands, and where the use ends."""
     places = []
     if macro.default is not None and (optional := _OPTIONAL.match(text, at)):

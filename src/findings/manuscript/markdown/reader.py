@@ -19,7 +19,7 @@ from findings.manuscript.markdown.figures import read_attributes
 from findings.manuscript.markdown.macros import without_definitions
 from findings.manuscript.markdown.passages import read_formula, read_passage
 from findings.manuscript.markdown.pipe_tables import CAPTION, pipe_alignments, pipe_cells
-from findings.manuscript.markdown.ruled_tables import Cells, RuledTable, dashed_cells, grid_cells
+from findings.manuscript.markdown.ruled_tables import RuledTable, TableCells, dashed_cells, grid_cells
 from findings.manuscript.markdown.syntax import MAX_NESTING, inline_tokens, parser
 from findings.manuscript.model import Manuscript, Mark, Passage, Piece
 from findings.manuscript.plain.grids import MAX_CELLS, MAX_COLUMNS, fits
@@ -249,11 +249,11 @@ class BlockReader:
         lines = self._lines(opening)
         return self._filled(opening, self._piped(opening, lines) if opening.info == "pipe" else _ruled(opening, lines))
 
-    def _filled(self, opening: Token, cells: Cells) -> model.Grid:
+    def _filled(self, opening: Token, cells: TableCells) -> model.Grid:
         if cells.rows and not fits(len(cells.rows), max(map(len, cells.rows))):
             message = f"this table has more than {MAX_COLUMNS} columns or {MAX_CELLS:,} cells, and is not read"
             self._refuse(opening, message, "Keep it as a result file.")
-            cells = Cells([], 0)
+            cells = TableCells([], 0)
         for line in cells.crooked[:1]:
             hint = "Line its cells up under their headings, or write a table with | between its cells."
             self._refuse(line, "this line does not keep to its table's columns", hint)
@@ -264,15 +264,15 @@ class BlockReader:
     def _grid_of(self, rows: list[list[Passage]], header_rows: int, align: list[Any], place: Range) -> model.Grid:
         return model.Grid(rows, header_rows, align, None, "", place)
 
-    def _piped(self, opening: Token, lines: list[Range]) -> Cells:
+    def _piped(self, opening: Token, lines: list[Range]) -> TableCells:
         indents = opening.meta["indents"]
         head, rule, *body = (
             self.body.slice(x.start + by, x.end).stripped() for x, by in zip(lines, indents, strict=True)
         )
-        cells = Cells([], 1, pipe_alignments(rule.value))
+        cells = TableCells([], 1, pipe_alignments(rule.value))
         width = len(cells.align)
         if not fits(len(lines), width):
-            return Cells([[head] * width] * len(lines), 1)  # Its size is all that is looked at.
+            return TableCells([[head] * width] * len(lines), 1)  # Its size is all that is looked at.
         for line in (head, *body):
             row = pipe_cells(line, width)
             if len(row) > width:
@@ -281,7 +281,7 @@ class BlockReader:
         return cells
 
 
-def _ruled(opening: Token, lines: list[Range]) -> Cells:
+def _ruled(opening: Token, lines: list[Range]) -> TableCells:
     start = lines[0].start
     table = RuledTable(lines[0].text, start, lines[-1].end)
     within = [table.range(line.start - start, line.end - start) for line in lines]

@@ -23,7 +23,7 @@ _SPAN = re.compile(r"\[[^][]*\]\{[^{}]*\}")
 
 
 @dataclass
-class Cells:
+class TableCells:
     rows: list[list[Text]]
     """A merged cell stands in each of its places."""
     header_rows: int
@@ -110,7 +110,7 @@ def _written(line: Range) -> str:
     return line.text.value[line.start : line.end]
 
 
-def dashed_cells(table: RuledTable, lines: list[Range]) -> Cells:
+def dashed_cells(table: RuledTable, lines: list[Range]) -> TableCells:
     at = next(at for at, line in enumerate(lines) if _COLUMNS.fullmatch(_written(line).strip()))
     columns = [dashes.span() for dashes in re.finditer("-+", _written(lines[at]))]
     header, body = (
@@ -130,7 +130,7 @@ def dashed_cells(table: RuledTable, lines: list[Range]) -> Cells:
         parts = [(*slot, range(column, column + 1)) for column, slot in enumerate(slots[line])]
         is_one_rule = _RULE.fullmatch(_written(line).strip())
         table.slots += [(line.start, line.end, range(len(columns)))] if is_one_rule else parts
-    return Cells(cells, int(bool(header)), align, [line for row in rows for line in row if not cuts[line][1]])
+    return TableCells(cells, int(bool(header)), align, [line for row in rows for line in row if not cuts[line][1]])
 
 
 def _set_in(line: str, start: int, end: int) -> Alignment:
@@ -155,7 +155,7 @@ def _cuts(line: str, starts: list[int]) -> tuple[list[int], bool]:
     return [*cuts, len(line)], not is_cut and not (has_empty and len(gaps) == len(starts))
 
 
-def grid_cells(table: RuledTable, lines: list[Range]) -> Cells:
+def grid_cells(table: RuledTable, lines: list[Range]) -> TableCells:
     written = [_written(line) for line in lines]
     borders = [at for at, line in enumerate(written) if _BORDER.search(line) and re.search(r"\+[-=:]{2}", line)]
     borders = sorted({0, *borders, len(lines) - bool(_BORDER.fullmatch(written[-1].strip()))})
@@ -188,7 +188,9 @@ def grid_cells(table: RuledTable, lines: list[Range]) -> Cells:
         crooked += [line] * (not bars or text[bars[-1][0] + 1 :].strip() != "" or bars[-1][1] < width or bars[0][1] > 0)
     rule, ruled = written[borders[header]], places[borders[header]]
     align = [alignment(rule[start + 1 : end]) for start, end in pairwise(ruled)]
-    return Cells([[found[row, column] for column in range(width)] for row in range(height)], header, align, crooked)
+    return TableCells(
+        [[found[row, column] for column in range(width)] for row in range(height)], header, align, crooked
+    )
 
 
 def _edges_in(line: str, edges: list[int]) -> list[int]:

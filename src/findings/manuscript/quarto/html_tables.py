@@ -3,7 +3,7 @@
 import re
 from itertools import count, product
 
-from findings.manuscript.markdown.ruled_tables import Cells, Lines
+from findings.manuscript.markdown.ruled_tables import Lines, TableCells
 from findings.manuscript.plain.grids import MAX_CELLS, MAX_COLUMNS
 from findings.manuscript.text import Text
 
@@ -28,7 +28,7 @@ def _span(attributes: str, name: str, most: int) -> int:
     return max(1, min(int(match[1]), most)) if match else 1
 
 
-def html_cells(html: Text) -> tuple[Cells, Text | None, Text]:
+def html_cells(html: Text) -> tuple[TableCells, Text | None, Text]:
     """Its cells, its caption, and what follows it on its last line. End tags may be left out."""
     tags = list(_PART.finditer(html.value))
     height = max(1, [tag[1] + tag[2].lower() for tag in tags].count("tr"))
@@ -53,4 +53,4 @@ def html_cells(html: Text) -> tuple[Cells, Text | None, Text]:
                 rows[below].setdefault(beside, content)
     cells = [[row.get(column) or html.slice(0, 0) for column in range(max(row) + 1)] for row in rows if row]
     rest = html.slice(tags[-1].end(), len(html.value)) if tags and tags[-1][1] else html.slice(0, 0)
-    return Cells(cells, first_of_body if first_of_body < len(cells) else 0), caption, rest
+    return TableCells(cells, first_of_body if first_of_body < len(cells) else 0), caption, rest

@@ -15,7 +15,7 @@ from findings.record import nodes
 from findings.record.nodes import Blocks, Inline, Inlines, plain
 from findings.render.sections.apparatus import Apparatus
 from findings.render.sections.quotations import sources_last
-from findings.render.writers.table_layout import Placed, placed_cells
+from findings.render.writers.table_layout import PlacedCell, placed_cells
 
 Json = Any
 Target = Literal["latex", "docx"]
@@ -164,7 +164,7 @@ class PandocWriter:
         return self.inlines(words if self.is_latex or not number else [f"{noun} {number}. ", *words])
 
     def _table(self, table: nodes.Table) -> Json:
-        def row(cells: list[Placed]) -> Json:
+        def row(cells: list[PlacedCell]) -> Json:
             filled = ([height, width, [_node("Plain", self.inlines(words))]] for words, height, width in cells)
             return [_NO_ATTRIBUTES, [[_NO_ATTRIBUTES, _node("AlignDefault"), *cell] for cell in filled]]
 

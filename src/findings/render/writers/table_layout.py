@@ -47,7 +47,7 @@ def cell_spans(table: nodes.Table) -> dict[tuple[int, int], tuple[int, int] | No
     }
 
 
-class Placed(NamedTuple):
+class PlacedCell(NamedTuple):
     words: Inlines
     height: int
     width: int
@@ -59,7 +59,7 @@ def head_rows(table: nodes.Table) -> list[list[Inlines]]:
     return heads if any(any(cell) for row in heads for cell in row) or not table.rows else []
 
 
-def placed_cells(table: nodes.Table, columns: Sequence[int]) -> tuple[list[list[Placed]], list[list[Placed]]]:
+def placed_cells(table: nodes.Table, columns: Sequence[int]) -> tuple[list[list[PlacedCell]], list[list[PlacedCell]]]:
     """The head and the body in these columns, with each merged cell once, in the first of them that it covers."""
     rows, heads = table.all_rows, len(table.upper_headers) + 1
     owners = {
@@ -68,11 +68,11 @@ def placed_cells(table: nodes.Table, columns: Sequence[int]) -> tuple[list[list[
         for down in range(min(height, len(rows)))
         for across in range(min(width, len(table.header)))
     }
-    placed: list[list[Placed]] = []
+    placed: list[list[PlacedCell]] = []
     for at, row in enumerate(rows):
         boxes = Counter(owners.get((at, column), (at, column, 1, 1)) for column in columns if column < len(row))
         placed.append(
-            [Placed(row[left], height, width) for (top, left, height, _), width in boxes.items() if top == at]
+            [PlacedCell(row[left], height, width) for (top, left, height, _), width in boxes.items() if top == at]
         )
     return placed[: len(head_rows(table))], placed[heads:]
 

@@ -15,7 +15,7 @@ from findings.render.sections.quotations import sources_last
 from findings.render.sections.sources import page_url
 from findings.render.sections.status import Section, claim_mark, is_elsewhere
 from findings.render.typst_maths import to_typst
-from findings.render.writers.table_layout import ColumnGroup, Placed, head_rows, lay_out, placed_cells
+from findings.render.writers.table_layout import ColumnGroup, PlacedCell, head_rows, lay_out, placed_cells
 
 # A manuscript has digits that nothing judged, so here it is the checked numbers that are marked.
 _TRACKED_MARKS = """#let result(body) = underline(stroke: 0.5pt + rgb("#176439"), offset: 1.8pt, body)
@@ -297,7 +297,7 @@ class TypstWriter:
         return f"#{name}(number: {table.number or 'none'}, caption: {caption},\n{parts}){self._label(table.id)}"
 
     def _table_part(self, table: nodes.Table, part: ColumnGroup, *, is_plain: bool) -> str:
-        def cells(placed: list[Placed], *, is_head: bool) -> str:
+        def cells(placed: list[PlacedCell], *, is_head: bool) -> str:
             written = []
             for words, height, width in placed:
                 content = self.content([nodes.Styled("strong", words)] if is_head and not is_plain else words)
