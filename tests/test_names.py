@@ -24,6 +24,7 @@ NAMES = [
     r"Significance: \*\*\* 1%, \*\* 5%, \* 10%. Codes: ‘\*\*\*’ 0.001 ‘\*\*’ 0.01 ‘\*’ 0.05.",
     r"\*, \*\* and \*\*\* denote significance at the 10%, 5% and 1% levels.",
     "| year | wave |\n|--|--|\n| 1847 | 2019 |\n\n| arm | 2019 | 2020 |\n|--|--|--|\n| 2018 | a | b |",
+    "(2) Scores in [0, 1] on CIFAR-10/100 by DE/rand/1/bin, for ECOG 1, under project GZ 71934.",
     "The [Brent 7000 *Mark 2*]{name} index.",
 ]
 QUANTITIES = [

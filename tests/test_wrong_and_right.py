@@ -11,7 +11,8 @@ RESULT = {
     "auc": 0.812, "base": 0.9, "p": 0.054, "small": {"p": 0.0004}, "stored": {"p": 0}, "n": 48, "share": 0.3,
     "rho": -0.453, "error": 0.01326, "big": 3763, "a": [1, 2, 3], "seeds": [42, 43], "ok": True, "cutoff": 2.347,
     "curve": {"100": 0.21, "400": 0.48}, "grid": [{"ratio": 100, "auc": 0.21}, {"ratio": 400, "auc": 0.48}],
-    "test": {"t": 3.25, "df": 28, "p": 0.003}, "kg": 12.1, "weeks": 7, "rate_pct": 0.4, "size_millions": 1.2,
+    "test": {"t": 3.25, "df": 28, "p": 0.003}, "twice": {"100": {"100": 0.2, "400": 0.48}}, "kg": 12.1,
+    "weeks": 7, "rate_pct": 0.4, "size_millions": 1.2,
 }  # fmt: skip
 GIVEN = 'given: {"5": folds, "0.05": alpha, "100": a ratio, 60 s: window length, "42": seed, "43": seed}\nvalues: {nil: run.auc * 0}'
 ROW = "one(r.auc for r in run.grid if r.ratio == 400)"
@@ -71,6 +72,9 @@ RIGHT = [
     r"$\bar{x} \pm 1.96 \sigma$, $y = 0.5 x^2 + 3$, $i = 1, \dots, n$, $\mathcal{N}(0, 1)$, $O(n \log n)$, $\sqrt[3]{x}$",
     r"$\begin{pmatrix} 2 & 3 \\ 4 & 5 \end{pmatrix}$, $1/2$, $\sqrt{2}$, $\ell_2$, $\text{GPT-4}$, $95\%$ CI, $100 \cdot a / b$",
     r"$t([28]{= run.test.df}) = [3.25]{= run.test.t}, p [< 0.01]{= run.test.p}$ with $\alpha = 0.05$ over $60\,\mathrm{s}$",
+    r"$\mathrm{FPR} = 1 - \mathrm{TNR}$, $t = 1$, $\pm 1$, $s = \begin{cases} 1.0 & x > 0.5 \\ 0 & y \end{cases}$",
+    r"$p = [4{\times}10^{-4}]{= run.small.p}$; bands of [12.1]{= run.kg}, and above [12.1]{= run.kg}",
+    '| ratio | auc |\n|--|--|\n| 100 | [0.48]{= run.twice["100"]["400"]} |',
     r"$k = [7]{given neighbours}$, $a = [0.7]{from a pilot}$ and [$b = 0.4$]{from a pilot}; $x - [0.812]{= run.auc}$",
     "We used 5 folds, or 5-fold testing. The number of folds was 5, with seeds 42,43 ([42,43]{= run.seeds}).",
     "The threshold was p < 0.05. Results with p < 0.05 were considered significant. Dropout had p = [0.1]{given dropout}.",

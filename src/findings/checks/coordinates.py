@@ -12,7 +12,8 @@ _SIZE = r"-?(?:\d{1,30}(?:\.\d{1,30})?)(?:e[-+]?\d{1,3})?"
 _FILTER = re.compile(rf"""\w(?:\.(\w+)|\["([^"]+)"\]) == ({_SIZE})(?![\w.])""")
 _PICK = re.compile(r"""(?<=^one\()(\w+)(?:\.\w+|\["[^"]+"\])(?= for )""")
 _PLACES_A_POINT = re.compile(
-    r"(?:\b[Aa]t (?!least|most)(?:[^\s\d,;]+ ){0,4}|\b(?:[Ff]or|[Ww]ith|[Ww]hen) [^\d,;]{1,20}(?:=|of|was|is) ?)\Z"
+    r"(?:\b[Aa]t (?!least|most|and |or )(?:[^\s\d,;()]+ ){0,4}(?:\w{1,20}=)?"
+    r"|\b(?:[Ff]or|[Ww]ith|[Ww]hen) [^\d,;]{1,20}(?:=|of|was|is) ?)\Z"
 )
 _SENTENCE_END = re.compile(r"[.!?] [A-Z]")
 
@@ -25,6 +26,8 @@ class Coordinate:
     """Of a table; a mapping has its keys instead."""
     expression: str
     """That gives it."""
+    read: frozenset[Decimal]
+    """Every number in the point's own expression. Each may be its place on another axis."""
 
     @property
     def axis(self) -> tuple[str, str | None]:
@@ -38,16 +41,16 @@ class Coordinate:
 
 def coordinates_of(value: Value, expression: str) -> Iterator[Coordinate]:
     """The numbers by which its row was picked, and the keys on its path that are numbers."""
-    row = value.parent
+    row, read = value.parent, frozenset(map(Decimal, re.findall(_SIZE, expression)))
     if row and row.parent and isinstance(row.parent.data, list) and isinstance(row.data, Mapping):
         for found in _FILTER.finditer(expression):
             if is_number(size := row.data.get(column := found[1] or found[2])) and size == Decimal(found[3]):
                 picked = _PICK.search(expression)
                 own = expression.replace(picked[0], picked[1] + step(column), 1) if picked else row[column].path
-                yield Coordinate(Decimal(found[3]), row.parent, column, own)
+                yield Coordinate(Decimal(found[3]), row.parent, column, own, read)
     while value.parent:
         if isinstance(value.parent.data, dict) and re.fullmatch(_SIZE, str(value.key)) and value.path:
-            yield Coordinate(Decimal(value.key), value.parent, None, f"key_of({value.path})")
+            yield Coordinate(Decimal(value.key), value.parent, None, f"key_of({value.path})", read)
         value = value.parent
 
 

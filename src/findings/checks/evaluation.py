@@ -12,6 +12,7 @@ from findings.checks.dependence import Dependence
 from findings.checks.phrases import is_p, relation_before
 from findings.evidence.expressions import Variables, evaluate
 from findings.evidence.printed import Printed, in_digits, numbers_in
+from findings.evidence.readers.identifiers import are_identifiers, may_be_identifiers
 from findings.evidence.values import Value, describe, is_number
 from findings.manuscript.bindings import Binding, Given
 from findings.manuscript.conventions import Conventions
@@ -135,9 +136,11 @@ def evaluate_bindings(
 
 
 def _is_text(binding: Binding, value: Value, row: Variables | None) -> bool:
-    return isinstance(value.data, str) and (
-        row is not None or value.data == binding.words or not in_digits(binding.words)
-    )
+    if not isinstance(value.data, str):
+        return False
+    # Version 3.10 is not 3.1.
+    is_identifier = may_be_identifiers(key := str(value.key)) and are_identifiers(key, [value.data])
+    return row is not None or is_identifier or value.data == binding.words or not in_digits(binding.words)
 
 
 def _paired(binding: Binding, value: Value) -> list[Bound]:

@@ -98,6 +98,7 @@ _NAMES = rf"""
     | \b(?:{_MODELS})\ [1-9](?:\.\d\d?)?[a-z]?\b(?!\s?%|[.,]\d)
     # members of a catalogue, a product line or an index
     | \b(?:{_SERIES})\ [A-Z]?[1-9]\d*(?:[-+/:]\d+)*[A-Za-z]?\b(?!\s?%|[.,]\d)
+    | \b[A-Z]{{2,}}-\d+(?:/\d+)+\b(?![.,]\d) | \b[A-Za-z]+/[a-z]+/\d/[a-z] | \b(?:ECOG|NYHA|WHO|ASA)\ [0-5]\b(?![.,]\d)
     | \b[A-Z]\w*-[A-Za-z]{{1,5}}/\d+\b | \b(?:1000|100,000)\ Genomes | \b10[xX]\ Genomics
     # what the sciences number: bands, ends, alleles, variants, locants, isotopes, faces of a crystal, orders of a model
     | {_ENDS_A_PHRASE}\b(?i:{_NUMBERED_IN_SCIENCE})s?\ {_WHOLE}(?:(?:,\ {_WHOLE})*(?:,?\ and\ |[-–]){_WHOLE})?
@@ -116,7 +117,7 @@ _NAMES = rf"""
     | \b
       (?i:(?:approval|grant|project|protocol|registration|accession|award|contract|cat\.|catalog(?:ue)?|lot|patent|agreement)
       \ (?:numbers?|nos?\.?|IDs?):?\ )(?:[A-Z]+[\ -])?\d[\w/.-]*
-    | \b(?i:approval|grant|project|protocol|registration|accession|award|contract|agreement)s?:?\ \(?
+    | \b(?i:approval|grant|project|protocol|registration|accession|award|contract|agreement)s?:?\ \(?(?:[A-Z]+\ )?
       \d{{5,}}(?:(?:,\ |,?\ and\ )\d{{5,}})*\b(?![.,]\d|\ [a-z]+s\b)
     | (?<![\d.,:·])(?<!\d[\ \u2009\u202f])\b0\d{{4,}}\b(?![.,]\d)
     # labels, pages and numbered citations
@@ -153,6 +154,8 @@ _NAMES = rf"""
     | (?<![\d%])(?<![\d%]\ )±\ ?[12]\ (?:S[DE]M?\b|s\.[de]\.|std\b|standard\ (?:dev|err))
     | \b(?:[NU]|Normal|Uniform|Gumbel|Logistic|Cauchy|Laplace)\(0,\ ?1\)
     | \b[A-Z][\w.]{{1,20}}(?:-[\w.]{{1,20}}){{0,4}}-\d+(?:\.\d+)?B\b
+    # the unit interval
+    | (?:∈|\b(?:in|to|on|onto|interval|range))\ ?[(\[][-−]?[01],\ ?1[)\]]
     # hashes
     | \b(?=[0-9a-f]*[a-df][0-9a-f]*\b)[0-9a-f]{{7,}}\b
 """

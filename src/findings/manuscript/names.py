@@ -78,14 +78,15 @@ class Names:
         return named
 
     def _markers(self) -> Iterator[re.Match[str]]:
-        """(1), (2) and so on, where they count up from one."""
+        """(1), (2) and so on, where they count up from one or open the passage."""
         lists: list[list[re.Match[str]]] = []
         for marker in _MARKER.finditer(self.text):
             if marker[1] == "1":
                 lists.append([marker])
             elif lists and int(marker[1]) == len(lists[-1]) + 1:
                 lists[-1].append(marker)
-        return (marker for markers in lists if markers[1:] or not markers[0].start() for marker in markers)
+        yield from (marker for markers in lists if markers[1:] for marker in markers)
+        yield from filter(None, [_MARKER.match(self.text)])
 
 
 def _is_identifier(printed: Printed, left: str, right: str) -> bool:

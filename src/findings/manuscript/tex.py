@@ -4,7 +4,7 @@ import re
 
 _WRITTEN = {r"\%": "%", r"\times": "×", r"\pm": "±", r"\leq": "≤", r"\geq": "≥", r"\approx": "≈", r"{\cdot}": "·"}
 SYMBOLS = _WRITTEN | {"{,}": ",", r"\cdot": "·", r"\,": "\u2009", r"\sim": "~", r"\lt": "<", r"\gt": ">"}
-SYMBOLS |= {r"\le": "≤", r"\ge": "≥", r"\leqslant": "≤", r"\geqslant": "≥"}
+SYMBOLS |= {r"\le": "≤", r"\ge": "≥", r"\leqslant": "≤", r"\geqslant": "≥", r"{\times}": "×"}
 SYMBOL_PATTERN = "|".join(re.escape(command) + "(?![a-zA-Z])" * command[-1].isalpha() for command in SYMBOLS)
 
 

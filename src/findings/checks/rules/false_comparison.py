@@ -74,6 +74,8 @@ def _in_words(first: Bound, second: Bound, between: str) -> Iterator[Breach]:
         says_more, words = bool(match["more"]), between.strip(" ,()")
         if re.search(r"\b(not|never|no)\b", between) or _is_another_quantity(first, second, match["object"]):
             return
+        if a == b and "and" in between.split():
+            return  # The last of some bands: "120–350, and above 350".
         # "0.008 above the ceiling of 0.979" gives a difference, and "0.9, under a limit of 3 days" a setting.
         is_difference = not match["link"].strip()
         if is_difference and (re.search("-|gap|diff", first.expression) or abs(a) * 2 < abs(b)):

@@ -5,11 +5,11 @@ from itertools import pairwise
 from findings.checks.coordinates import Coordinate, coordinates_of, places_a_point, share_a_sentence, sizes_of
 from findings.checks.evaluation import Bound, Evaluated
 from findings.checks.rule import Breach, rule
-from findings.evidence.printed import in_digits
 from findings.evidence.values import spell
 from findings.manuscript.mentions import Mention
+from findings.manuscript.names import all_digits
 
-_MAY_PLACE_IT = re.compile(r"(?:\b(?:[Ff]or|[Ww]ith|[Aa]fter|[Oo]n|[Bb]y|[Uu]sing) (?:[^\s\d,;]+ )?|= ?)\Z")
+_MAY_PLACE_IT = re.compile(r"\b(?:[Ff]or|[Ww]ith|[Aa]fter|[Oo]n|[Bb]y|[Uu]sing) (?:[^\s\d,;]+ )?\Z")
 _NEAREST = 12
 
 Points = dict[Mention, Coordinate]
@@ -40,7 +40,8 @@ def check(passage: Evaluated) -> Iterator[Breach]:
             at = passage.places[point]
             near = [m for m in passage.mentions[max(0, at - _NEAREST) : at + _NEAREST] if share_a_sentence(m, point)]
             keys = [m for m in near if m not in measured and any(map(own.is_on_axis, sizes_of(m)))]
-            if not point.is_within("assertion"):
+            is_placed = any(own.size in sizes_of(m) for m in near if m not in points and m not in keys)
+            if not is_placed and not point.is_within("assertion"):
                 yield from _in_its_sentence(point, {m: points[m] for m in near if m in points}, keys)
 
 
@@ -64,7 +65,7 @@ def _in_its_sentence(point: Mention, points: Points, keys: list[Mention]) -> Ite
         keys = [key for key in keys if all(other.size not in sizes_of(key) for other in points.values())]
     for key in keys:
         is_sure = places_a_point(key)
-        if own.size not in sizes_of(key) and (is_sure or _MAY_PLACE_IT.search(key.before(30))):
+        if {own.size, *own.read}.isdisjoint(sizes_of(key)) and (is_sure or _MAY_PLACE_IT.search(key.before(30))):
             yield _breach(point, own, key.printed.text, is_sure=is_sure)
             return
 
@@ -72,9 +73,11 @@ def _in_its_sentence(point: Mention, points: Points, keys: list[Mention]) -> Ite
 def _in_its_cell(point: Mention, own: Coordinate) -> Iterator[Breach]:
     cell = point.passage
     heads = [*cell.headings[-1:], cell.row_head.text.value] if cell.row_head and cell.row_head is not cell else []
-    found = [printed for head in heads for printed in in_digits(head)]
+    found = [printed for head in heads for printed, _ in all_digits(head)]
     if all(own.size not in (printed.value, printed.size) for printed in found):
-        for printed in [printed for printed in found if own.is_on_axis(printed.value)][:1]:
+        for printed in [printed for printed in found if printed.size not in own.read and own.is_on_axis(printed.value)][
+            :1
+        ]:
             is_sure = printed.text in heads or any(head.endswith(f"= {printed.text}") for head in heads)
             yield _breach(point, own, printed.text, is_sure=is_sure)
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from unicodedata import normalize
 
 NUMBER = "#"
@@ -54,6 +54,7 @@ def _tokens(text: str) -> Iterator[re.Match[str]]:
     return (found for found in _TOKEN.finditer(normalize("NFC", text).translate(_INVISIBLE)) if not found["numbering"])
 
 
+@lru_cache(maxsize=8192)
 def wording_of(text: str) -> Wording:
     """Of text that has {1}, {2}, … where its numbers stand."""
     found = list(_tokens(text))
@@ -67,6 +68,7 @@ def slots_of(text: str) -> list[str]:
     return [found["slot"][1:-1] for found in _tokens(text) if found["slot"]]
 
 
+@lru_cache(maxsize=8192)
 def label_key(label: str) -> str:
     """A heading, as it is compared. Unlike in a sentence every mark counts, since BERT† is not BERT."""
     return "".join(normalize("NFKC", label).translate(_INVISIBLE).translate(_TYPOGRAPHY).split())

@@ -15,8 +15,8 @@ _COMMAND = re.compile(rf"{SYMBOL_PATTERN}|\\[a-zA-Z]+|\\.|~|\s+|(?<=\d),(?=\d+(?
 _ALGEBRA = re.compile(r"[+×·/√∑∏∫…∞]|\S\s?[-−]")
 _ARRAY = re.compile(r"\\begin\{(?:\w?matrix|smallmatrix|cases)")
 _WORD = re.compile(r"[A-Za-z]{3}|S[DE]|CI")
-_WELL_KNOWN = re.compile(r"0?\.\d|0?\.[27]5|[1-9]\.5|1\.96|1\.645?|2\.58|2\.576|3\.14\d*|2\.718\d*|10+|1000|180|360")
-_STATISTIC = re.compile(r"(?:\b(?:[pPnNrtFd]|[A-Z]{2,}|[a-z]{4,})|R2|χ2|\d\))\s?[=≈]\s?\Z|±\s?\Z")
+_WELL_KNOWN = re.compile(r"0?\.\d|0?\.[27]5|[1-9]\.[05]|1\.96|1\.645?|2\.58|2\.576|3\.14\d*|2\.718\d*|10+|1000|180|360")
+_STATISTIC = re.compile(r"(?:\b(?:[pPnNr]|[A-Z]{2,}|[a-z]{4,})|R2|χ2|\d\))\s?[=≈]\s?\Z|\d%?\s?±\s?\Z")
 _SMALL_FRACTION = re.compile(r"(?<![\d.])\d/(?:\d|10)(?![\d.])|√\d(?![\d.])")
 # Whether this is one number or two is for the paper's language to say.
 _DECIMAL_COMMA = re.compile(r"(?<=\d)\{,\}(?!\d{3}(?!\d))|(?<=(?<![\d,(\[{])0)(?:\{,\}|,)(?=\d+(?![\d,)\]]))")
@@ -57,7 +57,8 @@ class _Formula:
         for start, end in looks.get("script", ()):
             unscripted[start:end] = " " * (end - start)
         is_worked = any(_ALGEBRA.search("".join(unscripted[start:end])) for start, end in terms)
-        self.is_algebra = is_worked or bool(_ARRAY.search(tex.value))
+        self.is_array = bool(_ARRAY.search(tex.value))
+        self.is_algebra = is_worked or self.is_array
         self.is_related = any(relation in text for relation in RELATIONS)
 
     def kind_of(self, printed: Printed, first_digit: int) -> MarkKind | None:
@@ -67,11 +68,12 @@ class _Formula:
         is_bare = not (printed.after or printed.exponent)
         if is_bare and end in self.scripts and self.text[end : end + 1] not in "°*†":
             return None
-        if (term := self.terms.get(at)) and printed.shift != -2:
-            if _WELL_KNOWN.fullmatch(printed.digits):
+        if ((term := self.terms.get(at, "")) or self.is_array) and printed.shift != -2:
+            if _WELL_KNOWN.fullmatch(printed.digits) or len(printed.digits) == 1:
                 return None
             return "coefficient" if self.is_algebra or (self.is_related and not _WORD.search(term)) else "reported"
-        if not is_bare or printed.decimals or (_STATISTIC.search(before) and not self.is_algebra):
+        is_statistic = _STATISTIC.search(before) and not re.match(r"\s?[-−+]", self.text[end : end + 2])
+        if not is_bare or printed.decimals or (is_statistic and not self.is_algebra):
             return "reported"
         if abs(printed.size) <= 1:
             return None
