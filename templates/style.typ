@@ -153,10 +153,16 @@
   body
 }
 
+#let number-key(has-unsourced: false) = text(size: 8pt, fill: quiet)[
+  Plain numbers are checked against result files, #plan[dashed ones] against the plan; #given[dotted ones] are only
+  declared#if has-unsourced [, and #unsourced[grey ones] have no source].
+  Names, dates and a formula’s own constants are not checked.
+]
+
 #let finding(
   title: [], plain-title: "", summary: [], plain-summary: "", authors: (), fields: (), site: "", number: "",
   version: "", date: none, url: "", licence: "", lang: "en", region: none, accent: blue, mark: "",
-  font: "", has-numbers: false, has-unsourced: false, notices: (), status: (), credit: [], opening: (), body,
+  font: "", has-numbers: false, notices: (), status: (), credit: [], opening: (), body,
 ) = {
   set document(title: plain-title, author: authors, description: plain-summary, keywords: fields, date: date)
   set text(font: (font, "Libertinus Serif").filter(name => name != ""), size: 10.7pt, lang: lang, region: region)
@@ -205,10 +211,17 @@
     if authors.len() > 0 { block(below: 1.2em, authors.join(", ")) }
     if summary != [] { block(below: 1.3em, text(size: 11.8pt, summary)) }
     if status.len() > 0 {
-      block(width: 100%, stroke: (y: hairline), inset: (y: 0.8em), text(size: 9.5pt, grid(
-        columns: (1fr,) * if status.len() in (5, 9, 10) { 5 } else { 4 }, row-gutter: 1.2em, column-gutter: 0.8em,
-        ..status.map(((name, words)) => [#small-label(name) \ #words]),
-      )))
+      block(width: 100%, stroke: (y: hairline), inset: (y: 0.8em), text(size: 9.5pt, context {
+        // What would be a tall narrow column gets a row of its own, below the others.
+        let is-long((name, words)) = measure(words).width > 60mm
+        let short = status.filter(fact => not is-long(fact))
+        let count = if short.len() in (5, 9, 10) { 5 } else { 4 }
+        let cell((name, words)) = [#small-label(name) \ #words]
+        grid(
+          columns: (1fr,) * count, row-gutter: 1.2em, column-gutter: 0.8em,
+          ..short.map(cell), ..status.filter(is-long).map(fact => grid.cell(x: 0, colspan: count, cell(fact))),
+        )
+      }))
     }
     if credit != [] { block(text(size: 9pt, fill: quiet, credit)) }
     if opening.len() > 0 {
@@ -216,13 +229,7 @@
         for (name, words) in opening [#strong[#name.] #words #parbreak()]
       }))
     }
-    if has-numbers {
-      text(size: 8pt, fill: quiet)[
-        Plain numbers are checked against result files, #plan[dashed ones] against the plan; #given[dotted ones] are only
-        declared#if has-unsourced [, and #unsourced[grey ones] have no source].
-        Names, dates and a formula’s own constants are not checked.
-      ]
-    }
+    if has-numbers { number-key() }
   }
   body
 }

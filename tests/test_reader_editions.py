@@ -111,6 +111,9 @@ def test_a_version_filed_with_the_old_reading_still_verifies(lab, monkeypatch):
         lab.ok("adopt", "F1", "runs", file, "--open")
     lab.ok("file", "F1")
     lab.ok("verify")
+    lab.ok("adopt", "F1", "runs", file)
+    assert "3.10" in lab.refused("check")
+    lab.ok("verify")
 
 
 def test_a_generated_table_prints_cells_as_their_file_spells_them(lab):

@@ -39,7 +39,7 @@ FORMULAS = [
     r"\cancel{y} + \boxed{w}",
     r"P(A \mid B) \propto a \cdot b \times c \pm d \neq e \approx f \sim g, \; x \in \{1, \ldots, n\}, a \bmod b",
     r"\frac{\partial f}{\partial x} + \nabla g + \langle u, v \rangle + \lfloor x \rfloor",
-    r"1{,}000 + 5\% + {}^{14}C + (-1)",
+    r"1{,}000 + k\% + {}^{14}C + (-1)",
     r"\sum_{\substack{i < j \\ j < k}} a_{ij} + \operatorname*{arg\,min}_{w} L",
     r"\textcolor{red}{r} + \textbf{bold} + x^{*}",
     r"(\frac{a}{b}) + [0, 1) + a/b + \mathrm{pH} \not\in S + 90^\circ + \left( a \middle| \frac{b}{c} \right)",

@@ -10,6 +10,7 @@ from collections import Counter
 import pytest
 from browsing import Html, matches_when_made_again, pdf_pages, pdf_text, squeezed
 from pypdf import PdfReader
+from pypdfium2 import PdfDocument
 from samples import AS_MARKDOWN, HOSTILE, URL, block, png
 
 MARGINS = (76, 519)
@@ -135,3 +136,35 @@ def test_no_sign_after_a_span_is_read_as_typst(lab):
     lab.study({"x": 1.5, "keys": {key: 1}}, f"{body}\n\n{block('rows: run.keys')}", title=json.dumps(AS_MARKDOWN))
     text = squeezed(pdf_text(filed(lab)))
     assert [sign for sign in signs if f"1.5{sign}ab{sign}{sign}c" not in text] == []
+
+
+def test_a_sentence_is_on_the_page_of_its_equation(lab):
+    pairs = (
+        f"{'Some words. ' * (at % 5 * 9)}\n\nLeading:\n\n$$\\frac{{a}}{{b}} = \\text{{Following}}$$" for at in range(60)
+    )
+    lab.paper("\n\n".join(pairs))
+    pages = pdf_pages(filed(lab))
+    assert len(pages) > 4
+    assert [page.count("Leading") for page in pages] == [page.count("Following") for page in pages]
+
+
+def test_the_closing_sections_follow_the_last_figure_on_its_page(lab):
+    lab.write("studies/F1/a.svg", '<svg xmlns="http://www.w3.org/2000/svg" width="90" height="40"/>')
+    lab.paper("Before it.\n\n![A small drawing.](a.svg)\n\nAfter it.")
+    assert re.search("Before it.*A small drawing.*After it.*Trail", pdf_pages(filed(lab))[0], re.DOTALL)
+
+
+def test_a_long_result_name_keeps_clear_of_its_hash(lab):
+    lab.paper("Words.")
+    lab.ok("adopt", "F1", "heldout_calibration_by_recruitment_site", lab.write("studies/F1/r.json", {"x": 1}))
+    labels = PdfDocument(filed(lab))[0].get_textpage().get_text_bounded(right=MARGINS[0] + 68)
+    assert "Resultheldout_calibration_by_recruitment_site" in squeezed(labels.replace("\u200b", ""))
+
+
+def test_a_style_that_lacks_newer_functions_gets_them_from_the_built_in_one(lab):
+    lab.ok("templates", "style.typ")
+    lab.edit("templates/style.typ", "#let underlined(", "#let unused(")
+    lab.paper("Some [marked words]{.underline}.")
+    assert "marked words" in pdf_text(filed(lab))
+    assert (lab.site / "F1/built-in.typ").is_file()
+    lab.ok("verify")

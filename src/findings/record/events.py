@@ -87,6 +87,11 @@ class Output:
     """For a folder, how many files it has. `sha256` is then of its `FolderContents`, which the entry stores,
     and `original` of its files' keys and its pattern. It is never `stored`: versions open its files one by one."""
 
+    @property
+    def edition(self) -> int:
+        """The newest edition of the readers that may read it. Those after 2 always record a layout."""
+        return max(2, self.layout.edition if self.layout else 0)
+
 
 @dataclass
 class Finish:

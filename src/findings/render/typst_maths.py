@@ -34,7 +34,7 @@ _PRIMES = {"′": 1, "″": 2, "‴": 3}
 _LIMITS_IN_DISPLAY = ("∑", "∏", "⋃", "⋂")
 # Straight after a call, a semicolon would only end that call.
 _NEXT_ROW = " ; "
-_TEXT_STYLES = {"b": "strong", "i": "emph", "em": "emph"}
+_TEXT_STYLES = {"b": "strong", "i": "emph", "em": "emph", "code": 'text.with(font: "DejaVu Sans Mono", size: 0.8em)'}
 _BETWEEN_PAIRS = "2em"
 
 

@@ -178,8 +178,7 @@ class Evidence:
         return found
 
     def value(self, output: Output) -> Value:
-        newest = max(2, output.layout.edition if output.layout else 0)  # Those after 2 always record a layout.
-        key = f"{output.sha256} {output.path} {output.read_as} {output.files and output.name} {newest}"
+        key = f"{output.sha256} {output.path} {output.read_as} {output.files and output.name} {output.edition}"
         if key not in self._read and output.files is not None:
             folder, files = self.folder_of(output), self.remade_folders.get((output.path, output.sha256))
             self._read[key] = folder.value if files is None else folder.remade(files)
@@ -187,7 +186,7 @@ class Evidence:
             # What a reproduction wrote is another file, so how the first was read says nothing of it.
             remade, shown = self.remade.get((output.path, output.sha256)), f"{self.folder}/{output.path}"
             data, layout = (self.bytes_of(output), output.layout) if remade is None else (remade, None)
-            value, layout = read_with_layout(data, shown, output.read_as, layout, newest)
+            value, layout = read_with_layout(data, shown, output.read_as, layout, output.edition)
             if self.edition == 1 and layout.edition > 1:
                 # A rule that was filed as untestable must stay so, though its result can now be read.
                 message = "the release that filed this version could not read this file"

@@ -84,8 +84,8 @@ class TypstWriter:
 
     def source(self, styles: list[str], attachments: dict[str, str]) -> str:
         """`attachments` gives the description of each file to embed."""
-        marks, key = (_TRACKED_MARKS, _TRACKED_KEY) if self.document.manuscript else ("", "")
-        body = [marks + self._head() + key, self._body(self.parts.body), "#show: apparatus"]
+        marks, key = _TRACKED_MARKS * bool(self.document.manuscript), self._own_key()
+        body = [marks + self._head(has_key=bool(key)) + key, self._body(self.parts.body), "#show: apparatus"]
         for section in (*self.parts.sections, self._chart_data()):
             if section.blocks:
                 body.append(self._block(nodes.Heading(2, [section.title], section.id)))
@@ -100,7 +100,14 @@ class TypstWriter:
         )
         return "".join(f'#import "{style}": *\n' for style in styles) + f"\n{linked}\n"
 
-    def _head(self) -> str:
+    def _own_key(self) -> str:
+        """To the marks on numbers, where the style's usual one would not be true."""
+        if self.document.manuscript:
+            return _TRACKED_KEY
+        has_unsourced = any(number.origin == "unsourced" for number in find(self.document.prose, nodes.Number))
+        return "\n\n#number-key(has-unsourced: true)" * has_unsourced
+
+    def _head(self, *, has_key: bool) -> str:
         dossier, parts, filing = self.dossier, self.parts, self.dossier.filing
         day = [int(part) for part in (filing.time[:10] if filing else "2000-01-01").split("-")]
         language, _, region = self.settings.language.partition("-")
@@ -122,7 +129,7 @@ class TypstWriter:
             "accent": f"rgb({string(self.settings.accent)})",
             "font": string(self.settings.font),
             "mark": string(dossier.mark),
-            "has-numbers": str(parts.has_numbers and not self.document.manuscript).lower(),
+            "has-numbers": str(parts.has_numbers and not has_key).lower(),
             "notices": _array(
                 [f"({string(notice.kind)}, {self.content(notice.children)})" for notice in parts.notices]
             ),
@@ -130,10 +137,6 @@ class TypstWriter:
             "credit": self.content(parts.credit),
             "opening": _array([f"({string(title)}, {self.content(words)})" for _, title, words in parts.opening]),
         }
-        if not self.document.manuscript and any(
-            n.origin == "unsourced" for n in find(self.document.prose, nodes.Number)
-        ):
-            arguments["has-unsourced"] = "true"
         return "#show: finding.with(\n" + "".join(f"  {key}: {value},\n" for key, value in arguments.items()) + ")"
 
     def _chart_data(self) -> Section:

@@ -131,7 +131,10 @@ def adopt(
             output.access, output.stored = "closed", False  # A newer copy of what was closed is no less private.
         decided, objects = put_away(study, [result])
         repeats = [
-            (run.plan, run.reported_date) for run in evidence.runs if output in run.outputs and not run.superseded
+            (run.plan, run.reported_date)
+            for run in evidence.runs
+            if any(output == earlier and output.edition == earlier.edition for earlier in run.outputs)
+            and not run.superseded
         ]
         if not any(plan in (None, earlier) and day in (None, reported) for earlier, reported in repeats):
             study.record(Adoption(output, plan, day or None, written, decided), objects)
