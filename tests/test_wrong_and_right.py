@@ -22,7 +22,8 @@ WRONG = {
         "$t(28) = 9.2, p < 0.001$", r"$0.95 \pm 0.01$", r"$95\%$", "$p < 10^{-8}$", "$N = 45$", "$r = 1$", "$12/40$",
         r"$r = 0.62 \quad p = [0.054]{= run.p}$", r"$\mathrm{AUC} \approx 0.9$", r"$5.2\sigma$", r"$\mathbf{0.95}$",
         "$$\n\\begin{aligned} a &= 0.57 \\\\ b &= x + 1 \\end{aligned}\n$$", r"$\beta \in [0.19, 0.85]$",
-        r"$3.2\times$", r"$12.3\,\mathrm{ms}$", "Of forty-five patients.", "5 patients died.",
+        r"$3.2\times$", "$F(1,[28]{= run.test.df}) = [3.25]{= run.test.t}$", r"$\chi^2(1) = [3.25]{= run.test.t}$",
+        r"$12.3\,\mathrm{ms}$", "Of forty-five patients.", "5 patients died.",
         "In 5 folds, 5 patients died.", "5 died in the folds.", "It took 60 min.",
     ],
     "false-bound": [
@@ -192,6 +193,15 @@ def test_a_native_paper_may_show_its_unsourced_numbers_as_unchecked(study):
     assert re.search(r'class="num unsourced"[^>]*>17<', page)
     assert 'class="formula unsourced"' in page
     assert "1 of 4 numbers matches its result file" in page
+
+
+def test_an_entry_keeps_its_place_when_a_number_beside_it_becomes_a_name(lab):
+    lab.write("paper.md", "On day 7 of a Blue 9000 run with GPT-4, forty-five people scored 0.81 in [0, 1].")
+    quoted = "On day {1} of a Blue {2} run with GPT-4, forty-five people scored {3} in [{4}, {5}]."
+    lab.write("studies/F1/numbers.yaml", [{"at": quoted, "3": "= run.auc", "5": "given the top"}])
+    lab.write("findings.toml", 'names = ["Blue 9000"]')
+    lab.study(RESULT, "", "manuscript: paper.md")
+    assert "1 of 3 checked" in lab.ok("check")
 
 
 def test_a_tracked_manuscript_is_held_to_the_same_words(lab):

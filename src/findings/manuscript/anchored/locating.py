@@ -101,6 +101,7 @@ class Quotables:
         return quote
 
     def locate(self, quotes: list[AnchorWords]) -> dict[AnchorWords, Whereabouts]:
+        self._learn_forms([quote for quote in quotes if quote.wording.tokens not in self._by_tokens])
         found = {quote: self._exactly(quote) for quote in quotes}
         missing = [quote for quote, where in found.items() if not (where.stretch or where.candidates or quote.context)]
         if missing:
@@ -109,6 +110,15 @@ class Quotables:
             others = ByWords((quote, quote.wording) for quote in quotes)
             found |= {quote: _reworded(quote, free, others) for quote in missing}
         return found
+
+    def _learn_forms(self, quotes: list[AnchorWords]) -> None:
+        """An entry stays exact when a number of its sentence comes to be read as a name, or a name as a number."""
+        stretches = ByWords((stretch, stretch.wording) for stretch in (self.all if quotes else ()))
+        for quote in quotes:
+            for stretch in stretches.like(quote.wording):
+                if quote.wording.tokens not in stretch.forms and (slots := stretch.slots_in(quote.text)) is not None:
+                    stretch.forms[quote.wording.tokens] = slots
+                    self._by_tokens[quote.wording.tokens].append(stretch)
 
     def _exactly(self, quote: AnchorWords) -> Whereabouts:
         alike = self._alike(quote)

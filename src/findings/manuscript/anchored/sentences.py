@@ -38,6 +38,19 @@ class Quotable:
         between = [SLOT.sub(r"{ \1}", self.text[start:end]) for start, end in zip(edges[::2], edges[1::2], strict=True)]
         return " ".join("".join(f"{{{at}}}{words}" if at else words for at, words in enumerate(between)).split())
 
+    def slots_in(self, quote: str) -> list[Mention] | None:
+        """The numbers that a quotation of these very words leaves out, whichever of them are taken for names today."""
+        rest, done, slots = "".join(quote.split()), self.start, []
+        for mention in self.mentions:
+            start, end = digits_of(mention)
+            if not rest.startswith(words := "".join(self.text[done:start].split())):
+                return None
+            rest, done = rest[len(words) :], start
+            if slot := SLOT.match(rest):
+                rest, done = rest[slot.end() :], end
+                slots.append(mention)
+        return slots if rest == "".join(self.text[done : self.end].split()) else None
+
     @cached_property
     def wording(self) -> Wording:
         return wording_of(self.quoted(self.slots()))

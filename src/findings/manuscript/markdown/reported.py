@@ -17,6 +17,8 @@ _ARRAY = re.compile(r"\\begin\{(?:\w?matrix|smallmatrix|cases)")
 _WORD = re.compile(r"[A-Za-z]{3}|S[DE]|CI")
 _WELL_KNOWN = re.compile(r"0?\.\d|0?\.[27]5|[1-9]\.[05]|1\.96|1\.645?|2\.58|2\.576|3\.14\d*|2\.718\d*|10+|1000|180|360")
 _STATISTIC = re.compile(r"(?:\b(?:[pPnNr]|[A-Z]{2,}|[a-z]{4,})|R2|χ2|\d\))\s?[=≈]\s?\Z|\d%?\s?±\s?\Z")
+# As 1 does in F(1, 210) = 4.2, χ²(1) = 4.2, 1/40 and 1 ± 0.2.
+_OPENS_A_RESULT = re.compile(r"(?:,\s?(?:N\s?=\s?)?[\d.]+)?\)\s?=\s?\d*\.\d|/\d\d(?<!10)(?!0)|\s?±\s?\d")
 _SMALL_FRACTION = re.compile(r"(?<![\d.])\d/(?:\d|10)(?![\d.])|√\d(?![\d.])")
 # Whether this is one number or two is for the paper's language to say.
 _DECIMAL_COMMA = re.compile(r"(?<=\d)\{,\}(?!\d{3}(?!\d))|(?<=(?<![\d,(\[{])0)(?:\{,\}|,)(?=\d+(?![\d,)\]]))")
@@ -72,7 +74,8 @@ class _Formula:
             if _WELL_KNOWN.fullmatch(printed.digits) or len(printed.digits) == 1:
                 return None
             return "coefficient" if self.is_algebra or (self.is_related and not _WORD.search(term)) else "reported"
-        is_statistic = _STATISTIC.search(before) and not re.match(r"\s?[-−+]", self.text[end : end + 2])
+        after = self.text[end : end + 30]
+        is_statistic = (_STATISTIC.search(before) and not re.match(r"\s?[-−+]", after)) or _OPENS_A_RESULT.match(after)
         if not is_bare or printed.decimals or (is_statistic and not self.is_algebra):
             return "reported"
         if abs(printed.size) <= 1:
