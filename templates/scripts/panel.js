@@ -62,6 +62,7 @@ function setUpPanel() {
     panel.style.top = `${scrollY + (above ? box.top - panel.offsetHeight - 8 : box.bottom + 8)}px`;
     (opener = target).setAttribute("aria-expanded", "true");
     panel.focus({ preventScroll: true });
+    panel.scrollIntoView({ block: "nearest" });
   }
 
   function trace(target, title, spans) {

@@ -6,7 +6,7 @@ const NUMBER = /^[-−–+]?(\d[\d,]*\.?\d*|\.\d+)%?$/;
 const spelled = (number) => number.replace(/[−–]/, "-").replace(/[+,%]|\.$/g, "").replace(/^(-?)\./, "$10.");
 
 function termsOf(query) {
-  const pieces = query.replace(/[“”]/g, '"').match(/"[^"]+"|[^\s"]+/g) ?? [];
+  const pieces = query.replace(/[“”]/g, '"').match(/"[^"]+"|[^\s"=<>≤≥]+/g) ?? [];
   const terms = pieces.map((piece) => piece.replace(/^["(@[]+|[")\],;:?!.]+$/g, "").trim());
   return [...new Set(terms.filter((term) => /[\p{L}\p{N}]/u.test(term)))];
 }

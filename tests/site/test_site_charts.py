@@ -9,7 +9,7 @@ from typing import get_args
 import pytest
 from browsing import Html, pdf_text
 from lab import REPOSITORY
-from samples import EXAMPLES, MANUAL, RESULT, SVG, block, png
+from samples import EXAMPLES, FORMULAS, MANUAL, RESULT, SVG, block, png
 
 from findings.record.plot import Form
 from findings.render.charts.formula_outlines import outline
@@ -264,3 +264,15 @@ def test_a_field_of_a_closed_result_that_is_not_drawn_is_not_listed(lab, yaml, h
     lab.study([row], block(yaml), "closed: [run]")
     lab.ok("build", "--drafts")
     assert rows(lab.root / ".findings/preview/F1/figures/figure-1.csv")[0] == heading
+
+
+def test_any_formula_that_a_paper_may_hold_is_drawn_about_its_baseline():
+    for tex in FORMULAS:
+        shaped = outline(tex, ())
+        assert shaped.glyphs and shaped.width > 0 and 300 < shaped.rise < 5000 and -100 < shaped.drop < 5000, tex
+
+
+def test_raised_text_of_any_characters_is_drawn(lab):
+    lab.study({"a": 1})
+    svg, _ = drawn(lab, "form: bars\ndata: run\naxis: 'x^a_{b%&#}^ y~é<\"~ $\\,$'")
+    assert outline(r"{}^{\text{a\_\{b\%\&\#\}}}", ()).glyphs[0][0] in svg

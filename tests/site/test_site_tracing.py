@@ -4,7 +4,7 @@ import json
 import re
 
 import pytest
-from browsing import Html, violations
+from browsing import Html, serving, violations
 from ordinary import RESULTS
 from playwright.sync_api import expect
 from samples import RESULT, block
@@ -75,9 +75,8 @@ def test_every_expression_on_a_page_leads_to_its_very_number(lab, access):
     lab.ok("build")
     numbers = {(e["data-expr"], e["data-value"]) for e in Html(lab.site / "F1/index.html").elements if "data-expr" in e}
     assert len(numbers) > 40
-    # Each beside a result, since a position alone is no value of one.
-    together = [findings.show("F1", f"[{expression}][0]", workspace=lab.root) for expression, _ in numbers]
-    assert together == [[value] for _, value in numbers]
+    again = [findings.show("F1", expression, workspace=lab.root) for expression, _ in numbers]
+    assert again == [[value] for _, value in numbers]
     lab.ok("verify", lab.site)
 
 
@@ -123,3 +122,18 @@ def test_the_bibtex_is_copied_or_else_selected(visit, forty_url):
     page.evaluate("Object.defineProperty(navigator, 'clipboard', {value: undefined})")
     page.get_by_role("button", name="Copy the BibTeX").click()
     assert page.evaluate("String(getSelection())").strip() == bibtex
+
+
+def test_the_hash_button_covers_a_quoted_folder_and_counts_what_is_closed(visit, lab):
+    lab.write("results/a.json", {"acc": 0.91})
+    lab.study({"n": 7}, 'It was [0.91]{= runs["a.json"].acc} for [7]{= run.n}.', "closed: [run]")
+    lab.ok("adopt", "F1", "runs", lab.root / "results")
+    lab.ok("file", "F1")
+    lab.paper('They had [0.91]{= F1.runs["a.json"].acc} for [7]{= F1.run.n}.', number="F2")
+    lab.ok("file", "F2")
+    lab.ok("build")
+    with serving(lab.site) as address:
+        page = visit(f"{address}/F2/index.html")
+        expect(rehash(page)).to_have_text([re.compile("✓ .* of F1 matches the ledger in every file")])
+        expect(page.locator(".rehash [role=status]")).to_contain_text("1 closed result cannot be checked here.")
+        expect(panel_of(page, "7").get_by_role("link")).to_have_text([re.compile("^F1"), "version 1"])
