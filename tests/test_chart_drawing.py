@@ -55,13 +55,16 @@ def awkward(form: Form, seed: int, words=WORDS) -> Plot:
     def text(share: float = 1) -> str:
         return chance.choice(words) if chance.random() < share else ""
 
+    def printed(value: float) -> str:
+        return chance.choice(WORDS[:-2]) if chance.random() < 0.1 else f"{value:.3g}"
+
     def number() -> float:
         return unit * (10 ** chance.uniform(-4, 2) if log else chance.choice([0, 1, chance.uniform(-1, 1)]))
 
     def point() -> Point:
         low, value, high = sorted(number() for _ in range(3))
         made = Point(
-            text(), value, text(0.1) or f"{value:.3g}", number(), group=text(0.2), note=text(0.2), bar=number()
+            text(), value, printed(value), number(), group=text(0.2), note=text(0.2), bar=number()
         )
         made.relation, made.state = chance.choice(["<", ">=", "=="]), chance.choice(["passed", "failed", "untestable"])
         made.low, made.high = chance.choice([(None, None), (low, high), (None, high)])

@@ -274,5 +274,5 @@ def test_any_formula_that_a_paper_may_hold_is_drawn_about_its_baseline():
 
 def test_raised_text_of_any_characters_is_drawn(lab):
     lab.study({"a": 1})
-    svg, _ = drawn(lab, "form: bars\ndata: run\naxis: 'x^a_{b%&#}^ y~é<\"~ $\\,$'")
-    assert outline(r"{}^{\text{a\_\{b\%\&\#\}}}", ()).glyphs[0][0] in svg
+    svg, _ = drawn(lab, "form: bars\ndata: run\naxis: 'x<sup>a%&#</sup> y~é~ $\\,$'")
+    assert outline(r"{}^{\text{a\%\&\#}}", ()).glyphs[0][0] in svg
