@@ -63,9 +63,7 @@ def awkward(form: Form, seed: int, words=WORDS) -> Plot:
 
     def point() -> Point:
         low, value, high = sorted(number() for _ in range(3))
-        made = Point(
-            text(), value, printed(value), number(), group=text(0.2), note=text(0.2), bar=number()
-        )
+        made = Point(text(), value, printed(value), number(), group=text(0.2), note=text(0.2), bar=number())
         made.relation, made.state = chance.choice(["<", ">=", "=="]), chance.choice(["passed", "failed", "untestable"])
         made.low, made.high = chance.choice([(None, None), (low, high), (None, high)])
         made.mean = chance.choice([None, number()]) if form == "band" else None

@@ -61,9 +61,10 @@ def _differ(one: Decimal, other: Decimal) -> bool:
 def _ever_finer(style: Printed) -> Iterator[Printed]:
     for _ in range(_MOST_ADDED):
         yield style
-        style = _finer(style)
+        style = finer(style)
 
 
 @cache
-def _finer(style: Printed) -> Printed:
+def finer(style: Printed) -> Printed:
+    """With one more digit."""
     return in_digits(f"{style.digits}{'' if '.' in style.digits else '.'}0{style.exponent}{style.after}")[0]
