@@ -145,7 +145,8 @@ def _say_tracked(study: str, report: "BindReport") -> None:
     if report.left:
         say(f"{len(report.left)} left: {listed(parts + [f'{n} with none' for n in [states['unsourced']] if n])}.")
     if report.file:
-        say(f"To settle them, choose in {from_here(report.file)} and run findings bind {study} --apply.")
+        by_hand = f"choose in {from_here(report.file)} and run findings bind {study} --apply"
+        say(f"To settle them, use findings serve, or {by_hand}.")
     next_step(f"findings check {study}")
 
 
@@ -248,7 +249,7 @@ def build(drafts: bool, out: str | None) -> None:
 @main.command()
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 takes any free one.")
 def serve(port: int) -> None:
-    """Preview the working papers, and reload on each save.
+    """Preview the working papers and review their numbers; reloads on each save.
 
     \b
     findings serve --port 8080

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 from findings.archive.catalogue import Remark, tally
 from findings.archive.dossier import Dossier
-from findings.record.names import claim_label as claim_label
-from findings.record.names import part_name
+from findings.record.names import claim_label, part_name
 from findings.record.nodes import (
     Badge,
     Blocks,
