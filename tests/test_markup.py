@@ -283,13 +283,14 @@ LABEL = '<foreignObject width="90" height="20"><p xmlns="http://www.w3.org/1999/
         ("<flowRoot><flowPara>All screened</flowPara></flowRoot>", True),
         (f'<switch>{LABEL}<text y="9">All scr...</text></switch>', True),
         (f'<switch>{LABEL}<text y="9">All screened</text></switch>', False),
+        ('<switch><g requiredFeatures="x"/><text>Cannot display</text></switch>', True),
         ('<foreignObject width="0" height="0"/>', False),
     ],
 )
 def test_a_drawing_whose_words_a_pdf_would_lose_is_refused(lab, inside, is_lost):
     lab.write("studies/F1/a.svg", f'<svg xmlns="http://www.w3.org/2000/svg" width="90" height="20">{inside}</svg>')
     lab.paper("![The flow.](a.svg)")
-    assert (f"{PAPER}:4: error: the PDF would lose the label “All screened”" in (said := lab("check"))) == is_lost
+    assert (f"{PAPER}:4: error: the PDF would " in (said := lab("check"))) == is_lost
     assert said.code == is_lost
 
 

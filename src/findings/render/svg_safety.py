@@ -8,6 +8,7 @@ from findings.base.problems import MistakeError
 _ACTIVE_ELEMENTS = {"script", "iframe", "embed", "object", "meta"}
 _LOADS_A_STYLE = re.compile(r"@import|url\(\s*+[\"']?+(?!#|data:)", re.IGNORECASE)
 _HINT = "Export it as a plain SVG with its pictures and fonts inside it, or as PNG."
+_LABELS_HINT = "Export it as PDF or PNG, or with plain labels (in Mermaid, htmlLabels: false)."
 
 
 def require_inert(svg: bytes, name: str) -> None:
@@ -32,12 +33,17 @@ def require_inert(svg: bytes, name: str) -> None:
 def require_drawn_words(svg: bytes, name: str) -> None:
     """A PDF draws only <text>. Mermaid and draw.io write labels as HTML, and old Inkscape as flowed text."""
     for parent in fromstring(svg).iter():
+        if _local(parent.tag) == "switch" and parent.find("{*}g[@requiredFeatures]") is not None and _letters(parent):
+            raise MistakeError(
+                f"the PDF would print the notice of {name} that its labels are not SVG text", _LABELS_HINT
+            )
         spare = "".join(_letters(child) for child in parent if _local(child.tag) == "text")
         for child in (child for child in parent if _local(child.tag) in ("foreignobject", "flowroot")):
             if (letters := _letters(child)) and not (_local(parent.tag) == "switch" and letters == spare):
                 label = " ".join(" ".join(child.itertext()).split())[:40]
-                hint = "Export it as PDF or PNG, or with plain labels (in Mermaid, htmlLabels: false)."
-                raise MistakeError(f"the PDF would lose the label “{label}” of {name}, which is not SVG text", hint)
+                raise MistakeError(
+                    f"the PDF would lose the label “{label}” of {name}, which is not SVG text", _LABELS_HINT
+                )
 
 
 def _letters(element: Element) -> str:

@@ -15,6 +15,7 @@ from findings.render.sections.quotations import sources_last
 from findings.render.sections.sources import page_url
 from findings.render.sections.status import Section, claim_mark, is_elsewhere
 from findings.render.typst_maths import to_typst
+from findings.render.writers.paging import closing_figures, leads_into
 from findings.render.writers.table_layout import ColumnGroup, PlacedCell, head_rows, lay_out, placed_cells
 
 # A manuscript has digits that nothing judged, so here it is the checked numbers that are marked.
@@ -30,8 +31,6 @@ _FUNCTIONS = {"emphasis": "emph", "strong": "strong", "struck": "strike", "raise
 _MEDIA_TYPES = mimetypes.MimeTypes(filenames=())
 _LONG_WORD = re.compile(r"[^\s\x00-\x1f\x7f-\x9f]{24,}")
 _LONGEST_UNBROKEN_CELL = 400
-_LETTERS_IN_A_LINE = 95
-_LINES_AFTER_A_FLOAT = 25
 _SIZE = re.compile(r'width="(\d+)" height="(\d+)"')
 
 
@@ -50,21 +49,6 @@ def _marked(maths: nodes.Maths, *, display: bool) -> str:
     if maths.origin not in (None, "result"):
         body = f"marked({string(maths.origin or '')}, {string(maths.tex)}, {body})"
     return f"{string(maths.tex)}, {body}"
-
-
-def _leads_into(block: nodes.Block, following: nodes.Block) -> bool:
-    """Whether a paragraph must be on the page of what follows it."""
-    if not isinstance(block, nodes.Paragraph):
-        return False
-    is_short = _lines_of(block) <= 2 and isinstance(following, nodes.Table | nodes.List | nodes.Facts)
-    return is_short or isinstance(following, nodes.Equation)
-
-
-def _lines_of(block: nodes.Block) -> int:
-    """Roughly."""
-    if isinstance(block, nodes.Table):
-        return 3 + len(block.all_rows)
-    return sum(1 + len(plain(part.children)) // _LETTERS_IN_A_LINE for part in find(block, nodes.Paragraph)) or 2
 
 
 class TypstWriter:
@@ -235,19 +219,13 @@ class TypstWriter:
     def blocks(self, blocks: Blocks) -> str:
         written = list(map(self._block, blocks))
         for at, (block, following) in enumerate(pairwise(blocks)):
-            if _leads_into(block, following):
+            if leads_into(block, following):
                 written[at] = f"#lead-in[{written[at]}]"
         return "\n\n".join(written)
 
     def _body(self, blocks: Blocks) -> str:
-        """With too little text left to fill a page, a figure that floated would land among the closing sections."""
-        closing, left = list[int](), 0
-        for at, block in reversed(list(enumerate(blocks))):
-            if isinstance(block, nodes.Chart | nodes.Image):
-                closing.append(at)
-            elif (left := left + _lines_of(block)) > _LINES_AFTER_A_FLOAT:
-                break
-        starts = {closing[-1]: "without-floats", closing[0]: "last-figure"} if closing else {}
+        closing = closing_figures(blocks)
+        starts = {closing[0]: "without-floats", closing[-1]: "last-figure"} if closing else {}
         parts = pairwise([0, *sorted(starts), len(blocks)])
         return "\n\n".join(
             (f"#show: {starts[start]}\n\n" if at else "") + self.blocks(blocks[start:end])
