@@ -2,9 +2,9 @@
 
 import bibtexparser
 import pytest
-from browsing import Html, pdf_pages, pdf_text, serving
+from browsing import PHONE, Html, pdf_pages, pdf_text, serving, violations
 from lab import Lab
-from test_site_in_browser import OPEN_DATA, PHONE, violations
+from test_site_in_browser import OPEN_DATA
 
 from findings.record.meanings import SCALES
 

@@ -5,11 +5,12 @@ from typing import Literal
 
 from findings.base.problems import MistakeError, suggest
 from findings.document.cells import style
+from findings.document.chart_digits import finer
 from findings.document.draft import Draft
 from findings.document.inlines import MISSING
 from findings.document.typography import smarten
 from findings.evidence.functions import compare
-from findings.evidence.printed import in_digits, print_like, style_for
+from findings.evidence.printed import print_like, style_for
 from findings.evidence.values import Value
 from findings.record import nodes
 from findings.record.document import Comparison, Forecast, Verdict
@@ -75,8 +76,7 @@ def printed_sides(draft: Draft, part: Comparison, like: str = "") -> tuple[nodes
         shown_bar = bar if is_fixed else printed.rounded(bar).scaleb(printed.shift)
         if shown != shown_bar and compare(part.relation, Value(shown), Value(shown_bar)) == part.holds:
             break
-        point = "" if "." in printed.digits else "."
-        printed = in_digits(f"{printed.digits}{point}0{printed.exponent}{printed.after}")[0]
+        printed = finer(printed)
     bar_text = _exactly(part.bar or "") if is_fixed and not printed.shift else print_like(bar, printed)
     return (
         _node(draft, part.value, print_like(value, printed), part.expression, part.value_sources),
