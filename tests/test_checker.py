@@ -325,7 +325,7 @@ def test_findings_that_quote_a_corrected_one_are_named(lab):
 def test_a_declared_level_does_not_vouch_for_a_p_value(check):
     given = 'given: {"0.05": the level}'
     assert check("The threshold was p < 0.05.", given, "--strict").code == 0
-    assert "only declared" in check("The effect was significant, *p* < 0.05.", given)
+    assert "only declared" in check("The effect was significant (*p* < 0.05).", given)
 
 
 def test_superscripts_and_subscripts_reach_the_page(lab):

@@ -25,6 +25,9 @@ NAMES = [
     r"\*, \*\* and \*\*\* denote significance at the 10%, 5% and 1% levels.",
     "| year | wave |\n|--|--|\n| 1847 | 2019 |\n\n| arm | 2019 | 2020 |\n|--|--|--|\n| 2018 | a | b |",
     "(2) Scores in [0, 1] on CIFAR-10/100 by DE/rand/1/bin, for ECOG 1, under project GZ 71934.",
+    "ResNet 50, miR-21-5p, 25(OH)D, α-1,4-glucan, the (001) plane, 2p orbitals, IEEE 802.11, x86-64 and base 10.",
+    "See lines 10–12, refs 3 and 4, step 2 and column 3. In 2020 cases rose.",
+    r"Signif. codes: 0 ‘\*\*\*’ 0.001 ‘\*\*’ 0.01 ‘\*’ 0.05 ‘.’ 0.1 ‘ ’ 1",
     "The [Brent 7000 *Mark 2*]{name} index.",
 ]
 QUANTITIES = [
@@ -32,6 +35,7 @@ QUANTITIES = [
     "We recruited «1650» healthy volunteers, and «2012» older Dutch women; «1987» of them stayed, «1999» («52%») at home.",
     "The sample of «2019» was cut to «1950» rows after «2000» steps, at «2048» tokens. Its Elo is «1712».",
     "| arm | n |\n|--|--|\n| A | «1847» |\n| B | «2019» («51%») |\n\n| size | x |\n|--|--|\n| «2000» | «1999» |",
+    "It comprised «1998». Patients («1847») came. By March «25» patients had left, of «a thousand».",
     "In May «30» patients died. There were «12»/«15»/«20» events by arm.",
     "Claude «92.5» and Gemini «90.1» were the scores, with Java «61.2» and Python «58.0».",
     "Of «forty-five» patients, «ninety percent» recovered. «One hundred and twenty» died, of «two thousand».",

@@ -24,10 +24,13 @@ WRONG = {
         "$$\n\\begin{aligned} a &= 0.57 \\\\ b &= x + 1 \\end{aligned}\n$$", r"$\beta \in [0.19, 0.85]$",
         r"$3.2\times$", "$F(1,[28]{= run.test.df}) = [3.25]{= run.test.t}$", r"$\chi^2(1) = [3.25]{= run.test.t}$",
         r"$12.3\,\mathrm{ms}$", "Of forty-five patients.", "5 patients died.",
-        "In 5 folds, 5 patients died.", "5 died in the folds.", "It took 60 min.",
+        "In 5 folds, 5 patients died.", "5 died in the folds.", "The 5 folds had 5 deaths.",
+        "With alpha fixed, the difference was 0.05.", r"$[0.81]{= run.auc}_{\pm 0.02}$", "$t_{28} = [3.25]{= run.test.t}$",
+        r"$0.5\,m/s$", "It took 60 min.", "It was significant, p = 0.05.",
     ],
     "false-bound": [
         "p below [0.05]{= run.p}", "It was within [1.3%]{= run.error}.", "At most [0.81]{= run.auc}.",
+        "It was [0.81]{= run.auc} or less.", "Right to within ±[1.3%]{= run.error}.",
         "It never exceeded [0.81]{= run.auc}.", "It was ⩽ [0.81]{= run.auc}.", "It is no more than [0.8]{= run.auc}.",
     ],
     "wrong-number": [
@@ -41,17 +44,19 @@ WRONG = {
     ],
     "percent-outside-span": ["[0.3]{= run.share} percent", "[0.3％]{= run.share}", r"$[0.3]{= run.share}\%$"],
     "scale-outside-span": [
-        "[48]{= run.n} million", "[48 Million]{= run.n}", "[48]{= run.n}k", "[48 bn]{= run.n}", "[48]{= run.n}-thousand",
+        "[48]{= run.n} million", "[48 Million]{= run.n}", "[48]{= run.n}k", "[48]{= run.n}K tokens",
+        "[48 bn]{= run.n}", "[48]{= run.n}-thousand",
     ],
     "zero-p-value": ["p = [0.000]{= run.stored.p}", "p = [.000]{= run.small.p}", "| p |\n|--|\n| [0.00]{= run.small.p} |"],
     "declared-p-value": [
-        "It was significant, p = 0.05.", "The pain threshold differed (p < 0.05).", "p = [0.03]{given a result}",
+        "It was significant at alpha (p = 0.05).", "The pain threshold differed (p < 0.05).", "p = [0.03]{given a result}",
         "The difference was significant at p < 0.05.",
     ],
     "result-as-name": ["[0.99]{name}", "[AUC 99%]{name}", "p = [0.03]{name}"],
     "no-evidence": [
         *(f"[0.99]{{= {typed}}}" for typed in (
             "run.auc * 0 + 0.99", "mean(0.99 for x in run.a)", "0.99 + run.auc - run.auc", "0.99 * run.n / run.n",
+            "0.99 * (run.auc > 0)", "0.99 + run.auc // 1000",
             "nil + 0.99", "0.99 * run.auc ** 0", "run.auc * 1e-30 + 0.99", "max(x * 0 + 0.99 for x in run.a)",
             "sum(0.99 for x in run.a) / len(run.a)", "[run.n * 0 + 0.99, run.n][0]",
         )),
@@ -88,6 +93,7 @@ RIGHT = [
     "[3]{= sum(1 for x in run.a if x > 0)}, [0.19]{= 1 - run.auc}, [0.09]{= max(0, run.base - run.auc)}",
     "[so]{? run.p < 0.05 or run.auc > 0.5}, [so]{? any(True for x in run.a if x > 2)}, [so]{? run.n * 3 != 7}",
     '[0.48]{= run.curve["400"]} at a ratio of [400]{= key_of(run.curve["400"])}, and [0.21]{= run.curve["100"]} at a ratio of 100.',
+    r"[a hundred and twenty]{= run.n * 2.5}, $k \ge 2$, a $3 \times 3$ kernel, $\pi \approx 3.14$; the level, 0.05, held.",
     "The best was at [400]{= key_of(max(run.curve.values()))}.",
     "The score was [0.81]{= run.auc}, above chance ([48]{= run.n} trials), and above chance in a sample of [48]{= run.n}.",
     "Weight was [12.1]{= run.kg} kg, below average at [7]{= run.weeks} weeks.",

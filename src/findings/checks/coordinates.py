@@ -13,7 +13,7 @@ _FILTER = re.compile(rf"""\w(?:\.(\w+)|\["([^"]+)"\]) == ({_SIZE})(?![\w.])""")
 _PICK = re.compile(r"""(?<=^one\()(\w+)(?:\.\w+|\["[^"]+"\])(?= for )""")
 _PLACES_A_POINT = re.compile(
     r"(?:\b[Aa]t (?!least|most|and |or )(?:[^\s\d,;()]+ ){0,4}(?:\w{1,20}=)?"
-    r"|\b(?:[Ff]or|[Ww]ith|[Ww]hen) [^\d,;]{1,20}(?:=|of|was|is) ?)\Z"
+    r"|\b[Oo]n (?:day|week) |\d \([a-z]+ (?:= |of )?|\b(?:[Ff]or|[Ww]ith|[Ww]hen) [^\d,;]{1,20}(?:=|of|was|is) ?)\Z"
 )
 _SENTENCE_END = re.compile(r"[.!?] [A-Z]")
 

@@ -52,6 +52,15 @@ class Dependence:
         return self._constants[key]
 
 
+def typed_fractions(expression: str) -> Iterator[Decimal]:
+    """Those of two figures or more that it adds, multiplies by or lists. A result is seldom one of them by chance."""
+    for node in ast.walk(parse(expression)) if "." in expression else ():
+        is_operation = isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add | ast.Sub | ast.Mult)
+        for part in ast.iter_child_nodes(node) if is_operation or isinstance(node, ast.ListComp) else ():
+            if isinstance(part, ast.Constant) and type(part.value) is float and part.value % 1:
+                yield from [size] if (size := Decimal(repr(part.value))).as_tuple().digits[1:] else []
+
+
 def _items(node: ast.expr) -> Iterator[ast.expr]:
     match node:
         case ast.List(elts=items) | ast.Tuple(elts=items) | ast.Dict(values=items):

@@ -104,9 +104,7 @@ def _as_said(mention: Mention, data: Any) -> Printed:
     printed = mention.printed
     if printed.is_true_of(data) or not (relation := relation_before(mention)) or not relation.is_in_words:
         return printed
-    start, own = mention.start - len(relation.words), [mark for mark in mention.within if mark.kind == "value"]
-    edges = (edge for mark, _ in mention.passage.walk() if mark not in own for edge in (mark.start, mark.end))
-    if relation.is_denied or any(start < edge <= mention.start for edge in edges):
+    if relation.is_denied or not mention.is_unmarked_from(mention.start - len(relation.words)):
         return printed
     step = Decimal(1).scaleb(int((printed.size if printed.decimals else printed.size.normalize()).as_tuple().exponent))
     is_near = is_number(data) and abs(Decimal(data).scaleb(-printed.shift) - printed.size) < step

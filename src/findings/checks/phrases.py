@@ -8,7 +8,11 @@ from findings.evidence.values import Value, is_p_value
 from findings.manuscript.mentions import Mention
 
 _SIGN = r"(?P<sign>[<≤>≥]=?|\\(?:[lg]eq?(?:slant)?|[lg]t|ll|gg)(?![a-z]))(?:\s|\\[,;! ]|~)*"
-_RELATION = re.compile(rf"(?:{BOUND}|(?<![-=<>]){_SIGN})\Z", re.VERBOSE)
+_RELATION = re.compile(rf"(?:{BOUND}(?:±\s?)?|(?<![-<>]){_SIGN})\Z", re.VERBOSE)
+_RELATION_AFTER = re.compile(
+    r"(?: [^\s\d.,;]+)? (?:(?P<upper>or (?:less|lower|fewer|below)|at most)|or (?:more|higher|greater|above)|at least)"
+    r"(?=[.,;)]|$)"
+)
 _P_VALUE = re.compile(
     r"(?<![\w\\-])(?:[pq]|ps)(?:[ -]?val(?:ue)?s?|[_ ]?\{?(?:\\\w+\{)?(?:adj|fdr|corr|perm|holm|bonf|trend)\w*\}*"
     r"| for \w+)?\}?(?: of| was| is| were)?(?: all| well)? ?[=:]? ?\Z",
@@ -40,6 +44,13 @@ class Relation:
     is_denied: bool = False
     """An earlier "not" has turned it round."""
 
+    @property
+    def follows(self) -> bool:
+        return self.words.startswith(" ")
+
+    def with_number(self, text: str) -> str:
+        return text + self.words if self.follows else self.words + text
+
 
 def _relation_before(mention: Mention) -> re.Match[str] | None:
     return None if mention.printed.before else _RELATION.search(mention.before(30))
@@ -59,6 +70,12 @@ def relation_before(mention: Mention) -> Relation | None:
     if _DENIED.search(earlier):
         return Relation(found[0], OPPOSITES[relation_in(found)], is_in_words=True, is_denied=True)
     return Relation(found[0], relation_in(found), is_in_words=True)
+
+
+def relation_after(mention: Mention) -> Relation | None:
+    """As in "0.81 or less"."""
+    found = _RELATION_AFTER.match(mention.after(40))
+    return found and Relation(found[0], "≤" if found["upper"] else "≥", is_in_words=True)
 
 
 def gives_sign_in_words(mention: Mention) -> bool:

@@ -75,7 +75,7 @@ _FIGURES: dict[DecimalMark, str] = {
 }
 _IN_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:\.\d{3})+")
 _ANY_WORD = "|".join(name.replace("-", r"[-\ ]") for name in sorted(_WORDS, key=len, reverse=True))
-_HUNDREDS = rf"(?:{'|'.join(_UNITS[1:10])})\ hundred\ (?:and\ )?(?!no|both|twice|\w+\ hundred)"
+_HUNDREDS = rf"(?:a|{'|'.join(_UNITS[1:10])})\ hundred\ (?:and\ )?(?!no|both|twice|\w+\ hundred)"
 _MAY_BE_BOUND = re.compile("[A-Za-z]{4}|[＜＞≪≫⩽⩾≦≧]")
 _JOINS_A_RANGE = re.compile(r"\s?(?:[-–—±]|to|and)\s?")
 
@@ -83,7 +83,7 @@ _JOINS_A_RANGE = re.compile(r"\s?(?:[-–—±]|to|and)\s?")
 @cache
 def _pattern(mark: DecimalMark | None, bound: str = "") -> re.Pattern[str]:
     """Of numbers in digits or, with no mark, in words."""
-    number = rf"\b(?P<digits>(?ai:(?:{_HUNDREDS})?(?:{_ANY_WORD})))\b"
+    number = rf"\b(?P<digits>(?ai:(?:{_HUNDREDS})?(?:{_ANY_WORD})|a(?=\ (?:hundred|thousand|[mb]illion)\b)))\b"
     if mark:
         number = rf"""
             (?P<sign>(?<![\w%)\]-])(?<![\d%]\ )[-−–+]|(?<=[\d%]\ )[-−+])?(?P<currency>[$€£])?
@@ -240,8 +240,9 @@ def _point_of(digits: str, mark: DecimalMark) -> DecimalMark:
 
 
 def _spelled(words: str) -> int:
+    """The "a" of "a thousand" is one."""
     hundreds, _, rest = words.lower().rpartition(" hundred ")
-    return 100 * _WORDS.get(hundreds, 0) + _WORDS["-".join(rest.removeprefix("and ").split())]
+    return 100 * _WORDS.get(hundreds, bool(hundreds)) + _WORDS.get("-".join(rest.removeprefix("and ").split()), 1)
 
 
 def _printed(match: re.Match[str], mark: DecimalMark) -> Printed:

@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import takewhile
 from typing import Literal
 
 from findings.evidence.printed import in_digits
-from findings.manuscript.counting import LINKING_WORDS, UNIT
+from findings.manuscript.counting import LINKING_WORDS, UNIT, counted_in
 from findings.manuscript.latex.symbols import SYMBOLS
 from findings.manuscript.mentions import Mention
 from findings.manuscript.model import Mark, Passage
@@ -18,7 +17,9 @@ _REACH = 80
 _BETWEEN_WORDS = r"(?:[\s~-]|\\[,; ]|\\(?:mathrm|text)\{){0,3}"
 _WORDS = re.compile(r"[^\W\d_]+")
 _NEXT_WORD = re.compile(r"[ -]([^\W\d_]+)")
-_CLAUSE_END = re.compile(r"[,;.:\d]")
+_SINGULAR_BEFORE = re.compile(r"[^\W\d_]+(?<!s) (?:= )?\Z")
+_OF_WHAT = re.compile(r" (?:of|for|per)(?: [\w-]+){1,3}")
+_CLAUSE_END = re.compile(r"(?<![\d%]), |[;.] ")
 _SAY_NOTHING = LINKING_WORDS | {"number", "value", "each", "per", "s"}
 _SYNONYMS = dict.fromkeys(("alph", "leve", "sign", "crit", "cuto", "cut"), "thre") | {"gues": "chan"}
 _GREEK = {letter: name for name, letter in SYMBOLS.items() if "α" <= letter <= "ω" and not name.startswith("var")}
@@ -77,12 +78,16 @@ def _stems(words: str) -> set[str]:
 
 
 def _fits(meaning: str, mention: Mention) -> bool:
-    """Of a number that counts something, only the nearest words say what it is."""
-    near, following = mention.sentence, _NEXT_WORD.match(mention.after(40))
-    if following and following[1].casefold() not in LINKING_WORDS and not UNIT.fullmatch(following[1]):
-        before, after = _CLAUSE_END.split(mention.before(60))[-1], _CLAUSE_END.split(mention.after(60))[0]
-        after = " ".join(takewhile(lambda word: word not in ("in", "and", "across"), after.split()[:4]))
-        near = f"{' '.join(before.split()[-3:])} {after}"
+    """Of a number that counts something, only that thing says what it is; of any other, its clause."""
+    before, after = mention.before(120), mention.after(120)
+    if (counted := counted_in(after)) and not UNIT.fullmatch(counted[1]):
+        leading, further = _SINGULAR_BEFORE.search(before), _OF_WHAT.match(after, counted.end())
+        near = f"{leading[0] if leading else ''} {after[: (further or counted).end()]}"
+    elif (verb := _NEXT_WORD.match(after)) and verb[1].endswith("ed") and not _SINGULAR_BEFORE.search(before):
+        near = verb[1]
+    else:
+        # A comma beside the number does not part it from the clause that explains it.
+        near = " ".join([_CLAUSE_END.split(before.rstrip(", "))[-1], _CLAUSE_END.split(after.lstrip(","))[0]])
     return not _stems(meaning).isdisjoint(_stems(" ".join([near, *mention.passage.headings])))
 
 

@@ -8,6 +8,7 @@ UNIT = re.compile(
     r"(?:[nµμumckKMGT]?(?:s|m|g|l|L|Hz|B|iB|b|W|V|J|Pa|mol|M|bp)|[µμum]S|x|X|k|K|h|hrs?|min|sec|d|yrs?|ft|lbs?|dB|fps|pp"
     r"|px|IU|AU|C|F|k?cal|rpm|pp[mb]|mmHg|[kMG]?eV|k?Da)\b"
 )
+COUNTED_OFTEN = "patients|participants|people|cases|controls|subjects|respondents|samples|women|men|children|deaths"
 LINKING_WORDS = frozenset(
     re.findall(
         r"\w+",
@@ -22,7 +23,7 @@ _PLURAL = re.compile(
     r"[\w-]*(?:[^\Wsui]s|[A-Z]s)|[\w-]*?(?:people|children|men|mice|fish|sheep|cattle|staff|ae|nuclei|loci|taxa)"
 )
 _VERBS = re.compile(r"(?:show|report|describe|suggest|argue|find|give|propose|use|provide|introduce|present|note)s")
-_MOST_MODIFIERS = 2
+_MOST_MODIFIERS = 3
 
 _RECENT = range(1900, 2040)
 _SAYS_WHEN = re.compile(
@@ -40,7 +41,8 @@ _ANOTHER_YEAR = re.compile(r"\b(?:1[5-9]|20)\d\d(?:,? (?:and|or|to|through)|[,;]
 _SAYS_HOW_MANY = re.compile(
     r"(?:[=≈±]|\b(?:was|were|totall?(?:ing|ed)|reached|scored|(?:[Tt]otal|[Nn]|[Cc]ount|[Ss]ize):|(?<=\d )(?:out )?of"
     r"|(?:mean|median|average|total|sum|count|sample|size|score|length|maximum|minimum|rating|[Nn]) of"
-    r"|(?:recruit|enroll?|includ|exclud|sampl|screen|randomi[sz]|analy[sz]|retain|survey)ed|leaving)) ?$"
+    r"|(?:recruit|enroll?|includ|exclud|sampl|screen|randomi[sz]|analy[sz]|retain"
+    r"|survey|compris|contain|number)ed|leaving)) ?$"
 )
 _PART_OF_A_WHOLE = re.compile(
     r" (?:out )?of (?:the )?(?:\d|them|these|those|whom|which)| ?±| \(\d+(?:\.\d+)? ?%| ?/ ?\d{3,}"
@@ -75,13 +77,17 @@ def is_year(printed: Printed, left: str, right: str) -> bool:
     """A recent one is a year unless it counts something. Any other needs words that say so."""
     if not could_be_year(printed) or _SAYS_HOW_MANY.search(left) or _PART_OF_A_WHOLE.match(right):
         return False
+    if re.search(rf"(?i)\b(?:{COUNTED_OFTEN}) \($", left):
+        return False
     if _SAYS_WHEN.search(left):
         return True
     is_recent, is_round = int(printed.size) in _RECENT, printed.digits.endswith("00")
     is_cited = bool(_AFTER_AN_AUTHOR.search(left))
     if counted := counted_in(right):
         # "In 2019 researchers found", "the 2020 results" and "NHANES 2018 cycles"; not "in 1987 patients, it fell".
-        acts = re.match(r" (?:[a-z]+ed|w(?:as|ere)|had|found|began|saw|took|made)\b", right[counted.end() :])
+        acts = re.match(
+            r" (?:[a-z]+ed|w(?:as|ere)|had|found|began|saw|took|made|rose|fell|grew)\b", right[counted.end() :]
+        )
         has_subject = _OPENS_WITH_IN.search(left) and (acts or counted.start())
         is_of_a_year = _DETERMINER.search(left) or (is_cited and left.endswith(" ") and left[-2].isalpha())
         return counted[1] in _OF_ITS_YEAR or (is_recent and not is_round and bool(has_subject or is_of_a_year))

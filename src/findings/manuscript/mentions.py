@@ -1,6 +1,7 @@
 """The numbers that a reader of a passage sees, whether or not anything says where they come from."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -52,6 +53,13 @@ class Mention:
     @property
     def sentence(self) -> str:
         return _SENTENCE_END.split(self.before())[-1] + self.printed.text + _SENTENCE_END.split(self.after())[0]
+
+    def is_unmarked_from(self, start: int) -> bool:
+        """Whether no mark but its own span opens or closes between there and the number."""
+        outer = [mark for mark in self.within if mark.kind != "value"]
+        marks = outer[-1].children if outer else self.passage.marks
+        earlier = bisect_right(marks, self.start, key=lambda mark: mark.end)
+        return (not earlier or marks[earlier - 1].end <= start) and all(mark.start <= start for mark in outer)
 
     def is_within(self, kind: str) -> bool:
         return any(mark.kind == kind for mark in self.within)

@@ -1,5 +1,7 @@
 """The kinds of name, date and label that have digits, as one pattern."""
 
+from findings.manuscript.counting import COUNTED_OFTEN
+
 _MONTH = (
     r"(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t|tember)?|Oct(?:ober)?"
     r"|Nov(?:ember)?|Dec(?:ember)?)\b\.?"
@@ -9,7 +11,7 @@ _YEAR = r"(?:1[5-9]|20)\d\d"
 _PART = r"[1-9]\d{0,3}(?:\.\d{1,2})*[a-zA-Z]?\b(?!\s?%|[.,]\d)"
 _WHOLE = r"\d{1,4}[a-z]?\b(?!\s?%|[.,]\d)"
 _PARTS_OF_A_TEXT = (
-    "fig(?:ure)?|table|section|sec|chapter|appendix|eq(?:uation|n)?|theorem|lemma|algorithm|page|footnote"
+    "fig(?:ure)?|table|section|sec|chapter|appendix|eq(?:uation|n)?|theorem|lemma|algorithm|page|footnote|ref"
 )
 _NUMBERED_THINGS = (
     "Study|Studie|Experiment|Hypothesis|Hypothese|Claim|Chart|Diagram|Panel|Box|Step|Part|Model|Group|Cohort|Arm|Wave|Round"
@@ -52,7 +54,7 @@ _SOFTWARE = (
     "Julia|MATLAB|Stata|SPSS|Statistics|SAS|JASP|jamovi|Mplus|Java|Node|CUDA|cuDNN|GCC|PyTorch|TensorFlow|Keras|JAX|NumPy"
     "Julia|MATLAB|Stata|SPSS|Statistics|SAS|JASP|jamovi|Mplus|Java|Node|CUDA|cuDNN|GCC|PyTorch|TensorFlow|Keras|JAX|NumPy"
     "|SciPy|pandas|scikit-learn|Transformers|statsmodels|lme4|brms|Stan|Prism|ImageJ|Excel|Ubuntu|Debian|Windows|macOS"
-    "|iOS|Android|Apache|GPL|BY|SA|NC|ND|CC0|Gaussian|GROMACS|QIIME|Bowtie|PLINK|FreeSurfer|SPM|NVivo|Ryzen|Industry|Web"
+    "|Wi-Fi|USB|Bluetooth|iOS|Android|Apache|GPL|BY|SA|NC|ND|CC0|Gaussian|GROMACS|QIIME|Bowtie|PLINK|FreeSurfer|SPM|NVivo|Ryzen|Industry|Web"
     "|iOS|Android|Apache|GPL|BY|SA|NC|ND|CC0|Gaussian|GROMACS|QIIME|Bowtie|PLINK|FreeSurfer|SPM|NVivo|Ryzen|Industry|Web"
 )
 _MODELS = (
@@ -61,6 +63,7 @@ _MODELS = (
 )
 _SERIES = (
     "RFC|ISO|IEC|IEEE|ASTM|DIN|Horizon|NGC|IC|UGC|HD|HIP|GJ|Gliese|Abell|Messier|Mrk|Arp|KIC|TIC|TOI|PSR|GRB|SN|3C"
+    "|ResNet|VGG|DenseNet"
     "|RTX|GTX|Radeon|Xeon(?:\\ (?:Gold|Silver|Platinum))?|EPYC|Apollo|iPhone|HiSeq|NovaSeq|NextSeq|Fluor|Tween|ATCC|DSM"
     "|S&P|FTSE|Nikkei|Russell|Fortune|DAX|CAC|STOXX|NASDAQ|Nasdaq|ISRCTN|NCT|EudraCT|PROSPERO|OMIM|CAS|PDB|Addgene"
 )
@@ -79,8 +82,9 @@ _NAMES = rf"""
     | \b\d\d?([/.])\d\d?\1{_YEAR}\b | \b(?:0\d/\d\d|\d\d/0\d)/\d\d\b(?!/)
     | \b(?i:on|dated|since|until|accessed|as\ of)\ [0-3]?\d/[0-3]?\d/\d\d\b(?!/|\ [a-z]+s\b)
     | {_DAY}(?:(?:\s?[-–]{{1,2}}\s?|\ to\ |\ and\ ){_DAY})?\ (?:of\ )?{_MONTH}(?:,?\ {_YEAR}\b)?
-    | \b{_MONTH}(?:\ {_DAY}(?:[-–]{{1,2}}{_DAY})?)?,?\ {_YEAR}\b(?!\ (?:patients|participants|people|cases)\b)
-    | (?<!\b[Ii]n\ )(?<!\b[Dd]uring\ )\b{_MONTH}\ {_DAY}(?:[-–]{{1,2}}{_DAY})?
+    | \b{_MONTH}(?:\ {_DAY}(?:[-–]{{1,2}}{_DAY})?)?,?\ {_YEAR}\b(?!\ (?:{COUNTED_OFTEN})\b)
+    | (?<!\b[Ii]n\ )(?<!\b[Dd]uring\ )(?:(?<=\b[Oo]n\ )|(?!\w+\ \d+\ (?:{COUNTED_OFTEN})\b))
+      \b{_MONTH}\ {_DAY}(?:[-–]{{1,2}}{_DAY})?
     | \b{_YEAR}
       (?:s\b|[a-h]\b|[-–/]{{1,2}}(?:{_YEAR}|\d\d)\b
       (?!\s?%|[.,]\d|\ (?:ms|s|Hz|nm|m|g|tokens|steps|words|cells|patients)\b))
@@ -134,6 +138,8 @@ _NAMES = rf"""
       (?:(?:,\ |,?\ and\ |\ to\ |[-–]{{1,2}})\({_PART}\))*
     | (?<=[a-z.,]{{2}}\ )(?<!\b(?:of|in|is|to)\ )(?<!\bwas\ )(?<!range\ )(?<!interval\ )\[[1-9]\d{{0,2}}
       (?:[,–-][1-9]\d{{0,2}})+\](?=[.,;)]|\ [a-z]|$)
+    | {_ENDS_A_PHRASE}\b(?:step|column|row|panel|part|aim)\ [1-9]\b(?!\s?%|[.,]\d)
+    | {_ENDS_A_PHRASE}\blines\ {_WHOLE}[-–]{{1,2}}{_WHOLE}
     | \b(?:items|questions|waves)\ \d\d?(?:(?:,\ \d\d?)+,?\ and|\ and|(?:,\ \d\d?)+,)\ {_WHOLE}
     | (?<!each\ )(?<!per\ )\b(?:wave|variant)s?\ \d\d?(?:[-–]{{1,2}}\d\d?)?(?=[.,;:)](?!\d))
     | \b\d+\(\d+\)[:,]\ ?\d+(?:[-–]{{1,2}}\d+)? | (?<!\w)\#\d+ | \[\d{{1,3}}\]
@@ -148,12 +154,17 @@ _NAMES = rf"""
     | (?<![\w)%*])(?<!\d\ )\*{{1,3}}[’'"]?[\ :=]{{0,3}}(?:[Ss]ignificant\ at\ (?:the\ )?)?
       (?:(?:10|5|1|0\.1)\ ?%|<?\ ?{_LEVEL})
       (?=\ ?[,;.‘'*]|\ level|$)
+    | \bSignif\.\ codes:(?:\ [01](?:\.\d+)?(?:\ [‘'][*.\ ]+[’'])?)+
     | \*,?\ (?:and\ )?\*+\ (?:indicate|denote|represent|mark)\ [a-z\ ]{{0,40}}?at\ (?:the\ )?
       (?:(?:(?:10|5|1|0\.1)\ ?%?|{_LEVEL})(?:,?\ and\ |,\ )?){{2,4}}
     # the length of an error bar; a standard distribution; a model's size at the end of its name
     | (?<![\d%])(?<![\d%]\ )±\ ?[12]\ (?:S[DE]M?\b|s\.[de]\.|std\b|standard\ (?:dev|err))
     | \b(?:[NU]|Normal|Uniform|Gumbel|Logistic|Cauchy|Laplace)\(0,\ ?1\)
     | \b[A-Z][\w.]{{1,20}}(?:-[\w.]{{1,20}}){{0,4}}-\d+(?:\.\d+)?B\b
+    # standards, bases, orbitals and linkages
+    | \bIEEE\ \d{{3,4}}\.\d+[a-z]* | \bHTTP/\d(?:\.\d)? | \bx86-64 | \bbase[\ -](?:2|10)\b(?![.,]\d) | \b40[13]\([kb]\)
+    | \b[1-7][spdf]\ (?:orbital|electron|shell|state|band) | \b(?:1,)?25\(OH\) | [αβ]-\(?\d[,→]\d
+    | \([0-2]{{3,4}}\)\ (?:plane|surface|face|facet|reflection|peak)
     # the unit interval
     | (?:∈|\b(?:in|to|on|onto|interval|range))\ ?[(\[][-−]?[01],\ ?1[)\]]
     # hashes

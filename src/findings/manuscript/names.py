@@ -92,6 +92,8 @@ class Names:
 def _is_identifier(printed: Printed, left: str, right: str) -> bool:
     if printed.shift == -2:
         return False
+    if re.search(r"[A-Z]\w*-\d+-$", left) and re.match(r"[a-z]\b", right):
+        return True
     if re.search(r"[^\W\d_][\w.]*[-‑]$|[^\W\d_]\w*[\d_][-‑/]$", left) and not printed.digits.startswith(("0.", ".")):
         return not re.search(r"(?:\d[a-z]*|\bto|\bof|\bin)-$", left) or bool(re.search(r"[A-Z]\S*$", left))
     return printed.digits.isdigit() and bool(_REST_OF_A_NAME.match(right)) and not UNIT.match(right)

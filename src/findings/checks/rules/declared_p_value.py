@@ -37,6 +37,8 @@ def _is_a_setting(mention: Mention, meaning: str) -> bool:
     is_equal = not mention.printed.relation and before.rstrip().endswith(("=", "of", "was"))
     if is_equal and _OTHER_P.search(f"{meaning} {before}"):
         return True
+    if is_equal and re.search(r"\([^()]*\Z", before):
+        return False
     # In brackets or after a comma it is the evidence for what was just said, unless that is the word for a level.
     is_evidence = is_equal or re.search(r"[(,] ?\S+ ?\Z", before)
     return bool(_SETS_A_LEVEL.search(before[-35:] if is_evidence else mention.sentence))

@@ -17,6 +17,6 @@ def check(passage: Evaluated) -> Iterator[Breach]:
         if (printed.value == value and not is_p(bound.mention)) or not (relation := claimed_bound(passage, bound)):
             continue
         if not replace(printed, relation=relation.sign, before=relation.words).matches(value):
-            said = f"{'not ' * relation.is_denied}{relation.words}{printed.text}"
+            said = f"{'not ' * relation.is_denied}{relation.with_number(printed.text)}"
             message = f'"{said}" is false of {bound.value.path or "its value"}, which is {spell(value)}'
             yield Breach(bound.mention, message, "Round it outwards, or give the number without a bound.")

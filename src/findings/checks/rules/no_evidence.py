@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from findings.base.problems import MistakeError
-from findings.checks.dependence import Dependence
+from findings.checks.dependence import Dependence, typed_fractions
 from findings.checks.evaluation import Evaluated
 from findings.checks.rule import Breach, rule
 from findings.evidence.values import Value
@@ -23,6 +23,11 @@ def check(passage: Evaluated) -> Iterator[Breach]:
             yield Breach(binding, f"`{binding.argument}` {_READS_NOTHING}", HINT)
         elif not value.path and passage.grounds.dependence.is_typed(binding.argument):
             yield Breach(binding, f"`{binding.argument}` {_IGNORES_IT}", HINT)
+    for bound in (bound for bound in passage.exact if not bound.value.path):
+        printed, expression = bound.mention.printed, bound.binding.argument
+        is_repeated = any(map(printed.matches, typed_fractions(expression)))
+        if is_repeated and not passage.grounds.dependence.is_typed(expression):
+            yield Breach(bound.binding, f"{printed.text} is typed into `{expression}`, and comes out again", HINT)
 
 
 def require_evidence(value: Value, expression: str, dependence: Dependence | None = None) -> None:

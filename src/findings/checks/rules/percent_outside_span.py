@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from findings.checks.evaluation import Evaluated
 from findings.checks.rule import Breach, rule
 
-_PERCENT = re.compile(r"(?:[\s~-]|\\[,; ])?(?:\\?[%％﹪٪‰]|(?i:per[ -]?cent(?:age[ -]points?)?|pct|pp)\b)")
+_PERCENT = re.compile(r"(?:[\s~-]|\\[,; ])?(?:\\?[%％﹪٪]|(?i:per[ -]?cent(?:age[ -]points?)?|pct|pp)\b)")
 _IS_IN_PERCENT = re.compile(r"(?i)pct|perc|%|(?<![a-z])(?:pp|points?)(?![a-z])|\b100 ?\*|\* ?100\b")
 
 

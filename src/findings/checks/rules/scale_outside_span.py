@@ -7,7 +7,8 @@ from findings.checks.rule import Breach, rule
 _SCALE = re.compile(
     r"(?:[\s~-]|\\[,; ]|\\(?:text|mathrm)\{)*"
     r"(?i:dozen|hundred|thousand|[mb]illion|trillion|lakh|crore|[bt]n|mln|bln)s?\b"
-    r"|[kMB]\b|\s?(?:[×x·*✕⨯]|\\times|\\cdot)\s?10(?:\^|[⁻⁺⁰¹²³⁴-⁹]|[-−]\d)|[eE][-−+]?\d"
+    r"|[kMB]\b|\s?[KMB](?= (?:[a-z]+s|people)\b)|‰"
+    r"|\s?(?:[×x·*✕⨯]|\\times|\\cdot)\s?10(?:\^|[⁻⁺⁰¹²³⁴-⁹]|[-−]\d)|[eE][-−+]?\d"
 )
 _TIMES_TEN = re.compile(r"\s?[×x·]\s?10(?=\d)")
 _IS_IN_THAT_UNIT = re.compile(

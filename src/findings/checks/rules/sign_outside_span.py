@@ -10,7 +10,8 @@ _LOOSE_MINUS = re.compile(r"(?:^|[^\w\s%)\]}]|[^\d%\s]\s)[-−–]\Z|[=≈(]\s?[
 _MINUS_IN_MATHS = re.compile(r"(?:^|[=<>(\[,&]|\\(?:approx|sim|to|[lg]eq?))\s*\{?-\}?\s*(?:\\\w+\{)?\Z")
 _OTHER_MINUS = re.compile(
     r"(?:^|[\s=≈(\[])[‐‑‒—﹣－˗⁻]\Z"
-    r"|(?:^|[=(:]\s?|\b(?:was|were|is|are|of|to|at|by|from|and|between|reached|only|about)\s)(?:minus|negative)\s\Z",
+    r"|(?:^|[=(:]\s?|\b(?:was|were|is|are|of|to|at|by|from|and|between|reached|only|about)\s)(?:minus|negative)\s\Z"
+    r"|\b(?:an?|the)\sminus\s\Z",
     re.IGNORECASE,
 )
 

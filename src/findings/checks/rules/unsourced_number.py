@@ -2,6 +2,7 @@ import re
 from collections.abc import Iterator
 
 from findings.checks.evaluation import Evaluated
+from findings.checks.phrases import is_p
 from findings.checks.rule import Breach, rule
 from findings.manuscript.bindings import Given
 from findings.manuscript.mentions import Mention
@@ -21,7 +22,7 @@ def check(passage: Evaluated) -> Iterator[Breach]:
 
 def _hint(mention: Mention, given: Given) -> str:
     text = mention.printed.text
-    if key := next(given.keys_at(mention), None):
+    if (key := next(given.keys_at(mention), None)) and not is_p(mention):
         return (
             f'`given` has {key} as "{given.declared[key]}", which the words here do not say. '
             f"If it is that, write [{text}]{{given {given.declared[key]}}}; if not, bind it."

@@ -46,10 +46,10 @@ def _breach(passage: Evaluated, bound: Bound) -> Breach:
         return Breach(mention, message, "Its sign is given in words here: mend those, the number and its source.")
     if relation := claimed_bound(passage, bound):
         if not printed.is_placeholder:
-            hint = f"If it is a bound, put that inside the span: [{relation.words}{printed.text}]{{= …}}."
+            hint = f"If it is a bound, put that inside the span: [{relation.sign} {printed.text}]{{= …}}."
             is_true = bound.binding.mark and replace(printed, relation=relation.sign).matches(data)
             return Breach(mention, message, hint if is_true else "It stands as a bound. Say what the result shows.")
-        if relation.is_in_words and not relation.is_denied:
+        if relation.is_in_words and not relation.is_denied and not relation.follows:
             data = printed.rounded(data, ROUND_CEILING if relation.sign in "<≤" else ROUND_FLOOR).scaleb(printed.shift)
     right, command = printed.restyle(data), "findings check --fix" + ("" if printed.is_placeholder else "=all")
     if bound.binding.mark:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from findings.evidence.printed import Printed, in_digits
+from findings.manuscript.counting import UNIT
 from findings.manuscript.latex.formulas import RELATIONS, constants, terms_with_a_variable
 from findings.manuscript.model import MarkKind
 from findings.manuscript.names import Names
@@ -11,7 +12,8 @@ from findings.manuscript.plain.formulas import spelled
 from findings.manuscript.tex import SYMBOL_PATTERN, SYMBOLS
 from findings.manuscript.text import Text, TextBuilder
 
-_COMMAND = re.compile(rf"{SYMBOL_PATTERN}|\\[a-zA-Z]+|\\.|~|\s+|(?<=\d),(?=\d+(?:,\s?\d+)*[)\]])", re.DOTALL)
+_COMMA_OF_A_LIST = r"(?<=\d),(?=\d+(?:,\s?\d+){0,20}(?:[)\]]|\}\s?=))"
+_COMMAND = re.compile(rf"{SYMBOL_PATTERN}|\\[a-zA-Z]+|\\.|[~_]|\s+|{_COMMA_OF_A_LIST}", re.DOTALL)
 _ALGEBRA = re.compile(r"[+×·/√∑∏∫…∞]|\S\s?[-−]")
 _ARRAY = re.compile(r"\\begin\{(?:\w?matrix|smallmatrix|cases)")
 _WORD = re.compile(r"[A-Za-z]{3}|S[DE]|CI")
@@ -19,7 +21,11 @@ _WELL_KNOWN = re.compile(r"0?\.\d|0?\.[27]5|[1-9]\.[05]|1\.96|1\.645?|2\.58|2\.5
 _STATISTIC = re.compile(r"(?:\b(?:[pPnNr]|[A-Z]{2,}|[a-z]{4,})|R2|χ2|\d\))\s?[=≈]\s?\Z|\d%?\s?±\s?\Z")
 # As 1 does in F(1, 210) = 4.2, χ²(1) = 4.2, 1/40 and 1 ± 0.2.
 _OPENS_A_RESULT = re.compile(r"(?:,\s?(?:N\s?=\s?)?[\d.]+)?\)\s?=\s?\d*\.\d|/\d\d(?<!10)(?!0)|\s?±\s?\d")
-_SMALL_FRACTION = re.compile(r"(?<![\d.])\d/(?:\d|10)(?![\d.])|√\d(?![\d.])")
+_OF_GEOMETRY = re.compile(
+    r"(?<![\d.])\d(?:/(?:\d|10)|(?:\s?×\s?\d)+)(?![\d.])|√\d(?![\d.])|(?<=\b[i-m] ≥ )[23](?![\d.])"
+    r"|π\s?[=≈]\s?3\.14\d*|\be\s?[=≈]\s?2\.7\d+"
+)
+_FREEDOM_BELOW = re.compile(r"(?<![A-Za-z])[tF](\d{2,}|\d+,\s?\d+)\s?=\s?[-−]?\d*\.\d")
 # Whether this is one number or two is for the paper's language to say.
 _DECIMAL_COMMA = re.compile(r"(?<=\d)\{,\}(?!\d{3}(?!\d))|(?<=(?<![\d,(\[{])0)(?:\{,\}|,)(?=\d+(?![\d,)\]]))")
 
@@ -50,9 +56,11 @@ class _Formula:
         self.places = {seen.in_parent(at.start(), at.end())[0]: at.start() for at in re.finditer(r"[\d.]", text)}
         self.scripts = {start for start, _ in looks.get("script", ())}
         named = (printed for printed, is_name in Names(text, "·").classified(0, len(text)) if is_name)
-        free = [*looks.get("script", ()), *constants(text, looks), *((printed.start, printed.end) for printed in named)]
-        free += [fraction.span() for fraction in _SMALL_FRACTION.finditer(text)]
+        scripts = [(start, end) for start, end in looks.get("script", ()) if not text.startswith("±", start)]
+        free = [*scripts, *constants(text, looks), *((printed.start, printed.end) for printed in named)]
+        free += [fraction.span() for fraction in _OF_GEOMETRY.finditer(text)]
         self.free = {at for start, end in free for at in range(start, end)}
+        self.freedom = {at for found in _FREEDOM_BELOW.finditer(text) for at in range(*found.span(1))}
         terms = list(terms_with_a_variable(text, looks))
         self.terms = {at: term for start, end in terms for term in [text[start:end]] for at in range(start, end)}
         unscripted = list(text)
@@ -64,17 +72,21 @@ class _Formula:
         self.is_related = any(relation in text for relation in RELATIONS)
 
     def kind_of(self, printed: Printed, first_digit: int) -> MarkKind | None:
-        if (at := self.places.get(first_digit)) is None or at in self.free:
+        if (at := self.places.get(first_digit)) in self.freedom:
+            return "reported"
+        if at is None or at in self.free:
             return None
         before, end = self.text[max(0, at - 30) : at], at + len(printed.digits)
         is_bare = not (printed.after or printed.exponent)
-        if is_bare and end in self.scripts and self.text[end : end + 1] not in "°*†":
+        after, is_constant = self.text[end : end + 30], _WELL_KNOWN.fullmatch(printed.digits)
+        if is_bare and end in self.scripts and after[:1] not in "°*†±" and (is_constant or not printed.decimals):
             return None
+        if after.startswith("\u2009") and UNIT.match(after, 1):
+            return "reported"
         if ((term := self.terms.get(at, "")) or self.is_array) and printed.shift != -2:
-            if _WELL_KNOWN.fullmatch(printed.digits) or len(printed.digits) == 1:
+            if is_constant or len(printed.digits) == 1:
                 return None
             return "coefficient" if self.is_algebra or (self.is_related and not _WORD.search(term)) else "reported"
-        after = self.text[end : end + 30]
         is_statistic = (_STATISTIC.search(before) and not re.match(r"\s?[-−+]", after)) or _OPENS_A_RESULT.match(after)
         if not is_bare or printed.decimals or (is_statistic and not self.is_algebra):
             return "reported"
