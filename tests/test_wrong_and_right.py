@@ -6,6 +6,10 @@ import re
 import pytest
 from lab import Lab
 
+from findings.checks.printed_copy import lacking
+from findings.workflow.authoring.examining import examine
+from findings.workspace.folder import Workspace
+
 PAPER = "studies/F1/paper.md"
 RESULT = {
     "auc": 0.812, "base": 0.9, "p": 0.054, "small": {"p": 0.0004}, "stored": {"p": 0}, "n": 48, "share": 0.3,
@@ -153,6 +157,28 @@ def test_bind_offers_the_key_of_a_sweep_and_takes_a_name(study):
     study.ok("bind", "F1", "--apply")
     assert 'ratio of [400]{= key_of(run.curve["400"])} on a Blue [9000]{name}.' in study.read(PAPER)
     study.ok("check", "--strict")
+
+
+def test_bind_writes_no_source_that_the_sentence_speaks_against(lab):
+    lab.study({"recall": 0.712, "control": {"ceiling": 0.912}}, "Its recall was 0.912.\n\nThe ceiling was 0.912.")
+    lab.ok("bind", "F1", "--write")
+    assert lab.read(PAPER).endswith("Its recall was 0.912.\n\nThe ceiling was [0.912]{= run.control.ceiling}.\n")
+
+
+def test_a_tracked_manuscript_is_fixed_in_its_own_decimal_marks_and_its_copy_is_read_in_them(lab):
+    words = "Es war {} und ${}$ bei {} Zeilen, mit {} als Basis."
+    document = "\\documentclass{{article}}\\begin{{document}}{}\\end{{document}}"
+    lab.write("m.tex", document.format(words.format("0,71", "-0{,}55", "3.760", "0·80")))
+    answers = {str(at): f"= run.{key}" for at, key in enumerate(("auc", "rho", "big", "base"), 1)}
+    lab.write("studies/F1/numbers.yaml", [{"at": "Es war {1} und {2} bei {3} Zeilen, mit {4} als Basis.", **answers}])
+    lab.write("findings.toml", 'language = "de"')
+    lab.study(RESULT, "", "manuscript: m.tex")
+    lab.ok("check", "--fix=all")
+    assert words.format("0,81", "-0{,}45", "3.763", "0·90") in lab.read("m.tex")
+    analysis = examine(Workspace(lab.root).study("F1")).passed()
+    copy = "Es war 0,81 und −0,45 bei 3.763 Zeilen, mit 0·90 als Basis."
+    for text, stale in ((copy, []), (copy.replace("0,81", "0,71"), ["0,81"])):
+        assert [m.printed.text for m, _ in lacking(text, analysis.tracking.manuscript, analysis.checked)] == stale
 
 
 def test_a_decimal_comma_is_read_under_a_language_that_has_it(study):

@@ -9,6 +9,8 @@ from findings.manuscript.mentions import Mention
 from findings.manuscript.model import Manuscript
 
 _NUMBER = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?|\.\d+")
+_POINT_OF_THOUSANDS = re.compile(r"(?<=\d)(?<!\b0)\.(?=\d{3}(?!\d))")
+_DECIMAL_COMMA = re.compile(r"(?<=\d) ?,(?=\d)")
 _NOT_COMPARED = re.compile(r"[^a-z0-9.]|\.(?!\d)")
 _GAP = r"[\s,]?"
 _REACH = 14
@@ -20,11 +22,14 @@ _FEWEST_DIGITS = 6
 def lacking(text: str, manuscript: Manuscript, checked: list[Mention]) -> Iterator[tuple[Mention, str]]:
     """Each with what the copy has in its place, where that can be told."""
     text = unicodedata.normalize("NFKC", text).replace("·", ".")
+    if any(mention.printed.point == "," for mention in checked):
+        text = _DECIMAL_COMMA.sub(".", _POINT_OF_THOUSANDS.sub("", text))
+    checked = [mention for mention in checked if not mention.printed.in_words]
     in_order = list(map(_key, _NUMBER.findall(text)))
     printed, squeezed, neighbours = Counter(in_order), _squeezed(text), _Neighbours(manuscript, in_order)
-    needed = Counter(_key(mention.printed.digits) for mention in checked)
+    needed = Counter(_own_key(mention) for mention in checked)
     for mention in checked:
-        key = _key(mention.printed.digits)
+        key = _own_key(mention)
         if instead := _in_its_place(mention, squeezed) or neighbours.in_place_of(mention):
             yield mention, instead
         elif printed[key] < needed[key] and len(_as_typeset(key).findall(text)) + _marked(key, checked) < needed[key]:
@@ -43,7 +48,7 @@ class _Neighbours:
     def in_place_of(self, mention: Mention) -> str:
         if (place := self.places.get((mention.passage, mention.digits_range.start))) is None:
             return ""
-        own, (written, printed) = _key(mention.printed.digits), self.between
+        own, (written, printed) = _own_key(mention), self.between
         if len(self.written[place]) != len(own):
             return ""  # Its thousands are parted by spaces.
         frames = [frame for frame in _frames(self.written, place) if len(written[frame]) == 1]
@@ -75,6 +80,11 @@ def _between(numbers: list[str]) -> dict[tuple[str, ...], list[str]]:
     return found
 
 
+def _own_key(mention: Mention) -> str:
+    printed = mention.printed
+    return _key(printed.digits if printed.point == "." else printed.digits.replace(".", "").replace(printed.point, "."))
+
+
 def _key(digits: str) -> str:
     return re.sub(r"^0(?=\.)|[^\d.]", "", digits)
 
@@ -95,7 +105,7 @@ def _marked(key: str, checked: list[Mention]) -> int:
             if mark.kind in ("note", "footnote", "raised", "lowered", "citation", "name")
         )
         for mention in checked
-        if _key(mention.printed.digits) == key
+        if _own_key(mention) == key
     )
 
 
@@ -113,4 +123,4 @@ def _in_its_place(mention: Mention, squeezed: str) -> str:
         return ""
     found = re.findall(rf"{re.escape(before)}([\d.]+){re.escape(after)}", squeezed)
     # A line's or a page's number may have run into it.
-    return found[0] if found and not any(_key(mention.printed.digits) in other for other in found) else ""
+    return found[0] if found and not any(_own_key(mention) in other for other in found) else ""

@@ -19,7 +19,7 @@ _CONTEXT = 60
 _BARE = re.compile(r"[-−]?(?:\d{1,4}|\d*\.\d+)%?")
 _NO_AMOUNT = re.compile(
     r"[- ](?:first|second\b(?! [a-z])|third|fourth|fifth|sixth|seventh|eighth|ninth"
-    r"|fifty|CI|confidence|credible|[A-Z][a-z])"
+    r"|fifty|CI|confidence|credible)"
 )
 _IN_A_WORD = re.compile(r"(?<=[^\W\d])\d{1,40}(?:\.\d{1,40})?")
 _ENDS_AN_OPERAND = re.compile(r"[\w%)]")
@@ -103,5 +103,13 @@ def amounts_in_words(text: str) -> Iterator[Printed]:
     """Those above twenty, and percentages. Smaller ones mostly count the parts of the paper or of its design."""
     for printed in in_words(text) if _MAY_HAVE_AN_AMOUNT.search(text) else ():
         is_amount = printed.value > _MOST_IN_WORDS or (printed.after and printed.size)
-        if is_amount and not _NO_AMOUNT.match(text, printed.end) and not text.endswith("fifty-", 0, printed.start):
+        is_title = printed.digits[0].isupper() and re.search(
+            r"[a-z] \Z", text[max(0, printed.start - 2) : printed.start]
+        )
+        if (
+            is_amount
+            and not is_title
+            and not _NO_AMOUNT.match(text, printed.end)
+            and not text.endswith("fifty-", 0, printed.start)
+        ):
             yield printed

@@ -13,7 +13,7 @@ from findings.manuscript.mentions import Mention
 from findings.manuscript.model import Manuscript
 from findings.manuscript.text import Source
 
-_SEPARATOR = r"\{[,.]\}|[,.~\u2009\u202f\xa0]|\\,|\\thinspace(?:\{\}| ?)"
+_SEPARATOR = r"\{[,.]\}|\{\\cdot\}|[,.·~\u2009\u202f\xa0]|\\,|\\thinspace(?:\{\}| ?)"
 _DIGITS = re.compile(rf"(?:\d|{_SEPARATOR})+")
 _POWER = re.compile(r"[-−+]?\d+(?=\}?\Z)|[⁻⁺]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+\Z")
 _WRITTEN_POWER = re.compile(r"(?:[-−+]|--|\$-\$)? ?\d+|[⁻⁺]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+")
@@ -43,7 +43,12 @@ def rewritten(snapshot: Snapshot, manuscript: Manuscript, changes: list[tuple[Me
             message = f"{mention.printed.text} is written in a way that cannot be changed to {new}"
             raise FindingsError(mention.range.problem("unsupported-markup", message, "Change it by hand."))
         # The uses of a macro share its digits, so they must agree on what those become.
-        if values.setdefault(mention.digits_range.in_source(), digits := in_digits(new)[0].digits) != digits:
+        if (
+            values.setdefault(
+                mention.digits_range.in_source(), digits := in_digits(new, mention.printed.mark)[0].digits
+            )
+            != digits
+        ):
             message = f"{mention.printed.text} is used in several places, which need different values"
             raise FindingsError(mention.range.problem("unsupported-markup", message, "Give each a macro of its own."))
         edits |= dict.fromkeys(needed)
@@ -71,7 +76,7 @@ def _edited(snapshot: Snapshot, source: Source, edits: list[_TexEdit]) -> bytes:
 
 
 def _edits(mention: Mention, new: str) -> list[_TexEdit] | None:
-    old, text, read = mention.printed, mention.passage.text, in_digits(new)
+    old, text, read = mention.printed, mention.passage.text, in_digits(new, mention.printed.mark)
     if len(read) != 1 or read[0].text != new or old.in_words or not isinstance(text, TexText):
         return None
     wanted = read[0]

@@ -11,6 +11,7 @@ from findings.evidence.syntax import parse
 from findings.matching.matcher import Match, match
 from findings.record.document import Document
 from findings.workflow.authoring.examining import examine
+from findings.workflow.authoring.misnamed import unless_misnamed
 from findings.workflow.authoring.sweeps import with_keys
 from findings.workspace.folder import Study
 
@@ -30,7 +31,7 @@ def proposals_for(study: Study) -> tuple[Analysis, list[Match]]:
     else:
         known = {m: mark.argument for m in analysis.mentions for mark in m.within if mark.kind == "value"}
         proposals = match(analysis.paper.manuscript, analysis.unbound, roots, known)
-    proposals = [_without_counts_of(evidence.plans, found) for found in proposals]
+    proposals = [unless_misnamed(_without_counts_of(evidence.plans, found), analysis.roots) for found in proposals]
     return analysis, with_keys(proposals, known, analysis.roots)
 
 
