@@ -1,9 +1,10 @@
 import os
+from base64 import b64encode
 
 import pytest
 from trials import commit, forge, git, ledger_of, relist, start_git, write_log
 
-from findings.ledger.notes import Signer
+from findings.ledger.notes import Note, Signer
 
 
 @pytest.fixture
@@ -108,3 +109,26 @@ def test_a_stray_file_among_the_signatures_is_not_published(filed):
     filed.write("ledger/signed/signing.key", "secret")
     filed.ok("build")
     assert not filed.files("site/ledger/signed")
+
+
+def test_a_witnesss_lines_are_ignored_unless_the_reader_brings_its_key(filed):
+    filed.ok("build")
+    key = filed.ok("sign").out.split()[-1]
+    (file,) = (filed.root / "ledger/signed").glob("*.note")
+    note, witness = Note.parse(file.read_bytes()), Signer.generate("witness.example")
+    note.sign(witness)
+    # Time-stamped cosignatures are longer, and one witness may give several.
+    cosigned = [f"— other.example {b64encode(b'abcd' + bytes([at]) * 72).decode()}\n" for at in range(2)]
+    file.write_bytes(witnessed := bytes(note) + "".join(cosigned).encode())
+    filed.ok("sign")
+    assert file.read_bytes() == witnessed
+    filed.write("site/findings-manifest.note", filed.read("site/findings-manifest.note") + cosigned[0])
+    for target in (".", "site"):
+        assert "witness.example" not in filed.ok("verify", target, "--key", key)
+    assert f"{witness.verifier} signed the first 5" in filed.ok("verify", "--key", witness.verifier)
+    note.signatures[witness.name, witness.verifier.id] = [bytes(64)]
+    file.write_bytes(bytes(note))
+    filed.ok("verify")
+    assert "does not match the text" in filed.refused("verify", "--key", witness.verifier)
+    file.write_bytes(note.text + b"\n" + cosigned[0].encode())
+    assert "no signature is by a key" in filed.refused("verify")

@@ -1,7 +1,9 @@
 """Time-stamps from `openssl ts`, served on loopback."""
 
+import re
 import shutil
 import subprocess
+from datetime import UTC, datetime
 from http.server import BaseHTTPRequestHandler
 
 import pytest
@@ -30,6 +32,15 @@ signer_digest = sha256
 default_policy = 1.2.3.4
 digests = sha256
 ess_cert_id_alg = sha256
+[vague]
+serial = serial
+signer_cert = leaf.pem
+signer_key = leaf.key
+signer_digest = sha256
+default_policy = 1.2.3.4
+digests = sha256
+accuracy = secs:3600, millisecs:500, microsecs:900
+clock_precision_digits = 6
 [picky]
 serial = serial
 signer_cert = leaf.pem
@@ -38,6 +49,13 @@ signer_digest = sha256
 default_policy = 1.2.3.4
 digests = sha512
 """
+OPTIONS = {
+    "/picky": "-section picky",
+    "/vague": "-section vague",
+    "/chain": "-chain root.pem",
+    "/chain-up": "-chain up.pem",
+    "/chain-down": "-chain down.pem",
+}
 
 
 def openssl(folder, words, *more):
@@ -57,6 +75,8 @@ def office(tmp_path_factory):
         folder,
         "x509 -req -in leaf.csr -CA root.pem -CAkey root.key -set_serial 2 -extfile cnf -extensions leaf -out leaf.pem",
     )
+    for name, order in (("up", ["leaf", "root", "stranger"]), ("down", ["stranger", "root", "leaf"])):
+        (folder / f"{name}.pem").write_text("".join((folder / f"{one}.pem").read_text() for one in order))
     return folder
 
 
@@ -67,8 +87,11 @@ def authority(office):
             query = self.rfile.read(int(self.headers["Content-Length"]))
             if self.path != "/replay":
                 (office / "query").write_bytes(query)
-            options = {"/picky": "-section picky", "/chain": "-chain root.pem"}.get(self.path, "")
+            options = OPTIONS.get(self.path, "")
             reply = openssl(office, f"ts -reply -config cnf -queryfile query {options}")
+            if self.path == "/modified":  # openssl never says so itself; the status is outside the signature.
+                reply = reply.replace(bytes.fromhex("3003020100"), bytes.fromhex("3003020101"), 1)
+            (office / "reply").write_bytes(reply)
             self.send_response(500 if self.path == "/down" else 200)
             self.end_headers()
             self.wfile.write({"/page": b"<html>", "/cut": reply[:200], "/empty": b""}.get(self.path, reply))
@@ -118,9 +141,27 @@ def test_a_stamped_checkpoint_dates_every_entry_before_it(filed, authority, offi
     assert "5 entries existed by" in filed.ok("verify", "site", "--tsa-root", office / "root.pem")
 
 
-def test_a_reply_with_a_chain_is_stored_only_if_it_can_be_checked(filed, authority, office):
-    was_stored = filed("stamp", "--authority", f"{authority}/chain").code == 0
-    assert ("existed by" in filed.ok("verify", "--tsa-root", office / "root.pem")) == was_stored
+@pytest.mark.parametrize("path", ["chain", "chain-up", "chain-down", "modified"])
+def test_a_reply_is_stored_as_it_came_and_verified(filed, authority, office, path):
+    filed.ok("stamp", "--authority", f"{authority}/{path}")
+    assert filed.files("ledger")[object_path(details(filed, "stamp")["reply"])] == (office / "reply").read_bytes()
+    assert (b"with modifications" in openssl(office, "ts -reply -in reply -text")) == (path == "modified")
+    assert "5 entries existed by" in filed.ok("verify", "--tsa-root", office / "root.pem")
+    # Even where the reply carries that root itself.
+    assert "not signed under any given root" in filed.refused("verify", "--tsa-root", office / "stranger.pem")
+
+
+def test_no_later_than_allows_for_the_authoritys_accuracy(filed, authority, office):
+    said = filed.ok("stamp", "--authority", f"{authority}/vague").out.split()[-1].rstrip(".")
+    stated = re.search(r"Time stamp: (.*) GMT", openssl(office, "ts -reply -in reply -text").decode())[1]
+    time = datetime.strptime(stated, "%b %d %H:%M:%S.%f %Y").replace(tzinfo=UTC)
+    assert 3600.5009 <= (datetime.fromisoformat(said) - time).total_seconds() < 3601.5009
+    assert f"existed by {said}" in filed.ok("verify", "--tsa-root", office / "root.pem")
+
+
+def test_a_rejection_gives_the_authoritys_reason(filed, authority):
+    said = filed.refused("stamp", "--authority", f"{authority}/picky")
+    assert "refused: it does not take SHA-256; “Message digest algorithm is not supported.”" in said
 
 
 @pytest.mark.parametrize("path", ["down", "page", "cut", "empty", "picky", "replay"])

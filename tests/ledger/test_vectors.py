@@ -2,6 +2,7 @@ import json
 from base64 import b64decode
 
 import pytest
+from asn1crypto import tsp
 from lab import SHARED
 
 from findings.base.problems import MistakeError
@@ -76,3 +77,20 @@ def test_time_stamp_vectors(reply, own, other):
     assert not stamps.chains_to(data, b"hello", roots[other])
     with pytest.raises(MistakeError):
         stamps.stamped_time(data, b"hellp")
+
+
+@needs_vectors
+@pytest.mark.parametrize(
+    ("name", "message", "latest"),
+    [("freetsa", b"test", "2024-04-09T05:29:39Z"), ("globalsign", b"notation", "2021-09-17T14:09:11Z")],
+)
+def test_real_replies_whose_certificates_are_out_of_order(name, message, latest):
+    data = (VECTORS / f"rfc3161/{name}-with-chain.tsr").read_bytes()
+    carried = tsp.TimeStampResp.load(data)["time_stamp_token"]["content"]["certificates"]
+    certificates = [stamps.read_certificates(one.dump())[0] for one in carried]
+    roots = [one for one in certificates if one.issuer == one.subject]
+    others = stamps.read_certificates((VECTORS / "rfc3161/sigstage-ts_chain.pem").read_bytes())
+    assert stamps.stamped_time(data, message) == latest
+    assert stamps.chains_to(data, message, roots)
+    assert not stamps.chains_to(data, message, others)
+    assert not stamps.chains_to(data.replace(latest[:10].replace("-", "").encode(), b"20230101", 1), message, roots)

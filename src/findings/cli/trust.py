@@ -86,7 +86,7 @@ def stamp(study: str | None, plan: str | None, authority: str | None) -> None:
     findings stamp F1 main
     findings stamp
     """
-    say(f"at {findings.stamp(study, plan, authority=authority)}.", "Stamped")
+    say(f"as no later than {findings.stamp(study, plan, authority=authority)}.", "Stamped")
 
 
 @main.command()

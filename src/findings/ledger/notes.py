@@ -70,8 +70,8 @@ class Signer:
 @dataclass
 class Note:
     text: bytes
-    signatures: dict[tuple[str, bytes], bytes] = field(default_factory=dict)
-    """By the key's name and id."""
+    signatures: dict[tuple[str, bytes], list[bytes]] = field(default_factory=dict)
+    """By the key's name and id. A witness may have signed more than once."""
 
     @classmethod
     def parse(cls, data: bytes) -> "Note":
@@ -80,31 +80,35 @@ class Note:
         for line in lines.decode(errors="replace").split("\n"):
             if (match := _SIGNATURE.fullmatch(line)) and len(match[2]) % 4 == 0:
                 signature = b64decode(match[2])
-                note.signatures[match[1], signature[:4]] = signature[4:]
-        if not note.signatures or bytes(note) != data:
+                note.signatures.setdefault((match[1], signature[:4]), []).append(signature[4:])
+        if not note.signatures or sorted(bytes(note).split(b"\n")) != sorted(data.split(b"\n")):
             raise MistakeError("this is not a well-formed signed note", "Restore it from git or from a backup.")
         return note
 
     def __bytes__(self) -> bytes:
-        lines = (f"— {name} {b64encode(key + value).decode()}\n" for (name, key), value in self.signatures.items())
+        lines = (
+            f"— {name} {b64encode(key + value).decode()}\n"
+            for (name, key), values in self.signatures.items()
+            for value in values
+        )
         return self.text + b"\n" + "".join(lines).encode()
 
     def sign(self, signer: Signer) -> None:
         from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
         signature = Ed25519PrivateKey.from_private_bytes(signer.seed).sign(self.text)
-        self.signatures[signer.name, signer.verifier.id] = signature
+        self.signatures[signer.name, signer.verifier.id] = [signature]
 
     def signed_by(self, verifier: Verifier) -> bool:
         """False when the key did not sign; an error when its signature is there and wrong."""
         from cryptography.exceptions import InvalidSignature
         from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
-        if (signature := self.signatures.get((verifier.name, verifier.id))) is None:
-            return False
+        signatures = self.signatures.get((verifier.name, verifier.id), [])
         try:
-            Ed25519PublicKey.from_public_bytes(verifier.public).verify(signature, self.text)
+            for signature in signatures:
+                Ed25519PublicKey.from_public_bytes(verifier.public).verify(signature, self.text)
         except InvalidSignature:
             message = f"the signature of {verifier.name} does not match the text"
             raise MistakeError(message, "Restore the file from git or from a backup.") from None
-        return True
+        return bool(signatures)

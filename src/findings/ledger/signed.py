@@ -14,6 +14,7 @@ class Signed:
     name: str
     checkpoint: Checkpoint
     signers: list[Verifier]
+    note: Note
 
 
 def note_name(checkpoint: Checkpoint, key: Verifier) -> str:
@@ -42,9 +43,9 @@ def stored_keys(ledger: Ledger, problems: Problems) -> list[Verifier]:
 
 
 def signers(note: Note, keys: list[Verifier]) -> list[Verifier]:
-    found = [key for key in keys if note.signed_by(key)]
-    if len(found) < len(note.signatures):
-        raise MistakeError("a signature is by a key that ledger/signed/ does not hold", DAMAGE_HINT)
+    """Signatures by other keys, such as a witness's, are ignored, as the format demands."""
+    if not (found := [key for key in dict.fromkeys(keys) if note.signed_by(key)]):
+        raise MistakeError("no signature is by a key that ledger/signed/ holds", DAMAGE_HINT)
     return found
 
 
@@ -54,5 +55,5 @@ def signed_checkpoints(ledger: Ledger, problems: Problems) -> list[Signed]:
     for name in signed_files(ledger, ".note"):
         with problems.catching(f"ledger/{name}"):
             note = Note.parse(ledger.read_file(name) or b"")
-            found.append(Signed(name, Checkpoint.parse(note.text, f"ledger/{name}"), signers(note, keys)))
+            found.append(Signed(name, Checkpoint.parse(note.text, f"ledger/{name}"), signers(note, keys), note))
     return sorted(found, key=lambda signed: signed.checkpoint.size)

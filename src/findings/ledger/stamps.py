@@ -1,7 +1,6 @@
 """RFC 3161 time-stamps: an authority's signed word that some bytes existed at a time."""
 
 from collections.abc import Sequence
-from datetime import UTC
 from typing import TYPE_CHECKING
 
 from findings.base.problems import MistakeError
@@ -25,6 +24,8 @@ def request_stamp(authority: str, message: bytes) -> bytes:
 
     from rfc3161_client import HashAlgorithm, TimestampRequestBuilder
 
+    from findings.ledger.stamp_replies import require_granted
+
     query = TimestampRequestBuilder().data(message).hash_algorithm(HashAlgorithm.SHA256).build()
     request = Request(authority, query.as_bytes(), {"Content-Type": "application/timestamp-query"})
     try:
@@ -32,6 +33,7 @@ def request_stamp(authority: str, message: bytes) -> bytes:
             reply: bytes = response.read(_MAX_REPLY_BYTES)
     except (OSError, HTTPException, ValueError) as error:
         raise MistakeError(f"the authority gave no stamp: {error}", "Check its address, or try later.") from None
+    require_granted(reply)
     if _decode(reply, message).tst_info.nonce != query.nonce:
         raise MistakeError("the authority's reply answers another request", "Try again, or use another authority.")
     return reply
@@ -42,11 +44,13 @@ def _decode(reply: bytes, message: bytes) -> "TimeStampResponse":
 
     from rfc3161_client import decode_timestamp_response
 
+    from findings.ledger.stamp_replies import in_strict_form
+
     try:
-        response = decode_timestamp_response(reply)
+        response = decode_timestamp_response(in_strict_form(reply))
         imprint = response.tst_info.message_imprint
         expected = hashlib.new(_DIGESTS[imprint.hash_algorithm.dotted_string], message).digest()
-    except (ValueError, KeyError):
+    except (ValueError, LookupError, TypeError):
         raise MistakeError("the reply is not a time-stamp that can be read", "Use another authority.") from None
     if imprint.message != expected:
         raise MistakeError("the time-stamp is on other bytes than it claims", "Do not rely on this date.")
@@ -54,8 +58,10 @@ def _decode(reply: bytes, message: bytes) -> "TimeStampResponse":
 
 
 def stamped_time(reply: bytes, message: bytes) -> str:
-    """The time that a stamp on this message states. Who stated it is for `chains_to` to say."""
-    return _decode(reply, message).tst_info.gen_time.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+    """The latest time that a stamp on this message allows. Who stated it is for `chains_to` to say."""
+    from findings.ledger.stamp_replies import latest_time
+
+    return latest_time(_decode(reply, message).time_stamp_token()).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
 def read_certificates(data: bytes) -> list["Certificate"]:

@@ -81,15 +81,16 @@ def sign(*, key_file: Where = None, name: str | None = None, out: Where = None, 
         if name and name != signer.name:
             hint = "Leave out --name, or set FINDINGS_CONFIG to another folder to make a second key."
             raise refusal("--name", f"you already have a key, called {signer.name}", hint)
-        checkpoint, note = ledger.checkpoint, Note(bytes(ledger.checkpoint))
-        note.sign(signer)
+        checkpoint = ledger.checkpoint
+        note = _signed(bytes(checkpoint), ledger.folder / note_name(checkpoint, signer.verifier), signer)
         replace(memory, bytes(checkpoint), durable=True)
         ledger.write_file(key_name(signer.verifier), f"{signer.verifier}\n".encode())
-        ledger.write_file(note_name(checkpoint, signer.verifier), bytes(note))
+        ledger.write_file(note_name(checkpoint, signer.verifier), note)
     site = Path(out) if out else place.root / "site"
     if has_site := bool(out) or (site / MANIFEST).is_file():
         build(out=out, workspace=place.root)
-        _sign_manifest(site, checkpoint.origin, signer)
+        text = manifest_note(checkpoint.origin, (site / MANIFEST).read_bytes())
+        replace(site / MANIFEST_SIGNATURES, _signed(text, site / MANIFEST_SIGNATURES, signer))
     return SignReport(str(checkpoint), str(signer.verifier), new_key_file, site if has_site else None)
 
 
@@ -105,11 +106,11 @@ def _check_lines_are_final(place: Workspace, ledger: Ledger, problems: Problems)
         problems.error(LOG, message, f"Pull {branch} first: it has lines that this log lacks.")
 
 
-def _sign_manifest(site: Path, origin: str, signer: Signer) -> None:
-    """Others' signatures on the same manifest are kept; a damaged note is replaced."""
-    file, note = site / MANIFEST_SIGNATURES, Note(manifest_note(origin, (site / MANIFEST).read_bytes()))
+def _signed(text: bytes, file: Path, signer: Signer) -> bytes:
+    """The file's signatures on the same text are kept; a damaged note is replaced."""
+    note = Note(text)
     with suppress(FileNotFoundError, MistakeError):
         if (earlier := Note.parse(file.read_bytes())).text == note.text:
             note = earlier
     note.sign(signer)
-    replace(file, bytes(note))
+    return bytes(note)

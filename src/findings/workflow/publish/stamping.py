@@ -24,7 +24,7 @@ def _host(address: str) -> str | None:
 def stamp(
     number: str | None = None, plan: str | None = None, *, authority: str | None = None, workspace: Where = None
 ) -> str:
-    """Have an authority time-stamp a locked plan or, with no study, the checkpoint. Returns the time that it states."""
+    """Have an authority time-stamp a locked plan or, with no study, the checkpoint. Returns its "no later than"."""
     place = Workspace(workspace)
     address = authority or place.settings.timestamp_authority or ""
     if not (host := _host(address)):

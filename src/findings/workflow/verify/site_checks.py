@@ -59,14 +59,14 @@ def check_files(folder: Path, files: dict[str, str], problems: Problems) -> None
             report(name, f"{MANIFEST} does not list this file", "Nothing vouches for it.")
 
 
-def manifest_signers(folder: Path, ledger: Ledger, problems: Problems) -> list[Verifier]:
+def manifest_signers(folder: Path, ledger: Ledger, trusted: list[Verifier], problems: Problems) -> list[Verifier]:
     if not (folder / MANIFEST_SIGNATURES).is_file():
         return []
     with problems.catching(MANIFEST_SIGNATURES):
         note = Note.parse((folder / MANIFEST_SIGNATURES).read_bytes())
         if note.text != manifest_note(ledger.origin, (folder / MANIFEST).read_bytes()):
             raise MistakeError(f"this signs something other than {MANIFEST}", _ALTERED)
-        return signers(note, stored_keys(ledger, problems))
+        return signers(note, [*stored_keys(ledger, problems), *trusted])
     return []
 
 

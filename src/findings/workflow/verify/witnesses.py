@@ -10,7 +10,7 @@ from findings.ledger import stamps
 from findings.ledger.checkpoint import Checkpoint
 from findings.ledger.entry import object_path
 from findings.ledger.notes import Note, Verifier
-from findings.ledger.signed import Signed
+from findings.ledger.signed import Signed, signers
 from findings.ledger.store import Ledger
 from findings.record.words import counted
 from findings.workflow.verify.report import VerifyReport, entries
@@ -28,8 +28,11 @@ def check_signatures(
     for given in keys:
         with problems.catching("--key"):
             trusted.append(Verifier.parse(_text_or_file(given)))
-    sizes = {key: note.checkpoint.size for note in signed for key in note.signers}
-    on_site = manifest_signers(site, ledger, problems) if site else []
+    sizes: dict[Verifier, int] = {}
+    for one in signed:
+        with problems.catching(f"ledger/{one.name}"):
+            sizes |= dict.fromkeys(signers(one.note, [*one.signers, *trusted]), one.checkpoint.size)
+    on_site = manifest_signers(site, ledger, trusted, problems) if site else []
     hint = "Ask its holder to run `findings sign`, or do not rely on what is unsigned."
     for key in trusted:
         if key not in sizes:
