@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from contextlib import suppress
 from typing import Any
 from urllib.parse import unquote
 
@@ -144,6 +145,9 @@ def _work(key: str, fields: dict[str, str], kind: str) -> Work:
         url = f"https://arxiv.org/abs/{arxiv}"
     parts = _parts_of(kind, fields, arxiv)
     parts.authors, parts.editors = (people, []) if "author" in fields else ([], people)
+    if "author" in fields and "editor" in fields:
+        with suppress(MistakeError):  # Few styles print the editors beside the authors, so they stop nothing.
+            parts.editors = _people(fields["editor"])[0]
     return Work(key, title, authors, and_others, year, _venue(parts), doi, url, parts)
 
 

@@ -24,6 +24,11 @@ class StoredLibrary:
     def work(self, key: str) -> Work:
         return _stored(next((ref.work for ref in self.document.references if ref.work.key == key), None), key)
 
+    def style_citations(self, style: str, document: Document) -> None:
+        """Its works come with their entries. The style's file is not stored, so the citations are as they were."""
+        for new, old in zip(*(find(each.prose, nodes.Citation) for each in (document, self.document)), strict=False):
+            new.printed = old.printed if new.keys == old.keys else []
+
     def figure(self, path: str) -> tuple[str, str | None]:
         image = _stored(
             next((image for image in find(self.document.prose, nodes.Image) if image.path == path), None), path

@@ -82,6 +82,8 @@ class Citation:
     """Each work with the words around its key. In format 1 those words stand beside the citation instead."""
     names: str = ""
     """For a citation that is part of its sentence: the authors, as in Smith et al."""
+    printed: "list[Inline | int]" = field(default_factory=list)
+    """As a citation style set it. 0 stands for the words before the first work, 1 for its locator, and so on."""
     kind: Literal["citation"] = "citation"
 
     @property
@@ -99,6 +101,9 @@ class Citation:
     @property
     def as_printed(self) -> "Inlines":
         """Without brackets of some kind, the "e.g." of [e.g., @key] would run on from its sentence."""
+        if self.printed:
+            own = dict(enumerate(words for item in self.items for words in (item.before, item.locator)))
+            return [node for part in self.printed for node in (own.get(part, []) if isinstance(part, int) else [part])]
         return ["(", *self.spelled_out, ")"] if self.items[0].before else self.spelled_out
 
 

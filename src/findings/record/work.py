@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from findings.record.nodes import Inlines
+
 
 @dataclass
 class Person:
@@ -27,6 +29,17 @@ class Bibliographic:
 
 
 @dataclass
+class StyledEntry:
+    """A work as a citation style listed it."""
+
+    style: str
+    place: int
+    label: str
+    """Empty in an author–year style."""
+    words: Inlines
+
+
+@dataclass
 class Work:
     key: str
     title: str = ""
@@ -40,3 +53,4 @@ class Work:
     url: str = ""
     parts: Bibliographic | None = field(default=None, compare=False)
     """None in format 1."""
+    styled: StyledEntry | None = field(default=None, compare=False)

@@ -10,6 +10,7 @@ from findings.record import nodes
 from findings.record.nodes import Blocks, Inline, Inlines, plain
 from findings.render.figures import ROWS_SHOWN, Figures, figure_file, provenance, rows_shown
 from findings.render.sections.quotations import sources_last
+from findings.render.sections.references import closed_up
 from findings.render.sections.sources import slug
 from findings.render.sections.status import claim_mark, is_elsewhere
 from findings.render.writers.table_layout import cell_spans, head_rows
@@ -46,6 +47,7 @@ class HtmlWriter:
         self.figures = figures
         self.root = root
         self.cited = dossier.document.reference_numbers
+        self.has_style = any(reference.work.styled for reference in dossier.document.references)
         self.undefined = {term.name: term for term in dossier.document.terms}
         self.used: set[str] = set()
         self.marked: set[int] = set()
@@ -53,6 +55,7 @@ class HtmlWriter:
         self.has_margin = False
 
     def inlines(self, inlines: Inlines) -> str:
+        inlines = closed_up(inlines) if self.has_style else inlines
         return "".join(
             [escape(node, quote=False) if type(node) is str else self._inline(node) for node in sources_last(inlines)]
         )

@@ -12,6 +12,7 @@ from findings.render.compiler import string
 from findings.render.figures import ROWS_SHOWN, Figures, figure_file, provenance, rows_shown
 from findings.render.sections.apparatus import apparatus
 from findings.render.sections.quotations import sources_last
+from findings.render.sections.references import closed_up
 from findings.render.sections.sources import page_url
 from findings.render.sections.status import Section, claim_mark, is_elsewhere
 from findings.render.typst_maths import to_typst
@@ -136,7 +137,7 @@ class TypstWriter:
         return f"[{self.inlines(inlines)}]"
 
     def inlines(self, inlines: Inlines) -> str:
-        inlines = sources_last(inlines)
+        inlines = sources_last(closed_up(inlines))
         pieces = [_words(node) if isinstance(node, str) else self._inline(node) for node in inlines if node]
         # Without a semicolon, Typst would read what follows a call as more of that call.
         ends_call = [False, *(not isinstance(node, str) for node in inlines if node)]

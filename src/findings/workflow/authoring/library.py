@@ -12,7 +12,7 @@ from findings.base.yaml import Loaded, load
 from findings.document.front import GlossaryEntry
 from findings.document.stored_library import term_keys
 from findings.document.typography import unchecked
-from findings.record.document import Definition
+from findings.record.document import Definition, Document
 from findings.record.work import Work
 from findings.study.evidence import Evidence
 from findings.study.timeline import Timeline
@@ -87,6 +87,12 @@ class WorkingLibrary:
             return bibliography.work(key)
         hint = suggest(key, (known for known, _ in keys), r"Add it to studies/references.bib, or write \@ for an @.")
         raise MistakeError(f"no bibliography has the key {key}", hint)
+
+    def style_citations(self, style: str, document: Document) -> None:
+        if style and document.references:
+            from findings.workflow.authoring.citation_styles import apply_style
+
+            apply_style(self.own, style, document)
 
     def figure(self, path: str) -> tuple[str, str | None]:
         from findings.evidence.cleaning import as_published
