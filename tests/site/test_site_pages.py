@@ -140,7 +140,12 @@ def test_machines_can_cite_a_version(showcase):
     tags = {meta.get("name"): meta.get("content") for meta in html.all(tag="meta")}
     assert (tags["citation_title"], tags["citation_author"]) == (title, "The bench group")
     assert tags["citation_pdf_url"] == f"{URL}/F1/v1/F1.pdf"
-    expected = {"@type": "ScholarlyArticle", "headline": title, "version": 1, "license": "CC BY 4.0"}
+    expected = {
+        "@type": "ScholarlyArticle",
+        "headline": title,
+        "version": 1,
+        "license": "https://creativecommons.org/licenses/by/4.0/",
+    }
     assert expected.items() <= linked_data(html).items()
     assert linked_data(page(showcase, "F4"))["creativeWorkStatus"] == "Retracted"
     entry = citation(html)

@@ -11,6 +11,7 @@ from findings.base.settings import Settings
 from findings.base.stored import to_data
 from findings.record import nodes
 from findings.record.document import Assessment, Verdict
+from findings.record.licences import licence_url
 from findings.record.meanings import SCALES
 from findings.record.nodes import find, plain
 from findings.render.figures import Figures, author_pdf_file
@@ -100,7 +101,7 @@ def _folded(writer: HtmlWriter, blocks: nodes.Blocks) -> Markup:
 
 
 def _linked_data(dossier: Dossier, settings: Settings, authors: list[str], *, archived: bool) -> dict[str, Any]:
-    document, filing = dossier.document, dossier.filing
+    document, filing, licence = dossier.document, dossier.filing, dossier.document.licence
     data = {
         "@context": "https://schema.org",
         "@type": "ScholarlyArticle",
@@ -112,7 +113,7 @@ def _linked_data(dossier: Dossier, settings: Settings, authors: list[str], *, ar
         "dateModified": filing and filing.time[:10],
         "version": dossier.version,
         "keywords": document.fields,
-        "license": document.licence,
+        "license": licence and (licence_url(licence) or {"@type": "CreativeWork", "name": licence}),
         "url": page_url(dossier, settings, versioned=archived),
         "creativeWorkStatus": "Retracted" if dossier.standing == "retracted" else "Published" if filing else "Draft",
         "citation": [f"https://doi.org/{r.work.doi}" if r.work.doi else r.work.title for r in document.references],
