@@ -1,11 +1,12 @@
 """A checked document: all that a page and its PDF are drawn from."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Literal
 
 from findings.ledger.entry import Hash, StudyId, Time
 from findings.record.events import Day, Input, Name, Output
-from findings.record.nodes import CHECKED, Blocks, Claim, Inlines, Number, Quoted, Table, find
+from findings.record.nodes import CHECKED, Blocks, Claim, Inlines, Number, Quoted, Table, find, plain
 from findings.record.words import Depth, Outcome, Role, Rung, RunState, Standing, Tier, VerdictState
 from findings.record.work import Work
 
@@ -202,7 +203,7 @@ class Document:
     def coverage(self) -> tuple[int, int]:
         """How many of its numbers are checked, and how many it has. Of a tracked manuscript, only its own count."""
         numbers = list(find(parts := [self.title, self.body] if self.manuscript else self.prose, Number))
-        quoted = sum(passage.numbers for passage in find(parts, Quoted))
+        quoted = sum(map(_numbers_in, find(parts, Quoted)))
         return sum(number.origin in CHECKED for number in numbers), len(numbers) + quoted
 
     @property
@@ -248,3 +249,8 @@ class Document:
         """Its own and those that it quotes, by the names that its numbers give as their sources."""
         quoted = {f"{number}.{output.name}": output for number, pin in self.pins.items() for output in pin.outputs}
         return {name: output for name, (output, _) in self.results.items()} | quoted
+
+
+def _numbers_in(passage: Quoted) -> int:
+    """Earlier releases stored no count."""
+    return passage.numbers or len(re.findall(r"\d+(?:[.,]\d+)*", plain(passage.children)))
