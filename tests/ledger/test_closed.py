@@ -78,6 +78,7 @@ def comment(book):
 
 
 PEOPLE = [{"name": f"{MARKER}{at}", "score": 4} for at in range(3)]
+BY_NAME = {f"{first} {MARKER}": {"x": at} for at, first in enumerate(("Ana", "Ben", "Cai"), 1)}
 FIRST = "[4]{= p[0].score}"
 CASES = {
     "a summary": ("json", '{"score": 4, "note": "fine"}', "[4]{= p.score}", None),
@@ -100,6 +101,7 @@ CASES = {
     "a line above a table": ("csv", f"# from {MARKER}\nscore,n\n4,1\n", FIRST, "not part of its table"),
     "a hidden sheet": ("xlsx", workbook(hidden_sheet), FIRST, "more than one sheet"),
     "a cell's comment": ("xlsx", workbook(comment), FIRST, "it has comments"),
+    "records printed without their names": ("json", json.dumps(BY_NAME), "```table\nrows: p\ncolumns: [row.x]\n```", "never shows the names"),
     "a key": ("json", json.dumps({"score": 4, "api_key": f"{MARKER}123456"}), "[4]{= p.score}", "a key or a password"),
     "a file that nothing reads": ("json", json.dumps({"who": MARKER}), "Words.", "does not read it"),
 }  # fmt: skip
@@ -184,6 +186,24 @@ def test_keys_that_the_paper_does_not_show_are_in_no_path_and_no_chart(lab):
         lab.ok(*words.split())
     assert holders(lab, "site", "ledger", "exports", ".findings/preview") == []
     assert "362 numbers" in lab.ok("verify")
+
+
+def test_points_are_not_named_unasked_from_a_result_that_filing_closes_or_that_is_quoted_closed(lab):
+    people = {f"{MARKER}{at}": {"x": at, "y": 2 * at, "dx": "ill"} for at in range(4)}
+    chart = "```chart\nform: {}\ndata: {}\nx: row.x\nvalue: row.y\n```\n\n".format
+    lab.paper(chart("scatter", "p") + chart("line", "q") + chart("scatter", "means"))
+    adopt(lab, json.dumps(people), suffix="json")
+    adopt(lab, f"label,x,y,dx\n{MARKER},1,2,ill\n", name="q")
+    adopt(lab, json.dumps({"Tarpaulin": {"x": 1, "y": 2}}), name="means", suffix="json")
+    lab.paper(chart("scatter", "F1.p"), number="F2")
+    for words in ("file F1", "file F2", "build", "export F1"):
+        lab.ok(*words.split())
+    assert holders(lab, "site", "ledger", "exports") == []
+    assert "Tarpaulin" in lab.read("site/F1/figures/figure-3.csv")
+    assert findings.diff("F1", workspace=lab.root) == ([], [])
+    lab.edit("studies/F1/paper.md", "title:", "open: [q]\ntitle:")
+    lab.ok("correct", "F1", "--type", "scope", "--reason", "Opened.")
+    assert json.loads(lab.ok("verify", "--json").out)["differences"] == []
 
 
 @pytest.fixture

@@ -96,8 +96,9 @@ def analyse(
     library: Library,
     conventions: Conventions,
     track: "Callable[[str], Tracking] | None" = None,
+    closed: Iterable[str] = (),
 ) -> Analysis:
-    """`track` reads the manuscript that the front matter names."""
+    """`track` reads the manuscript that the front matter names. `closed` are results that are known to stay so."""
     paper = read_native(source)
     yaml, front = paper.front, validate(FrontMatter, paper.front.loaded)
     draft = Draft(
@@ -105,9 +106,8 @@ def analyse(
     )
     draft.grounds.shows_unsourced = front.unsourced == "show"
     results = verdicts.evidence.results.values()
-    draft.said_closed = {*front.closed, *(output.name for output in results if output.access == "closed")} - {
-        *front.open
-    }
+    said_closed = {*front.closed, *(output.name for output in results if output.access == "closed")}
+    draft.closed = said_closed.difference(front.open).union(closed)
     draft.problems.extend(paper.manuscript.problems)
     _check_declarations(draft, front, yaml)
     document = front_to_document(draft, front, yaml)

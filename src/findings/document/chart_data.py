@@ -74,7 +74,7 @@ class MarkReader:
     def _keeps_names_back(self, rows: list[DataRow]) -> bool:
         draft, sources = self.cells.draft, rows[0].value.sources if rows else frozenset()
         has_too_many = len(rows) > MOST_NAMED_POINTS and not draft.roots.were_recorded_open(sources)
-        return has_too_many or not draft.said_closed.isdisjoint(sources)
+        return has_too_many or not draft.closed.isdisjoint(sources)
 
     def _rows(self, data: Any) -> list[DataRow]:
         if not isinstance(data, dict | list):

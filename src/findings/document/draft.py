@@ -42,8 +42,8 @@ class Library(Protocol):
 class Draft:
     grounds: Grounds
     library: Library
-    said_closed: set[str] = field(default_factory=set)
-    """The results that the author has closed."""
+    closed: set[str] = field(default_factory=set)
+    """The results that the author has closed, or that filing will keep so."""
     problems: Problems = field(default_factory=Problems)
     passages: list[Evaluated] = field(default_factory=list)
     claims: dict[str, nodes.Claim] = field(default_factory=dict)

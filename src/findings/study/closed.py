@@ -10,6 +10,7 @@ from findings.base.stored import from_json
 from findings.evidence.readers import MAX_RESULT_BYTES
 from findings.ledger.entry import object_path
 from findings.ledger.store import Ledger, UnavailableError, withdrawn_error
+from findings.record.document import Document
 from findings.record.events import Output, Version
 from findings.record.reading import FolderContents
 from findings.study.timeline import Timeline
@@ -67,6 +68,13 @@ def is_public(ledger: Ledger, study: str | None, output: Output) -> bool:
         members = {file.member for file in contents_of(ledger, output).files}
         return members - ledger.withdrawn <= opened(ledger, study)
     return output.stored or (study is not None and output.sha256 in opened(ledger, study))
+
+
+def closed_sources(ledger: Ledger, study: str | None, document: Document) -> set[str]:
+    """Its results and those that it quotes that are not public, by the names that its numbers give as sources."""
+    owners = {"": study} | {number: pin.study for number, pin in document.pins.items()}
+    named = document.named_results.items()
+    return {name for name, output in named if not is_public(ledger, owners[name.rpartition(".")[0]], output)}
 
 
 def result_bytes(timeline: Timeline, folder: str, output: Output) -> bytes:

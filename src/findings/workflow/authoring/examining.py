@@ -1,7 +1,7 @@
 """One working paper, held to its recorded evidence and to the files in its folder."""
 
 import dataclasses
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING
@@ -58,7 +58,7 @@ class Examined:
         return self.analysis
 
 
-def examine(study: Study, reword: Callable[[str], str] = str) -> Examined:
+def examine(study: Study, reword: Callable[[str], str] = str, closed: Iterable[str] = ()) -> Examined:
     """What `check`, `bind`, `serve` and `file` all know of a paper. It depends only on the study's snapshot."""
     evidence = Evidence(study.timeline, study.number)
     examined, problems = Examined(study, evidence, WorkingLibrary(study, evidence)), Problems()
@@ -76,7 +76,8 @@ def examine(study: Study, reword: Callable[[str], str] = str) -> Examined:
         conventions = Conventions(settings.names, settings.decimal_comma)
         try:
             track = partial(_track, study, conventions)
-            examined.analysis = analysis = analyse(source, Verdicts(evidence), examined.library, conventions, track)
+            analysis = analyse(source, Verdicts(evidence), examined.library, conventions, track, closed)
+            examined.analysis = analysis
         except FindingsError as error:
             raise FindingsError(*with_columns(source, error.problems)) from None
         problems.extend(analysis.problems)

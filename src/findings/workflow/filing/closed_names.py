@@ -1,4 +1,4 @@
-"""Keeping the names of closed files out of what a version publishes, by putting their keys in their place."""
+"""Keeping the names of closed files, and of the records in them, out of what a version publishes."""
 
 import ast
 import re
@@ -10,6 +10,8 @@ from findings.document.analysis import Analysis
 from findings.ledger.entry import NUMBER_PATTERN
 from findings.record import nodes
 from findings.record.nodes import find
+from findings.record.plot import MOST_NAMED_POINTS
+from findings.study.closed import closed_sources
 from findings.study.evidence import Evidence
 from findings.study.folder import Folder
 from findings.study.members import short_key
@@ -77,12 +79,29 @@ def without_closed_names(
     return _ClosedNames(evidence, disclosures, values or {})(expression)
 
 
+def staying_closed(examined: Examined, disclosures: list[Disclosure]) -> set[str]:
+    """Its own results and those that it quotes, by the names that its numbers give as their sources."""
+    study, own = examined.study, examined.evidence.results
+    quoted = closed_sources(study.ledger, study.timeline.study, examined.passed().document).difference(own)
+    return quoted | {result.name for result in disclosures if result.is_current and not result.is_opened}
+
+
+def _may_name_records(chart: nodes.Chart, closed: set[str]) -> bool:
+    """Whether its points may have taken their names, unasked, from these results."""
+    if not chart.plot.has_x or closed.isdisjoint(chart.data.sources):
+        return False
+    few = (s.points for panel in chart.plot.panels for s in panel.series if len(s.points) <= MOST_NAMED_POINTS)
+    return any(point.label for points in few for point in points)
+
+
 def analysis_to_publish(examined: Examined, disclosures: list[Disclosure]) -> Analysis:
-    """The paper as if its author had written those keys. The working files keep the names."""
+    """The paper as if its author had written those keys, and had closed what stays closed."""
     analysis = examined.passed()
     reword = _ClosedNames(examined.evidence, disclosures, analysis.document.values)
-    if reword(analysis.published) != analysis.published:
-        analysis = examine(examined.study, reword).passed()
+    closed = staying_closed(examined, disclosures) - analysis.draft.closed
+    charts = find(analysis.document.prose, nodes.Chart)
+    if reword(analysis.published) != analysis.published or any(_may_name_records(chart, closed) for chart in charts):
+        analysis = examine(examined.study, reword, closed).passed()
     if analysis.tracking:
         for number in find([analysis.document.title, analysis.document.body], nodes.Number):
             number.expression = reword(number.expression)

@@ -54,6 +54,10 @@ class Use:
         shares = (mean(word in self._published for word in words_of(label).split() or [""]) for label in labels)
         return 2 * sum(share > 0.5 for share in shares) >= len(labels)
 
+    def shows(self, keys: tuple[str, ...]) -> bool:
+        """Most of them. Those of a tracked manuscript are held to its words by `spells`."""
+        return bool(self.analysis.tracking) or 2 * sum(key in self.analysis.words for key in keys) >= len(keys)
+
     @cached_property
     def named(self) -> set[str]:
         """Every key that one of its expressions or rules spells out."""
@@ -97,7 +101,8 @@ def _why_records(table: RecordSet, use: Use) -> str:
     printed = sum(any(field.place in use.printed for field in row) for row in table.rows)
     is_only_pooled = not printed and table.could_name_people and use.named.isdisjoint(table.keys)
     # Scores under codes such as S2, with no other field, are what a summary by subject is.
-    is_only_pooled &= not (table.columns().keys() <= use.named and all(key[-1:].isdigit() for key in table.keys))
+    are_codes = all(key[-1:].isdigit() for key in table.keys)
+    is_only_pooled &= not (table.columns().keys() <= use.named and are_codes)
     if (is_only_pooled or not table.keys) and not labels and 2 * printed <= len(table.rows):
         return f"the paper prints from {printed:,} of its {len(table.rows):,} rows"
     unread = [
@@ -107,4 +112,8 @@ def _why_records(table: RecordSet, use: Use) -> str:
         if name not in use.named or not use.spells([field.value for field in fields if _is_a_label(field.value)])
         if any(is_wording(field.value) for field in fields) and not any(field.place in use.printed for field in fields)
     ]
-    return f"the paper never reads its field{'s' * (len(unread) > 1)} {listed(unread[:4])}" if unread else ""
+    if unread:
+        return f"the paper never reads its field{'s' * (len(unread) > 1)} {listed(unread[:4])}"
+    # Keys are a field of text like any other, and a chart or a table may print every value without them.
+    is_unnamed = 2 * printed > len(table.rows) and not are_codes and not use.shows(table.keys)
+    return "the paper never shows the names of its records" if is_unnamed and table.could_name_people else ""

@@ -24,13 +24,12 @@ from findings.record.words import CORRECTION_TYPES, CorrectionType
 from findings.render.compiler import FONT_HINT, UNUSUAL, missing_glyphs
 from findings.render.figures import make_figures
 from findings.render.pdf import typeset, typst_sources
-from findings.study.closed import is_public
 from findings.study.evidence import Evidence
 from findings.study.verdicts import Verdicts
 from findings.workflow.authoring.examining import Examined, examine
 from findings.workflow.filing import access
 from findings.workflow.filing.access import Disclosure
-from findings.workflow.filing.closed_names import analysis_to_publish
+from findings.workflow.filing.closed_names import analysis_to_publish, staying_closed
 from findings.workflow.filing.correction_types import require_fit
 from findings.workflow.filing.hiding import hide_exact_values, hide_labels
 from findings.workflow.filing.retracting import require_retractable
@@ -194,9 +193,7 @@ def _as_written(examined: Examined, *, strict: bool = False) -> _Text:
     notes = [found for found in examined.problems if found.code != "unchecked-number"]
     text = _Text(analysis.document, analysis.statements, paper, files, examined.library.figures, notes)
     text.results = results
-    closed = {result.name for result in results if result.is_current and not result.is_opened}
-    for number, pin in analysis.document.pins.items():
-        closed |= {f"{number}.{o.name}" for o in pin.outputs if not is_public(examined.study.ledger, pin.study, o)}
+    closed = staying_closed(examined, results)
     hide_exact_values(analysis, closed)
     if analysis.tracking:
         from findings.workflow.authoring.tracked import source_hashes
