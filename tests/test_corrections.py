@@ -90,6 +90,42 @@ def test_a_figure_is_set_against_itself_when_another_is_put_before_it(lab):
     assert "Layout, Figure 2: It is Figure [-1-] {+2+}" in said
 
 
+def test_a_moved_figure_is_shown_beside_other_changes_and_one_that_stayed_is_not(lab):
+    chart = "```chart\nform: bars\ndata: run\n```\n\n"
+    lab.study({"x": 1.5}, f"Teh start.\n\n{chart}The middle.\n\nThe end.")
+    lab.ok("file", "F1")
+    lab.paper(f"The start.\n\nA new remark.\n\n{chart}The middle.\n\nThe end.")
+    assert not any("Figure" in line for line in diff(lab))
+    lab.paper(f"The start.\n\nThe middle.\n\n{chart}The end.")
+    assert "Layout, Figure 1: It stands [-at the start-] {+after “The middle.”+}" in diff(lab)
+
+
+def test_no_change_of_substance_hides_among_many(lab):
+    def paper(result, summary, heads, style):
+        numbers = " ".join(f"Bed {chr(97 + at)} gave [{n}]{{= run[{at}]}}." for at, n in enumerate(result[:14]))
+        table = f"```table\nrows: run\ncolumns: [{{label: {heads}, value: row}}]\n```"
+        typed = "| bed |\n|---|\n" + "".join(f"| {style}bed {chr(97 + at)}{style} |\n" for at in range(21))
+        lab.study(result, f"{numbers}\n\n{table}\n\n{typed}", f"summary: {summary}")
+
+    paper([at + 0.5 for at in range(21)], "It helps.", "Treated", "")
+    lab.ok("file", "F1")
+    paper([at + 0.25 for at in range(21)], "It harms.", "Untreated", "**")
+    said = diff(lab)
+    assert said[0] == "Summary: It [-helps.-] {+harms.+}"
+    assert "Numbers: 2 more changed, among the other changes." in said
+    assert any("Its column headings changed. 21 of 21 rows changed." in line for line in said)
+    assert sum("is in bold" in line for line in diff(lab, "--all")) == 21
+
+
+def test_a_kill_that_failed_between_two_versions_is_of_substance(lab):
+    lab.plan("verdicts:\n  high: {role: kill, rule: run.score > 0.5}")
+    lab.run({"score": 0.75})
+    lab.ok("file", "F1")
+    lab.run({"score": 0.25})
+    lab.run({"score": 0.75})
+    assert diff(lab)[0].startswith("Verdicts: In a run since replaced, main.high {+failed+}.")
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("old", "new"),

@@ -6,6 +6,10 @@ import pytest
 from lab import Lab
 from trials import details, forge, forge_object
 
+from findings.archive.gathering import gather
+from findings.record.nodes import Chart, find, plain
+from findings.workspace.folder import Workspace
+
 PAPER = "studies/F1/paper.md"
 BODY = "[It is faster, at [1]{= run.t} s.]{claim c1} [It is cheaper.]{claim c2}"
 RULES = "verdicts:\n  fast: {role: kill, rule: run.t < 5}\n  cheap: run.cost < 5\n  small: run.size < 5"
@@ -58,8 +62,10 @@ def test_a_part_is_retracted_for_good_and_the_whole_still_can_be(held):
     assert details(held, "version")["retracts"] == ["c2", "main.cheap"]
     assert "retraction of c2, main.cheap" in held.ok("log")
     assert "claim 2 is already retracted" in retract(held, "c2")
-    held.edit(PAPER, "claim c2", "claim c3")
-    held.ok("correct", "F1", "--type", "wording", "--reason", "Renamed.")
+    held.edit(PAPER, "[It is cheaper.]{claim c2}", "")
+    held.ok("correct", "F1", "--type", "wording", "--reason", "Dropped.")
+    held.edit(PAPER, "{claim c1}", "{claim c1} [It is cheaper.]{claim c3}")
+    assert "the retracted claim 2 as if it stood" in held.refused("correct", "F1", "--type", "scope", "--reason", "A.")
     said = record(held)
     assert (said["standing"], said["outcome"]) == ("retracted in part", "held")
     assert (said["retracted"], said["tally"]) == (["c2", "main.cheap"], "1 passed, 1 failed, 1 retracted")
@@ -68,6 +74,26 @@ def test_a_part_is_retracted_for_good_and_the_whole_still_can_be(held):
     held.ok("correct", "F1", "--type", "retraction", "--reason", "All of it.")
     assert record(held)["standing"] == "retracted"
     assert "already retracted as a whole" in retract(held, "c1")
+
+
+@pytest.mark.parametrize("again", ["It is cheaper.", "[It is cheaper.]{claim c3} [It is red.]{claim c2}"])
+def test_a_retraction_cannot_be_turned_aside_by_unmarking_or_renaming_its_claim(held, again):
+    held.edit(PAPER, "[It is cheaper.]{claim c2}", again)
+    assert "the retracted claim 2 as if it stood" in retract(held, "c2")
+
+
+def test_charts_draw_a_retracted_pass_as_retracted_and_a_failure_as_before(held):
+    steps = ", ".join(f"{{kind: verdict, title: A step, verdict: main.{name}}}" for name in ("fast", "cheap", "small"))
+    charts = f"```chart\nform: rules\nfrom: verdicts\n```\n\n```chart\nform: flow\nsteps: [{steps}]\n```"
+    held.paper(f"{BODY}\n\n{charts}", "outcome: held")
+    assert retract(held, "main.cheap", "main.small").code == 0
+    study = Workspace(held.root).study("F1")
+    shown = gather(study.timeline, "F1", study.timeline.document(study.timeline.latest), 2).document
+    rules, flow = find(shown.body, Chart)
+    for marks in (rules.plot.panels[0].series[0].points, flow.plot.steps):
+        assert [mark.state for mark in marks] == ["passed", "retracted", "failed"]
+    assert flow.alt.startswith("Retracted: verdict main.cheap and verdict main.small.")
+    assert plain(flow.data.rows[1][0]).endswith("passed retracted")
 
 
 def test_a_wrong_name_or_type_is_refused(held):

@@ -16,7 +16,7 @@ Pair = tuple[Line | None, Line | None]
 _REACH = 40
 """How many lines ahead a line's successor is looked for."""
 _ALIKE = 0.45
-_OUTSIDE_THE_TEXT = {"top", "reproduce", "checked", "terms", "references", *get_args(Topic), *get_args(Enumeration)}
+OUTSIDE_THE_TEXT = {"top", "reproduce", "checked", "terms", "references", *get_args(Topic), *get_args(Enumeration)}
 
 
 def line_of(pair: Pair) -> Line:
@@ -70,7 +70,7 @@ def _paired(old: list[Line], new: list[Line]) -> Iterator[Pair]:
 
 def _sort(line: Line) -> tuple[str, str]:
     """A claim, or a part such as the tier or the objection, is set only against itself, and a row against a row."""
-    if line.kind == "claim" or line.anchor in _OUTSIDE_THE_TEXT:
+    if line.kind == "claim" or line.anchor in OUTSIDE_THE_TEXT:
         return line.kind, line.where
     return line.kind, "row" * line.is_row
 

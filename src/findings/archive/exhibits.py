@@ -3,10 +3,14 @@
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
 
-from findings.kernel.account import Exhibit
+from findings.archive.changes import OUTSIDE_THE_TEXT, Pair
+from findings.kernel.account import Exhibit, Line
 from findings.record.document import Document
 from findings.record.nodes import Chart, Image, Number, Table, find, plain
 from findings.record.words import counted
+
+Successive = tuple[Exhibit | None, Exhibit | None]
+"""One as it was and as it is."""
 
 
 def chart_file(chart: Chart) -> str:
@@ -35,7 +39,7 @@ def name_of(exhibit: Exhibit, *, capital: bool = False) -> str:
     return (kind or "table").capitalize() if capital else f"the table of {kind}" if kind else "a table"
 
 
-def paired_exhibits(old: list[Exhibit], new: list[Exhibit]) -> Iterator[tuple[Exhibit | None, Exhibit | None]]:
+def paired_exhibits(old: list[Exhibit], new: list[Exhibit]) -> Iterator[Successive]:
     """Numbers and ids shift when one is put in, so they decide last."""
     keys: list[Callable[[Exhibit], Hashable]] = [
         lambda each: (_caption(each), tuple(_data(each))),
@@ -59,11 +63,44 @@ def paired_exhibits(old: list[Exhibit], new: list[Exhibit]) -> Iterator[tuple[Ex
     yield from ((exhibit, None) for exhibit in old)
 
 
+def moved_exhibits(paired: list[Successive], old: list[Line], new: list[Line]) -> Iterator[Pair]:
+    """Those that now stand elsewhere among the sentences that both versions have once."""
+    counts = [Counter(line.text for line in lines if _is_running_text(line)) for lines in (old, new)]
+    kept = {text for text, count in counts[0].items() if count == 1 == counts[1][text]}
+    before, after = _places(old, kept), _places(new, kept)
+    for was, now in paired:
+        if was and now and before[id(was)] != after[id(now)]:
+            where = name_of(now, capital=True)
+            yield (
+                Line("layout", f"It stands {before[id(was)]}", where, now.id),
+                Line("layout", f"It stands {after[id(now)]}", where, now.id),
+            )
+
+
+def _is_running_text(line: Line) -> bool:
+    return line.kind == "sentence" and not line.exhibit and line.anchor not in OUTSIDE_THE_TEXT
+
+
+def _places(lines: list[Line], kept: set[str]) -> dict[int, str]:
+    places, place = {}, "at the start"
+    for line in lines:
+        if line.exhibit:
+            places[id(line.exhibit)] = place
+        elif _is_running_text(line) and line.text in kept:
+            place = f"after “{line.text}”"
+    return places
+
+
 def what_differs(was: Exhibit, now: Exhibit) -> str:
     """In their data, if anything."""
     before, after = _data(was), _data(now)
     if isinstance(now, Image):
         return "" if before == after else "The picture was replaced."
+    headings = "Its column headings changed." * (before[0] != after[0])
+    return f"{headings} {_in_rows(before, after)}".strip()
+
+
+def _in_rows(before: list[tuple[str, ...]], after: list[tuple[str, ...]]) -> str:
     if before[1:] == after[1:]:
         return ""
     rows, new = counted(len(after) - 1, "row"), (Counter(after[1:]) - Counter(before[1:])).total()

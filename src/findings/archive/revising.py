@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from findings.archive.changes import Pair, differing, line_of, texts_of
-from findings.archive.exhibits import data_files, name_of, paired_exhibits, what_differs
+from findings.archive.exhibits import data_files, moved_exhibits, name_of, paired_exhibits, what_differs
 from findings.archive.minor import as_rows, keeps_its_digits, unimplied
 from findings.archive.redlines import as_it_reads, redline, swapped
 from findings.archive.renumbered import changed_numbers
@@ -20,7 +20,7 @@ from findings.record.words import listed
 _MOST_NUMBERS = 12
 _MOST_ROWS = 20
 """Of one table or chart; more are left to its data files."""
-_OF_SUBSTANCE = ("Outcome", "Verdicts", "Title", "Bound", "Tier", "Rung", "Treats", "Authors")
+_OF_SUBSTANCE = ("Outcome", "Verdicts", "Title", "Summary", "Bound", "Tier", "Rung", "Treats", "Authors")
 
 
 def revise(old: Document | None, new: Document, changes: list[Change], against: int) -> Revised:
@@ -47,9 +47,11 @@ def _compared(old: Document, new: Document) -> Revised:
     rest = [p for p in unimplied(pairs, text + new_text) if line_of(p).kind != "sentence" or texts_of(p) not in told]
     rest += [*filter(keeps_its_digits, differing(numbers, new_numbers)), *differing(evidence, new_evidence)]
     stated = _one_for_each([*claim_rows, *map(_of_head, head), *_verdicts(old, new)])
+    more = moved[_MOST_NUMBERS:]
+    counted_too = [Reworded("Numbers", [f"{len(more):,} more changed, among the other changes."])] * bool(more)
     return Revised(
-        [*sorted(stated, key=_rank), *moved[:_MOST_NUMBERS], *exhibits, *_results(old, new)],
-        moved[_MOST_NUMBERS:] + as_rows(rest),
+        [*sorted(stated, key=_rank), *moved[:_MOST_NUMBERS], *counted_too, *exhibits, *_results(old, new)],
+        more + as_rows(rest),
         {claim.id: as_it_reads(_claim_line(claim)) for claim in old.claims},
     )
 
@@ -94,6 +96,10 @@ def _verdicts(old: Document, new: Document) -> Iterator[Reworded]:
             yield Reworded("Verdicts", [f"{path} ", *swapped(state, after.get(path, ""))])
     if added := Counter(state for path, state in after.items() if path not in before):
         yield Reworded("Verdicts", ["Added: ", listed([f"{count} {state}" for state, count in added.items()]), "."])
+    known = {(v.run, v.path) for v in old.verdicts}
+    for v in new.verdicts:
+        if v.earlier and (v.run, v.path) not in known:
+            yield Reworded("Verdicts", [f"In a run since replaced, {v.path} ", *swapped("", v.state), "."])
 
 
 def _claim_line(claim: Claim) -> Line:
@@ -137,7 +143,9 @@ def _exhibits(
             lines.setdefault(id(line.exhibit), []).append(line)
     files, rows, within = data_files(old) | data_files(new), [], list[Pair]()
     alone: dict[str, list[str]] = {}
-    for was, now in paired_exhibits(*found):
+    paired = list(paired_exhibits(*found))
+    within += moved_exhibits(paired, text, new_text)
+    for was, now in paired:
         if not (was and now):
             only = was or now
             assert only
@@ -154,6 +162,7 @@ def _exhibits(
         pairs = [
             pair for pair in differing(lines[id(was)], lines[id(now)]) if not said or line_of(pair).kind != "number"
         ]
-        others = [pair for pair in pairs if not line_of(pair).is_row]
+        # Only the words of rows are in the data files, and only changed data have a line that links those.
+        others = [pair for pair in pairs if not (said and line_of(pair).is_row and line_of(pair).kind == "sentence")]
         within += pairs if len(pairs) - len(others) <= _MOST_ROWS else others
     return rows + [Reworded(how, [f"{listed(names)}."]) for how, names in alone.items()], within

@@ -17,22 +17,37 @@ def struck(filed: Document, names: set[str]) -> Document:
         return filed
     document = deepcopy(filed)
     gone = [verdict for verdict in document.verdicts if is_retracted(verdict, names)]
+    for chart in find(document.prose, nodes.Chart):
+        drawn = _strike_drawing(chart, document.verdicts, gone)
+        if said := [part_name(name) for name in (*sorted(names.intersection(chart.claims)), *sorted(drawn))]:
+            chart.notes.facts.insert(0, nodes.Fact("Retracted", [Styled("strong", [listed(said)])]))
+            chart.alt = f"Retracted: {listed(said)}. {chart.alt}"
     for table in find(document.prose, nodes.Table):
         for row, verdict in _rows_of_verdicts(table, document.verdicts):
             if verdict in gone:
-                row[-1] = [Styled("struck", [verdict.state]), " ", Badge("retracted")]
-    for chart in find(document.prose, nodes.Chart):
-        drawn = {verdict.path for verdict in gone if _draws(chart, verdict, filed)}
-        if said := [part_name(name) for name in (*sorted(names.intersection(chart.claims)), *sorted(drawn))]:
-            chart.notes.facts.insert(0, nodes.Fact("Retracted", [Styled("strong", [listed(said)])]))
+                row[-1] = _taken_back([verdict.state])
     _strike_claims(document.prose, names)
     return document
 
 
-def _draws(chart: nodes.Chart, verdict: Verdict, filed: Document) -> bool:
-    own = next(each for each in find(filed.prose, nodes.Chart) if each.id == chart.id)
-    tabled = [each for _, each in _rows_of_verdicts(own.data, filed.verdicts)]
-    return verdict in tabled or any(step.verdict == verdict.path for step in chart.plot.steps)
+def _taken_back(words: Inlines) -> Inlines:
+    return [Styled("struck", words), " ", Badge("retracted")]
+
+
+def _strike_drawing(chart: nodes.Chart, verdicts: list[Verdict], gone: list[Verdict]) -> set[str]:
+    """Gives those of `gone` that it draws. A failure is drawn as before, since it still counts."""
+    tabled = [verdict for _, verdict in _rows_of_verdicts(chart.data, verdicts)]
+    points = (point for panel in chart.plot.panels for series in panel.series for point in series.points)
+    owners = (verdict for verdict in tabled for _ in verdict.comparisons)
+    for point, verdict in zip(points, owners, strict=False):
+        if verdict in gone and verdict.state != "failed":
+            point.state = "retracted"
+    drawn = {verdict.path for verdict in tabled if verdict in gone}
+    for step, row in zip(chart.plot.steps, chart.data.rows, strict=False):
+        if any(step.verdict == verdict.path and not verdict.earlier for verdict in gone):
+            drawn.add(step.verdict)
+            step.state, row[0] = "failed" if step.state == "failed" else "retracted", _taken_back(row[0])
+    return drawn
 
 
 def _rows_of_verdicts(table: nodes.Table, verdicts: list[Verdict]) -> Iterator[tuple[list[Inlines], Verdict]]:

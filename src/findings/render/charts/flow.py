@@ -14,6 +14,7 @@ _KINDS: dict[StepKind, tuple[str, Colour]] = {
     "rule": ("Rule", Colour.ORANGE),
     "verdict": ("Verdict", Colour.INK),
 }
+_AGAINST = ("failed", "retracted")
 _PADDING, _GAP, _LINK = 11, 12, 24
 
 
@@ -60,7 +61,7 @@ def _row(canvas: Canvas, row: list[Step], lefts: list[float], width: float) -> N
 
 
 def _colour(step: Step) -> Colour:
-    return look_of(step.state).colour if step.state == "failed" else _KINDS[step.kind][1]
+    return look_of(step.state).colour if step.state in _AGAINST else _KINDS[step.kind][1]
 
 
 def _words(canvas: Canvas, step: Step, width: float) -> list[Block]:
@@ -70,7 +71,7 @@ def _words(canvas: Canvas, step: Step, width: float) -> list[Block]:
 
 
 def _card(canvas: Canvas, step: Step, words: list[Block], box: Box) -> None:
-    edge = _colour(step) if step.kind == "verdict" or step.state == "failed" else Colour.GRID
+    edge = _colour(step) if step.kind == "verdict" or step.state in _AGAINST else Colour.GRID
     canvas.rectangle(box, _colour(step), radius=6, opacity=0.06, edge=edge)
     top = box.top + 8
     for block in words:

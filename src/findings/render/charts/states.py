@@ -9,6 +9,7 @@ _UNDECIDED = Look(Colour.MUTED), "m-4 0h8"
 _STATES = {
     "passed": (Look(Colour.TEAL), "m-4.5 0l3 3.5 6-7.5"),
     "failed": (Look(Colour.RED, corners=LOOKS[1].corners), "m-4-4l8 8m0-8l-8 8"),
+    "retracted": (Look(Colour.RED), "m-4.5 0a4.5 4.5 0 1 0 9 0a4.5 4.5 0 1 0-9 0m1.3 3.2l6.4-6.4"),
 }
 _SIGN = 15
 

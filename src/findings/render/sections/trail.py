@@ -135,17 +135,21 @@ def _about(dossier: Dossier, said: Remark) -> Styled:
     return muted(Styled("emphasis", [other.title]), f"{day} · Its own standing: ", Badge(other.standing))
 
 
+def _in_part(standing: str) -> str:
+    return ": " if standing == "narrowed" else " in part: "
+
+
 def cited_by(dossier: Dossier) -> Section:
     items = []
     for mention in dossier.mentions:
         how: Inlines = [" finds this one ", Badge(mention.standing)] if mention.standing else [" cites this one"]
-        scope = f" in part: {sentence(mention.scope)}" if mention.scope and mention.standing else "."
+        scope = f"{_in_part(mention.standing)}{sentence(mention.scope)}" if mention.scope and mention.standing else "."
         note = f" {sentence(mention.note)}" if mention.note and mention.standing else ""
         items.append([finding_link(dossier, mention), *how, scope, note, Break(), _about(dossier, mention)])
     for treatment in dossier.document.treats:
         other = Remark(treatment.study, treatment.number)
         words: Inlines = [finding_link(dossier, other), f" is treated here as {treatment.standing}"]
-        words += [" in part: ", *treatment.scope] if treatment.scope else []
+        words += [_in_part(treatment.standing), *treatment.scope] if treatment.scope else []
         words += [
             "" if sentence(plain(words)) == plain(words) else ".",
             *([" ", *treatment.note] if treatment.note else []),

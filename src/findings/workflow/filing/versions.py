@@ -32,7 +32,7 @@ from findings.workflow.filing.access import Disclosure
 from findings.workflow.filing.closed_names import analysis_to_publish, staying_closed
 from findings.workflow.filing.correction_types import require_fit
 from findings.workflow.filing.hiding import hide_exact_values, hide_labels
-from findings.workflow.filing.retracting import require_retractable
+from findings.workflow.filing.retracting import require_none_revived, require_retractable
 from findings.workflow.filing.watched import watched
 from findings.workspace.folder import Study, Where, Workspace
 from findings.workspace.ignoring import show_to_git
@@ -125,6 +125,8 @@ def correct(
             raise refusal(study.paper, f"nothing has changed since version {max(study.timeline.versions)}", hint)
         if filed:
             require_fit(type, filed, text.document, study.paper)
+        if filed and (retract or type != "retraction"):
+            require_none_revived(study, text.retracts, filed, text.document)
         correction = Correction(type, " ".join(reason.split()), " ".join(found_by.split()), changes)
         report = _record(study, text, correction, confirm, _revision(study, filed, text.document, changes))
         report.notes += place.unsilenced(note for about, note in outdated_quotes(ledger) if study.number in about)
