@@ -126,6 +126,8 @@ def analyse(
     for key in dict.fromkeys(key for mark in find([document.prose, notes], nodes.Citation) for key in mark.keys):
         depth = front.reading[key].depth if key in front.reading else "unrecorded"
         document.references.append(Reference(draft.works[key], depth, notes.get(key, [])))
+    with draft.at(yaml.range("citation_style"), "bad-citation"):
+        library.style_citations(front.citation_style, document)
     for key in front.reading.keys() - draft.works.keys():
         hint = suggest(key, draft.works, "Cite it.")
         draft.error(yaml.range("reading", key), "bad-citation", f"the paper does not cite {key}", hint)

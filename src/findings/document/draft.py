@@ -13,7 +13,7 @@ from findings.ledger.store import WithdrawnError
 from findings.manuscript.model import Passage
 from findings.manuscript.text import Range
 from findings.record import nodes
-from findings.record.document import Definition
+from findings.record.document import Definition, Document
 from findings.record.statements import Statement
 from findings.record.work import Work
 from findings.study.roots import Roots
@@ -28,6 +28,9 @@ class Library(Protocol):
     def definition(self, name: str) -> Definition: ...
 
     def work(self, key: str) -> Work: ...
+
+    def style_citations(self, style: str, document: Document) -> None:
+        """Fill in how its citations and references are printed."""
 
     def figure(self, path: str) -> tuple[str, str | None]:
         """Its hash, and the name of the result that it is."""

@@ -64,6 +64,8 @@ class FrontMatter(Form):
     given: dict[str, str] = {}
     unsourced: Literal["refuse", "show"] = "refuse"
     """With `show`, a native paper is filed with its unsourced numbers marked as not checked."""
+    citation_style: str = ""
+    """The name of one of Typst's styles, or the path of a .csl file."""
     open: Several[str] = []
     closed: Several[str] = []
     """Results whose files are to be published, and results of which only the hash is."""

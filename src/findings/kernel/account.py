@@ -166,6 +166,9 @@ def excerpts(document: Document, edition: int) -> Iterator[Excerpt | Line]:
         work, others = reference.work, ["and others"] * (edition > 1 and reference.work.and_others)
         parts = [*work.authors, *others, work.year, work.title, work.venue, work.doi, work.url, reference.depth]
         yield Excerpt(["; ".join(filter(None, parts)), " ", *reference.note], "References", "references")
+        if work.styled:
+            listed = f"Listed in {work.styled.style} as: {plain(work.styled.words)}"
+            yield Line("layout", listed, "References", "references")
 
 
 def _of_blocks(blocks: Blocks, edition: int, section: str = "Opening", inside: str = "") -> Iterator[Excerpt | Line]:

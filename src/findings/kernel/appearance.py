@@ -8,6 +8,7 @@ from findings.record.nodes import Inlines, plain
 from findings.record.plot import Axis
 
 _STYLES = {"emphasis": "in italics", "strong": "in bold", "struck": "struck out"}
+_NUMBER_OF_A_WORK = re.compile(r"(?<![\d.])\d{1,3}(?!\.?\d)")
 _WRITTEN_FROM_DATA = re.compile(r"(?:\w+ chart|Flow diagram)[:.] ")
 
 
@@ -15,6 +16,8 @@ def of_words(inlines: Inlines, before: str = "") -> Iterator[str]:
     for node in inlines:
         if isinstance(node, nodes.Citation) and node.items:
             yield from of_words(node.spelled_out, before)
+            if node.printed:  # Without the works' own numbers, which shift whenever another is cited.
+                yield f"A citation reads “{_NUMBER_OF_A_WORK.sub('#', plain(node.as_printed))}”"
         elif not isinstance(node, str):
             if said := _of_node(node):
                 yield f"{_named(plain([node]), before)} {said}"

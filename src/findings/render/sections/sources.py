@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from datetime import datetime
 from pathlib import PurePosixPath
-from urllib.parse import quote
 
 from findings.archive.dossier import Dossier
 from findings.base.settings import Settings
@@ -28,7 +27,8 @@ from findings.record.nodes import (
 from findings.record.words import Depth, counted, listed
 from findings.render.sections.assessment import bullets
 from findings.render.sections.folders import folder_fact
-from findings.render.sections.status import Section, hashed, is_elsewhere, joined, muted, sentence
+from findings.render.sections.references import reference_list
+from findings.render.sections.status import Section, hashed, is_elsewhere, joined, muted
 
 _DEPTHS: dict[Depth, str] = {
     "run": "Run or used here",
@@ -38,7 +38,6 @@ _DEPTHS: dict[Depth, str] = {
     "not read": "Not read",
     "unrecorded": "Depth of reading not recorded",
 }
-_MOST_AUTHORS = 8
 _MOST_INPUTS = 8
 
 
@@ -74,30 +73,14 @@ def references(dossier: Dossier) -> Section:
         for citation in find(block, nodes.Citation):
             for key in citation.keys:
                 used.setdefault(key, {})[place[0]] = [nodes.CrossReference(*place)]
-    entries = [
-        Paragraph(_reference(reference, list(used.get(reference.work.key, {}).values())), f"ref-{number}")
-        for number, reference in enumerate(dossier.document.references, 1)
-    ]
-    return Section("references", "References", [nodes.List([[entry] for entry in entries], 1)] if entries else [])
+    entries = reference_list(dossier.document, lambda cited: _about(cited, list(used.get(cited.work.key, {}).values())))
+    return Section("references", "References", entries)
 
 
-def _reference(reference: Reference, used: list[Inlines]) -> Inlines:
-    work = reference.work
-    more = work.and_others or work.authors[_MOST_AUTHORS:]
-    authors = ", ".join(work.authors[:_MOST_AUTHORS]) + " and others" if more else listed(work.authors)
-    lead = " ".join(filter(None, [authors, work.year and f"({work.year})"]))
-    words: Inlines = [f"{_sentence(lead)}{_sentence(work.title)}", Styled("emphasis", [_sentence(work.venue)])]
-    if work.doi:
-        words.append(Link(f"https://doi.org/{quote(work.doi)}", [f"doi:{work.doi}"]))
-    elif work.url:
-        words.append(Link(work.url, [work.url]))
+def _about(reference: Reference, used: list[Inlines]) -> Inlines:
     about: list[Inlines] = [[_DEPTHS[reference.depth], *([": ", *reference.note] if reference.note else [])]]
     about += [["Used in ", *joined(used)]] if used else []
-    return [*words, Break(), muted(*joined(about, " · "))]
-
-
-def _sentence(text: str) -> str:
-    return text and f"{sentence(text)} "
+    return [Break(), muted(*joined(about, " · "))]
 
 
 def terms(dossier: Dossier) -> Section:
