@@ -17,7 +17,8 @@ from findings.document.analysis import analyse
 from findings.evidence.expressions import evaluate
 from findings.evidence.printed import numbers_in, print_like
 from findings.kernel.marks import unstated
-from findings.manuscript.names import classified
+from findings.manuscript.conventions import Conventions
+from findings.manuscript.names import Names
 from findings.manuscript.text import Source
 from findings.record.document import Document
 from findings.study.evidence import Evidence
@@ -89,7 +90,7 @@ def test_numbers():
     found = 0
     for _ in range(5_000 * ROUNDS):
         text = "".join(chance.choices(NUMBER_PIECES, k=chance.randint(1, 7)))
-        list(classified(text, ""))
+        list(Names(text, "·").classified(0, len(text)))
         for printed in numbers_in(text):
             found += 1
             assert text[printed.start : printed.end] == printed.text
@@ -134,7 +135,7 @@ def test_papers(published):
         try:
             with suppress(FindingsError):
                 source = Source(text.replace("\r", "\n"), study.paper)
-                checked = analyse(source, Verdicts(evidence), WorkingLibrary(study, evidence))
+                checked = analyse(source, Verdicts(evidence), WorkingLibrary(study, evidence), Conventions())
                 assert all(mention.range.line for mention in checked.mentions)
                 if all(problem.severity != "error" for problem in checked.problems):
                     passed, stored = passed + 1, to_json(checked.document)

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from findings.evidence.printed import numbers_in, print_like
+from findings.evidence.printed import in_digits, numbers_in, print_like
 
 MATCHES = [
     ("0.966", "0.96626"), (".966", "0.96626"), ("2,122", "2122"), ("2\u202f122", "2122"), ("−0.45", "-0.453"),
@@ -102,3 +102,15 @@ def test_a_value_printed_in_any_style_matches_and_stays_put(value, style):
 @pytest.mark.parametrize("text", ["fİve", "ſix"])
 def test_letters_that_only_fold_to_a_number_word_are_not_one(text):
     assert numbers_in(text) == []
+
+
+@given(VALUES, st.sampled_from([("0,72", ","), ("1.250,5", ","), ("12", ","), ("3,7 × 10⁻⁴", ","), ("1,250·5", "·")]))
+@settings(max_examples=200)
+def test_a_value_printed_with_another_decimal_mark_is_read_back(value, style):
+    (like,) = numbers_in(*style)
+    (again,) = numbers_in(like.restyle(value), like.mark)
+    assert again.matches(value)
+
+
+def test_a_cell_of_a_result_is_read_as_it_always_was():
+    assert [printed.value for printed in in_digits("0·72 or 0,5")] == [0, 72, 0, 5]

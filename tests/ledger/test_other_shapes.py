@@ -141,7 +141,8 @@ def test_an_answer_on_the_same_bytes_is_late_whatever_else_its_run_wrote(lab):
 
 
 def test_honest_formulas_and_shared_units_verify(lab):
-    body = r"$F(1,[15]{= run.df})=[4.2]{= run.F}$, $n=[2{,}612]{= run.n}$, [10–20%]{= run.ci}, $[10–20%]{= run.ci}$."
+    body = r"$F([1]{given df},[15]{= run.df})=[4.2]{= run.F}$, $n=[2{,}612]{= run.n}$, [10–20%]{= run.ci}"
+    body += ", $[10–20%]{= run.ci}$."
     lab.study({"df": 15, "F": 4.2, "n": 2612, "ci": [0.1, 0.2]}, body)
     lab.ok("file", "F1")
     assert "7 numbers" in lab.ok("verify")
@@ -178,7 +179,7 @@ def test_an_outcome_forged_as_held_over_a_failed_kill_is_contradicted(lab, monke
 )
 def test_a_changed_description_line_or_constant_is_a_change_of_its_kind(lab, old, new, kind):
     chart = '```chart\nform: bars\nalt: "Bar chart: it is better."\ndata: run\nlines: {at: run.a, label: bar}\n```'
-    lab.study({"a": 1, "b": 2}, f"We used $\\alpha = 0.05$.\n\n{chart}")
+    lab.study({"a": 1, "b": 2}, f"We used $y = x + 0.05$.\n\n{chart}")
     lab.ok("file", "F1")
     lab.edit("studies/F1/paper.md", old, new)
     assert lab("correct", "F1", "--type", "wording", "--reason", "It was wrong.").code == (kind != "wording")
