@@ -28,6 +28,7 @@ NAMES = [
     "ResNet 50, miR-21-5p, 25(OH)D, α-1,4-glucan, the (001) plane, 2p orbitals, IEEE 802.11, x86-64 and base 10.",
     "See lines 10–12, refs 3 and 4, step 2 and column 3. In 2020 cases rose.",
     r"Signif. codes: 0 ‘\*\*\*’ 0.001 ‘\*\*’ 0.01 ‘\*’ 0.05 ‘.’ 0.1 ‘ ’ 1",
+    "In Python 3.11^4^, as in [e.g., @who, p. 4; also @abel].",
     "The [Brent 7000 *Mark 2*]{name} index.",
 ]
 QUANTITIES = [

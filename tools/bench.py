@@ -73,6 +73,11 @@ def corpus(root: Path, flavour: str, papers: int = 10) -> Path:
     if flavour.startswith("findings"):
         findings.init(folder)
         for number in range(1, papers + 1):
+            # Its words are drawn at random, and a few make a false bound of the number after them.
+            paper = folder / f"studies/F{number}/paper.md"
+            paper.write_text(
+                re.sub(r"\b(?:within|at least|at most) (?=\[\d)", "near ", paper.read_text("utf-8")), "utf-8"
+            )
             findings.adopt(f"F{number}", "R", "results/results.json", workspace=folder)
     return folder
 

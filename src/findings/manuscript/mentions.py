@@ -68,12 +68,29 @@ class Mention:
 def mentions_in(passage: Passage, conventions: Conventions | None = None) -> list[Mention]:
     conventions = conventions or Conventions()
     mentions = list(
-        _mentions(passage, passage.marks, 0, len(passage.text.value), (), Names(passage.text.value, conventions.mark))
+        _mentions(
+            passage,
+            passage.marks,
+            0,
+            len(passage.text.value),
+            (),
+            Names(_without_raised_digits(passage), conventions.mark),
+        )
     )
     if listed := {at for name in conventions.named(passage.text.value) for at in name} if mentions else None:
         for mention in mentions:
             mention.is_name |= mention.digits_range.start in listed and not mention.is_within("value")
     return mentions
+
+
+def _without_raised_digits(passage: Passage) -> str:
+    """A citation's number is no part of the name before it."""
+    text = passage.text.value
+    raised = [mark for mark in passage.marks if mark.kind == "raised" and text[mark.start : mark.start + 1].isdigit()]
+    letters = list(text) if raised else []
+    for mark in raised:
+        letters[mark.start : mark.end] = " " * (mark.end - mark.start)
+    return "".join(letters) or text
 
 
 def _numbers(
@@ -90,7 +107,9 @@ def _numbers(
         return amounts
     if is_named or (passage.headings and is_label(text, passage.headings[-1])):
         return ((printed, True) for printed, _ in all_digits(words, mark=names.mark))
-    found = list(names.classified(start, end))
+    # The words around a citation's keys touch one another here, though not on the page.
+    is_apart = kind in ("before", "after")
+    found = list(Names(words, names.mark).classified(0, len(words)) if is_apart else names.classified(start, end))
     if passage.row_head and not _WORDED_OR_DATED.search(text):
         heads = passage.row_head is passage
         return (

@@ -16,6 +16,7 @@ _COMMA_OF_A_LIST = r"(?<=\d),(?=\d+(?:,\s?\d+){0,20}(?:[)\]]|\}\s?=))"
 _COMMAND = re.compile(rf"{SYMBOL_PATTERN}|\\[a-zA-Z]+|\\.|[~_]|\s+|{_COMMA_OF_A_LIST}", re.DOTALL)
 _ALGEBRA = re.compile(r"[+×·/√∑∏∫…∞]|\S\s?[-−]")
 _ARRAY = re.compile(r"\\begin\{(?:\w?matrix|smallmatrix|cases)")
+_MAY_HAVE_A_NAME = re.compile(r"[*†@]|CI|\d{4}")
 _WORD = re.compile(r"[A-Za-z]{3}|S[DE]|CI")
 _WELL_KNOWN = re.compile(r"0?\.\d|0?\.[27]5|[1-9]\.[05]|1\.96|1\.645?|2\.58|2\.576|3\.14\d*|2\.718\d*|10+|1000|180|360")
 _STATISTIC = re.compile(r"(?:\b(?:[pPnNr]|[A-Z]{2,}|[a-z]{4,})|R2|χ2|\d\))\s?[=≈]\s?\Z|\d%?\s?±\s?\Z")
@@ -55,7 +56,10 @@ class _Formula:
         self.text = text = seen.value
         self.places = {seen.in_parent(at.start(), at.end())[0]: at.start() for at in re.finditer(r"[\d.]", text)}
         self.scripts = {start for start, _ in looks.get("script", ())}
-        named = (printed for printed, is_name in Names(text, "·").classified(0, len(text)) if is_name)
+        # The pattern of names is slow to compile, and plain algebra has none.
+        may_name = "upright" in looks or _MAY_HAVE_A_NAME.search(text)
+        found = Names(text, "·").classified(0, len(text)) if may_name else ()
+        named = [printed for printed, is_name in found if is_name]
         scripts = [(start, end) for start, end in looks.get("script", ()) if not text.startswith("±", start)]
         free = [*scripts, *constants(text, looks), *((printed.start, printed.end) for printed in named)]
         free += [fraction.span() for fraction in _OF_GEOMETRY.finditer(text)]
