@@ -26,7 +26,7 @@ def test_a_site_at_an_address(published):
     with serving(partial(SimpleHTTPRequestHandler, directory=published.root)) as url:
         for address in ("site/", "site/index.html#top"):
             assert "and the manifest" in published.ok("verify", f"{url}/{address}", "--key", key)
-        assert "top address" in published.refused("verify", f"{url}/site/F1/")
+        assert "top address" in published("verify", f"{url}/site/F1/")
         published.edit("site/F1/results/result.json", "8", "9")
         (published.site / "F1/F1.pdf").unlink()
         said = published.refused("verify", f"{url}/site")
@@ -42,7 +42,7 @@ def test_a_host_that_answers_every_address_with_a_page(published):
 
     with serving(partial(Handler, directory=published.site)) as url:
         published.ok("verify", url)
-        assert "not a site's manifest" in published.refused("verify", f"{url}/elsewhere")
+        assert "not a site's manifest" in published("verify", f"{url}/elsewhere")
 
 
 def test_a_manifest_cannot_name_a_file_outside_the_site(published):

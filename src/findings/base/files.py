@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from findings.base import lfs
 from findings.base.problems import MistakeError, refusal
 
 SETTINGS_FILE = "findings.toml"
@@ -28,7 +29,9 @@ def read_limited(path: Path, shown: str, limit: int = MAX_TEXT_BYTES) -> bytes:
     if path.stat().st_size > limit:
         message = f"the file is larger than the limit of {limit // 10**6:,} MB"
         raise refusal(shown, message, "Split or summarise it.", code="unreadable-file")
-    return path.read_bytes()
+    if lfs.pointed_at(data := path.read_bytes()):
+        raise lfs.not_fetched(shown)
+    return data
 
 
 def decode(data: bytes, shown: str) -> str:

@@ -11,6 +11,24 @@ from findings.cli.app import main
 from findings.cli.output import finish, json_option, next_step, say, study_argument
 from findings.record.words import counted, listed
 
+_ENDINGS = {
+    "verified": (0, "Verified.", "green", "Checkpoint: {checkpoint}"),
+    "contradicted": (1, "Failed.", "red", "See the errors above."),
+    "cannot be checked": (
+        1,
+        "Cannot be checked by this release, or with these files.",
+        "yellow",
+        "Nothing was contradicted; see above for what is lacking.",
+    ),
+    "could not fetch": (3, "Could not fetch.", "yellow", "The site is neither verified nor known to be altered."),
+    "only the pages differ": (
+        4,
+        "Only the pages differ.",
+        "yellow",
+        "The ledger and every other file are verified. Checkpoint: {checkpoint}",
+    ),
+}
+
 
 @main.command()
 @click.argument("target", metavar="[DIR or URL]", required=False)
@@ -35,11 +53,12 @@ def verify(
     """
     with output.progress_bar("Verifying") as progress:
         report = findings.verify(target, since=since, keys=keys, roots=roots, inputs=inputs, progress=progress)
+    status, label, colour, last_words = _ENDINGS[report.answer]
     if as_json:
         output.print_json({"ok": report.ok, "answer": report.answer, **vars(report)})
-        sys.exit(not report.ok)
+        sys.exit(status)
     output.print_problems(report.problems)
-    for label, colour, lines in (
+    for heading, tint, lines in (
         ("Established:", "green", report.established),
         ("Not established:", "yellow", report.not_established),
         ("Closed:", "yellow", report.closed),
@@ -47,15 +66,10 @@ def verify(
         ("Advice:", "cyan", report.advice),
     ):
         if lines:
-            click.echo(output.coloured(label, colour))
+            click.echo(output.coloured(heading, tint))
             say("\n".join(f"  - {line}" for line in lines))
-    if report.answer == "cannot be checked":
-        say("Nothing was contradicted; see above for what it lacks.", "Cannot be checked by this release.", "yellow")
-        sys.exit(1)
-    if not report.ok:
-        say("See the errors above.", "Failed.", "red")
-        sys.exit(1)
-    say(f"Checkpoint: {report.checkpoint or 'none yet'}", "Verified.")
+    say(last_words.format(checkpoint=report.checkpoint or "none yet"), label, colour)
+    sys.exit(status)
 
 
 @main.command()

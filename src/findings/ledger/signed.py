@@ -35,7 +35,7 @@ def stored_keys(ledger: Ledger, problems: Problems) -> list[Verifier]:
     keys = []
     for name in signed_files(ledger, ".vkey"):
         with problems.catching(f"ledger/{name}"):
-            data = ledger.read_file(name) or b""
+            data = ledger.read_unhashed(name) or b""
             keys.append(key := Verifier.parse(data.decode(errors="replace")))
             if data != f"{key}\n".encode():
                 raise MistakeError("the file holds more than its key", DAMAGE_HINT)
@@ -54,6 +54,6 @@ def signed_checkpoints(ledger: Ledger, problems: Problems) -> list[Signed]:
     keys, found = stored_keys(ledger, problems), []
     for name in signed_files(ledger, ".note"):
         with problems.catching(f"ledger/{name}"):
-            note = Note.parse(ledger.read_file(name) or b"")
+            note = Note.parse(ledger.read_unhashed(name) or b"")
             found.append(Signed(name, Checkpoint.parse(note.text, f"ledger/{name}"), signers(note, keys), note))
     return sorted(found, key=lambda signed: signed.checkpoint.size)

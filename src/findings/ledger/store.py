@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from functools import cached_property
 from pathlib import Path
 
+from findings.base import lfs
 from findings.base.files import sha256
 from findings.base.problems import FindingsError, Problem, Problems, refusal
 from findings.base.snapshot import Snapshot, Subject, observed
@@ -65,10 +66,16 @@ class Ledger(Subject):
         except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
             return None
 
+    def read_unhashed(self, name: str) -> bytes | None:
+        """One of the few files that no hash names."""
+        if (data := self.read_file(name)) and lfs.pointed_at(data):
+            raise lfs.not_fetched(f"ledger/{name}")
+        return data
+
     @cached_property
     def _head(self) -> tuple[bytes | None, Log]:
         # Checkpoint first: a writer replaces it after the log, so it never seems to run ahead.
-        return self.read_file("checkpoint"), Log(self.read_file("log.txt") or b"")
+        return self.read_unhashed("checkpoint"), Log(self.read_unhashed("log.txt") or b"")
 
     @property
     def log(self) -> Log:
@@ -83,7 +90,7 @@ class Ledger(Subject):
 
     @cached_property
     def origin(self) -> str:
-        data = self.read_file("origin") or b""
+        data = self.read_unhashed("origin") or b""
         if logs.has_conflict(data):
             raise logs.conflict("ledger/origin")
         return data.decode("ascii", "replace").removesuffix("\n")
@@ -156,6 +163,8 @@ class Ledger(Subject):
         if data is None:
             raise damage(f"ledger/{name}", "the file is missing")
         if self._hashes[name] != digest:
+            if lfs.pointed_at(data) == digest:
+                raise lfs.not_fetched(f"ledger/{name}")
             raise damage(f"ledger/{name}", "the file was changed: its bytes no longer give its hash")
         return data
 

@@ -1,10 +1,12 @@
 """Whether the files in a study's folder are still those that the ledger recorded."""
 
+from dataclasses import replace
 from pathlib import Path
 
+from findings.base import lfs
 from findings.base.files import sha256
 from findings.base.problems import Problems
-from findings.base.snapshot import Snapshot
+from findings.base.snapshot import Snapshot, observed
 from findings.ledger.entry import object_path
 from findings.record.document import Run
 from findings.record.events import Output
@@ -19,11 +21,21 @@ from findings.study.plan import as_locked
 _MOST_CHANGES = 3
 
 
+@observed
+def _pointed_at(snapshot: Snapshot, path: str) -> str | None:
+    return lfs.file_points_at(snapshot.root / path)
+
+
+def _differs(snapshot: Snapshot, path: str, *recorded: str | None) -> bool:
+    """Neither an absent file does, nor a Git LFS pointer to the recorded bytes."""
+    return snapshot.hash(path) not in (None, *recorded) and (_pointed_at(snapshot, path) or "") not in recorded
+
+
 def check_plans(evidence: Evidence, snapshot: Snapshot, problems: Problems) -> None:
     for locked in evidence.plans.values():
         hashes = {other.record.sha256 for other in evidence.plans.values() if other.file == locked.file}
         shown = f"{evidence.folder}/{locked.file}"
-        if locked.withdrawn or snapshot.hash(shown) in (None, *hashes):
+        if locked.withdrawn or not _differs(snapshot, shown, *hashes):
             continue
         if sha256(working := as_locked(snapshot.read(shown), shown)) not in hashes:
             recorded = evidence.timeline.ledger.object(locked.record.sha256).splitlines(keepends=True)
@@ -41,8 +53,8 @@ def check_results(evidence: Evidence, snapshot: Snapshot, problems: Problems) ->
             continue
         if output.files is not None:
             if not origin_of(evidence.timeline, evidence.folder, output):
-                _check_folder(evidence, output, scan(snapshot, evidence.folder, path), problems)
-        elif snapshot.hash(f"{evidence.folder}/{path}") not in (None, output.original, output.sha256):
+                _check_folder(evidence, output, scan(snapshot, evidence.folder, path), snapshot, problems)
+        elif _differs(snapshot, f"{evidence.folder}/{path}", output.original, output.sha256):
             kept = f"ledger/{object_path(output.sha256)}" if output.stored else kept_path(output.sha256)
             hint = (
                 f"Run its plan again, record it with `findings adopt {evidence.number} {output.name} FILE`, "
@@ -63,8 +75,8 @@ def check_origins(evidence: Evidence, snapshot: Snapshot, problems: Problems) ->
         if not origin or output.sha256 in evidence.timeline.ledger.withdrawn:
             continue
         if output.files is not None:
-            _check_folder(evidence, output, scan(snapshot, "", origin), problems)
-        elif snapshot.hash(origin) not in (None, output.original):
+            _check_folder(evidence, output, scan(snapshot, "", origin), snapshot, problems)
+        elif _differs(snapshot, origin, output.original):
             message = f"this file has changed since it was adopted as {output.name}"
             problems.error(origin, message, _adopt_again(evidence, output), code="changed-result")
 
@@ -77,9 +89,12 @@ def _adopt_again(evidence: Evidence, output: Output) -> str:
     return f"Record it as it is now with `{command}`, or undo the change."
 
 
-def _check_folder(evidence: Evidence, output: Output, now: Scan, problems: Problems) -> None:
-    paths = now.paths
-    if not paths or folder_key(list(paths), now.pattern) == output.original:
+def _check_folder(evidence: Evidence, output: Output, now: Scan, snapshot: Snapshot, problems: Problems) -> None:
+    if not now.hashes or folder_key(list(now.paths), now.pattern) == output.original:
+        return
+    fetched = {path: _pointed_at(snapshot, f"{now.folder}/{path}") or digest for path, digest in now.hashes.items()}
+    paths = (now := replace(now, hashes=fetched)).paths
+    if folder_key(list(paths), now.pattern) == output.original:
         return
     folder = evidence.folder_of(output)
     recorded = {member.path: member for member in folder.members.values()}
@@ -121,7 +136,14 @@ def changed_inputs(evidence: Evidence, run: Run, snapshot: Snapshot) -> list[str
     """Inputs that are new or different. An absent one is neither: a collaborator may not have the data."""
     files = input_files(snapshot, evidence.folder, evidence.plans[run.plan or ""].plan)
     recorded = {(None if file.in_folder else file.path, file.sha256) for file in run.inputs}
-    hashes = {path: input_hash(snapshot, f"{evidence.folder}/{path}") or "" for path in files}
-    return [
-        path for path, digest in hashes.items() if recorded.isdisjoint([(path, digest), (None, unnamed(path, digest))])
-    ]
+
+    def is_recorded(path: str, digest: str | None) -> bool:
+        return not recorded.isdisjoint([(path, digest or ""), (None, unnamed(path, digest or ""))])
+
+    def is_same(path: str, shown: str) -> bool:
+        # A notebook is recorded by its code alone, of which a pointer says nothing.
+        if path.endswith(".ipynb") and _pointed_at(snapshot, shown):
+            return True
+        return is_recorded(path, input_hash(snapshot, shown)) or is_recorded(path, _pointed_at(snapshot, shown))
+
+    return [path for path in files if not is_same(path, f"{evidence.folder}/{path}")]

@@ -4,11 +4,19 @@ import re
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from findings.ledger.entry import NUMBER_PATTERN
 
+if TYPE_CHECKING:
+    from findings.base.settings import Settings
+
 LOG = "ledger/log.txt"
+
+
+def top_of(folder: Path) -> Path | None:
+    """Of the repository that a folder lies in."""
+    return next((above for above in (folder, *folder.parents) if (above / ".git").exists()), None)
 
 
 @dataclass
@@ -18,7 +26,7 @@ class Repository:
 
     @classmethod
     def around(cls, root: Path) -> "Repository | None":
-        if not any((folder / ".git").exists() for folder in (root, *root.parents)) or not shutil.which("git"):
+        if not top_of(root) or not shutil.which("git"):
             return None
         from git import Git
 
@@ -60,6 +68,29 @@ class Repository:
             "for-each-ref", "--sort=-committerdate", "--format=%(objectname)", "refs/heads", "refs/remotes"
         )
         return list(dict.fromkeys(listed.split()))
+
+    def publishing_branch(self, settings: "Settings") -> str:
+        """As the settings name it, or else the repository's default. `main` where that cannot be told."""
+        if "branch" in settings.model_fields_set:
+            return settings.branch
+        listed = self.ask("for-each-ref", "--format=%(refname)", "refs/heads", "refs/remotes/origin").split()
+        names = {re.sub("^refs/(heads|remotes/origin)/", "", name) for name in listed} - {"HEAD"} or {self.branch()}
+        remote = self.ask("symbolic-ref", "--quiet", "refs/remotes/origin/HEAD").removeprefix("refs/remotes/origin/")
+        likely = [
+            settings.branch,
+            remote,
+            "master",
+            self.ask("config", "init.defaultBranch"),
+            *[*names][: len(names) == 1],
+        ]
+        return next((name for name in likely if name and name in names), settings.branch)
+
+    def is_on(self, branch: str) -> bool:
+        """With no branch checked out, as in CI, whether HEAD is one of that branch's commits."""
+        if current := self.branch():
+            return current == branch
+        tips = self.publishing_tips(branch)
+        return not self.tips() or any(self.run("merge-base", "--is-ancestor", "HEAD", tip) is not None for tip in tips)
 
     def publishing_tips(self, branch: str) -> list[str]:
         """What has been pushed comes before what is only local."""

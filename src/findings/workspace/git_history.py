@@ -5,6 +5,7 @@
   is asked of one parent only.
 """
 
+from findings.base.lfs import pointed_at
 from findings.base.problems import Problems
 from findings.ledger import log as logs
 from findings.ledger.log import Log
@@ -12,9 +13,9 @@ from findings.workspace.git import LOG, Repository
 
 
 def check_history(repository: Repository, branch: str, today: Log, problems: Problems) -> int:
-    """Report any rewriting, and return how many commits were compared."""
+    """Report any rewriting, and return how many commits were compared. Of a log in Git LFS, git has no lines."""
     heads = list(filter(None, [repository.commit("HEAD"), repository.commit("MERGE_HEAD")]))
-    compared: set[str] = set()
+    compared, in_lfs = set[str](), set[str]()
     for tip in repository.publishing_tips(branch) or heads[:1]:
         # A merge that is not committed yet may have moved the lines of HEAD, and of nothing older.
         starts = heads if heads[:1] == [tip] else [repository.ask("merge-base", tip, *heads)]
@@ -23,6 +24,8 @@ def check_history(repository: Repository, branch: str, today: Log, problems: Pro
         is_prefix, kept = dict[str, bool](), set(today)
         for commit in commits:
             data = repository.file(commit, LOG)
+            if pointed_at(data):
+                in_lfs.add(commit)
             hashes = [] if today.data.startswith(data) else logs.hashes_in(data)
             is_prefix[commit] = logs.has_conflict(data) or today.starts_with(hashes)
             if lost := len(set(hashes) - kept):
@@ -32,7 +35,7 @@ def check_history(repository: Repository, branch: str, today: Log, problems: Pro
         if moved and all(moved):
             _rewritten(problems, f"the log of commit {moved[0][:12]} is not the start of today's", moved[0])
         compared |= commits.keys()
-    return len(compared)
+    return len(compared - in_lfs)
 
 
 def _first_moved(history: dict[str, list[str]], is_prefix: dict[str, bool]) -> str:

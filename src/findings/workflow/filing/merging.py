@@ -6,6 +6,7 @@ from itertools import takewhile
 
 from findings.base.files import replace
 from findings.base.problems import Problem, Problems, refusal
+from findings.base.settings import Settings
 from findings.base.stored import damage
 from findings.ledger.audit import audit
 from findings.ledger.checkpoint import Checkpoint
@@ -32,7 +33,7 @@ def merge(*, workspace: Where = None) -> MergeReport:
     place, problems = Workspace(workspace), Problems()
     folder = place.root / "ledger"
     with exclusive(place.scratch / "ledger.lock"):
-        merged = _merged(Ledger(folder), Repository.around(place.root), place.settings.branch)
+        merged = _merged(Ledger(folder), Repository.around(place.root), place.settings)
         audit(merged, merged.log, problems)
         problems.stop_on_errors()
         # An empty checkpoint is a prefix of any log, so after a crash between these writes the merge can be repeated.
@@ -45,14 +46,14 @@ def merge(*, workspace: Where = None) -> MergeReport:
         return MergeReport(len(ledger.log), _left_to_settle(ledger))
 
 
-def _merged(working: Ledger, repository: Repository | None, branch: str) -> Ledger:
+def _merged(working: Ledger, repository: Repository | None, settings: Settings) -> Ledger:
     def is_here(digest: str) -> bool:
         return (working.folder / entry_path(digest)).is_file()
 
     sides, origins = [], []
     if repository:
         heads = map(repository.commit, ("HEAD", "MERGE_HEAD", "REBASE_HEAD", "CHERRY_PICK_HEAD"))
-        for commit in filter(None, [*repository.publishing_tips(branch), *heads]):
+        for commit in filter(None, [*repository.publishing_tips(repository.publishing_branch(settings)), *heads]):
             # The publishing branch may have gone on past what was merged here.
             sides.append(list(takewhile(is_here, hashes_in(repository.file(commit, LOG)))))
             origins.append(repository.file(commit, "ledger/origin"))

@@ -97,10 +97,10 @@ def sign(*, key_file: Where = None, name: str | None = None, out: Where = None, 
 def _check_lines_are_final(place: Workspace, ledger: Ledger, problems: Problems) -> None:
     if not (repository := Repository.around(place.root)):
         return
-    branch = place.settings.branch
+    branch = repository.publishing_branch(place.settings)
     check_history(repository, branch, ledger.log, problems)
     message = "a merge may yet move this branch's lines, and break a signature"
-    if repository.publishing_tips(branch) and repository.branch() not in ("", branch):
+    if not repository.is_on(branch):
         problems.error(LOG, message, f"Sign on {branch}, or set `branch` in {SETTINGS_FILE}.")
     elif unmerged_lines(repository, branch, ledger.log):
         problems.error(LOG, message, f"Pull {branch} first: it has lines that this log lacks.")

@@ -6,6 +6,13 @@ from typing import Literal
 from findings.base.problems import Problem, Problems
 from findings.record.words import counted
 
+Answer = Literal["contradicted", "could not fetch", "cannot be checked", "only the pages differ", "verified"]
+_SHORT_OF_CONTRADICTED: dict[str, Answer] = {
+    "not-fetched": "could not fetch",
+    "cannot-check": "cannot be checked",
+    "rewritten-page": "only the pages differ",
+}
+
 
 @dataclass
 class VerifyReport:
@@ -22,9 +29,11 @@ class VerifyReport:
     """What today's lints would say of versions that were filed without them."""
 
     @property
-    def answer(self) -> Literal["verified", "contradicted", "cannot be checked"]:
+    def answer(self) -> Answer:
         codes = {problem.code for problem in self.problems if problem.severity == "error"}
-        return "contradicted" if codes - {"cannot-check"} else "cannot be checked" if codes else "verified"
+        if codes - _SHORT_OF_CONTRADICTED.keys():
+            return "contradicted"
+        return next((answer for code, answer in _SHORT_OF_CONTRADICTED.items() if code in codes), "verified")
 
     @property
     def ok(self) -> bool:

@@ -1,6 +1,5 @@
 """What `verify` holds a published site to, beyond its ledger."""
 
-import html
 import json
 import re
 from base64 import b64decode
@@ -8,6 +7,7 @@ from pathlib import Path
 
 from findings.archive.dossier import Dossier
 from findings.archive.gathering import access_of, checkpoint_of, closed_results
+from findings.base import lfs
 from findings.base.files import sha256_file
 from findings.base.problems import MistakeError, Problems
 from findings.ledger import merkle
@@ -20,6 +20,7 @@ from findings.ledger.store import Ledger
 from findings.record import nodes
 from findings.record.document import Document
 from findings.record.nodes import find
+from findings.record.words import counted
 from findings.render.figures import author_pdf_file
 from findings.render.sections.folders import open_files
 from findings.render.sections.sources import result_files
@@ -28,10 +29,12 @@ from findings.workspace.manifest import MANIFEST, MANIFEST_LINE, MANIFEST_SIGNAT
 
 _ALTERED = "The site was altered after it was built; build it again, or tell its authors."
 _FINDING_FOLDER = re.compile(rf"({NUMBER_PATTERN}(?:/v[0-9]+)?)/")
-_NUMBER = re.compile(r'<span class="num \w+" data-value="([^"]*)"[^>]*>([^<]*)</span>')
+_NUMBERS = "//span[@data-value][contains(concat(' ', @class, ' '), ' num ')]"
 
 
 def read_manifest(folder: Path, problems: Problems) -> dict[str, str]:
+    if lfs.file_points_at(folder / MANIFEST):
+        raise lfs.not_fetched(MANIFEST)
     files = {}
     lines = (folder / MANIFEST).read_bytes().decode("ascii", "replace").split("\n")
     for number, line in enumerate(lines, 1):
@@ -44,12 +47,29 @@ def read_manifest(folder: Path, problems: Problems) -> dict[str, str]:
     return files
 
 
+def rewritten_pages(folder: Path, files: dict[str, str], problems: Problems) -> set[str]:
+    """Hosts add scripts to pages, minify them and hide addresses in them, none of which their authors did."""
+    pages = [name for name in files if name.endswith(".html") and (folder / name).is_file()]
+    if rewritten := [name for name in pages if sha256_file(folder / name) != files[name]]:
+        which = f"this and {counted(len(rewritten) - 1, 'other page')} are" if rewritten[1:] else "this page is"
+        hint = "The host may rewrite HTML, or someone altered it. Rely on the filed PDFs, or tell the site's authors."
+        problems.error(rewritten[0], f"{which} not as built", hint, code="rewritten-page")
+    return set(rewritten)
+
+
 def check_files(folder: Path, files: dict[str, str], problems: Problems) -> None:
     for name, digest in files.items():
         if not (folder / name).is_file():
             problems.error(name, f"{MANIFEST} lists this file, but it is missing", _ALTERED)
-        elif sha256_file(folder / name) != digest:
+        elif sha256_file(folder / name) == digest:
+            continue
+        elif lfs.file_points_at(folder / name) == digest:
+            problems.extend(lfs.not_fetched(name).problems)
+        else:
             problems.error(name, f"this file does not have the hash that {MANIFEST} gives", _ALTERED)
+
+
+def check_unlisted(folder: Path, files: dict[str, str], problems: Problems) -> None:
     own = {name.partition("/")[0] for name in files if "/" in name}
     for path in sorted(folder.rglob("*")):
         name = path.relative_to(folder).as_posix()
@@ -70,19 +90,24 @@ def manifest_signers(folder: Path, ledger: Ledger, trusted: list[Verifier], prob
     return []
 
 
-def check_findings(folder: Path, files: dict[str, str], timelines: dict[str, Timeline], problems: Problems) -> None:
-    """`timelines` are those of the filed findings, by number."""
+def check_findings(
+    folder: Path, files: dict[str, str], timelines: dict[str, Timeline], unread: set[str], problems: Problems
+) -> None:
+    """`timelines` are those of the filed findings, by number. Files that are `unread` are not here to be looked at."""
     versions = {f"{number}/v{count}" for number, timeline in timelines.items() for count in timeline.versions}
     for name in files:
         if (match := _FINDING_FOLDER.match(name)) and match[1] not in timelines and match[1] not in versions:
             problems.error(name, "the ledger records no such finding or version", _ALTERED)
     for number, timeline in timelines.items():
-        _check_finding(folder, files, timeline, number, problems)
-        with problems.catching(f"{number}/record.json"):
-            _check_proofs(folder / number / "record.json", timeline)
+        _check_finding(folder, files, timeline, number, unread, problems)
+        if (record := f"{number}/record.json") not in unread:
+            with problems.catching(record):
+                _check_proofs(folder / record, timeline)
 
 
-def _check_finding(folder: Path, files: dict[str, str], timeline: Timeline, number: str, problems: Problems) -> None:
+def _check_finding(
+    folder: Path, files: dict[str, str], timeline: Timeline, number: str, unread: set[str], problems: Problems
+) -> None:
     """The pages and downloads against the ledger, which an altered manifest cannot hide."""
     expected, pages = {}, {}
     for count, version in timeline.versions.items():
@@ -101,8 +126,9 @@ def _check_finding(folder: Path, files: dict[str, str], timeline: Timeline, numb
     withdrawals = dict.fromkeys(timeline.ledger.withdrawn, ("", ""))
     for name, shown in pages.items():
         dossier = access_of(timeline, Dossier("", number, shown, withdrawals=withdrawals))
-        with problems.catching(name):
-            _check_page(folder / name, dossier)
+        if name not in unread:
+            with problems.catching(name):
+                _check_page(folder / name, dossier)
     own = {f"{number}/{file}": member.sha256 for file, member in open_files(dossier).items()}
     served = (name for name in files if name.startswith(f"{number}/results/") and name.count("/") > 2)
     for name in {*own, *served}:
@@ -110,12 +136,21 @@ def _check_finding(folder: Path, files: dict[str, str], timeline: Timeline, numb
             problems.error(name, "this is not the file that the ledger records", _ALTERED)
 
 
+def marked_numbers(page: Path) -> list[tuple[str, str]]:
+    """Each as printed, with its value. The page is parsed, since a host may have spelt its tags another way."""
+    from lxml import etree
+
+    tree = etree.fromstring(page.read_bytes() + b"<p>", etree.HTMLParser(encoding="utf-8", huge_tree=True))
+    return [
+        ("".join(span.itertext()), span.get("data-value")) for span in ([] if tree is None else tree.xpath(_NUMBERS))
+    ]
+
+
 def _check_page(file: Path, dossier: Dossier) -> None:
     """The page shows no number that was not filed, and its paragraphs show theirs in the filed order."""
     if not file.is_file():
         raise MistakeError("the page is missing", _ALTERED)
-    page, document = file.read_text("utf-8", "replace"), dossier.document
-    shown = [(html.unescape(text), html.unescape(value)) for value, text in _NUMBER.findall(page)]
+    shown, document = marked_numbers(file), dossier.document
     wrong = sorted(set(shown) - {(number.text, number.value) for number in find(document.prose, nodes.Number)})
     in_maths = {id(number) for number in find(list(find(document.body, nodes.Maths)), nodes.Number)}
     remaining = iter(shown)

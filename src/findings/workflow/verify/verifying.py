@@ -23,7 +23,7 @@ from findings.workflow.verify.record_checks import check_records
 from findings.workflow.verify.report import VerifyReport, entries
 from findings.workflow.verify.versions import Tally, check_version
 from findings.workspace.folder import Where, Workspace
-from findings.workspace.manifest import MANIFEST
+from findings.workspace.manifest import MANIFEST, MANIFEST_SIGNATURES
 
 
 def verify(
@@ -42,21 +42,22 @@ def verify(
     """
     report = VerifyReport()
     with tempfile.TemporaryDirectory() as download:
+        unfetched = None
         if re.match("https?://", str(target)):
-            from findings.workflow.verify.downloading import download_site
-
-            download_site(str(target), Path(download))
+            unfetched = _download(str(target), Path(download), bool(keys), report)
+            if MANIFEST in unfetched:
+                return report
             target = download
-            report.cannot("That the address serves no page beyond those that its manifest lists.")
         workspace = _workspace_at(target)
         folder = workspace.root if workspace else Path(target or ".")
-        subject = _Subject(folder, Ledger(folder / "ledger"), workspace, report)
+        subject = _Subject(folder, Ledger(folder / "ledger"), workspace, report, unfetched)
         subject.ledger.brought_files = _hashes_in(Path(inputs)) if inputs else {}
         subject.ledger.brought = {digest: path for path, digest in subject.ledger.brought_files.items()}
         try:
             if subject.check_hashes():
                 subject.check_studies(progress)
-                witnesses.check_signatures(subject.ledger, subject.signed, None if workspace else folder, keys, report)
+                site = None if workspace or MANIFEST_SIGNATURES in (unfetched or ()) else folder
+                witnesses.check_signatures(subject.ledger, subject.signed, site, keys, report)
                 witnesses.check_stamps(subject.ledger, roots, report)
                 witnesses.check_past(subject.ledger, workspace, since, report)
                 report.cannot(
@@ -66,6 +67,26 @@ def verify(
             report.problems += error.problems
     report.problems = list(Problems(report.problems))
     return report
+
+
+def _download(url: str, folder: Path, must_be_signed: bool, report: VerifyReport) -> set[str]:
+    """Returns the files that could not be fetched."""
+    from findings.workflow.verify.downloading import download_site, not_fetched
+
+    try:
+        reasons = download_site(url, folder)
+    except FindingsError as error:
+        if error.problems[0].code != "not-fetched":
+            raise
+        report.problems += error.problems
+        return {MANIFEST}
+    unfetched = set(reasons)
+    # Some hosts forbid what they lack, and most sites have no signatures.
+    if MANIFEST_SIGNATURES in reasons and not must_be_signed:
+        report.cannot(f"Whether anyone signed the manifest: {reasons.pop(MANIFEST_SIGNATURES)}.")
+    report.problems += not_fetched(reasons)
+    report.cannot("That the address serves no page beyond those that its manifest lists.")
+    return unfetched
 
 
 def _hashes_in(folder: Path) -> dict[str, str]:
@@ -99,7 +120,13 @@ class _Subject:
     workspace: Workspace | None
     """None for a site."""
     report: VerifyReport
+    unfetched: set[str] | None
+    """What a host did not hand over; None for a folder."""
     files: dict[str, str] = field(default_factory=dict)
+    unread: set[str] = field(default_factory=set)
+    """The files that the host, or Git LFS, has not handed over."""
+    rewritten: set[str] = field(default_factory=set)
+    """The pages that a host served with other bytes than were built."""
     readable: set[str] = field(default_factory=set)
     """The entries whose objects must be here."""
     signed: list[Signed] = field(default_factory=list)
@@ -109,6 +136,8 @@ class _Subject:
         ledger, problems = self.ledger, Problems(code="damaged-ledger")
         if not self.workspace:
             self._check_manifest()
+        if any(name.startswith("ledger/") and not name.endswith(".html") for name in self.unread):
+            return False
         self.readable = set(ledger.hashes() if self.workspace else public_entries(ledger))
         audited = audit(ledger, self.readable, problems)
         self.signed = audited.signed
@@ -129,8 +158,21 @@ class _Subject:
             raise refusal(MANIFEST, "the site's manifest is missing", "Download the whole site, or build it again.")
         problems = Problems(code="altered-site")
         self.files = site_checks.read_manifest(self.folder, problems)
-        site_checks.check_files(self.folder, self.files, problems)
-        self.report.conclude(problems, f"The site's {len(self.files):,} files match its manifest.")
+        fetched = {name: digest for name, digest in self.files.items() if name not in (self.unfetched or ())}
+        if self.unfetched is not None:
+            self.rewritten = site_checks.rewritten_pages(self.folder, fetched, pages := Problems())
+            self.report.conclude(pages)
+        others = {name: digest for name, digest in fetched.items() if name not in self.rewritten}
+        site_checks.check_files(self.folder, others, problems)
+        pointers = {found.path for found in problems if found.code == "cannot-check"}
+        self.unread = pointers | self.files.keys() - fetched.keys()
+        site_checks.check_unlisted(self.folder, self.files, problems)
+        which = (
+            f"The site's {len(others):,}"
+            if others == self.files
+            else f"{len(others):,} of the site's {len(self.files):,}"
+        )
+        self.report.conclude(problems, f"{which} files match its manifest.")
 
     def check_studies(self, progress: Progress) -> None:
         ledger, problems, tally, runs = self.ledger, Problems(), Tally(), 0
@@ -167,7 +209,13 @@ class _Subject:
 
     def _check_pages(self, filed: dict[str, Timeline]) -> None:
         problems = Problems(code="altered-site")
-        site_checks.check_findings(self.folder, self.files, filed, problems)
+        # A host's own page, such as one that asks for a login, has no marked number to contradict.
+        unread = self.unread | {name for name in self.rewritten if not site_checks.marked_numbers(self.folder / name)}
+        site_checks.check_findings(self.folder, self.files, filed, unread, problems)
+        if unread or self.rewritten:
+            self.report.conclude(problems)
+            self.report.cannot("That the pages show the filed numbers: not every file came as it was built.")
+            return
         claim = "The pages' numbers, the result files and the PDFs as filed are those in the ledger."
         self.report.conclude(problems, claim)
         self.report.cannot("That the words and charts of a page, or what a PDF shows, are those of the filed version.")

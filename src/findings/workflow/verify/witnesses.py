@@ -79,7 +79,7 @@ def check_stamps(ledger: Ledger, roots: Sequence[str | Path], report: VerifyRepo
 def check_past(ledger: Ledger, workspace: Workspace | None, since: str | None, report: VerifyReport) -> None:
     is_witnessed = since is not None and _check_since(ledger, since, report)
     if workspace and (repository := Repository.around(workspace.root)):
-        is_witnessed |= _check_git(ledger, repository, workspace.settings.branch, report)
+        is_witnessed |= _check_git(ledger, repository, repository.publishing_branch(workspace.settings), report)
     if not is_witnessed:
         report.cannot("That the whole history was never rewritten: keep the checkpoint, and pass --since next time.")
 
