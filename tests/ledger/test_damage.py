@@ -18,13 +18,17 @@ def flipped(file, at, bit):
     file.write_bytes(data)
 
 
+def recorded(lab):
+    return {name: data for name, data in lab.files("ledger").items() if name != ".gitignore"}
+
+
 def errors(folder):
     return "\n".join(str(found) for found in findings.verify(folder).problems if found.severity == "error")
 
 
 def test_a_flipped_bit_in_any_file_of_a_ledger_is_named_and_stops_the_build(published):
     published.ok("sign")
-    site, files = published.files("site"), published.files("ledger")
+    site, files = published.files("site"), recorded(published)
     assert {name.rpartition(".")[2] for name in files if name.startswith("signed/")} == {"note", "vkey"}
     for turn, (name, data) in enumerate(files.items()):
         with flipped(published.root / "ledger" / name, len(data) // 2, turn % 8):
@@ -54,7 +58,7 @@ def test_no_byte_of_the_files_that_no_hash_names_can_change(filed, pattern):
 
 
 def test_any_missing_file_of_a_ledger_is_named(filed):
-    for name, data in filed.files("ledger").items():
+    for name, data in recorded(filed).items():
         (filed.root / "ledger" / name).unlink()
         assert f"ledger/{name}" in filed.refused("verify")
         filed.refused("build")

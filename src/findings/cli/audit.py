@@ -1,11 +1,16 @@
 """The command that holds a manuscript to its results."""
 
 import sys
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 import findings
+from findings.base.problems import Problem
 from findings.cli import output
 from findings.cli.app import main
 from findings.cli.output import coloured, json_option, next_step, safe, say
@@ -24,8 +29,18 @@ _LONGEST_EXPRESSION = 140
 @click.argument("results", nargs=-1)
 @click.option("--html", metavar="FILE", help="Also write one page with every number marked, to open or to send.")
 @click.option("--all", "lists_all", is_flag=True, help="List every number, not only those that disagree.")
+@click.option("--github", is_flag=True, help="Also print what disagrees as GitHub annotations.")
+@click.option("--require-match", is_flag=True, help="Also fail if RESULTS are given and no number matches them.")
 @json_option
-def audit(manuscript: str, results: tuple[str, ...], html: str | None, lists_all: bool, as_json: bool) -> None:
+def audit(
+    manuscript: str,
+    results: tuple[str, ...],
+    html: str | None,
+    lists_all: bool,
+    github: bool,
+    require_match: bool,
+    as_json: bool,
+) -> None:
     """Find the source of each number in a manuscript, and say which disagree.
 
     MANUSCRIPT is a .tex, .docx, .md, .qmd or .Rmd file. Each of RESULTS is a file, a folder or a glob. With or without
@@ -36,9 +51,13 @@ def audit(manuscript: str, results: tuple[str, ...], html: str | None, lists_all
     findings audit paper.docx tables.xlsx --html audit.html
     """
     report = findings.audit(manuscript, results, html=html)
+    is_vacuous = require_match and bool(results) and not report.counts["matches"]
+    is_ok = report.ok and not is_vacuous
     if as_json:
-        output.print_json({"ok": report.ok, "counts": report.counts, **vars(report)})
-        sys.exit(not report.ok)
+        output.print_json({"ok": is_ok, "counts": report.counts, **vars(report)})
+        sys.exit(not is_ok)
+    if github:
+        output.print_annotations(_annotations(report, is_vacuous), Path.cwd())
     _print_disagreements(report, lists_all)
     for number in report.numbers if lists_all or (report.ok and not results) else ():
         if number.state not in ("name", "disagrees"):
@@ -55,7 +74,24 @@ def audit(manuscript: str, results: tuple[str, ...], html: str | None, lists_all
         say(html, "Wrote")
     elif report.results:
         next_step("add --html audit.html to see each number beside its source")
-    sys.exit(not report.ok)
+    sys.exit(not is_ok)
+
+
+def _annotations(report: "AuditReport", is_vacuous: bool) -> Iterator[Problem]:
+    for number in report.numbers:
+        end = number.column + len(number.digits)
+        at = partial(Problem, number.file, number.line, column=number.column, end_line=number.line, end_column=end)
+        if number.differs_from_source:
+            source = number.candidates[0]
+            yield at(_difference(number), f"In {_files(source.files)}: {source.reason}.", code="wrong-number")
+        yield from (at(found.reason, found.hint, code=found.code) for found in number.contradictions)
+    if is_vacuous:
+        yield Problem(report.manuscript, None, "no number matches the results", "Are they this paper's, and in git?")
+    yield from (replace(problem, severity="note") for problem in (*report.notes, *report.unreadable))
+
+
+def _difference(number: "AuditedNumber") -> str:
+    return f"the paper has {number.text}, the results {number.candidates[0].shown}"
 
 
 def _files(files: list[str]) -> str:
@@ -75,7 +111,7 @@ def _print_disagreements(report: "AuditReport", lists_all: bool) -> None:
             stale.setdefault(number.table, []).append(number)
             continue
         source = number.candidates[0]
-        _heading(number, f"the paper has {number.text}, the results {source.shown}")
+        _heading(number, _difference(number))
         expression = source.expression[:_LONGEST_EXPRESSION] + "…" * (len(source.expression) > _LONGEST_EXPRESSION)
         also = "".join(f"  Also, {found.reason}.\n" for found in number.contradictions)
         say(f"  {number.context}\n  In {_files(source.files)}: {source.reason}.\n  {expression}\n{also}")

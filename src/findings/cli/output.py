@@ -7,6 +7,7 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 from typing import Any
 
 import click
@@ -59,14 +60,23 @@ def _kind(problem: Problem) -> tuple[str, ...]:
     return problem.path, problem.severity, problem.message, problem.hint
 
 
-def print_annotations(problems: Iterable[Problem]) -> None:
-    """As workflow commands, which GitHub shows on the lines of a pull request."""
+def print_annotations(problems: Iterable[Problem], folder: Path | None = None) -> None:
+    """As workflow commands, which GitHub shows on the lines of a pull request.
+
+    Their paths are from `folder`, or else the workspace. GitHub wants them from the top of the repository.
+    """
+    from findings.workspace.folder import Workspace
+    from findings.workspace.git import top_of
+
+    folder = folder or Workspace().root
+    top = top_of(folder) or folder
 
     def escaped(text: str, also: str = "") -> str:
         return re.sub(f"[%\r\n{also}]", lambda match: f"%{ord(match[0]):02X}", text)
 
     for problem in problems:
-        place: dict[str, object] = {"file": escaped(problem.path, ":,"), "line": problem.line}
+        path = Path(os.path.relpath(folder / problem.path, top)).as_posix()
+        place: dict[str, object] = {"file": escaped(path, ":,"), "line": problem.line}
         # GitHub takes columns only within one line, and counts the last one in.
         if problem.end_column and problem.end_line == problem.line:
             place |= {"col": problem.column, "endColumn": max(problem.end_column - 1, problem.column or 1)}

@@ -15,13 +15,24 @@ from findings.cli.output import finish, json_option, next_step, print_json, say,
 @click.argument("folder", metavar="[DIR]", default=".")
 @click.option("--example", is_flag=True, help="Add a small study that is ready to file.")
 @click.option("--github", is_flag=True, help="Add a workflow that checks pull requests and deploys to GitHub Pages.")
-def init(folder: str, example: bool, github: bool) -> None:
+@click.option("--audit", metavar="MANUSCRIPT", help="With --github: make only a workflow that audits this file.")
+@click.option("--result", "results", metavar="PATH", multiple=True, help="A file, a folder or a glob for that audit.")
+def init(folder: str, example: bool, github: bool, audit: str | None, results: tuple[str, ...]) -> None:
     """Make a workspace.
 
     \b
     findings init lab --example
+    findings init --github --audit paper/main.tex --result results/
     """
-    root = findings.init(folder, example=example, github=github)
+    from findings.workflow.authoring.github import workflow_file
+
+    had_workflow = github and workflow_file(Path(folder), audit).exists()
+    root = findings.init(folder, example=example, github=github, audit=audit, results=results)
+    if github:
+        say(f"{'Kept your' if had_workflow else 'Wrote'} {from_here(workflow_file(root, audit))}.")
+    if audit:
+        next_step("list findings-ledger[tables] in requirements.txt at the top of the repository, and commit both")
+        return
     say(f"Made a workspace. Its title and authors go in {Path(folder, 'findings.toml')}.")
     command = (
         f"findings file {findings.status(workspace=root).studies[-1].number}" if example else 'findings new "Its title"'

@@ -21,6 +21,16 @@ if TYPE_CHECKING:
     from findings.ledger.writer import Writer
     from findings.study.timeline import Timeline
 
+_KEEP_IN_GIT = b"""# No rule such as *.txt or *.json may keep part of the ledger out of git.
+!/.gitignore
+!/origin
+!/log.txt
+!/checkpoint
+!/entries/*/*.json
+!/signed/*.note
+!/signed/*.vkey
+"""
+
 Where = str | os.PathLike[str] | None
 """A folder in the workspace; the current folder if None."""
 
@@ -82,6 +92,8 @@ class Workspace(Subject):
 
         with open_for_writing(self.root / "ledger", self.scratch / "ledger.lock", self.snapshot) as writer:
             self.ledger = writer
+            if writer.read_file(".gitignore") is None:
+                writer.write_file(".gitignore", _KEEP_IN_GIT)
             yield writer
 
     def numbers(self) -> list[str]:

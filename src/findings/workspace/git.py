@@ -55,6 +55,10 @@ class Repository:
     def files(self, commit: str, folder: str) -> list[str]:
         return [name for name in self.ask("ls-tree", "-rz", "--name-only", commit, folder).split("\0") if name]
 
+    def ignored(self, *patterns: str) -> list[str]:
+        listed = self.ask("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--", *patterns)
+        return [name for name in listed.split("\0") if name]
+
     def is_clean(self) -> bool:
         """Apart from the ledger, which every run changes."""
         return not self.ask("status", "--porcelain", "--", ".", ":!ledger", ":!.findings")

@@ -8,26 +8,46 @@ from pathlib import Path
 
 from findings.base.files import SETTINGS_FILE, as_text, real, replace
 from findings.base.problems import Problem, Problems, refusal
+from findings.workflow.authoring.github import add_audit_workflow, add_publishing_workflow
 from findings.workspace.folder import Where, Workspace, as_number
 from findings.workspace.numbering import next_number, taken_numbers
 
 STARTER = Path(__file__).with_name("starter")
 
 _GIT_FILES = {
-    # Hashes are of exact bytes, so git must not convert line ends.
-    ".gitattributes": ["/ledger/** -text", "/studies/** -text", "/site/** -text"],
+    # Hashes are of exact bytes, so git must not convert line ends. Merging needs the log's lines, not LFS pointers.
+    ".gitattributes": [
+        "/ledger/** -text",
+        "/studies/** -text",
+        "/site/** -text",
+        "/ledger/log.txt !filter !diff !merge",
+        "/ledger/checkpoint !filter !diff !merge",
+    ],
     ".gitignore": ["/.findings/", "/site/", "/exports/"],
 }
 
 
-def init(folder: Where = None, *, example: bool = False, github: bool = False) -> Path:
-    """Make a workspace, or add what an existing one lacks. Nothing that exists is overwritten."""
+def init(
+    folder: Where = None,
+    *,
+    example: bool = False,
+    github: bool = False,
+    audit: Where = None,
+    results: Sequence[str | Path] = (),
+) -> Path:
+    """Make a workspace, or add what an existing one lacks. Nothing that exists is overwritten.
+
+    With a manuscript to `audit` against `results`, make no workspace but only GitHub's workflow for that.
+    """
     root = Path(folder or ".")
+    if audit and github and not example:
+        return add_audit_workflow(root, Path(audit), results)
+    if audit or results:
+        hint = "Write `findings init --github --audit MANUSCRIPT --result PATH`."
+        raise refusal(str(root), "--audit goes with --github and --result, and with nothing else", hint)
     (root / "studies").mkdir(parents=True, exist_ok=True)
-    starters = {SETTINGS_FILE: SETTINGS_FILE} | ({".github/workflows/findings.yml": "github.yml"} if github else {})
-    for name, starter in starters.items():
-        if not (root / name).exists():
-            replace(root / name, (STARTER / starter).read_bytes())
+    if not (root / SETTINGS_FILE).exists():
+        replace(root / SETTINGS_FILE, (STARTER / SETTINGS_FILE).read_bytes())
     for name, lines in _GIT_FILES.items():
         written = (root / name).read_bytes() if (root / name).exists() else b""
         if missing := "".join(f"{line}\n" for line in lines if line.encode() not in written.splitlines()):
@@ -35,6 +55,8 @@ def init(folder: Where = None, *, example: bool = False, github: bool = False) -
     workspace = Workspace(root)
     with workspace.writing():
         pass
+    if github:
+        add_publishing_workflow(workspace)
     if example:
         _add_example(workspace)
     return workspace.root

@@ -11,10 +11,30 @@ from findings.archive.gathering import gather
 from findings.base.files import sha256
 from findings.base.problems import MistakeError
 from findings.record import nodes
+from findings.record.licences import licence_url
 from findings.record.nodes import find, plain
 from findings.study.listings import top_of
 from findings.study.origins import ELSEWHERE
 from findings.workspace.folder import Study
+
+# Not from `mimetypes`, whose answers differ between machines and releases of Python.
+_MEDIA_TYPES = {
+    ".csv": "text/csv",
+    ".tsv": "text/tab-separated-values",
+    ".json": "application/json",
+    ".ipynb": "application/x-ipynb+json",
+    ".pdf": "application/pdf",
+    ".png": "image/png",
+    ".svg": "image/svg+xml",
+    ".py": "text/x-python",
+    ".toml": "application/toml",
+    ".parquet": "application/vnd.apache.parquet",
+    ".xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    **dict.fromkeys((".jpg", ".jpeg"), "image/jpeg"),
+    **dict.fromkeys((".yaml", ".yml"), "application/yaml"),
+    **dict.fromkeys((".md", ".qmd", ".rmd"), "text/markdown"),
+    **dict.fromkeys((".txt", ".log", ".jsonl", ".r", ".jl", ".m", ".do", ".sh", ".sql", ".tex"), "text/plain"),
+}
 
 
 def crate(study: Study) -> bytes:
@@ -51,6 +71,11 @@ def _in_crate(number: str, path: str) -> str:
     return "/".join(parts)
 
 
+def _media_type(name: str) -> str:
+    suffix = PurePosixPath(name).suffix.lower()
+    return _MEDIA_TYPES.get(suffix, "application/octet-stream")
+
+
 def _metadata(dossier: Dossier, files: dict[str, bytes], authors: list[str], licence: str) -> bytes:
     document, filing, specification = dossier.document, dossier.filings[-1], "https://w3id.org/ro/crate/1.1"
     people = [{"@id": f"#author-{at}", "@type": "Person", "name": name} for at, name in enumerate(authors, 1)]
@@ -59,11 +84,14 @@ def _metadata(dossier: Dossier, files: dict[str, bytes], authors: list[str], lic
             "@id": quote(name),
             "@type": "File",
             "name": name,
+            "encodingFormat": _media_type(name),
             "contentSize": str(len(data)),
             "identifier": f"sha256:{sha256(data)}",
         }
         for name, data in files.items()
     ]
+    name = licence or "No licence is stated."
+    terms = {"@id": licence_url(licence) or "#licence", "@type": "CreativeWork", "name": name, "description": name}
     dataset = {
         "@id": "./",
         "@type": "Dataset",
@@ -73,7 +101,7 @@ def _metadata(dossier: Dossier, files: dict[str, bytes], authors: list[str], lic
         "version": str(filing.version),
         "identifier": f"{dossier.number}, ledger checkpoint {filing.checkpoint}",
         "creativeWorkStatus": dossier.standing,
-        "license": licence or "No licence is stated.",
+        "license": {"@id": terms["@id"]},
         "keywords": ", ".join(document.fields),
         "author": [{"@id": person["@id"]} for person in people],
         "hasPart": [{"@id": part["@id"]} for part in parts],
@@ -85,5 +113,5 @@ def _metadata(dossier: Dossier, files: dict[str, bytes], authors: list[str], lic
         "conformsTo": {"@id": specification},
     }
     return json.dumps(
-        {"@context": f"{specification}/context", "@graph": [about, dataset, *people, *parts]}, indent=1
+        {"@context": f"{specification}/context", "@graph": [about, dataset, terms, *people, *parts]}, indent=1
     ).encode()

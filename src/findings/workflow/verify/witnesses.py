@@ -98,6 +98,9 @@ def _check_since(ledger: Ledger, since: str, report: VerifyReport) -> bool:
 def _check_git(ledger: Ledger, repository: Repository, branch: str, report: VerifyReport) -> bool:
     problems = Problems()
     commits = check_history(repository, branch, ledger.log, problems)
+    if ignored := repository.ignored(LOG, "ledger/checkpoint", "ledger/entries/*.json", "ledger/objects/*[0-9a-f]"):
+        hint = "Run `findings init`. If this stays, remove the rule that `git check-ignore -v` names for it."
+        problems.note(ignored[0], "git ignores this file, so no clone will have it", hint)
     claims = [f"Today's log keeps all that {counted(commits, 'git commit')} of it held."] if commits else []
     is_sound = report.conclude(problems, *claims)
     if is_sound and (unmerged := unmerged_lines(repository, branch, ledger.log)):

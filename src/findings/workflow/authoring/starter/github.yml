@@ -1,25 +1,28 @@
 name: Findings
 
-on:
-  pull_request:
-  push:
-    branches: [main]
+on: [push, pull_request]
 
 permissions:
   contents: read
 
 jobs:
   check:
+    if: github.event_name == 'pull_request' || github.ref == @REF@
     runs-on: ubuntu-latest
+    defaults:
+      run:
+        working-directory: @FOLDER@
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           fetch-depth: 0 # verify holds the ledger to every earlier commit
-      - uses: actions/setup-python@v5
+          lfs: true
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.12"
       # List findings-ledger there, from a source and at a version that you trust.
       - run: pip install -r requirements.txt
+        working-directory: @REQUIREMENTS@
       - run: findings check --github
       - run: findings verify
       - run: findings build
@@ -28,9 +31,9 @@ jobs:
         env:
           FINDINGS_SIGNING_KEY: ${{ secrets.FINDINGS_SIGNING_KEY }}
         run: if [ -n "$FINDINGS_SIGNING_KEY" ]; then findings sign; fi
-      - uses: actions/upload-pages-artifact@v3
+      - uses: actions/upload-pages-artifact@v5
         with:
-          path: site
+          path: @SITE@
 
   deploy:
     if: github.event_name == 'push'
@@ -45,4 +48,4 @@ jobs:
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
       - id: deploy
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5
