@@ -157,6 +157,7 @@ def test_withdrawing_a_result_takes_its_rows_out_of_the_correction(lab):
     lab.ok("correct", "F1", "--type", "number", "--reason", "A name was in it.")
     lab.ok("build")
     assert "Quillfeather" in lab.read("site/F1/index.html")
+    assert "v1/tables" in lab.read("site/F1/index.html")
     lab.ok("withdraw", old, "--reason", "Consent was withdrawn.")
     lab.ok("build")
     assert [name for name, data in lab.files(".").items() if b"Quillfeather" in data] == []

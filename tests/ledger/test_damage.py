@@ -95,7 +95,9 @@ def test_damaged_lines_are_reported_and_no_command_covers_for_them(filed, damage
 def test_merge_restores_damaged_lines_or_refuses(filed, damage):
     before, checkpoint = lines(filed), filed.read("ledger/checkpoint")
     filed.write("ledger/log.txt", "".join(LINE_DAMAGE[damage](before)))
-    assert filed("merge").code == 1 or lines(filed) == before
+    damaged = lines(filed)
+    is_mended = damage in ("duplicated", "last duplicated", "newline lost", "blank line", "CRLF")
+    assert (filed("merge").code, lines(filed)) == ((0, before) if is_mended else (1, damaged))
     assert filed.read("ledger/checkpoint") == checkpoint
 
 

@@ -38,6 +38,7 @@ def test_unfiled_work_stays_private(lab):
     seed(lab, "F2", MARKER + "_plan")
     lab.ok("withdraw", details(lab, "history")["history"], "--reason", "Asked for.")
     lab("build", "--drafts")
+    assert holders(lab, ".findings/preview")
     lab.ok("build")
     assert holders(lab, "ledger")
     assert holders(lab, "site") == []
@@ -164,6 +165,8 @@ def test_withdrawing_a_figure(filed, suffix):
     reword(filed, f"![A face.](face.{suffix}){{#fig-face}}\n\nIt scored")
     version = details(filed, "version")
     shown = next(digest for name, digest in version["typst"].items() if name.startswith("figures/"))
+    filed.ok("build")
+    assert any("figure-1" in name for name in filed.files("site"))
     withdraw(filed, shown if suffix != "pdf" else version["watched"]["face.pdf"])
     assert {shown, version["pdf"]} <= ledger_of(filed).withdrawn
     assert not [name for name in filed.files("site") if "figure-1" in name]

@@ -15,9 +15,7 @@ from lab import REPOSITORY, Lab
 from trials import BODY, add_study, clone, commit, git, start_git
 
 HOOKS = {hook["id"]: hook for hook in yaml.safe_load((REPOSITORY / ".pre-commit-hooks.yaml").read_text())}
-MANUSCRIPT = (
-    "\\begin{document}\n\nThe small model had an accuracy of 0.914.\nIts macro F1 was 0.901.\n\\end{document}\n"
-)
+MANUSCRIPT = "\\begin{document}\n\nThe small model had an accuracy of 0.914.\nThe small model had a macro F1 of 0.901.\n\\end{document}\n"
 
 
 def needs(program):
@@ -100,7 +98,7 @@ def test_the_audit_workflow_annotates_a_manuscript_in_a_subfolder(plain):
     said = plain(*command)
     assert said.code == 1
     assert said.out.startswith(
-        "::error file=the paper/main.tex,line=4,col=18,endColumn=22,title=wrong-number::the paper has 0.911"
+        "::error file=the paper/main.tex,line=4,col=35,endColumn=39,title=wrong-number::the paper has 0.911"
     )
     assert "file=the paper/main.tex," in Lab(plain.root / "the paper")("audit", "--github", "main.tex", "../results")
     plain.write("results/small.json", "{")
@@ -226,7 +224,7 @@ def test_pre_commit_installs_both_hooks_and_they_stop_a_wrong_number(nested, pla
     monkeypatch.setenv("PATH", os.environ["PATH"].partition(os.pathsep)[2])
     (plain.root / "results/small.json").unlink()
     book = openpyxl.Workbook()
-    for row in (["model", "accuracy", "macro_f1"], ["small", 0.9137, 0.9013]):
+    for row in (["model", "accuracy", "macro_f1"], ["small", 0.9137, 0.9013], ["large", 0.95, 0.96]):
         book.active.append(row)
     book.save(plain.root / "results/scores.xlsx")
     revision = git(Lab(REPOSITORY), "rev-parse", "HEAD").stdout.strip()

@@ -139,6 +139,8 @@ def test_a_retracted_pass_gives_no_support_and_a_retracted_failure_still_counts(
 def test_a_retracted_kill_that_fails_later_is_shown_as_failed(held):
     held.edit(PAPER, "outcome: held", NOT_HELD)
     assert retract(held, "main.fast").code == 0
+    held.ok("build")
+    assert "<s>passed</s>" in held.read("site/F1/index.html")
     held.run(GOOD | {"t": 9})
     held.ok("check", "--fix=all")
     held.ok("correct", "F1", "--type", "status", "--reason", "A rerun.")

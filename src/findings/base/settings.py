@@ -48,7 +48,7 @@ class Settings(Form):
     names: Several[str] = []
     """Names whose digits are no quantities, such as "S&P 500"."""
     branch: str = "main"
-    """The git branch from which the site is published."""
+    """The git branch from which the site is published. Unset, and with no main, it is the repository's default."""
     timestamp_authority: WebAddress | None = None
     silence: Several[str] = []
     """The codes of notes that are not to be shown."""

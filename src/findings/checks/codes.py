@@ -39,7 +39,21 @@ OF_EVIDENCE = [
 OF_THE_RECORD = [
     Coded("damaged-ledger", ("error",), "A file of the ledger is missing, or does not give its hash."),
     Coded("altered-site", ("error",), "A site's files are not those of its manifest or its ledger."),
+    Coded(
+        "rewritten-page",
+        ("error",),
+        "A host served a page with other bytes than were built. It may rewrite HTML, or the page was altered.",
+    ),
+    Coded(
+        "not-fetched",
+        ("error",),
+        "A host did not hand over a file of a site, which is then neither verified nor altered.",
+    ),
     Coded("contradicted", ("error",), "The ledger's evidence contradicts what a filed version or a run's record says."),
-    Coded("cannot-check", ("error",), "This release or installation lacks what it needs to check a version."),
+    Coded(
+        "cannot-check",
+        ("error",),
+        "This release or installation lacks what it needs to check a version, or Git LFS has not fetched a file.",
+    ),
     Coded(REFUSED, ("error", "note"), "A command cannot do what was asked, or has a remark. This code is not printed."),
 ]
