@@ -52,6 +52,11 @@ def record(lab):
     return json.loads(lab.read("site/F1/record.json"))
 
 
+def charts_as_shown(lab):
+    timeline = Workspace(lab.root).study("F1").timeline
+    return find(gather(timeline, "F1", timeline.document(timeline.latest), 2).document.body, Chart)
+
+
 def history(lab, retracts, kind="retraction"):
     said = f"source: elsewhere\ncorrections:\n- date: 2020-01-02\n  type: {kind}\n  reason: Wrong.\n  retracts: {retracts}\n"
     return lab("adopt", "F1", "--history", lab.write("history.yaml", said))
@@ -87,13 +92,30 @@ def test_charts_draw_a_retracted_pass_as_retracted_and_a_failure_as_before(held)
     charts = f"```chart\nform: rules\nfrom: verdicts\n```\n\n```chart\nform: flow\nsteps: [{steps}]\n```"
     held.paper(f"{BODY}\n\n{charts}", "outcome: held")
     assert retract(held, "main.cheap", "main.small").code == 0
-    study = Workspace(held.root).study("F1")
-    shown = gather(study.timeline, "F1", study.timeline.document(study.timeline.latest), 2).document
-    rules, flow = find(shown.body, Chart)
+    rules, flow = charts_as_shown(held)
     for marks in (rules.plot.panels[0].series[0].points, flow.plot.steps):
         assert [mark.state for mark in marks] == ["passed", "retracted", "failed"]
     assert flow.alt.startswith("Retracted: verdict main.cheap and verdict main.small.")
     assert plain(flow.data.rows[1][0]).endswith("passed retracted")
+
+
+def test_the_index_strikes_out_a_retracted_claim_and_sets_its_maths(held):
+    held.paper(BODY, "outcome: held\nsummary: It takes $\\frac{a}{b}$. []{claim c2}")
+    assert retract(held, "c2").code == 0
+    held.ok("build")
+    index = held.read("site/index.html")
+    assert ("<s>It is cheaper.</s>" in index, "<mfrac>" in index, "\\frac{a}{b}. " in index) == (True, True, False)
+
+
+def test_a_rules_chart_has_a_row_for_a_rule_that_compares_nothing(lab):
+    lab.plan("verdicts:\n  sound: {role: kill, rule: run.ok}\n  fast: run.t < 5\n  quiet: not run.ok")
+    lab.run({"ok": False, "t": 1})
+    lab.paper("```chart\nform: rules\nfrom: verdicts\n```", NOT_HELD)
+    lab.ok("file", "F1")
+    assert retract(lab, "main.fast").code == 0
+    (chart,) = charts_as_shown(lab)
+    assert [point.state for point in chart.plot.panels[0].series[0].points] == ["failed", "retracted", "passed"]
+    lab.ok("verify")
 
 
 def test_a_wrong_name_or_type_is_refused(held):

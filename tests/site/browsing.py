@@ -16,6 +16,7 @@ from axe_playwright_python.sync_playwright import Axe
 from pypdf import PdfReader
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
+OPEN_DATA = "document.querySelectorAll('details').forEach((details) => details.open = true)"
 
 
 class _Quiet(SimpleHTTPRequestHandler):
@@ -34,6 +35,11 @@ def serving(folder):
 def violations(page, context=None, **options):
     found = Axe().run(page, context, options={"resultTypes": ["violations"], **options}).response["violations"]
     return [(rule["id"], [node["html"][:120] for node in rule["nodes"][:3]]) for rule in found]
+
+
+def rehash(page):
+    page.get_by_role("button", name="Check the result files").click()
+    return page.locator(".rehash li")
 
 
 class Html(HTMLParser):

@@ -4,34 +4,47 @@ import ordinary
 import pytest
 import samples
 from browsing import serving
+from filelock import FileLock
 from lab import Lab
 from playwright.sync_api import Error, sync_playwright
 
 
 @pytest.fixture(scope="session")
-def labs(tmp_path_factory, _isolated):
-    """The folder of the shared workspaces, which no test may change."""
-    return tmp_path_factory.mktemp("labs")
+def labs(tmp_path_factory, _isolated, worker_id):
+    """The folder of the workspaces that all workers share, and that no test may change."""
+    own = tmp_path_factory.getbasetemp()
+    (folder := (own if worker_id == "master" else own.parent) / "labs").mkdir(exist_ok=True)
+    return folder
 
 
 @pytest.fixture(scope="session")
-def showcase(labs):
-    samples.fill_showcase(lab := Lab.make(labs / "showcase"))
-    return lab
+def shared_lab(labs):
+    """Fills a workspace, unless another worker has."""
+
+    def make(name, fill):
+        with FileLock(labs / f"{name}.lock"):
+            if not (done := labs / f"{name}.done").exists():
+                shutil.rmtree(labs / name, ignore_errors=True)
+                fill(Lab.make(labs / name))
+                done.touch()
+        return Lab(labs / name)
+
+    return make
 
 
 @pytest.fixture(scope="session")
-def hostile(labs):
-    samples.fill_hostile(lab := Lab.make(labs / "hostile"))
-    return lab
+def showcase(shared_lab):
+    return shared_lab("showcase", samples.fill_showcase)
 
 
 @pytest.fixture(scope="session")
-def f320(labs):
-    (lab := Lab.make(labs / "f320")).add_f320()
-    lab.ok("file", "F320")
-    lab.ok("build")
-    return lab
+def hostile(shared_lab):
+    return shared_lab("hostile", samples.fill_hostile)
+
+
+@pytest.fixture(scope="session")
+def f320(shared_lab):
+    return shared_lab("f320", samples.fill_f320)
 
 
 @pytest.fixture(scope="session")
@@ -42,10 +55,9 @@ def served(labs, showcase, hostile, f320):
 
 
 @pytest.fixture(scope="session")
-def forty(labs):
+def forty(shared_lab):
     """Forty findings of ordinary prose; `ordinary` says what is where."""
-    ordinary.fill_forty(lab := Lab.make(labs / "forty"))
-    return lab
+    return shared_lab("forty", ordinary.fill_forty)
 
 
 @pytest.fixture(scope="session")
@@ -56,9 +68,11 @@ def forty_url(forty):
 
 @pytest.fixture(scope="module")
 def chromium():
+    # The shell opens a page in half the time that the whole browser takes.
+    program = shutil.which("chromium-headless-shell") or shutil.which("chromium")
     with sync_playwright() as playwright:
         try:
-            browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+            browser = playwright.chromium.launch(executable_path=program)
         except Error:
             pytest.skip("needs Chromium: put it on PATH, or run `playwright install chromium`")
         yield browser

@@ -155,6 +155,12 @@ def fill_showcase(lab):
     assert lab("build", "--drafts").code == 1
 
 
+def fill_f320(lab):
+    lab.add_f320()
+    lab.ok("file", "F320")
+    lab.ok("build")
+
+
 def fill_hostile(lab):
     raw, text = json.dumps(HOSTILE), json.dumps(AS_MARKDOWN)
     settings = "".join(f"{key} = {raw}\n" for key in ("title", "description", "authors", "licence"))

@@ -2,9 +2,7 @@
 
 import bibtexparser
 import pytest
-from browsing import PHONE, Html, pdf_pages, pdf_text, serving, violations
-from lab import Lab
-from test_site_in_browser import OPEN_DATA
+from browsing import OPEN_DATA, PHONE, Html, pdf_pages, pdf_text, serving, violations
 
 from findings.record.meanings import SCALES
 
@@ -15,7 +13,7 @@ FRONT = "outcome: held\ntier: B\nrung: hypothesis\nfound: 2020-02-03\n"
 FRONT += "claims: {c1: {outcome: held, verdicts: main.gain}, c2: {outcome: null, bound: A halving of the time.}}"
 BODY = r"""## Abstract
 
-[Sorting gained [0.25]{= run.gain} for each item.]{claim c1} [It was no quicker.]{claim c2} [It is simple.]{claim c3}
+[Sorting gained [0.25]{= run.gain} for each item.]{claim c1} [It was no quicker than [5 s]{from a guide}.]{claim c2} [It is simple.]{claim c3}
 
 ## Results
 
@@ -34,13 +32,16 @@ caption: Means.
 rows: run.means
 ```
 """
+IS_ON_TOP = """(bar) => {
+  const { left, bottom } = bar.getBoundingClientRect();
+  return bar.contains(document.elementFromPoint(left + 9, bottom - 2));
+}"""
 MORE = "".join(f"\nRemark {letter} is new, and it fills a line or so of the page.\n" for letter in "abcdefghijkl")
 
 
-@pytest.fixture(scope="module")
-def lab(labs):
+def fill_corrected(lab):
     """F1 is run again, grown and retracted in part. F2 refutes F3 in part and F4 in full, and F1 questions F2."""
-    (lab := Lab.make(labs / "corrected")).write("findings.toml", SETTINGS)
+    lab.write("findings.toml", SETTINGS)
     treats = "treats: [{finding: F3, as: refuted, scope: the dry beds, note: They were watered.}, "
     for number, front in (("F3", "rung: killed"), ("F4", ""), ("F2", treats + "{finding: F4, as: refuted}]")):
         lab.paper("Words.", front, number)
@@ -58,7 +59,11 @@ def lab(labs):
     for _ in range(2):
         lab.run({}, "second")
     lab.ok("build")
-    return lab
+
+
+@pytest.fixture(scope="module")
+def lab(shared_lab):
+    return shared_lab("corrected", fill_corrected)
 
 
 @pytest.fixture(scope="module")
@@ -137,6 +142,9 @@ def test_a_link_into_an_old_or_retracted_version_lands_under_a_notice(visit, for
         box, target = bar.bounding_box(), page.locator("#reproduce h2").bounding_box()
         assert (words(bar), box["y"]) == ([said], 0)
         assert box["height"] <= target["y"]
+        assert bar.evaluate(IS_ON_TOP)
+        page.evaluate("scrollTo({top: 0, behavior: 'instant'})")
+        assert not bar.evaluate(IS_ON_TOP)
     page.goto(f"{forty_url}/F2/index.html#reproduce")
     assert page.locator(".standing-bar").count() == 0
 
@@ -160,7 +168,7 @@ def test_each_claims_evidence_stands_beside_the_abstract(visit, lab, url):
     page = visit(f"{url}/F1/index.html", **DESK)
     assert words(page.locator(".evidence dd")) == [
         "held Observed in this study · 1 number matches run · Figure 1 · Verdicts: 1 passed (main.gain)",
-        "null Rules out: A halving of the time. Observed in this study",
+        "null Rules out: A halving of the time. Observed in this study · 1 number is not checked",
         "retracted Observed in this study · Figure 1",
     ]
     text, evidence = (page.locator(name).first.bounding_box() for name in (".abstract p", ".evidence"))
@@ -195,7 +203,7 @@ def test_the_source_of_an_unchecked_number_follows_its_sentence(visit, lab, url)
     assert said.startswith(f"Others report a 54 s† wait and a 12%‡ gain in all. {notes} We saw neither")
     assert "† it stalls. † (unchecked, from a letter) One" in said
     assert said.endswith("One gives 3 s (unchecked, from a manual).")
-    assert "gain in all." in pdf_text(lab.site / "F1/F1.pdf").partition("(unchecked")[0]
+    assert "gain in all." in pdf_text(lab.site / "F1/F1.pdf").partition("(unchecked, from a forum")[0]
 
 
 def test_axe_finds_nothing_and_nothing_widens_a_phone(visit, url):

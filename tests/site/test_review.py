@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
+from browsing import violations
 from lab import Lab
 from playwright.sync_api import expect
 from serving_drafts import Client, serving_drafts
@@ -104,11 +104,6 @@ def after_search(page):
 def undo(page):
     with page.expect_response(lambda response: "/choices" in response.url):
         page.keyboard.press("u")
-
-
-def violations(page):
-    found = Axe().run(page, options={"resultTypes": ["violations"]}).response["violations"]
-    return [(rule["id"], [node["html"][:120] for node in rule["nodes"][:3]]) for rule in found]
 
 
 def test_keys_settle_a_native_paper_and_undo_restores_it(lab, review):

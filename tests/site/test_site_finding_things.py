@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from browsing import PHONE, violations
+from browsing import OPEN_DATA, PHONE, violations
 from playwright.sync_api import expect
 
 from findings.record.meanings import SCALES
@@ -132,6 +132,6 @@ def test_a_glossary_link_names_the_finding_and_lands_on_the_use(visit, forty_url
 def test_axe_finds_nothing_in_the_listings_and_they_fit_a_phone(visit, forty_url, path):
     page = visit(f"{forty_url}/{path}", **PHONE)
     page.wait_for_selector("main li")
-    page.evaluate("document.querySelectorAll('details').forEach((details) => details.open = true)")
+    page.evaluate(OPEN_DATA)
     assert violations(page) == []
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]

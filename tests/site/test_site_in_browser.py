@@ -4,8 +4,7 @@ import hashlib
 import re
 
 import pytest
-from browsing import PHONE, serving, violations
-from lab import Lab
+from browsing import OPEN_DATA, PHONE, rehash, serving, violations
 from playwright.sync_api import expect
 from samples import HOSTILE
 
@@ -17,7 +16,6 @@ PAGES = [
     "showcase/.findings/preview/F6/index.html",
     "f320/site/F320/index.html",
 ]
-OPEN_DATA = "document.querySelectorAll('details').forEach((details) => details.open = true)"
 
 
 @pytest.mark.parametrize("path", PAGES)
@@ -100,9 +98,9 @@ def test_the_keyboard_opens_the_panel_and_comes_back_to_its_place(visit, served)
     expect(numbers.last).to_be_focused()
 
 
-@pytest.mark.parametrize(
-    ("number", "selector", "words"),
-    [
+def test_the_panel_explains_each_kind_of_span(visit, served):
+    page = visit("about:blank")
+    for number, selector, words in [
         ("F1", "article .num.given", "memory of the build machine.*nothing checks it"),
         ("F1", "h1 .num", r"Expressionsaving.*saving = 1 - run\.mean\.cached / run\.mean\.plain"),
         ("F1", "article .num.plan", r"main\.draws.*Plan’s SHA-256"),
@@ -110,17 +108,12 @@ def test_the_keyboard_opens_the_panel_and_comes_back_to_its_place(visit, served)
         ("F1", "a.term", "shuffles the group labels"),
         ("F5", "article .num", r"8\.2125.*FindingF1.*results/result\.json"),
         ("F5", ".formula", r"11\.93.*run\.cold"),
-    ],
-)
-def test_the_panel_explains_each_kind_of_span(visit, served, number, selector, words):
-    page = visit(f"{served}/{SITE}/{number}/index.html")
-    page.locator(selector).first.click()
-    expect(page.get_by_role("dialog")).to_contain_text(re.compile(words))
-
-
-def rehash(page):
-    page.get_by_role("button", name="Check the result files").click()
-    return page.locator(".rehash li")
+    ]:
+        if f"/{number}/" not in page.url:
+            page.goto(f"{served}/{SITE}/{number}/index.html")
+        page.locator(selector).first.click()
+        expect(page.get_by_role("dialog")).to_contain_text(re.compile(words))
+        page.keyboard.press("Escape")
 
 
 @pytest.mark.parametrize(("path", "files"), [(f"{SITE}/F5", 2), (f"{SITE}/F1/v1", 1), ("f320/site/F320", 2)])
@@ -219,13 +212,3 @@ def test_a_cancelled_or_boxed_term_is_drawn_so(visit, served):
     page = visit(f"{served}/{SITE}/F5/index.html")
     expect(page.locator("menclose[notation=box]")).to_have_css("border-top-style", "solid")
     expect(page.locator(".menclose-updiagonalstrike")).to_have_css("background-image", re.compile("gradient"))
-
-
-def test_search_spans_all_of_its_indexes(visit, served, labs):
-    lab = Lab.make(labs / "many")
-    for number in range(1, 8):
-        lab.paper("About herons.", number=f"F{number}")
-        lab.ok("file", f"F{number}")
-    lab.ok("build")
-    assert (lab.site / "pagefind1").is_dir()
-    expect(visit(f"{served}/many/site/search.html?q=heron").locator("#found h2")).to_have_count(7)

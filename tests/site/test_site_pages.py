@@ -10,6 +10,9 @@ import pytest
 from browsing import Html, pdf_text, squeezed
 from samples import HOSTILE, URL
 
+from findings.base.stored import from_data
+from findings.record.document import Document
+
 ATOM = {"": "http://www.w3.org/2005/Atom"}
 
 
@@ -83,8 +86,8 @@ def test_a_retracted_finding_is_marked_and_stays_readable(showcase):
 def test_links_between_findings_show_their_standing(showcase):
     later = page(showcase, "F5").text
     assert "F1 (narrowed) measured 8.2 s" in later
-    assert "F1 is treated here as narrowed in part: cold builds." in later
-    assert "F5 finds this one narrowed in part: cold builds." in page(showcase, "F1").text
+    assert "F1 is treated here as narrowed: cold builds." in later
+    assert "F5 finds this one narrowed: cold builds." in page(showcase, "F1").text
     assert "F1 narrowed" in Html(showcase.site / "glossary.html").text
     assert "F4 retracted" in page(showcase, "ledger").text
 
@@ -199,3 +202,8 @@ def test_a_template_is_overridden_file_by_file_and_runs_in_a_sandbox(published):
     assert published.read("site/glossary.html") == "Our 1 term"
     published.write("templates/glossary.html", "\n{{ site.__class__.__mro__ }}")
     assert "templates/glossary.html:2: error" in published.refused("build")
+
+
+def test_a_version_that_stored_no_count_of_its_quoted_numbers_still_counts_them():
+    stored = {"title": [{"kind": "quoted", "children": ["0.91 of 1,200"], "source": ["a talk"]}]}
+    assert from_data(Document, stored, "stored").coverage == (0, 2)

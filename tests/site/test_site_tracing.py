@@ -4,12 +4,16 @@ import json
 import re
 
 import pytest
-from browsing import Html, serving, violations
+from browsing import Html, rehash, serving, violations
 from ordinary import RESULTS
 from playwright.sync_api import expect
 from samples import RESULT, block
 
 import findings
+from findings.evidence.expressions import evaluate
+from findings.evidence.values import spell
+from findings.workflow.authoring.examining import examine
+from findings.workspace.folder import Workspace
 
 
 def panel_of(page, text):
@@ -75,14 +79,11 @@ def test_every_expression_on_a_page_leads_to_its_very_number(lab, access):
     lab.ok("build")
     numbers = {(e["data-expr"], e["data-value"]) for e in Html(lab.site / "F1/index.html").elements if "data-expr" in e}
     assert len(numbers) > 40
-    again = [findings.show("F1", expression, workspace=lab.root) for expression, _ in numbers]
-    assert again == [[value] for _, value in numbers]
+    roots = examine(Workspace(lab.root).study("F1")).passed().roots
+    assert [spell(evaluate(expression, roots).data) for expression, _ in numbers] == [value for _, value in numbers]
+    expression, value = max(numbers, key=lambda number: len(number[0]))
+    assert findings.show("F1", expression, workspace=lab.root) == [value]
     lab.ok("verify", lab.site)
-
-
-def rehash(page):
-    page.get_by_role("button", name="Check the result files").click()
-    return page.locator(".rehash li")
 
 
 def test_the_hash_button_shows_progress_and_covers_quoted_files(visit, forty_url):

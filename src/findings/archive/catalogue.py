@@ -5,6 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any
 
+from findings.archive.striking import struck
 from findings.base.snapshot import observed, remembered
 from findings.base.stored import from_data, to_data
 from findings.ledger.store import Ledger
@@ -13,7 +14,7 @@ from findings.record.correction import Correction
 from findings.record.document import Definition, Document, Verdict
 from findings.record.history import History
 from findings.record.meanings import SCALES
-from findings.record.nodes import find, plain
+from findings.record.nodes import Inlines, find, plain
 from findings.record.words import (
     Outcome,
     Rung,
@@ -82,12 +83,29 @@ class Card:
     bound: str = ""
     results: dict[str, str] = field(default_factory=dict)
     """The hash of each, by its name."""
+    typeset: dict[str, Inlines] = field(default_factory=dict)
+    """Its title, summary and bound, with their maths and what is struck out."""
+
+
+def _unmarked(inlines: Inlines) -> Inlines:
+    """Without all that needs the finding's own page."""
+    kept: Inlines = []
+    for node in inlines:
+        if isinstance(node, nodes.Maths):
+            kept.append(nodes.Maths(node.tex))
+        elif isinstance(node, nodes.Styled):
+            kept.append(nodes.Styled(node.style, _unmarked(node.children)))
+        else:
+            kept += _unmarked(node.children) if hasattr(node, "children") else [plain([node])]
+    return kept
 
 
 def describe(document: Document, study: str, number: str) -> Card:
     card = Card(study, number, plain(document.title), plain(document.summary), document.fields, document.tier)
     card.outcome, card.verdicts, card.terms = document.outcome, tally(document.verdicts), document.terms
     card.rung, card.bound = document.rung, plain(document.statements.get("bound", []))
+    said = {"title": document.title, "summary": document.summary, "bound": document.statements.get("bound", [])}
+    card.typeset = {key: _unmarked(words) for key, words in said.items()}
     card.results = {name: output.sha256 for name, (output, _) in document.results.items()}
     card.quotes = {pin.study: pin.version for pin in document.pins.values()}
     card.mentions = [Remark(t.study, t.number, t.standing, plain(t.scope), note=plain(t.note)) for t in document.treats]
@@ -106,7 +124,8 @@ def _filed_card(timeline: Timeline) -> Card:
     assert timeline.study
     assert timeline.latest
     document = timeline.document(timeline.latest) or Document(["Evidence withdrawn"])
-    card = describe(document, timeline.study, timeline.ledger.number_of(timeline.study))
+    names = retracted_names(timeline.filed)
+    card = describe(struck(document, names), timeline.study, timeline.ledger.number_of(timeline.study))
     card.watched, card.has_unfiled_entries = timeline.latest.data.watched, bool(timeline.since_filed())
     for number, version in timeline.versions.items():
         kind, stored = version.data.correction_type, version.data.correction
@@ -119,7 +138,6 @@ def _filed_card(timeline: Timeline) -> Card:
         card.reported += reported_mentions(history)
         card.corrections += len(history.corrections)
         card.retracted = next((c.date for c in history.corrections if c.retracts_all), card.retracted)
-    names = retracted_names(timeline.filed)
     card.verdicts, card.retracted_in_part = tally(document.verdicts, names), bool(names)
     return card
 

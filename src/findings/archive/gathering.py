@@ -113,9 +113,8 @@ def public_folders(
     ledger: Ledger, study: str | None, document: Document, opening: Mapping[str, bytes] | None = None
 ) -> dict[str, PublicFolder]:
     """Its current folders and those that it quotes, by the names that its numbers give as their sources."""
-    owners = {"": study} | {number: pin.study for number, pin in document.pins.items()}
     return {
-        name: public_folder(ledger, owners[name.rpartition(".")[0]], output, None if "." in name else opening)
+        name: public_folder(ledger, document.study_of(name) or study, output, None if "." in name else opening)
         for name, output in document.named_results.items()
         if output.files is not None
     }

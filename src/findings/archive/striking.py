@@ -37,8 +37,10 @@ def _taken_back(words: Inlines) -> Inlines:
 def _strike_drawing(chart: nodes.Chart, verdicts: list[Verdict], gone: list[Verdict]) -> set[str]:
     """Gives those of `gone` that it draws. A failure is drawn as before, since it still counts."""
     tabled = [verdict for _, verdict in _rows_of_verdicts(chart.data, verdicts)]
-    points = (point for panel in chart.plot.panels for series in panel.series for point in series.points)
-    owners = (verdict for verdict in tabled for _ in verdict.comparisons)
+    points = [point for panel in chart.plot.panels for series in panel.series for point in series.points]
+    # An earlier release drew no row for a rule that compares nothing.
+    has_all = any(not point.relation for point in points)
+    owners = (verdict for verdict in tabled for _ in range(max(len(verdict.comparisons), has_all)))
     for point, verdict in zip(points, owners, strict=False):
         if verdict in gone and verdict.state != "failed":
             point.state = "retracted"

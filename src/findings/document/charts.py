@@ -34,6 +34,7 @@ from findings.evidence.printed import Printed
 from findings.evidence.values import Value, spell
 from findings.manuscript.yaml_text import Yaml
 from findings.record import nodes, plot
+from findings.record.document import Comparison
 from findings.record.nodes import Inlines, plain
 from findings.record.statements import Measure, Statement
 
@@ -151,24 +152,31 @@ class _ChartBuilder:
         return step.verdict, states[step.verdict]
 
     def _rules(self, drawing: plot.Plot) -> nodes.Table:
-        points, verdicts = [], plan_tables.verdicts_of(self.draft, self.form.plan)
+        points, verdicts = list[plot.Point](), plan_tables.verdicts_of(self.draft, self.form.plan)
         several_plans = len({verdict.plan for verdict in verdicts}) > 1
         for verdict in verdicts:
-            for at, part in enumerate(verdict.comparisons):
-                value, bar = (float(side) if side else math.nan for side in (part.value, part.bar))
-                label = plan_tables.verdict_name(verdict) + (f", part {at + 1}" if verdict.comparisons[1:] else "")
-                point = plot.Point(label + (", earlier run" if verdict.earlier else ""), relation=part.relation)
-                point.value, point.bar = (side if math.isfinite(side) else None for side in (value, bar))
-                point.text = plain([plan_tables.printed_sides(self.draft, part, self.form.like)[0]])
-                point.state = "untestable" if part.holds is None else "passed" if part.holds else "failed"
+            # A rule that compares nothing has a row too, or a failed kill could be missing among passes.
+            own = [self._compared(part) for part in verdict.comparisons] or [plot.Point(state=verdict.state)]
+            for at, point in enumerate(own, 1):
+                point.label = plan_tables.verdict_name(verdict) + f", part {at}" * (len(own) > 1)
+                point.label += ", earlier run" * verdict.earlier
                 point.group = verdict.plan if several_plans else ""
-                points.append(point)
-        if not points and (lacking := self.draft.verdicts.lacking({verdict.plan for verdict in verdicts})):
+            points += own
+        has_gauges = any(verdict.comparisons for verdict in verdicts)
+        if not has_gauges and (lacking := self.draft.verdicts.lacking({verdict.plan for verdict in verdicts})):
             raise lacking
-        if not points:
+        if not has_gauges:
             raise MistakeError("no rule compares two numbers", "Show these verdicts as a table with from: verdicts.")
         drawing.panels = [plot.Panel("", [plot.Series("", points)])]
         return plan_tables.build(self.draft, "verdicts", self.form.plan, self.form.like)
+
+    def _compared(self, part: Comparison) -> plot.Point:
+        point = plot.Point(relation=part.relation)
+        sides = (float(side) if side else math.nan for side in (part.value, part.bar))
+        point.value, point.bar = (side if math.isfinite(side) else None for side in sides)
+        point.text = plain([plan_tables.printed_sides(self.draft, part, self.form.like)[0]])
+        point.state = "untestable" if part.holds is None else "passed" if part.holds else "failed"
+        return point
 
     def _read_marks(self) -> Drawn:
         drawn: Drawn = []

@@ -96,6 +96,7 @@ def _draws_its_points(chart: nodes.Chart, stated_by: dict[int, Statement], docum
         states = {None: "untestable", True: "passed", False: "failed"}
         parts = [part for verdict in document.verdicts for part in verdict.comparisons]
         known = {(_float(part.value), part.relation, _float(part.bar), states[part.holds]) for part in parts}
+        known |= {(None, "", None, verdict.state) for verdict in document.verdicts if not verdict.comparisons}
         printed = {(_float(number.value), number.text) for number in find(chart.data, nodes.Number)}
         return all(
             (point.value, point.relation, point.bar, point.state) in known

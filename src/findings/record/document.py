@@ -202,9 +202,7 @@ class Document:
     @property
     def coverage(self) -> tuple[int, int]:
         """How many of its numbers are checked, and how many it has. Of a tracked manuscript, only its own count."""
-        numbers = list(find(parts := [self.title, self.body] if self.manuscript else self.prose, Number))
-        quoted = sum(map(_numbers_in, find(parts, Quoted)))
-        return sum(number.origin in CHECKED for number in numbers), len(numbers) + quoted
+        return coverage_of([self.title, self.body] if self.manuscript else self.prose)
 
     @property
     def prose(self) -> list[object]:
@@ -249,6 +247,16 @@ class Document:
         """Its own and those that it quotes, by the names that its numbers give as their sources."""
         quoted = {f"{number}.{output.name}": output for number, pin in self.pins.items() for output in pin.outputs}
         return {name: output for name, (output, _) in self.results.items()} | quoted
+
+    def study_of(self, source: str) -> str | None:
+        """Of a result that it quotes, named as F1.run; None for its own."""
+        finding = source.rpartition(".")[0]
+        return self.pins[finding].study if finding else None
+
+
+def coverage_of(tree: object) -> tuple[int, int]:
+    numbers, quoted = list(find(tree, Number)), sum(map(_numbers_in, find(tree, Quoted)))
+    return sum(number.origin in CHECKED for number in numbers), len(numbers) + quoted
 
 
 def _numbers_in(passage: Quoted) -> int:

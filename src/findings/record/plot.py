@@ -29,7 +29,7 @@ class Point:
     relation: str = ""
     """In a rules chart, how the value must stand to the bar: <, <=, >, >=, == or !=."""
     state: str = ""
-    """In a rules chart: passed, failed or untestable."""
+    """In a rules chart: passed, failed or untestable; or that of a verdict which compares nothing."""
     mean: float | None = None
     """In a band, the control's mean."""
 

@@ -12,6 +12,7 @@ from findings.archive.dossier import Dossier
 from findings.base.settings import Settings
 from findings.record.document import Definition, Document
 from findings.record.meanings import SCALES
+from findings.record.nodes import Inlines
 from findings.render.charts import chart_css
 from findings.render.figures import Figures
 from findings.render.own_fonts import font_css
@@ -48,6 +49,10 @@ class Listings:
         self.theme = theme
         self.findings = findings
         self.draft = draft
+        self._writer = HtmlWriter(Dossier("", "", Document([])), Figures(), "")
+
+    def _html(self, inlines: Inlines) -> Markup:
+        return Markup(self._writer.inlines(inlines))
 
     def _render(self, name: str, root: str = "", **context: Any) -> bytes:
         return self.theme.render(name, site=self.settings, root=root, draft=self.draft, **context)
@@ -62,8 +67,12 @@ class Listings:
         }
         choices = {name: _in_order(name, words) for name, words in filters.items() if words}
         titles = {card.number: card.title for card in cards}
+        typeset = {card.number: {key: self._html(words) for key, words in card.typeset.items()} for card in cards}
+        index = self._render(
+            "index.html", findings=self.findings[::-1], typeset=typeset, filters=choices, scales=SCALES
+        )
         pages = {
-            "index.html": self._render("index.html", findings=self.findings[::-1], filters=choices, scales=SCALES),
+            "index.html": index,
             "glossary.html": self._render("glossary.html", terms=self._glossary(), titles=titles),
             "search.html": self._render("search.html", indexes=list(index_batches([card.number for card in cards]))),
             "assets/settings.css": self._settings_css().encode(),
@@ -97,16 +106,9 @@ class Listings:
                 if not (sense := next((sense for sense in senses if sense.term == term), None)):
                     senses.append(sense := _Sense(term, []))
                 sense.users.append((card.number, standing))
-        writer = HtmlWriter(Dossier("", "", Document([])), Figures(), "")
 
         def shown(sense: _Sense) -> tuple[object, ...]:
-            term = sense.term
-            return (
-                term.field,
-                Markup(writer.inlines(term.definition)),
-                Markup(writer.inlines(term.excludes)),
-                sense.users,
-            )
+            return sense.term.field, self._html(sense.term.definition), self._html(sense.term.excludes), sense.users
 
         return [
             {"id": f"term-{key}", "use": f"use-{key}", "name": senses[0].term.name, "senses": list(map(shown, senses))}

@@ -72,9 +72,8 @@ def is_public(ledger: Ledger, study: str | None, output: Output) -> bool:
 
 def closed_sources(ledger: Ledger, study: str | None, document: Document) -> set[str]:
     """Its results and those that it quotes that are not public, by the names that its numbers give as sources."""
-    owners = {"": study} | {number: pin.study for number, pin in document.pins.items()}
     named = document.named_results.items()
-    return {name for name, output in named if not is_public(ledger, owners[name.rpartition(".")[0]], output)}
+    return {name for name, output in named if not is_public(ledger, document.study_of(name) or study, output)}
 
 
 def result_bytes(timeline: Timeline, folder: str, output: Output) -> bytes:

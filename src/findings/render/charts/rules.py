@@ -40,7 +40,7 @@ def _rule(canvas: Canvas, axis: Axis, point: Point, title: str) -> None:
         _gauge(canvas, axis, point, point.value, point.bar, look_of(point.state))
     elif point.bar is not None:
         canvas.paragraph(f"{MISSING}; {_demand(axis, point, point.bar)}", SMALL)
-    elif point.value is not None or point.state not in ("passed", "failed", "retracted"):
+    elif point.value is not None or point.state not in ("passed", "failed", "not triggered", "retracted"):
         canvas.paragraph(MISSING if point.value is None else point.text, SMALL)
     canvas.paragraph(point.note, SMALL)
     canvas.y += 6

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from findings.archive.catalogue import tally
 from findings.archive.dossier import Dossier
 from findings.record import nodes
+from findings.record.document import coverage_of
 from findings.record.names import claim_label
 from findings.record.nodes import Badge, Blocks, Break, CrossReference, Fact, Facts, Heading, Inlines, find, plain
 from findings.record.words import Basis, counted, listed
@@ -54,7 +55,7 @@ def _evidence(dossier: Dossier, claim: nodes.Claim, charts: list[nodes.Chart], *
     said, retracted = dossier.document.assessments.get(claim.id), dossier.retracted_parts
     outcome = "retracted" if claim.id in retracted else said and said.outcome
     first: list[Inlines] = [[] if is_worded else claim.sentence, [Badge(outcome)] if outcome else []]
-    about: list[Inlines] = [[_BASES[claim.basis]], [_numbers_of(dossier, claim)]]
+    about: list[Inlines] = [[_BASES[claim.basis]], [_numbers_of(dossier, claim)], [_unchecked_in(claim)]]
     about.append(joined([[CrossReference(c.id, [f"Figure\xa0{c.number}"])] for c in charts if claim.id in c.claims]))
     if said and (own := [verdict for verdict in dossier.document.verdicts if verdict.path in said.verdicts]):
         about.append([CrossReference("verdicts", [f"Verdicts: {tally(own, retracted)} ({listed(said.verdicts)})"])])
@@ -66,6 +67,11 @@ def _evidence(dossier: Dossier, claim: nodes.Claim, charts: list[nodes.Chart], *
     if said and said.bound:
         lines.insert(1, [nodes.Styled("emphasis", ["Rules out:"]), " ", *said.bound])
     return Fact(f"Claim {claim_label(claim.id)}", joined([line for line in lines if line], Break()))
+
+
+def _unchecked_in(claim: nodes.Claim) -> str:
+    checked, total = coverage_of(claim)
+    return f"{counted(total - checked, 'number is', 'numbers are')} not checked" * (checked < total)
 
 
 def _numbers_of(dossier: Dossier, claim: nodes.Claim) -> str:
