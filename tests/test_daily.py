@@ -179,10 +179,10 @@ def test_latex_and_word_hold_the_checked_text(published):
     tex = published.read("exports/F1/F1.tex")
     for expected in (
         "by 32 percent",
-        "\\cite{ref1}",
-        "\\tag{1}",
+        "\\cite{",
+        "\\begin{equation}",
         "\\footnote{A note.}",
-        "\\DeclareUnicodeCharacter{2265}",
+        "\\ensuremath{\\geq}",
     ):
         assert expected in " ".join(tex.split())
     assert "\\input" not in tex

@@ -253,7 +253,7 @@ def test_the_exports_have_them(published):
     published.ok("export", "F1", "--to", "latex", "--to", "docx")
     latex = published.read("exports/F1/F1.tex")
     assert r"\multicolumn{2}" in latex
-    assert latex.index(r"\setcounter{table}{0}") < latex.index(r"\caption{Slopes}")
+    assert latex.index(r"\caption{") == latex.index(r"\caption{Slopes}")
     assert r"\begin{align}" not in latex
     word = ZipFile(published.root / "exports/F1/F1.docx").read("word/document.xml").decode()
     assert all(part in word for part in ("Estimate", "w:gridSpan", '<w:u w:val="single"'))

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from findings.workflow.log import log as log
     from findings.workflow.publish.building import build as build
     from findings.workflow.publish.exporting import export as export
+    from findings.workflow.publish.returned import check_copy as check_copy
     from findings.workflow.publish.signing import sign as sign
     from findings.workflow.publish.stamping import stamp as stamp
     from findings.workflow.runs.adopting import adopt as adopt
@@ -58,6 +59,7 @@ _MODULES = {
     "workflow.log": "log",
     "workflow.publish.building": "build",
     "workflow.publish.exporting": "export",
+    "workflow.publish.returned": "check_copy",
     "workflow.publish.signing": "sign",
     "workflow.publish.stamping": "stamp",
     "workflow.runs.adopting": "adopt",

@@ -2,7 +2,7 @@
 
 import sys
 from collections import Counter
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, NoReturn
 
 import click
 
@@ -42,16 +42,27 @@ class _CheckCommand(click.Command):
 )
 @click.option("--strict", is_flag=True, help="Fail on notes too.")
 @click.option("--github", is_flag=True, help="Also print problems as GitHub annotations.")
+@click.option("--copy", metavar="FILE", help="Hold a co-author's .docx or .tex to the study's numbers.")
 @json_option
 def check(
-    studies: tuple[str, ...], fix: Literal["placeholders", "all"] | None, strict: bool, github: bool, as_json: bool
+    studies: tuple[str, ...],
+    fix: Literal["placeholders", "all"] | None,
+    strict: bool,
+    github: bool,
+    copy: str | None,
+    as_json: bool,
 ) -> None:
     """Check papers against their recorded evidence.
 
     \b
     findings check
     findings check F1 --fix
+    findings check F1 --copy from-ana.docx
     """
+    if copy is not None:
+        if len(studies) != 1 or fix:
+            raise click.UsageError("--copy takes one study, and no --fix.")
+        _check_copy(studies[0], copy, strict=strict, github=github, as_json=as_json)
     report = findings.check(studies, fix=fix, strict=strict)
     if as_json:
         output.print_json({"ok": report.ok, **vars(report)})
@@ -79,6 +90,19 @@ def check(
     papers = next(iter(report.numbers)) if len(report.numbers) == 1 else counted(len(report.numbers), "paper")
     checked, total = (sum(coverage[at] for coverage in report.coverage.values()) for at in (0, 1))
     say(f"{papers}: {share_checked(checked, total)}, no errors.", "Passed.")
+
+
+def _check_copy(study: str, copy: str, *, strict: bool, github: bool, as_json: bool) -> NoReturn:
+    report = findings.check_copy(study, copy, strict=strict)
+    if as_json:
+        output.print_json({"ok": report.ok, **vars(report)})
+        sys.exit(not report.ok)
+    if github:
+        output.print_annotations(report.problems)
+    output.print_problems(report.problems)
+    others = f"{report.changed:,} changed, {report.missing:,} missing, {report.new:,} new"
+    say(f"{copy}: {counted(report.unchanged, 'number')} unchanged, {others}.", "Passed." * report.ok)
+    sys.exit(not report.ok)
 
 
 def _ask(proposal: "Match", complaint: str) -> str | None:
@@ -272,13 +296,15 @@ def serve(port: int) -> None:
     help="Only this; may repeat.",
 )
 @click.option("--out", metavar="DIR", help="Where to write, instead of exports/F1/.")
-def export(study: str, formats: tuple["Format", ...], out: str | None) -> None:
+@click.option("--template", "templates", multiple=True, metavar="FILE", help="A venue's .tex, or a .docx with styles.")
+def export(study: str, formats: tuple["Format", ...], out: str | None, templates: tuple[str, ...]) -> None:
     """Write a paper as LaTeX, Word, LaTeX macros and an RO-Crate.
 
-    LaTeX and Word need pandoc. The crate holds the filed version.
+    Word needs pandoc. The crate holds the filed version.
 
     \b
     findings export F1 --to docx
+    findings export F1 --template venue/frame.tex
     """
-    for file in findings.export(study, formats, out=out):
+    for file in findings.export(study, formats, out=out, templates=templates):
         say(from_here(file), "Wrote")

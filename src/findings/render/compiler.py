@@ -87,6 +87,12 @@ def draw_alone(data: bytes, name: str, fonts: Sequence[Path], **options: Any) ->
         raise MistakeError(f"{name} cannot be drawn: {reason}", "Export it again as PNG, JPEG, SVG or PDF.") from None
 
 
+def draw_source(source: str, fonts: Sequence[Path]) -> bytes:
+    """A PDF no larger than these words or this formula."""
+    page = "#set document(date: none)\n#set page(width: auto, height: auto, margin: 0pt)\n#set text(size: 10pt)\n"
+    return compile_files({"main.typ": with_known_glyphs(page + source, fonts).encode()}, "main.typ", fonts)
+
+
 def missing_glyphs(characters: Iterable[str], fonts: Sequence[Path]) -> list[str]:
     """The characters that no font of the PDF has."""
     return list(_missing("".join(sorted(characters)), tuple(fonts)))

@@ -16,7 +16,7 @@ _MOST_AUTHORS = 8
 def reference_list(document: Document, about: Callable[[Reference], Inlines] = lambda _: []) -> Blocks:
     """`about` gives what follows each entry."""
     entries = {
-        work.styled.place if work.styled else number: Paragraph([*_entry(work), *about(reference)], f"ref-{number}")
+        work.styled.place if work.styled else number: Paragraph([*entry_of(work), *about(reference)], f"ref-{number}")
         for number, reference in enumerate(document.references, 1)
         for work in [reference.work]
     }
@@ -25,7 +25,7 @@ def reference_list(document: Document, about: Callable[[Reference], Inlines] = l
     return [List([[entry] for entry in entries.values()], 1)]
 
 
-def _entry(work: Work) -> Inlines:
+def entry_of(work: Work) -> Inlines:
     if work.styled:
         return [f"{work.styled.label}\xa0", *work.styled.words] if work.styled.label else work.styled.words
     more = work.and_others or work.authors[_MOST_AUTHORS:]

@@ -10,6 +10,7 @@ from findings.record.nodes import Inlines, plain
 
 # Widths are counted in digits of the table's type.
 _PAGE = 98.0
+_WORD_PAGE = 80.0
 _PADDING = 2.6
 _SMALLEST_TYPE = 0.78
 _READABLE_COLUMN = 14
@@ -77,15 +78,25 @@ def placed_cells(table: nodes.Table, columns: Sequence[int]) -> tuple[list[list[
     return placed[: len(head_rows(table))], placed[heads:]
 
 
-def lay_out(table: nodes.Table) -> list[ColumnGroup]:
-    """A wide table wraps, then gets smaller type, then goes on below with its first column repeated."""
+def _columns(table: nodes.Table) -> list[_Needs]:
     wide = {(top, left) for top, left, _, width in table.merged if width > 1}
     rows = [
         [[] if (at, place) in wide else cell for place, cell in enumerate(row)] for at, row in enumerate(table.all_rows)
     ]
     rows.insert(0, rows.pop(len(table.upper_headers)))
-    needs = [_needs(heading, cells) for heading, *cells in zip(*rows, strict=False)]
-    groups = [[0]]
+    return [_needs(heading, cells) for heading, *cells in zip(*rows, strict=False)]
+
+
+def column_shares(table: nodes.Table) -> list[float]:
+    """Of the page, in Word, where a table is set in one piece whatever its width."""
+    needs = _columns(table)
+    room = max(_WORD_PAGE, sum(need.least for need in needs))
+    return _widths(needs, room) or [need.most / sum(each.most for each in needs) for need in needs]
+
+
+def lay_out(table: nodes.Table) -> list[ColumnGroup]:
+    """A wide table wraps, then gets smaller type, then goes on below with its first column repeated."""
+    needs, groups = _columns(table), [[0]]
     for column, need in enumerate(needs[1:], 1):
         taken = sum(needs[earlier].least for earlier in groups[-1])
         if groups[-1][1:] and taken + need.least > _PAGE / _SMALLEST_TYPE:

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 
 from findings.base.problems import MistakeError
 from findings.base.snapshot import remembered
-from findings.document.bib_writing import bib_entry
 from findings.record import nodes
 from findings.record.document import Document
 from findings.record.nodes import Inlines, find
 from findings.record.work import StyledEntry
 from findings.render.compiler import compile_files, string
+from findings.render.writers.bibtex import bib_entry
 from findings.workspace.folder import Study, Workspace
 
 _MAX_STYLE_BYTES = 2_000_000

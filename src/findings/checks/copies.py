@@ -1,0 +1,84 @@
+"""Where each number of a paper stands in a copy that someone has edited. One that is in doubt is not found."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from decimal import Decimal
+
+from findings.evidence.printed import Printed, numbers_in
+from findings.manuscript.anchored import extended, place
+from findings.manuscript.conventions import Conventions
+from findings.manuscript.mentions import Mention, mentions_in
+from findings.manuscript.model import Manuscript, Passage
+
+_WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)?|\d+(?:\.\d+)?")
+_POINTERS = ("citation", "narrative", "footnote", "note")
+
+
+@dataclass
+class Compared:
+    same: list[Mention]
+    changed: list[tuple[Mention, Mention]]
+    """Each as the paper has it, and as the copy does."""
+    lost: list[Mention]
+    added: list[Mention]
+    reworded: list[Mention]
+    """Those of `same` whose words have changed."""
+
+
+def compared(paper: Manuscript, copy: Manuscript, conventions: Conventions, texts: set[str]) -> Compared:
+    """`texts` are the paper's numbers as printed. They are followed even where they look like a name or a word."""
+    known = {printed.digits.casefold() for text in texts for printed in numbers_in(text, conventions.mark)}
+    ours, theirs = (_numbers(each, conventions, known) for each in (paper, copy))
+    followed = {f"given {at}": mention for at, mention in enumerate(ours) if not mention.is_name}
+    anchors = extended("", "copy", paper, ours, {mention: name for name, mention in followed.items()})
+    placement = place(anchors, "copy", copy, theirs)
+    places: dict[str, list[Mention]] = defaultdict(list)
+    for mention, name in placement.answers.items():
+        places[name].append(mention)
+    pairs = [(mention, other) for name, mention in followed.items() for other in places[name]]
+    same = [other for mention, other in pairs if _meaning(mention.printed) == _meaning(other.printed)]
+    drifted = set(placement.drifted)
+    return Compared(
+        same,
+        [(mention, other) for mention, other in pairs if _meaning(mention.printed) != _meaning(other.printed)],
+        [mention for name, mention in followed.items() if not places[name]],
+        [mention for mention in theirs if not mention.is_name and mention not in placement.answers],
+        [mention for mention in same if mention in drifted],
+    )
+
+
+def _meaning(printed: Printed) -> tuple[Decimal, int, object, str, str]:
+    """0.50 is not 0.5, which claims another precision; but .5 is."""
+    return printed.size, printed.shift, printed.size.as_tuple().exponent, printed.relation, printed.currency
+
+
+def _numbers(manuscript: Manuscript, conventions: Conventions, known: set[str]) -> list[Mention]:
+    found = []
+    for passage in manuscript.passages():
+        seen = mentions_in(passage, conventions)
+        pointers = [mark for mark, _ in passage.walk() if mark.kind in _POINTERS]
+        for mention in sorted([*seen, *_unseen(passage, seen, conventions)], key=lambda mention: mention.start):
+            is_pointer = any(mark.start <= mention.start < mark.end for mark in pointers)
+            mention.is_name &= is_pointer or mention.printed.digits.casefold() not in known or _is_label(mention)
+            found.append(mention)
+    return found
+
+
+def _is_label(mention: Mention) -> bool:
+    """As in Table 2, [2] and F2."""
+    before = mention.before(12)
+    is_cited = re.search(r"\[[\d,–\s]*\Z", before) and re.match(r"[\d,–\s]*\]", mention.after(20))
+    return bool(is_cited or re.search(r"(?:Table|Figure|Equation|Version)\s\Z|[A-Za-z]\Z", before))
+
+
+def _unseen(passage: Passage, seen: list[Mention], conventions: Conventions) -> list[Mention]:
+    """Number words, and digits in formulas and code, which a reader of manuscripts passes over."""
+    taken = {at for mention in seen for at in range(mention.start, mention.end)}
+    found = []
+    for word in _WORD.finditer(passage.text.value):
+        if taken.isdisjoint(range(*word.span())):
+            for printed in numbers_in(word[0], conventions.mark):
+                start, end = word.start() + printed.start, word.start() + printed.end
+                found.append(Mention(passage, start, end, replace(printed, start=start, end=end), (), True))
+    return found

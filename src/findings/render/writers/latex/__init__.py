@@ -1,0 +1,1 @@
+"""A paper as LaTeX that pdfLaTeX compiles, with the class of any venue."""
