@@ -119,6 +119,7 @@ def test_a_refutation_gives_its_scope_and_keeps_the_other_findings_standing_apar
     page = visit(f"{url}/F3/index.html")
     assert words(page.locator(".notice:not(.retracted)")) == [said]
     assert "refuted in part by F2 (the dry beds)" in words(page.locator(".status dd"))
+    assert words(page.locator("#cited-by .badge"))[0] == "refuted in part"
     assert said in pdf_text(lab.site / "F3/F3.pdf")
     page.goto(f"{url}/F4/index.html")
     assert words(page.locator(".notice.retracted")) == ["Refuted by F2. F2 is itself questioned."]

@@ -96,7 +96,7 @@ def what_differs(was: Exhibit, now: Exhibit) -> str:
     before, after = _data(was), _data(now)
     if isinstance(now, Image):
         return "" if before == after else "The picture was replaced."
-    headings = "Its column headings changed." * (before[0] != after[0])
+    headings = f"Its {'labels' if isinstance(now, Chart) else 'column headings'} changed." * (before[0] != after[0])
     return f"{headings} {_in_rows(before, after)}".strip()
 
 

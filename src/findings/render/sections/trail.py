@@ -136,14 +136,14 @@ def _about(dossier: Dossier, said: Remark) -> Styled:
 
 
 def _in_part(standing: str) -> str:
-    return ": " if standing == "narrowed" else " in part: "
+    return ": " if standing.endswith(("narrowed", "in part")) else " in part: "
 
 
 def cited_by(dossier: Dossier) -> Section:
     items = []
     for mention in dossier.mentions:
-        how: Inlines = [" finds this one ", Badge(mention.standing)] if mention.standing else [" cites this one"]
-        scope = f"{_in_part(mention.standing)}{sentence(mention.scope)}" if mention.scope and mention.standing else "."
+        how: Inlines = [" finds this one ", Badge(mention.leaves)] if mention.leaves else [" cites this one"]
+        scope = f"{_in_part(mention.leaves)}{sentence(mention.scope)}" if mention.scope and mention.leaves else "."
         note = f" {sentence(mention.note)}" if mention.note and mention.standing else ""
         items.append([finding_link(dossier, mention), *how, scope, note, Break(), _about(dossier, mention)])
     for treatment in dossier.document.treats:
