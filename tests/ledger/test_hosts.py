@@ -28,7 +28,10 @@ def _no_backing_off(monkeypatch):
 @pytest.fixture(scope="module")
 def signed(_published, tmp_path_factory):
     lab = _published.copy(tmp_path_factory.mktemp("hosted") / "lab")
-    lab.key = lab.ok("sign").out.split()[-1]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("FINDINGS_CONFIG", str(lab.root.with_name("config")))
+        patch.delenv("CI", raising=False)
+        lab.key = lab.ok("sign").out.split()[-1]
     return lab
 
 

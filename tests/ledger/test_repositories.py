@@ -167,6 +167,18 @@ def test_a_ledger_of_pointers_cannot_be_checked_and_is_not_contradicted(filed, t
     assert ("git commit" in filed.ok("verify")) == (pattern != "*.txt")
 
 
+@needs("git-lfs")
+def test_a_site_with_pointers_is_not_called_altered(published, tmp_path):
+    published.write(".gitignore", "/.findings/\n")
+    theirs = with_pointers(published, tmp_path / "theirs", "site/F1/**")
+    assert json.loads(theirs("verify", "site", "--json").out)["answer"] == "cannot be checked"
+
+
+def test_a_site_with_no_address_gives_indexers_none_for_its_pdf(published):
+    page = published.read("site/F1/index.html")
+    assert ("citation_title" in page, "citation_pdf_url" in page) == (True, False)
+
+
 @pytest.mark.parametrize(
     ("licence", "address"),
     [("CC BY-SA 4.0", "https://creativecommons.org/licenses/by-sa/4.0/"), ("CC BY", "#licence"), ("", "#licence")],
