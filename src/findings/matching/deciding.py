@@ -151,4 +151,4 @@ def _is_slip(place: Place, weighing: Weighing) -> bool:
     if weighing.rival.probability < _LEAST_RIVAL or not (is_mistyped or may_be_stale):
         return False
     odds = _SLIP_ODDS_IN_TABLE if place.at else _SLIP_ODDS if is_mistyped else _STALE_ODDS
-    return weighing.slip >= odds * (weighing.chance + weighing.support / 2)
+    return weighing.slip >= odds * (weighing.chance + weighing.support)

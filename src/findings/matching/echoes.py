@@ -1,5 +1,10 @@
 """Sources that the paper itself suggests: a value that it prints elsewhere, or arithmetic on two that it prints."""
 
+from findings.matching.leads import worked_out
+from findings.matching.arithmetic import comparability, compares, operations_for
+from findings.matching.facts.index import FactIndex
+from findings.matching.leads import lead_to
+from findings.matching.shortlists import Belief
 import re
 from collections import Counter, defaultdict
 from dataclasses import replace
@@ -16,20 +21,16 @@ from findings.matching.shortlists import WINDOW
 _WORD_WORTH = 2.4
 _RESTATED, _OF_NEIGHBOURS, _OF_CELLS = 0.5, 0.3, 0.15
 """How often a number in prose is of each kind."""
-_COMPARES = re.compile(
-    r"(?i)×|\b(?:points?|pp|by|times|fold|relative|higher|lower|more|less|fewer|faster|slower|better|worse|gap|margin"
-    r"|(?:gain|improv|reduc|increas|decreas|drop|differ|advantage|outperform|overhead|retain|speed)\w*)\b"
-)
-_CUED = 2.5
-"""Arithmetic is so much more likely beside such words."""
+_OF_UNPRINTED = 0.2
+_LEAST_COMPARABLE = 0.3
 _LONGEST_LINE = 25
 _MOST_PAIRS = 20_000
 _MOST_LEADS = 10
 
 
 class Echoes:
-    def __init__(self, sourced: list[tuple[Place, Lead]]) -> None:
-        self.sourced = sourced
+    def __init__(self, index: FactIndex, sourced: list[tuple[Place, Lead]]) -> None:
+        self.index, self.sourced = index, sourced
         self.numbers = {place: at for at, (place, _) in enumerate(sourced)}
         self.stored = np.array([lead.stored for _, lead in sourced])
         self.powers = np.array([lead.power for _, lead in sourced], np.int64)
@@ -63,7 +64,7 @@ class Echoes:
         a, b = self.stored[pairs].T
         return pairs[(a != b) & (a != 0) & (b != 0) & (self.powers[pairs[:, 0]] == self.powers[pairs[:, 1]])]  # type: ignore[no-any-return]
 
-    def leads(self, place: Place, ties: list[Tie]) -> list[Lead]:
+    def leads(self, place: Place, ties: list[Tie], named: list[Belief]) -> list[Lead]:
         if not self.sourced or place.is_bound or place.is_label:
             return []
         likeness = self._likeness(place, ties)
@@ -75,20 +76,14 @@ class Echoes:
             and t.other.role != "spread"
             and (place.at or t.other.mention.passage is place.mention.passage)
         }
-        if operations := _operations(place):
-            cue = (
-                _CUED
-                if _COMPARES.search(place.mention.before(40) + place.mention.after(30))
-                or place.mention.printed.sign == "+"
-                else 1
-            )
-            operations = [(operation, power, share * cue) for operation, power, share in operations]
+        if operations := operations_for(place):
             pairs = self._comparable(np.array(list(permutations(near, 2)), np.int64).reshape(-1, 2))
             odds = np.array([near[a] * near[b] for a, b in pairs.tolist()])
             found += self._computed(place, operations, pairs, odds / (odds.sum() + 0.5) * _OF_NEIGHBOURS)
             if not place.at:
                 odds = likeness[self.pairs].prod(axis=1)
                 found += self._computed(place, operations, self.pairs, odds / (odds.sum() + 1) * _OF_CELLS)
+            found += self._of_unprinted(place, named)
         return found
 
     def _likeness(self, place: Place, ties: list[Tie]) -> Floats:
@@ -137,8 +132,32 @@ class Echoes:
             # Of a - b and b - a, the one with the printed sign.
             shares = odds * share * np.where((values < 0) == (place.mention.printed.size < 0), 1.5, 0.5)
             for at in _near(place, abs(values), shares):
-                lead = combined(operation, self.sourced[pairs[at, 0]], self.sourced[pairs[at, 1]], int(powers[at]))
-                found.append(replace(lead, probability=shares[at]))
+                first, second = (self.sourced[number] for number in pairs[at])
+                fitness = comparability(self.index, first[1].fact, second[1].fact)
+                lead = combined(operation, first, second, int(powers[at]))
+                found.append(replace(lead, probability=shares[at] * fitness))
+        return found
+
+    def _of_unprinted(self, place: Place, named: list[Belief]) -> list[Lead]:
+        """Arithmetic on the values that its words and neighbours make likeliest, which the paper need not print."""
+        pairs = [
+            (a, b, (p * q) ** 0.5 * fitness)
+            for (a, p), (b, q) in permutations(named, 2)
+            if (fitness := comparability(self.index, a, b)) > _LEAST_COMPARABLE
+            and self.index.value[b] not in (0, self.index.value[a])
+        ]
+        if not pairs:
+            return []
+        facts, odds = np.array([pair[:2] for pair in pairs]), np.array([pair[2] for pair in pairs])
+        odds *= _OF_UNPRINTED / (odds.sum() + 1)
+        found, stored = [], self.index.value[facts].T
+        for operation, power, share in operations_for(place):
+            for power in {power, 2} if operation is DIFFERENCE and 1 in (place.powers.get(2),) else {power}:
+                values = operation.apply(*stored) * 10.0**power
+                shares = odds * share * np.where((values < 0) == (place.mention.printed.size < 0), 1.5, 0.5)
+                for at in _near(place, abs(values), shares):
+                    a, b = (lead_to(self.index, int(fact), 0, "") for fact in facts[at])
+                    found.append(replace(worked_out(operation, a, b, power), probability=shares[at]))
         return found
 
 
@@ -151,13 +170,3 @@ def _near(place: Place, sizes: Floats, odds: Floats) -> list[int]:
     return list(near[np.argsort(-odds[near], kind="stable")[:_MOST_LEADS]].tolist())
 
 
-def _operations(place: Place) -> list[tuple[Operation, int, float]]:
-    """What its unit allows: each operation, the power of ten that it is printed in, and its share."""
-    unit = place.mention.printed.after + place.mention.after(20)
-    if re.match(r"\s?[×x]\B|\s?[×x]\s|x\b|[- ](?:times|fold)\b", unit):
-        return [(RATIO, 0, 1)]
-    if re.match(r"[- ]?(?:pp\b|percentage|points?\b|pts\b)", unit):
-        return [(DIFFERENCE, 0, 0.8), (DIFFERENCE, 2, 0.2)]
-    if place.is_percent:
-        return [(DIFFERENCE, 0, 0.2), (RATIO, 2, 0.3), (CHANGE, 2, 0.5)]
-    return [(DIFFERENCE, 0, 0.4), (RATIO, 0, 0.1)] if place.has_fraction else []

@@ -1,5 +1,6 @@
 """A source that a number may have, and what has been concluded of it."""
 
+from dataclasses import replace
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
@@ -73,11 +74,18 @@ def combined(operation: Operation, first: tuple[Place, Lead], second: tuple[Plac
     """Of two traced numbers that are stored in one unit."""
     (one, a), (other, b) = first, second
     printed = [(-1 if lead.stored < 0 else 1) * place.size / 10.0**lead.power for place, lead in (first, second)]
+    return replace(
+        worked_out(operation, a, b, power),
+        why=f"the {operation.name} of the sources of {one.mention.printed.text} and {other.mention.printed.text}",
+        from_rounded=operation.apply(*printed) * 10.0**power if printed[1] else None,
+    )
+
+
+def worked_out(operation: Operation, a: Lead, b: Lead, power: int) -> Lead:
     return Lead(
         operation.apply(a.stored, b.stored),
         power,
         lambda: computed(operation.template, a.formula(), b.formula()),
         list(dict.fromkeys(a.files + b.files)),
-        f"the {operation.name} of the sources of {one.mention.printed.text} and {other.mention.printed.text}",
-        from_rounded=operation.apply(*printed) * 10.0**power if printed[1] else None,
+        f"the {operation.name} of two values that the words around it point to",
     )

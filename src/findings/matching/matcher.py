@@ -1,5 +1,7 @@
 """Finding each number's source. docs/audit.md gives the method."""
 
+from findings.matching.arithmetic import compares
+from findings.matching.habits import FactTags, Habits
 from collections import defaultdict
 from collections.abc import Mapping
 from types import MappingProxyType
@@ -73,6 +75,7 @@ def _in_reading_order(manuscript: Manuscript, mentions: list[Mention]) -> list[M
 class _Tracing:
     def __init__(self, index: FactIndex, places: list[Place]) -> None:
         self.index, self.naming = index, Naming(index)
+        self.tags = FactTags(index)
         self.shortlists = {place: Shortlist(place, index, self.naming) for place in places}
         self.neighbourhood = Neighbourhood(index, self.shortlists)
         self.traces: Traces = {}
@@ -127,13 +130,13 @@ class _Tracing:
         for places in self.tables:
             complete(self.tabled, places)
             derive(places, self.traces, self.tabled.doubts)
-        self._hear(trusts_matches=True)
-        decide(weighings := self._weighed(self._open(), Echoes(before := self._sourced())), self.tabled)
-        # Once more where that found something, since a difference may be of two numbers that are themselves restated.
+        before = self._sourced()
+        decide(weighings := self._weighed_by_habit(self._open(), before), self.tabled)
+        # Once more where that changed something, since each number tells of those beside it.
         sourced = self._sourced()
-        changed = {place.mention.passage for place in dict(sourced).keys() - dict(before).keys()}
+        changed = {place.mention.passage for place in dict(sourced).keys() ^ dict(before).keys()}
         again = [place for place in weighings if place.mention.passage in changed and not place.at]
-        decide(weighings | self._weighed(again, Echoes(sourced)), self.tabled)
+        decide(weighings | self._weighed_by_habit(again, sourced), self.tabled)
         for places in self.tables:
             mark_if_stale(places, self.traces)
 
@@ -147,18 +150,30 @@ class _Tracing:
     def _open(self) -> list[Place]:
         return [place for place in self.shortlists if not (place in self.traces and self.traces[place].is_firm)]
 
-    def _hear(self, *, trusts_matches: bool = False) -> None:
+    def _hear(self, places: list[Place] | None = None) -> None:
+        """Given the places to update, it trusts the other numbers' matches too."""
         settled = {
             place: trace.leads[0].fact if trace.leads else -1
             for place, trace in self.traces.items()
-            if trace.is_firm or (trusts_matches and trace.state == "matches")
+            if trace.is_firm or (places is not None and trace.state == "matches")
         }
-        self.neighbourhood.hear(settled)
+        self.neighbourhood.hear(settled, self._open() if places is None else places)
+
+    def _weighed_by_habit(self, places: list[Place], sourced: list[tuple[Place, Lead]]) -> dict[Place, Weighing]:
+        self._hear(places)
+        habits = Habits(self.naming, self.tags, sourced)
+        for place in places if sourced else ():
+            shortlist, heard = self.shortlists[place], self.neighbourhood.heard[place]
+            likelihoods = habits.likelihoods(place, heard)
+            claimed = {said.fact: said.claim for said in heard if said.claim}
+            shortlist.expect(likelihoods, claimed, habits.has_unit(shortlist.facts, shortlist.powers))
+            shortlist.foremost = likelihoods.foremost(14) if compares(place) and not place.at else []
+        return self._weighed(places, Echoes(self.index, sourced))
 
     def _weighed(self, places: list[Place], echoes: Echoes | None = None) -> dict[Place, Weighing]:
         ties = self.neighbourhood.ties
         return {
-            place: weigh(self.shortlists[place], echoes.leads(place, ties[place]) if echoes else [], ties[place])
+            place: weigh(self.shortlists[place], echoes.leads(place, ties[place], self.shortlists[place].foremost) if echoes else [], ties[place])
             for place in places
         }
 

@@ -28,6 +28,17 @@ class Tie(NamedTuple):
     shares: tuple[float, ...]
 
 
+class Heard(NamedTuple):
+    """A likely source of a nearby number."""
+
+    fact: int
+    strength: float
+    is_tied: bool
+    """It is of the same estimate: its centre, its spread or an end of its interval."""
+    claim: float
+    """The probability that a number of the same sentence has it, which leaves it to that one."""
+
+
 def ties_of(places: list[Place]) -> dict[Place, list[Tie]]:
     ties = {
         place: list(_along(place, places[max(0, at - _REACH) : at + _REACH + 1])) for at, place in enumerate(places)
@@ -60,6 +71,10 @@ def _along(place: Place, around: list[Place]) -> Iterator[Tie]:
             yield Tie(other, (0.5 if shares_passage else 0.12) / distance**0.5, _APART)
 
 
+def _shares_line(one: Place, other: Place) -> bool:
+    return one.at[:2] == other.at[:2] if one.at and other.at else one.sentence == other.sentence
+
+
 def _are_tied(one: Place, other: Place) -> bool:
     first, second = sorted((one, other), key=lambda place: place.order)
     apart = {
@@ -80,9 +95,10 @@ class Neighbourhood:
     def __init__(self, index: FactIndex, shortlists: Mapping[Place, Shortlist]) -> None:
         self.index, self.shortlists = index, shortlists
         self.ties = ties_of(list(shortlists))
+        self.heard: dict[Place, list[Heard]] = {}
         self._pull = np.zeros(index.group_count, np.float32)
 
-    def hear(self, settled: Mapping[Place, int]) -> None:
+    def hear(self, settled: Mapping[Place, int], open_places: list[Place]) -> None:
         """Update every open shortlist. What is heard from before and from after is kept apart until the end, so that
         no guess comes back to support itself. `settled` gives a place's fact, or -1 if it has been computed.
         """
@@ -93,11 +109,16 @@ class Neighbourhood:
             for place in ordered:
                 heard = [(tie, beliefs.get(tie.other, [])) for tie in self.ties[place]]
                 beliefs[place] = self.shortlists[place].beliefs(self._given(place, heard))
-        for place in places:
+        for place in open_places:
             heard = [
                 (tie, (forward if tie.other.order < place.order else backward)[tie.other]) for tie in self.ties[place]
             ]
             self.shortlists[place].probabilities = self._given(place, heard)
+            self.heard[place] = [
+                Heard(fact, tie.strength * sure, tie.shares is TIED, sure * _shares_line(place, tie.other))
+                for tie, beliefs in heard
+                for fact, sure in beliefs
+            ]
             traced = sum(tie.strength * sum(belief.probability for belief in beliefs) for tie, beliefs in heard)
             self.shortlists[place].company = traced / (1 + sum(tie.strength for tie, _ in heard))
 

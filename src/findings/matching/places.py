@@ -15,6 +15,7 @@ ROUNDING = 0.500001
 NEAR_UNITS = 5.5
 NEAR_SHARE = 0.11
 """A value this close to a printed number, by either measure, may be the one that was meant."""
+_LONGEST_LIST = 8
 
 
 class GridAt(NamedTuple):
@@ -39,6 +40,7 @@ class Place:
     """Those of its row and then of its column, which may give its unit."""
     beside: list["Place"] = field(default_factory=list, repr=False)
     """The other numbers of its sentence."""
+    shares_unit_with: list["Place"] = field(default_factory=list, repr=False)
     is_label: bool = False
     """It stands in a table's heading, and more likely names a setting than reports a result."""
 
@@ -104,6 +106,14 @@ class Place:
     @cached_property
     def powers(self) -> dict[int, float]:
         """How readily the printed size is a stored value times each power of ten."""
+        powers, seen = dict(self._own_powers), [self]
+        for place in seen if not self.mention.printed.shift and not self.at else ():
+            seen += [other for other in place.shares_unit_with if other not in seen][: _LONGEST_LIST - len(seen)]
+            powers |= {power: 1 for power, readiness in place._own_powers.items() if readiness == 1}
+        return powers
+
+    @cached_property
+    def _own_powers(self) -> dict[int, float]:
         printed, heads = self.mention.printed, " ; ".join(self.headings)
         if self.is_percent:
             return {2: 1, 0: 1}

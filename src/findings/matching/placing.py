@@ -39,7 +39,8 @@ _ROLE_WORDS: dict[Role, dict[str, float]] = {
     "high": {"hi": 1.1, "max": 1.1, "ci": 1.1, "#1": 1.1},
 }
 _BEFORE_SPREAD = re.compile(r"\s*(?:±|\+/-)\s*|\s*[(,]\s*(?:SD|SE|s\.d\.)\s*[=:]?\s*")
-_BEFORE_INTERVAL = re.compile(r"\s*[(\[,;]\s*(?:\d\d ?% ?)?(?:\w{2,3}[:,=]? ?)?[(\[]?")
+_BEFORE_INTERVAL = re.compile(r"\s*(?:[a-z]+ ){0,2}[(\[,;]\s*(?:\d\d ?% ?)?(?:\w{2,3}[:,=]? ?)?[(\[]?")
+_IN_LIST = re.compile(r"\s*(?:/|→|,|,? and|,? or|to|vs\.?|versus)\s*")
 _DEFINED_AS = re.compile(r"\\([A-Za-z]+)\}?\s?\{[^{}]{0,8}$")
 
 
@@ -83,11 +84,19 @@ def _give_roles(places: list[Place]) -> None:
     for first, second, between in pairs:
         if second.role == "low" and not first.role and _BEFORE_INTERVAL.fullmatch(between):
             first.role = "centre"
+    # A unit is said once for an estimate with its interval, a range or a list.
+    for linked in (pairs, [(second, first, between) for first, second, between in reversed(pairs)]):
+        for one, other, between in linked:
+            earlier, later = sorted((one, other), key=lambda place: place.order)
+            if later.role in ("spread", "high") or (earlier.role, later.role) == ("centre", "low") or _IN_LIST.fullmatch(between):
+                other.shares_unit_with.append(one)
 
 
 def _are_ends(first: Mention, second: Mention, between: str) -> bool:
     """Of an interval or a range, and not of a change "from 3 to 5"."""
     if first.before(6).endswith("from ") and "rang" not in first.before(25):
+        return False
+    if first.printed.size > second.printed.size > 0 and between.strip() == "to":
         return False
     is_bracketed = re.search(r"(?:[\[(]|CI[:,=]? ?)$", first.before(6)) and second.after(1) in ("]", ")", ";")
     return between.strip() in ("-", "–", "—", "to") or bool(is_bracketed and between.strip() in (",", ";"))

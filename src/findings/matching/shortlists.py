@@ -18,6 +18,12 @@ _MOST_FITTING, _MOST_NEAR = 12_000, 3_000
 _SUMMARISING = words_of("mean median sd se sum min max range overall across all pooled best worst")
 _MOST_KEPT = 500
 """Of the facts that fit, of those in the window and of those further off."""
+_MOST_POWER = 12
+_HABITUAL = 0.65
+"""The share of a probability that comes from the paper's habits, and not from its words and neighbours alone."""
+_MOST_CLAIMED = 0.95
+_FAMILIAR_UNIT = 0.7
+"""How readily a measure is printed in a unit that the paper gives it elsewhere."""
 
 
 class Belief(NamedTuple):
@@ -31,7 +37,11 @@ class Shortlist:
         likelihoods = Likelihoods(index, naming.named(place.words))
         facts, powers = _bounded(place, index) if place.is_bound else _around(place, index)
         values = index.value[facts] * 10.0**powers
-        plausible = _plausibility(place, index, facts, powers)
+        readiness = np.array([place.powers.get(power, 0) for power in range(-_MOST_POWER, _MOST_POWER + 1)])[
+            powers.clip(-_MOST_POWER, _MOST_POWER) + _MOST_POWER
+        ]
+        seemly = _plausibility(place, index, facts, powers)
+        plausible = readiness * seemly
         units = np.zeros(len(facts)) if place.is_bound else (abs(values) - place.size) / place.unit
         offsets = np.where(abs(units) <= ROUNDING, 0, np.round(units)).clip(-WINDOW - 1, WINDOW + 1).astype(np.int64)
         weights = likelihoods.of(facts) * plausible
@@ -48,7 +58,18 @@ class Shortlist:
         """How much of what stands around it seems to come from the results, from 0 to 1."""
         self._weights, self._by_source = weights[kept], likelihoods.by_source
         self.among_kin: NDArray[np.float32] = (likelihoods.among_kin(self.facts) * plausible[kept]).astype(np.float32)
+        self.without_habits = None
+        self.foremost: list = []
+        self._readiness, self._seemly = readiness[kept], seemly[kept]
         self.reweigh(np.ones(index.source_count))
+
+    def expect(self, likelihoods: Likelihoods, claimed: dict[int, float], has_unit: Floats) -> None:
+        """Take in what the paper's habits say. `claimed` are the facts of other numbers, which it hardly repeats."""
+        taken = likelihoods.of(np.array([*claimed], np.int64)) @ np.minimum([*claimed.values()], _MOST_CLAIMED)
+        readiness = np.maximum(self._readiness, _FAMILIAR_UNIT * has_unit)
+        habitual = likelihoods.of(self.facts) * readiness * self._seemly / (likelihoods.by_source.sum() - taken)
+        self.without_habits: Floats | None = self.probabilities
+        self.probabilities = _HABITUAL * habitual + (1 - _HABITUAL) * self.probabilities
 
     def reweigh(self, favour: Floats) -> None:
         """`favour` multiplies the odds of each of the index's sources."""
@@ -129,10 +150,8 @@ def _bounded(place: Place, index: FactIndex) -> tuple[Ints, Ints]:
 
 
 def _plausibility(place: Place, index: FactIndex, facts: Ints, powers: Ints) -> Floats:
-    """How readily each would be printed so: its unit, its sign, a count with decimals, a mean not called one."""
-    readiness = np.zeros(len(facts))
-    for power, weight in place.powers.items():
-        readiness[powers == power] = weight
+    """How readily each would be printed so: its sign, a count with decimals, a mean not called one."""
+    readiness = np.ones(len(facts))
     printed, values = place.mention.printed, index.value[facts]
     if printed.size < 0:
         readiness[values > 0] *= 0.2

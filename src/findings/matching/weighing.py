@@ -13,9 +13,11 @@ from findings.matching.shortlists import WINDOW, Shortlist
 _MOST_COMPARED, _MOST_OFFERED = 40, 6
 _ALONE, _IN_COMPANY = 1.3, 0.3
 """What the odds of coming from no result are multiplied by, among numbers that do not and that do come from one."""
-_CLAIMED = 0.05
-"""A value that another number of the sentence prints is so much less likely to be this one's."""
+_CLAIMED, _CLAIMED_NEARBY = 0.05, 0.5
+"""A value that another number of the sentence, or of the paragraph, prints is so much less likely to be this one's."""
 _CROWDING = 0.7
+_ALIKE = 0.02
+_LEAST_PLAIN_SHARE = 0.4
 _WHY = "the words and numbers around it point here"
 
 
@@ -49,7 +51,7 @@ def weigh(shortlist: Shortlist, echoes: list[Lead], ties: list[Tie]) -> Weighing
             is_claimed = abs(abs(values) - other.size) <= other.unit * ROUNDING
             # It has the better claim if it prints more digits, or if this one does not fit.
             is_claimed &= (other.unit < place.unit) | ((other.unit == place.unit) & ~fits)
-            probabilities[is_claimed] *= _CLAIMED
+            probabilities[is_claimed] *= _CLAIMED if other.sentence == place.sentence else _CLAIMED_NEARBY
     offsets = np.where(fits, 0, units.round()).clip(-WINDOW - 1, WINDOW + 1).astype(int)
     masses = np.bincount(offsets + WINDOW + 1, probabilities, 2 * WINDOW + 3)[1:-1]
     others, chance = np.delete(masses, WINDOW), 0.1 if place.is_bound else place.chance
@@ -76,11 +78,20 @@ def weigh(shortlist: Shortlist, echoes: list[Lead], ties: list[Tie]) -> Weighing
     rivals, rival_mass = ranked(probabilities * _slip_likelihood(place, values) * ~fits, 0)
     if rivals:
         rivals[0].probability = rival_mass
+    agreement = agreed / (masses[WINDOW] or 1)
+    if fitting and (plain := shortlist.without_habits) is not None:
+        # Habit is a poor judge between two values that both fit, so the words alone must not prefer the other.
+        plain = np.concatenate([plain, probabilities[len(plain) :]]) * fits
+        is_same = abs(abs(values) - abs(fitting[0].as_worked_out(place))) <= _ALIKE * place.unit
+        if plain[is_same].sum() < _LEAST_PLAIN_SHARE * plain.sum():
+            agreement = min(agreement, plain[is_same].sum() / plain.sum())
+    # One likely value close by makes a slip likely, and not a crowd.
+    crowd = np.minimum(others, 2 * np.sort(others)[-2]).mean()
     return Weighing(
         fitting,
-        score=masses[WINDOW] / (chance + _CROWDING * others.mean()),
+        score=masses[WINDOW] / (chance + _CROWDING * crowd),
         support=masses[WINDOW],
-        agreement=agreed / (masses[WINDOW] or 1),
+        agreement=agreement,
         decoys=others / (chance + _CROWDING * (others.sum() - others) / len(others)),
         rival=rivals[0] if rivals else None,
         slip=rival_mass * float(_slip_likelihood(place, np.array([rivals[0].value]))[0]) if rivals else 0,

@@ -174,6 +174,10 @@ class FactIndex:
         measure = self.measures[self.measure[fact]]
         return (*self.records[self.record[fact]].labels, *measure.labels, measure.part)
 
+    def marks(self, fact: int) -> set[str]:
+        """What tells its record from others: the labels, and the parts of the file's name."""
+        return {*self.records[self.record[fact]].labels, *re.split(r"[/_-]", self.origins[self.origin[fact]].name)}
+
     def words(self, fact: int) -> set[str]:
         return {
             word for label in (*self.labels(fact), self.origins[self.origin[fact]].name) for word in words_of(label)

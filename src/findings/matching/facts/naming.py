@@ -54,17 +54,25 @@ class _Postings:
             self._arrays[word] = np.array(list(worths)), np.array(list(worths.values()))
         return self._arrays[word]
 
-    def scores(self, words: Words) -> Floats:
+    def scores(self, words: Words, most: float = _MOST_WORTH) -> Floats:
         scores = np.zeros(self.count)
         for word, strength in words.items():
             if word in self.having:
                 numbers, worths = self._of(word)
                 scores[numbers] += worths * (strength * _WORD_WORTH)
-        return np.minimum(scores, _MOST_WORTH)[self.numbers]
+        return np.minimum(scores, most)[self.numbers]
 
 
 def _abbreviations(word: str) -> list[str]:
     return [word[:length] for length in (3, 4) if len(word) > length and word.isalpha()]
+
+
+def _with_abbreviations(words: Words) -> Words:
+    spoken = dict(words)
+    for word, strength in words.items():
+        for start in _abbreviations(word):
+            spoken[start] = max(spoken.get(start, 0), strength * _ABBREVIATED**2)
+    return spoken
 
 
 class Naming:
@@ -81,11 +89,17 @@ class Naming:
         return word in self._records.having or word in self._measures.having
 
     def named(self, words: Words) -> Named:
-        spoken = dict(words)
-        for word, strength in words.items():
-            for start in _abbreviations(word):
-                spoken[start] = max(spoken.get(start, 0), strength * _ABBREVIATED**2)
+        spoken = _with_abbreviations(words)
         return Named(self._records.scores(spoken), self._measures.scores(spoken))
+
+    def named_sharply(self, words: Words) -> Named:
+        """For use beside other evidence. A measure is named close by, and a record's number is very telling."""
+        of_records = {w: s * (0.8 + 0.7 * s if w.isalpha() else 2.1) for w, s in words.items()}
+        of_measures = {w: s * (0.4 + 1.25 * s if w.isalpha() else 0.85) for w, s in words.items()}
+        return Named(
+            self._records.scores(_with_abbreviations(of_records), 2 * _MOST_WORTH),
+            self._measures.scores(_with_abbreviations(of_measures), 2 * _MOST_WORTH),
+        )
 
     def worth(self, named: Named, facts: Ints) -> Floats:
         return named.records[self.index.record[facts]] + named.measures[self.index.measure[facts]]
@@ -121,6 +135,25 @@ class Likelihoods:
         record = index.first_record[sheet] + self.records[index.first_record[sheet] :][:height].argmax()
         measure = index.first_measure[sheet] + self.measures[index.first_measure[sheet] :][:width].argmax()
         return index.find_one(index.record_identity[record] + index.measure_identity[measure])
+
+    def foremost(self, count: int) -> list[tuple[int, float]]:
+        """About the likeliest facts, each with its probability."""
+        index, found = self.index, []
+        for sheet in np.argsort(-self._down * self._along, kind="stable")[:count].tolist():
+            records, measures = (
+                first[sheet] + np.argsort(-odds[first[sheet] :][:length], kind="stable")[:count]
+                for first, odds, length in zip(
+                    (index.first_record, index.first_measure),
+                    (self.records, self.measures),
+                    index.sheets[sheet].values.shape,
+                    strict=True,
+                )
+            )
+            found.append(np.add.outer(index.record_identity[records], index.measure_identity[measures]).ravel())
+        facts = np.unique(index.find(np.concatenate(found)))
+        odds = self.of(facts := facts[facts >= 0]) / self.by_source.sum()
+        order = np.argsort(-odds, kind="stable")[:count]
+        return list(zip(facts[order].tolist(), odds[order].tolist(), strict=True))
 
     def among_kin(self, facts: Ints) -> Floats:
         """For each kinship, the probability of each fact given that the source is in its group."""

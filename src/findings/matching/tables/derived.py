@@ -1,5 +1,6 @@
 """A row or a column that is arithmetic on others which have been traced: a gain over a baseline, a share, a mean."""
 
+from findings.matching.arithmetic import says_derived
 import math
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
@@ -35,7 +36,13 @@ def derive(places: list[Place], traces: Traces, doubts: dict[Place, Lead]) -> No
                 if not place.is_bound and place not in doubts and not (place in traces and traces[place].is_firm)
             }
             if len(open_cells) > 1:
-                others = [_sourced(other, traces, doubts) for name, other in lines.items() if name != line]
+                # Any line is the difference of two later ones if one of those is a difference itself.
+                is_said = any(says_derived(place) for place in open_cells.values())
+                others = [
+                    _sourced(other, traces, doubts)
+                    for name, other in lines.items()
+                    if name != line and (is_said or not by_column or name < line)  # type: ignore[operator]
+                ]
                 traced = [other for other in others if len(other) > 1][:_MOST_LINES]
                 _fit(open_cells, list(_rules(traced, list(open_cells))), traces, doubts)
 
