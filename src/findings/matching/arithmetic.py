@@ -11,7 +11,7 @@ _COMPARES = re.compile(
     r"(?i)×|Δ|\b(?:points?|pp|by|times|fold|relative|higher|lower|more|less|fewer|faster|slower|better|worse|gap|margin"
     r"|(?:gain|improv|reduc|increas|decreas|drop|differ|advantage|outperform|overhead|retain|speed|degrad)\w*)\b"
 )
-_SUMS_UP = re.compile(r"(?i)%|\b(?:total|sum|all|overall|mean|average|avg|ratio|share|delta|change|diff|rate)\b")
+_SUMS_UP = re.compile(r"(?i)\b(?:total|sum|all|overall|mean|average|avg|ratio|share|delta|change|diff|rate)\b")
 _CUED = 2.5
 """Arithmetic is so much more likely beside such words."""
 _OTHER_MEASURE, _FAR_APART, _UNLIKE = 0.4, 0.25, 0.02
@@ -20,7 +20,7 @@ of things that differ in several ways; anything else."""
 
 
 def says_derived(place: Place) -> bool:
-    heads = " ".join(place.headings[-2:])
+    heads = " ".join(place.headings)
     return bool(_COMPARES.search(heads) or _SUMS_UP.search(heads) or place.mention.printed.sign)
 
 

@@ -6,27 +6,30 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from findings.matching.facts.index import RECORD
+from findings.matching.facts.index import COLUMN, RECORD
 from findings.matching.leads import Lead, Trace, Traces
-from findings.matching.misnaming import names_a_sibling, names_record
+from findings.matching.misnaming import names_a_sibling, names_another_measure, names_measure, names_record
 from findings.matching.places import NEAR_UNITS, Place
 from findings.matching.precision import is_too_coarse
 from findings.matching.shortlists import WINDOW
 from findings.matching.tables.blocks import TableTracing
-from findings.matching.weighing import Weighing
+from findings.matching.weighing import STRONG, Weighing
 
 _LOWEST_BAR = 2.5
 _MOST_BY_CHANCE = 0.08
 """Of the matches outside tables, the share that decoys may equal."""
 _BAR_FOR_WHOLES, _BAR_FOR_CELLS, _BAR_FOR_LABELS = 1.6, 5, 16
 """Times the bar. A cell that no block has claimed, or a number in a heading, is seldom a result that was saved."""
-_OFFERED, _STRONG, _UNMISTAKABLE = 0.1, 15.0, 500.0
-"""Scores: worth showing to a person; seldom reached by chance; enough with nothing else."""
+_BAR_IF_BORNE_OUT = 0.6
+_UNRIVALLED = 0.93
+_OFFERED, _UNMISTAKABLE = 0.1, 500.0
+"""Scores: worth showing to a person; enough with nothing else."""
+_CLEAR = 10.0
 _FEWEST_STRONG = 3
 _LEAST_FOUND = 0.4
 _NAMED = 0.3
 """A value this probable before its digits were seen needs no long number to confirm it."""
-_LEAST_AGREEMENT, _LEAST_AGREEMENT_IF_VAGUE = 0.6, 0.9
+_LEAST_AGREEMENT, _LEAST_AGREEMENT_IF_VAGUE = 0.7, 0.9
 """Where several values fit, the share of their probability that one must hold."""
 _OUTWEIGHED = 3.0
 """A slip need be only so much less likely than a fit to keep the number from matching."""
@@ -41,8 +44,8 @@ def are_related(weighings: Mapping[Place, Weighing], traces: Traces) -> bool:
     """Whether these results are this paper's at all: more of its long numbers score well than their decoys do."""
     firm = {place.size for place, trace in traces.items() if trace.is_firm}
     long = {place: weighing for place, weighing in weighings.items() if not place.is_round and not place.is_bound}
-    strong = {place.size for place, weighing in long.items() if weighing.score >= _STRONG}
-    lucky = sum((weighing.decoys >= _STRONG).mean() for weighing in long.values())
+    strong = {place.size for place, weighing in long.items() if weighing.is_strong}
+    lucky = sum((weighing.decoys >= STRONG).mean() for weighing in long.values())
     return bool(len(strong) + len(firm) / 2 - 3 * lucky >= min(_FEWEST_STRONG, len(long) / 4))
 
 
@@ -53,7 +56,7 @@ def _bar(weighings: Mapping[Place, Weighing], traces: Traces) -> float:
 
     def by_chance(bar: float) -> float:
         # With few decoys, seeing none pass is no proof that none would.
-        return float((decoys >= bar).sum() / (2 * WINDOW) + min(0.5, min(_STRONG, len(scores)) / bar))
+        return float((decoys >= bar).sum() / (2 * WINDOW) + min(0.5, min(STRONG, len(scores)) / bar))
 
     while bar < 1e5 and by_chance(bar) > _MOST_BY_CHANCE * ((scores >= bar).sum() + firm / 4):
         bar *= 1.3
@@ -68,8 +71,11 @@ def decide(weighings: Mapping[Place, Weighing], tabled: TableTracing) -> None:
     for place, weighing in weighings.items():
         offered = weighing.fitting if weighing.score > _OFFERED else []
         doubt = doubts.get(place)
-        is_found = _matches(place, weighing, bar) and not _is_misnamed(tabled, place, offered[0])
-        if is_related and doubt and (place.is_near(doubt.value) or not is_found):
+        own_bar = bar * _times_the_bar(place, is_borne_out=bool(offered) and _is_borne_out(tabled, place, weighing))
+        is_found = _matches(place, weighing, bar, own_bar) and not _is_misnamed(tabled, place, offered[0])
+        if is_related and doubt and is_found and _is_two_ways(tabled, weighing, doubt):
+            traces[place] = Trace("possible", offered)
+        elif is_related and doubt and (place.is_near(doubt.value) or not is_found):
             traces[place] = Trace("disagrees", [doubt, *offered])
         elif is_related and is_found:
             traces[place] = _found(place, offered)
@@ -78,6 +84,32 @@ def decide(weighings: Mapping[Place, Weighing], tabled: TableTracing) -> None:
         else:
             traces[place] = Trace("possible" if offered else "unsourced", offered)
     _doubt_strays(weighings, traces)
+    _doubt_ends(weighings, traces)
+
+
+def _is_two_ways(tabled: TableTracing, weighing: Weighing, doubt: Lead) -> bool:
+    """Whether a cell fits too well for a slip, and not by having another row's value."""
+    columns = [tabled.index.kin[COLUMN, lead.fact] for lead in (doubt, weighing.fitting[0]) if lead.fact >= 0]
+    return weighing.is_strong and len(set(columns)) == 2
+
+
+def _is_borne_out(tabled: TableTracing, place: Place, weighing: Weighing) -> bool:
+    """Whether a sentence names the best fit's measure, or has another number from its record or its column."""
+    index, fact = tabled.index, weighing.fitting[0].fact
+    if place.at or place.is_label or fact < 0 or weighing.agreement < _UNRIVALLED:
+        return False
+    return names_measure(index, place, fact) or any(
+        index.kin[kinship, other] == index.kin[kinship, fact]
+        for other in _facts_beside(tabled, place)
+        for kinship in (RECORD, COLUMN)
+        if other != fact
+    )
+
+
+def _facts_beside(tabled: TableTracing, place: Place) -> list[int]:
+    traces = (tabled.traces.get(other) for other in (tabled.row_of(place) if place.at else place.beside))
+    facts = (trace.leads[0].fact for trace in traces if trace and trace.state == "matches" and trace.leads)
+    return [fact for fact in facts if fact >= 0]
 
 
 def _found(place: Place, offered: list[Lead]) -> Trace:
@@ -93,7 +125,7 @@ def _is_misnamed(tabled: TableTracing, place: Place, lead: Lead) -> bool:
         beside = (tabled.traces.get(other) for other in tabled.row_of(place) if other.headings != place.headings)
         is_taken = lead.fact in [trace.leads[0].fact for trace in beside if trace and trace.is_firm and trace.leads]
         return (is_taken and lead.fact >= 0) or tabled.headings[place.at.table].is_anothers(place, lead.fact)
-    return names_a_sibling(tabled.index, place, lead)
+    return names_a_sibling(tabled.index, place, lead) or names_another_measure(tabled.naming, place, lead)
 
 
 def _is_meant(tabled: TableTracing, place: Place, rival: Lead) -> bool:
@@ -101,9 +133,7 @@ def _is_meant(tabled: TableTracing, place: Place, rival: Lead) -> bool:
     index = tabled.index
     if rival.fact < 0 or is_too_coarse(index, place, rival):
         return rival.fact < 0
-    traces = (tabled.traces.get(other) for other in (tabled.row_of(place) if place.at else place.beside))
-    facts = [trace.leads[0].fact for trace in traces if trace and trace.state == "matches" and trace.leads]
-    has_company = any(index.kin[RECORD, fact] == index.kin[RECORD, rival.fact] for fact in facts if fact >= 0)
+    has_company = any(index.kin[RECORD, fact] == index.kin[RECORD, rival.fact] for fact in _facts_beside(tabled, place))
     return has_company or rival.is_echo or names_record(index, place, rival.fact)
 
 
@@ -122,21 +152,31 @@ def _doubt_strays(weighings: Mapping[Place, Weighing], traces: Traces) -> None:
                 traces[place] = Trace("possible" if weighing.fitting else "unsourced", weighing.fitting)
 
 
-def _times_the_bar(place: Place) -> float:
+def _doubt_ends(weighings: Mapping[Place, Weighing], traces: Traces) -> None:
+    """Short ends of an interval bear each other out too easily, so they match only if their estimate has a source."""
+    for place in weighings:
+        if place.figures < 3 and traces[place].state == "matches" and place.centre:
+            if traces[place.centre].state not in ("matches", "disagrees"):
+                traces[place] = Trace("possible", traces[place].leads)
+
+
+def _times_the_bar(place: Place, *, is_borne_out: bool) -> float:
+    if is_borne_out:
+        return _BAR_IF_BORNE_OUT
     if place.is_label:
         return _BAR_FOR_LABELS
     return _BAR_FOR_CELLS if place.at else 1 if place.has_fraction else _BAR_FOR_WHOLES
 
 
-def _matches(place: Place, weighing: Weighing, bar: float) -> bool:
+def _matches(place: Place, weighing: Weighing, bar: float, own_bar: float) -> bool:
     is_overshadowed = weighing.rival and weighing.rival.probability > _OVERSHADOWED * weighing.support
-    if _OUTWEIGHED * weighing.slip > weighing.support or (is_overshadowed and weighing.score < _STRONG):
+    if _OUTWEIGHED * weighing.slip > weighing.support or (is_overshadowed and weighing.score < _CLEAR):
         return False
     if weighing.agreement < (_LEAST_AGREEMENT_IF_VAGUE if place.is_vague else _LEAST_AGREEMENT):
         return False
     may_be_short = (place.at or place.has_fraction) and not place.is_label and bar < 3 * _LOWEST_BAR
     is_named = may_be_short and weighing.support >= _NAMED and weighing.score > _OFFERED
-    return bool(is_named or weighing.score >= bar * _times_the_bar(place))
+    return bool(is_named or weighing.score >= own_bar)
 
 
 def _is_slip(place: Place, weighing: Weighing) -> bool:

@@ -1,5 +1,6 @@
 """Sources that the paper itself suggests: a value that it prints elsewhere, or arithmetic on two that it prints."""
 
+from findings.matching.facts.postings import Postings
 from findings.matching.leads import worked_out
 from findings.matching.arithmetic import comparability, compares, operations_for
 from findings.matching.facts.index import FactIndex
@@ -8,7 +9,7 @@ from findings.matching.shortlists import Belief
 import re
 from collections import Counter, defaultdict
 from dataclasses import replace
-from itertools import permutations
+from itertools import combinations, permutations
 
 import numpy as np
 
@@ -43,12 +44,12 @@ class Echoes:
         self.rows = np.array(
             [rows.setdefault(p.at[:2] if p.at else p.sentence, len(rows)) for p, _ in sourced], np.int64
         )
-        spoken = defaultdict(list)
+        spoken: dict[str, dict[int, float]] = defaultdict(dict)
         for at, (place, _) in enumerate(sourced):
             length = max(1, (sum(strength**2 for strength in place.words.values()) / 6) ** 0.5)
             for word, strength in place.words.items():
-                spoken[word].append((at, strength / length))
-        self.spoken = {word: tuple(map(np.array, zip(*pairs, strict=True))) for word, pairs in spoken.items()}
+                spoken[word][at] = strength / length
+        self.spoken = Postings(len(sourced), spoken, spoken.__getitem__)
         self.pairs = self._pairs_in_line()
 
     def _pairs_in_line(self) -> Ints:
@@ -64,7 +65,7 @@ class Echoes:
         a, b = self.stored[pairs].T
         return pairs[(a != b) & (a != 0) & (b != 0) & (self.powers[pairs[:, 0]] == self.powers[pairs[:, 1]])]  # type: ignore[no-any-return]
 
-    def leads(self, place: Place, ties: list[Tie], named: list[Belief]) -> list[Lead]:
+    def leads(self, place: Place, ties: list[Tie], named: list[tuple[int, float]]) -> list[Lead]:
         if not self.sourced or place.is_bound or place.is_label:
             return []
         likeness = self._likeness(place, ties)
@@ -87,12 +88,7 @@ class Echoes:
         return found
 
     def _likeness(self, place: Place, ties: list[Tie]) -> Floats:
-        shared = np.zeros(len(self.sourced))
-        for word, strength in place.words.items():
-            if word in self.spoken:
-                numbers, strengths = self.spoken[word]
-                shared[numbers] += strength * strengths
-        likeness = np.exp(np.minimum(10, _WORD_WORTH * shared)) * self.weights
+        likeness = np.exp(np.minimum(10, _WORD_WORTH * self.spoken.scores(place.words))) * self.weights
         is_elsewhere = self.tables != place.at.table if place.at else self.sentences != place.sentence
         for other, strength, _ in () if place.at else ties:
             # A sentence that quotes one cell of a row is likely to quote another.
@@ -138,13 +134,14 @@ class Echoes:
                 found.append(replace(lead, probability=shares[at] * fitness))
         return found
 
-    def _of_unprinted(self, place: Place, named: list[Belief]) -> list[Lead]:
+    def _of_unprinted(self, place: Place, named: list[tuple[int, float]]) -> list[Lead]:
         """Arithmetic on the values that its words and neighbours make likeliest, which the paper need not print."""
         pairs = [
-            (a, b, (p * q) ** 0.5 * fitness)
-            for (a, p), (b, q) in permutations(named, 2)
+            (*pair, (p * q) ** 0.5 * fitness)
+            for (a, p), (b, q) in combinations(named, 2)
+            if self.index.value[a] * self.index.value[b] * (self.index.value[a] - self.index.value[b])
             if (fitness := comparability(self.index, a, b)) > _LEAST_COMPARABLE
-            and self.index.value[b] not in (0, self.index.value[a])
+            for pair in ((a, b), (b, a))
         ]
         if not pairs:
             return []

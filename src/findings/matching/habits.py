@@ -4,8 +4,9 @@ Each fact's odds are a product: its words, the labels that it shares with the so
 use that the whole paper makes of its file and its measure. The powers were fitted to the prose of real papers.
 """
 
+import math
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable
 
 import numpy as np
@@ -48,6 +49,9 @@ class _Tags:
     def of(self, fact: int) -> list[int]:
         return self._of[self._owners[fact]]
 
+    def having(self, tag: int) -> Ints:
+        return self._tagged[self._starts[tag] : self._starts[tag + 1]]  # type: ignore[no-any-return]
+
     def votes(self, facts: Iterable[tuple[int, float]]) -> Counter[int]:
         votes = Counter[int]()
         for fact, weight in facts:
@@ -58,10 +62,10 @@ class _Tags:
     def favour(self, scores: Floats, power: float, votes: Counter[int], withdrawn: Counter[int] | None = None) -> None:
         """Add the log odds that these votes give; or, for votes that were added, take some of them back."""
         for tag in votes if withdrawn is None else withdrawn:
-            gain = np.log1p(votes[tag] / self._shares[tag])
+            gain = math.log1p(votes[tag] / self._shares[tag])
             if withdrawn is not None:
-                gain = np.log1p(max(0, votes[tag] - withdrawn[tag]) / self._shares[tag]) - gain
-            scores[self._tagged[self._starts[tag] : self._starts[tag + 1]]] += power * gain
+                gain = math.log1p(max(0, votes[tag] - withdrawn[tag]) / self._shares[tag]) - gain
+            scores[self.having(tag)] += power * gain
 
 
 class FactTags:
@@ -85,7 +89,9 @@ class Habits:
         repeats = Counter(lead.stored for lead in leads)
         weights = np.array([repeats[lead.stored] ** -0.7 for lead in leads])
         self._used = list(zip((lead.fact for lead in leads), (weights / (weights.sum() + 3)).tolist(), strict=True))
-        self._printed = abs(np.array([lead.value for lead in leads]))
+        self._printed_as: dict[float, list[tuple[int, float]]] = defaultdict(list)
+        for place, used in zip((place for place, lead in sourced if lead.fact >= 0), self._used, strict=True):
+            self._printed_as[place.size].append(used)
         self._scores = Named(_EACH_LABEL * tags.label.counts, _PLAINNESS * np.log(self.index.measure_weight))
         self._uses = [
             (kind, side, power, kind.votes(self._used))
@@ -98,7 +104,9 @@ class Habits:
         ]
         for kind, side, power, votes in self._uses:
             kind.favour(self._scores[side], power, votes)
-        self._units = {(tags.name.of(lead.fact)[0], lead.power) for lead in leads}
+        self._units = {lead.power: np.zeros(len(self.index.measures), bool) for lead in leads if lead.power}
+        for power, name in {(lead.power, tags.name.of(lead.fact)[0]) for lead in leads if lead.power}:
+            self._units[power][tags.name.having(name)] = True
 
     def likelihoods(self, place: Place, heard: list[Heard]) -> Likelihoods:
         named, tags = self.naming.named_sharply(place.words), self.tags
@@ -106,7 +114,7 @@ class Habits:
         if place.has_fraction:
             measures += _FRACTION_OF_A_COUNT * tags.counted
         # A value does not vouch for itself, however often it is printed.
-        own = [self._used[at] for at in np.flatnonzero(abs(self._printed - place.size) <= place.unit / 2).tolist()]
+        own = self._printed_as[place.size]
         for kind, side, power, votes in self._uses:
             kind.favour(scores[side], power, votes, kind.votes(own))
         near, tied = (_shares([h for h in heard if h.is_tied or not only_tied]) for only_tied in (False, True))
@@ -123,8 +131,10 @@ class Habits:
 
     def has_unit(self, facts: Ints, powers: Ints) -> Floats:
         """Whether the paper prints each one's measure in this unit elsewhere."""
-        pairs = zip(facts.tolist(), powers.tolist(), strict=True)
-        return np.array([bool(power) and (self.tags.name.of(fact)[0], power) in self._units for fact, power in pairs])
+        found = np.zeros(len(facts))
+        for power, measures in self._units.items():
+            found += (powers == power) & measures[self.index.measure[facts]]
+        return found
 
 
 def _shares(heard: list[Heard]) -> list[tuple[int, float]]:

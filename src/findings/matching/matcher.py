@@ -79,6 +79,8 @@ class _Tracing:
         self.shortlists = {place: Shortlist(place, index, self.naming) for place in places}
         self.neighbourhood = Neighbourhood(index, self.shortlists)
         self.traces: Traces = {}
+        self.weighings: dict[Place, Weighing] = {}
+        """The latest of each."""
         self.tabled = TableTracing(index, self.naming, self.shortlists, self.traces)
         self.tables = list(self.tabled.tables.values())
 
@@ -131,11 +133,13 @@ class _Tracing:
             complete(self.tabled, places)
             derive(places, self.traces, self.tabled.doubts)
         before = self._sourced()
-        decide(weighings := self._weighed_by_habit(self._open(), before), self.tabled)
+        weighings = {place: weighing for place, weighing in weighings.items() if not self.traces[place].is_firm}
+        weighings |= self._weighed_by_habit(self._unsure(weighings), before)
+        decide(weighings, self.tabled)
         # Once more where that changed something, since each number tells of those beside it.
         sourced = self._sourced()
-        changed = {place.mention.passage for place in dict(sourced).keys() ^ dict(before).keys()}
-        again = [place for place in weighings if place.mention.passage in changed and not place.at]
+        changed = {place.sentence for place in dict(sourced).keys() ^ dict(before).keys()}
+        again = [place for place in self._unsure(weighings) if place.sentence in changed and not place.at]
         decide(weighings | self._weighed_by_habit(again, sourced), self.tabled)
         for places in self.tables:
             mark_if_stale(places, self.traces)
@@ -147,15 +151,22 @@ class _Tracing:
             if trace.leads and not place.is_bound and (trace.state == "matches" or place in self.tabled.doubts)
         ]
 
+    def _unsure(self, weighings: dict[Place, Weighing]) -> list[Place]:
+        return [
+            place
+            for place, weighing in weighings.items()
+            if not (self.traces[place].state == "matches" and weighing.is_beyond_doubt)
+        ]
+
     def _open(self) -> list[Place]:
         return [place for place in self.shortlists if not (place in self.traces and self.traces[place].is_firm)]
 
     def _hear(self, places: list[Place] | None = None) -> None:
-        """Given the places to update, it trusts the other numbers' matches too."""
+        """Bring these places up to date with their neighbours; or else all that are open."""
         settled = {
             place: trace.leads[0].fact if trace.leads else -1
             for place, trace in self.traces.items()
-            if trace.is_firm or (places is not None and trace.state == "matches")
+            if trace.is_firm or (trace.state == "matches" and self.weighings[place].is_strong)
         }
         self.neighbourhood.hear(settled, self._open() if places is None else places)
 
@@ -172,10 +183,12 @@ class _Tracing:
 
     def _weighed(self, places: list[Place], echoes: Echoes | None = None) -> dict[Place, Weighing]:
         ties = self.neighbourhood.ties
-        return {
+        weighings = {
             place: weigh(self.shortlists[place], echoes.leads(place, ties[place], self.shortlists[place].foremost) if echoes else [], ties[place])
             for place in places
         }
+        self.weighings |= weighings
+        return weighings
 
     def _favour_used_files(self, weighings: dict[Place, Weighing]) -> None:
         """Learn which files this paper quotes. A file's best number is left out, so that none vouches for itself."""

@@ -68,6 +68,8 @@ def _agreed(uses: list[tuple[Match, bool]]) -> Match:
     votes = Counter((use.state, use.candidates[0].value) for use in heard if use.candidates)
     best = max(heard, key=lambda use: (_RANKS[use.state], use.candidates and votes[use.state, use.candidates[0].value]))
     is_disputed = best.state == "matches" and any(use.state == "disagrees" for use in heard)
+    # One sentence may mislead, so a value that fits another use of it is enough to clear it.
+    is_disputed |= best.state == "disagrees" and any(use.state == "possible" for use in heard)
     return replace(best, state="possible") if is_disputed else best
 
 

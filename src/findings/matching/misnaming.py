@@ -1,5 +1,6 @@
 """A sentence that names one thing is not matched to another that happens to have its digits."""
 
+from findings.matching.facts.naming import Likelihoods, Naming
 from findings.matching.facts.index import COLUMN, FactIndex
 from findings.matching.leads import Lead
 from findings.matching.places import Place
@@ -7,6 +8,7 @@ from findings.matching.words import words_of
 
 _MOST_SIBLINGS = 200
 _HINTED = 0.4
+_PLAINLY = 0.5
 _SAID, _UNSAID = 0.7, 0.2
 """How strongly a word must speak for a number to name its source, and how faintly to be absent."""
 
@@ -16,6 +18,29 @@ def names_record(index: FactIndex, place: Place, fact: int) -> bool:
     labels = [label for label in (*record.labels, *record.described) if label != "all"] or measure.labels
     is_overall = "all" in record.labels and place.words.get(measure.part.partition(" ")[0], 0) < _HINTED
     return not is_overall and any(place.words.get(word, 0) >= _HINTED for label in labels for word in words_of(label))
+
+
+def names_measure(index: FactIndex, place: Place, fact: int) -> bool:
+    words = [word for label in index.measures[index.measure[fact]].labels for word in words_of(label) if len(word) > 2]
+    return 2 * sum(place.words.get(word, 0) >= _SAID for word in words) >= len(words) > 0
+
+
+def names_another_measure(naming: Naming, place: Place, lead: Lead) -> bool:
+    """Whether the words say nothing of this lead, and plainly name a value that no number here prints."""
+    index = naming.index
+    if lead.fact < 0 or lead.is_echo or any(place.words.get(word, 0) >= _UNSAID for word in _words(index, lead.fact)):
+        return False
+    likelihoods = Likelihoods(index, naming.named(place.words))
+    return any(
+        probability > _PLAINLY
+        and all(place.words.get(word, 0) >= _SAID for word in _words(index, fact))
+        and not any(other.fits(index.value[fact] * 10.0**lead.power) for other in (place, *place.beside))
+        for fact, probability in likelihoods.foremost(1)
+    )
+
+
+def _words(index: FactIndex, fact: int) -> set[str]:
+    return {word for label in index.labels(fact) for word in words_of(label)}
 
 
 def names_a_sibling(index: FactIndex, place: Place, lead: Lead) -> bool:

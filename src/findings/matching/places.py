@@ -15,6 +15,7 @@ ROUNDING = 0.500001
 NEAR_UNITS = 5.5
 NEAR_SHARE = 0.11
 """A value this close to a printed number, by either measure, may be the one that was meant."""
+_LIKE = 3
 _LONGEST_LIST = 8
 
 
@@ -40,6 +41,8 @@ class Place:
     """Those of its row and then of its column, which may give its unit."""
     beside: list["Place"] = field(default_factory=list, repr=False)
     """The other numbers of its sentence."""
+    centre: "Place | None" = field(default=None, repr=False)
+    """The estimate of which it is the spread, or an end of the interval."""
     shares_unit_with: list["Place"] = field(default_factory=list, repr=False)
     is_label: bool = False
     """It stands in a table's heading, and more likely names a setting than reports a result."""
@@ -97,6 +100,10 @@ class Place:
             is_upper = (self.mention.printed.relation in "<≤") == (self.mention.printed.size >= 0)
             return abs(value) <= self.size * (1 + 1e-9) if is_upper else abs(value) >= self.size * (1 - 1e-9)
         return self.units_from(value) <= ROUNDING
+
+    def is_like(self, value: float) -> bool:
+        """Of a size with it, so that it may be the same thing from another run."""
+        return self.size / _LIKE < abs(value) < self.size * _LIKE
 
     def is_near(self, value: float) -> bool:
         off = self.units_from(value)

@@ -84,6 +84,11 @@ def _give_roles(places: list[Place]) -> None:
     for first, second, between in pairs:
         if second.role == "low" and not first.role and _BEFORE_INTERVAL.fullmatch(between):
             first.role = "centre"
+    for first, second, _ in pairs:
+        if second.role in ("spread", "low", "high") and first.role == "centre":
+            second.centre = first
+        elif second.role == "high":
+            second.centre = first.centre
     # A unit is said once for an estimate with its interval, a range or a list.
     for linked in (pairs, [(second, first, between) for first, second, between in reversed(pairs)]):
         for one, other, between in linked:

@@ -18,7 +18,6 @@ _MOST_FITTING, _MOST_NEAR = 12_000, 3_000
 _SUMMARISING = words_of("mean median sd se sum min max range overall across all pooled best worst")
 _MOST_KEPT = 500
 """Of the facts that fit, of those in the window and of those further off."""
-_MOST_POWER = 12
 _HABITUAL = 0.65
 """The share of a probability that comes from the paper's habits, and not from its words and neighbours alone."""
 _MOST_CLAIMED = 0.95
@@ -37,9 +36,7 @@ class Shortlist:
         likelihoods = Likelihoods(index, naming.named(place.words))
         facts, powers = _bounded(place, index) if place.is_bound else _around(place, index)
         values = index.value[facts] * 10.0**powers
-        readiness = np.array([place.powers.get(power, 0) for power in range(-_MOST_POWER, _MOST_POWER + 1)])[
-            powers.clip(-_MOST_POWER, _MOST_POWER) + _MOST_POWER
-        ]
+        readiness = sum(((powers == power) * weight for power, weight in place.powers.items()), np.zeros(len(facts)))
         seemly = _plausibility(place, index, facts, powers)
         plausible = readiness * seemly
         units = np.zeros(len(facts)) if place.is_bound else (abs(values) - place.size) / place.unit
@@ -58,17 +55,22 @@ class Shortlist:
         """How much of what stands around it seems to come from the results, from 0 to 1."""
         self._weights, self._by_source = weights[kept], likelihoods.by_source
         self.among_kin: NDArray[np.float32] = (likelihoods.among_kin(self.facts) * plausible[kept]).astype(np.float32)
-        self.without_habits = None
-        self.foremost: list = []
+        self.without_habits: Floats | None = None
+        """The probabilities as they were before `expect`."""
+        self.foremost: list[tuple[int, float]] = []
+        """The likeliest facts of any size, where the number may be arithmetic on them."""
         self._readiness, self._seemly = readiness[kept], seemly[kept]
         self.reweigh(np.ones(index.source_count))
 
     def expect(self, likelihoods: Likelihoods, claimed: dict[int, float], has_unit: Floats) -> None:
         """Take in what the paper's habits say. `claimed` are the facts of other numbers, which it hardly repeats."""
-        taken = likelihoods.of(np.array([*claimed], np.int64)) @ np.minimum([*claimed.values()], _MOST_CLAIMED)
+        odds, total = likelihoods.of(self.facts), likelihoods.by_source.sum()
+        for (fact, claim), own in zip(claimed.items(), likelihoods.of(np.array([*claimed], np.int64)), strict=True):
+            odds[self.facts == fact] *= 1 - (claim := min(claim, _MOST_CLAIMED))
+            total -= own * claim
         readiness = np.maximum(self._readiness, _FAMILIAR_UNIT * has_unit)
-        habitual = likelihoods.of(self.facts) * readiness * self._seemly / (likelihoods.by_source.sum() - taken)
-        self.without_habits: Floats | None = self.probabilities
+        habitual = odds * readiness * self._seemly / total
+        self.without_habits = self.probabilities
         self.probabilities = _HABITUAL * habitual + (1 - _HABITUAL) * self.probabilities
 
     def reweigh(self, favour: Floats) -> None:

@@ -16,8 +16,9 @@ _ALONE, _IN_COMPANY = 1.3, 0.3
 _CLAIMED, _CLAIMED_NEARBY = 0.05, 0.5
 """A value that another number of the sentence, or of the paragraph, prints is so much less likely to be this one's."""
 _CROWDING = 0.7
+STRONG, _OVERWHELMING = 15.0, 50.0
 _ALIKE = 0.02
-_LEAST_PLAIN_SHARE = 0.4
+_LEAST_PLAIN_SHARE = 0.45
 _WHY = "the words and numbers around it point here"
 
 
@@ -39,6 +40,16 @@ class Weighing:
     """How probable a slip would make these digits."""
     chance: float
 
+    @property
+    def is_strong(self) -> bool:
+        """Chance seldom gives such a score."""
+        return self.score >= STRONG
+
+    @property
+    def is_beyond_doubt(self) -> bool:
+        """More evidence would not change its source."""
+        return self.score > _OVERWHELMING and self.agreement > 0.98 and self.support > 0.1
+
 
 def weigh(shortlist: Shortlist, echoes: list[Lead], ties: list[Tie]) -> Weighing:
     place, index = shortlist.place, shortlist.index
@@ -46,12 +57,14 @@ def weigh(shortlist: Shortlist, echoes: list[Lead], ties: list[Tie]) -> Weighing
     probabilities = np.concatenate([shortlist.probabilities, [lead.probability for lead in echoes]])
     units = (abs(values) - place.size) / place.unit * (not place.is_bound)
     fits = abs(units) <= ROUNDING
+    unclaimed = np.ones(len(values))
     for other, _, _ in () if place.at or place.is_bound else ties:
         if other.mention.passage is place.mention.passage and other.size != place.size and not other.is_bound:
             is_claimed = abs(abs(values) - other.size) <= other.unit * ROUNDING
             # It has the better claim if it prints more digits, or if this one does not fit.
             is_claimed &= (other.unit < place.unit) | ((other.unit == place.unit) & ~fits)
-            probabilities[is_claimed] *= _CLAIMED if other.sentence == place.sentence else _CLAIMED_NEARBY
+            unclaimed[is_claimed] *= _CLAIMED if other.sentence == place.sentence else _CLAIMED_NEARBY
+    probabilities *= unclaimed
     offsets = np.where(fits, 0, units.round()).clip(-WINDOW - 1, WINDOW + 1).astype(int)
     masses = np.bincount(offsets + WINDOW + 1, probabilities, 2 * WINDOW + 3)[1:-1]
     others, chance = np.delete(masses, WINDOW), 0.1 if place.is_bound else place.chance
@@ -81,7 +94,7 @@ def weigh(shortlist: Shortlist, echoes: list[Lead], ties: list[Tie]) -> Weighing
     agreement = agreed / (masses[WINDOW] or 1)
     if fitting and (plain := shortlist.without_habits) is not None:
         # Habit is a poor judge between two values that both fit, so the words alone must not prefer the other.
-        plain = np.concatenate([plain, probabilities[len(plain) :]]) * fits
+        plain = np.concatenate([plain * unclaimed[: len(plain)], probabilities[len(plain) :]]) * fits
         is_same = abs(abs(values) - abs(fitting[0].as_worked_out(place))) <= _ALIKE * place.unit
         if plain[is_same].sum() < _LEAST_PLAIN_SHARE * plain.sum():
             agreement = min(agreement, plain[is_same].sum() / plain.sum())

@@ -1,8 +1,11 @@
 """Words of a paper and keys of a result, reduced until the same thing is spelled the same in both."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
+
+Words = Mapping[str, float]
+"""How strongly each word speaks for a label that has it, from 0 to about 1."""
 
 _STEM_LETTERS = 5
 _SILENT = frozenset(re.findall(r"\w+", """

@@ -1,5 +1,8 @@
 """How well some words name each fact, whatever its value."""
 
+from functools import lru_cache
+from findings.matching.facts.postings import Postings
+from findings.matching.words import Words
 from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -10,8 +13,6 @@ from findings.matching.facts.index import CELL, KINSHIPS, FactIndex
 from findings.matching.facts.sheets import Floats, Ints
 from findings.matching.words import words_of
 
-Words = Mapping[str, float]
-"""How strongly each word speaks for a label that has it, from 0 to about 1."""
 
 _WORD_WORTH = 3.0
 """The log of the odds that a label of one word gains by being named."""
@@ -19,6 +20,8 @@ _LONG_LABEL_POWER = 0.35
 """Each word of a long label is worth less, so that `dense` names dense before dense_vit."""
 _ABBREVIATED = 0.5
 _MOST_WORTH = 14.0
+_OF_RECORDS, _OF_MEASURES = (0.8, 0.7, 2.1), (0.4, 1.25, 0.85)
+"""What multiplies the strength of a word that is far off, what is added as it comes near, and the same for digits."""
 
 
 class Named(NamedTuple):
@@ -28,11 +31,10 @@ class Named(NamedTuple):
     measures: Floats
 
 
-class _Postings:
+class _Labels:
     def __init__(self, labelled: list[tuple[str, ...]]) -> None:
         numbers: dict[tuple[str, ...], int] = {}
         self.numbers: Ints = np.array([numbers.setdefault(labels, len(numbers)) for labels in labelled])
-        self.count = len(numbers)
         self.labelled: dict[str, list[int]] = defaultdict(list)
         for labels, number in numbers.items():
             for label in labels:
@@ -44,25 +46,20 @@ class _Postings:
                 self.having[word].append((label, worth := len(words) ** -_LONG_LABEL_POWER))
                 for start in _abbreviations(word):
                     self.having[start].append((label, worth * _ABBREVIATED))
-        self._arrays: dict[str, tuple[Ints, Floats]] = {}
+        self._postings = Postings(len(numbers), self.having, self._worths)
 
-    def _of(self, word: str) -> tuple[Ints, Floats]:
-        if word not in self._arrays:
-            worths: dict[int, float] = {}
-            for label, worth in sorted(self.having[word], key=lambda pair: pair[1]):
-                worths.update(dict.fromkeys(self.labelled[label], worth))
-            self._arrays[word] = np.array(list(worths)), np.array(list(worths.values()))
-        return self._arrays[word]
+
+    def _worths(self, word: str) -> dict[int, float]:
+        worths: dict[int, float] = {}
+        for label, worth in sorted(self.having[word], key=lambda pair: pair[1]):
+            worths.update(dict.fromkeys(self.labelled[label], worth * _WORD_WORTH))
+        return worths
 
     def scores(self, words: Words, most: float = _MOST_WORTH) -> Floats:
-        scores = np.zeros(self.count)
-        for word, strength in words.items():
-            if word in self.having:
-                numbers, worths = self._of(word)
-                scores[numbers] += worths * (strength * _WORD_WORTH)
-        return np.minimum(scores, most)[self.numbers]
+        return np.minimum(self._postings.scores(words), most)[self.numbers]
 
 
+@lru_cache(maxsize=65_536)
 def _abbreviations(word: str) -> list[str]:
     return [word[:length] for length in (3, 4) if len(word) > length and word.isalpha()]
 
@@ -80,10 +77,10 @@ class Naming:
         self.index = index
         paths = [tuple(origin.name.split("/")) for origin in index.origins]
         origins = index.record_origin.tolist()
-        self._records = _Postings(
+        self._records = _Labels(
             [(*paths[at], *r.labels, *r.described) for r, at in zip(index.records, origins, strict=True)]
         )
-        self._measures = _Postings([(*m.labels, *m.part.split(" ", m.part.startswith("#"))) for m in index.measures])
+        self._measures = _Labels([(*m.labels, *m.part.split(" ", m.part.startswith("#"))) for m in index.measures])
 
     def knows(self, word: str) -> bool:
         return word in self._records.having or word in self._measures.having
@@ -93,13 +90,16 @@ class Naming:
         return Named(self._records.scores(spoken), self._measures.scores(spoken))
 
     def named_sharply(self, words: Words) -> Named:
-        """For use beside other evidence. A measure is named close by, and a record's number is very telling."""
-        of_records = {w: s * (0.8 + 0.7 * s if w.isalpha() else 2.1) for w, s in words.items()}
-        of_measures = {w: s * (0.4 + 1.25 * s if w.isalpha() else 0.85) for w, s in words.items()}
-        return Named(
-            self._records.scores(_with_abbreviations(of_records), 2 * _MOST_WORTH),
-            self._measures.scores(_with_abbreviations(of_measures), 2 * _MOST_WORTH),
+        """For use beside other evidence: a measure is named close by, and the number in a record's label tells most."""
+        spoken = _with_abbreviations(words)
+        records, measures = (
+            labels.scores(
+                {w: s * (far + near * s if w.isalpha() else digits) for w, s in spoken.items() if w in labels.having},
+                2 * _MOST_WORTH,
+            )
+            for labels, (far, near, digits) in ((self._records, _OF_RECORDS), (self._measures, _OF_MEASURES))
         )
+        return Named(records, measures)
 
     def worth(self, named: Named, facts: Ints) -> Floats:
         return named.records[self.index.record[facts]] + named.measures[self.index.measure[facts]]

@@ -220,7 +220,7 @@ class TableTracing:
             return False
         is_near = place.is_near(lead.value) and not place.is_bound
         is_surrounded = min(row_share, column_share) >= _SURROUNDED and min(row.gain, column.gain) > _SURE_LINE_GAIN
-        if is_near or (is_surrounded and (place.is_bound or place.size / 3 < abs(lead.value) < place.size * 3)):
+        if is_near or (is_surrounded and (place.is_bound or place.is_like(lead.value))):
             self.doubts[place] = lead
         return is_near
 

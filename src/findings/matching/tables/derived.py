@@ -19,6 +19,7 @@ _Rule = dict[Hashable, tuple[float, Callable[[], Lead]]]
 
 _MOST_LINES = 16
 _MOST_BASELINES = 14
+_MOST_FOR_GAPS = 6
 _LEAST_GAIN = 2.0
 
 
@@ -74,6 +75,12 @@ def _rules(lines: list[_Line], positions: list[Hashable]) -> Iterator[_Rule]:
                 shares = {at: _share(line[at][1], whole, power) for at in positions if at in line}
                 yield {at: (lead.value, partial(replace, lead)) for at, lead in shares.items()}
     plain = [line for line in lines if next(iter(line.values()))[0].role not in ("spread", "low", "high")]
+    for three in permutations(plain, 3) if len(plain) <= _MOST_FOR_GAPS else ():
+        ends = {at: [line[at][1] for line in three] for at in positions if all(at in line for line in three)}
+        ends = {at: e for at, e in ends.items() if e[0].stored != e[2].stored and len({x.power for x in e}) == 1}
+        if len(ends) > 2:
+            gaps = {at: _gap_closed(*leads) for at, leads in ends.items()}
+            yield {at: (lead.value, partial(replace, lead)) for at, lead in gaps.items()}
     for start, end in {(0, len(plain)), (0, len(plain) - 1), (1, len(plain))}:
         if end - start > 1:
             rows = {
@@ -118,6 +125,15 @@ def _total(name: str, leads: list[Lead]) -> Lead:
     stored = sum(lead.stored for lead in leads) / (len(leads) if name == "mean" else 1)
     files = list(dict.fromkeys(file for lead in leads for file in lead.files))
     return Lead(stored, leads[0].power, formula, files, f"the {name} of the {len(leads)} cells in line with it")
+
+
+def _gap_closed(start: Lead, reached: Lead, goal: Lead) -> Lead:
+    def formula() -> Formula:
+        return computed("({0} - {1}) / ({0} - {2})", start.formula(), reached.formula(), goal.formula())
+
+    files = list(dict.fromkeys(start.files + reached.files + goal.files))
+    stored = (start.stored - reached.stored) / (start.stored - goal.stored)
+    return Lead(stored, 2, formula, files, "the share of the way from one cell in line with it to another")
 
 
 def _share(part: Lead, whole: Lead, power: int) -> Lead:

@@ -18,9 +18,15 @@ class RowHeadings:
     def __init__(self, index: FactIndex, places: list[Place]) -> None:
         self.index = index
         self.headings = [frozenset(words) for words in dict.fromkeys(place.row_words for place in places)]
+        self._rows_headed = Counter({place.at.row: place.row_words for place in places if place.at}.values())
         self.headed = {word for place in places for word in (*place.row_words, *place.column_words)}
         counts = Counter(word for heading in self.headings for word in heading)
         self.telling = {word for word, count in counts.items() if count <= len(self.headings) / 2}
+
+    def heads_alone(self, place: Place, fact: int) -> bool:
+        """Whether its row has a heading of its own, which names the fact."""
+        is_named = not self.index.words(fact).isdisjoint(self.telling.intersection(place.row_words))
+        return is_named and self._rows_headed[place.row_words] == 1
 
     def is_anothers(self, place: Place, fact: int) -> bool:
         return fact >= 0 and (self.is_of_another_row(place, fact) or self._is_of_another_table(place, fact))

@@ -30,7 +30,8 @@ def trace_by_headings(tracing: TableTracing, places: list[Place]) -> None:
     if not open_places:
         return
     named = {place: lead for place in places if not place.is_bound and (lead := _named(tracing, place))}
-    leads = _in_near_columns(named)
+    uses = Counter(lead.fact for lead in named.values())
+    leads = _in_near_columns({place: lead for place, lead in named.items() if uses[lead.fact] == 1})
     fitting = {place.size for place, lead in leads.items() if place.fits(lead.value) and place.figures > 2}
     differing = [place for place, lead in leads.items() if not place.fits(lead.value) and place in open_places]
     printed = {trace.leads[0].stored for trace in tracing.traces.values() if trace.leads and trace.state == "matches"}
@@ -42,18 +43,25 @@ def trace_by_headings(tracing: TableTracing, places: list[Place]) -> None:
     records = {place.order + 1: set(tracing.index.labels(lead.fact)) for place, lead in leads.items()}
     for place, lead in named.items() if is_stale else ():
         own = tracing.index.records[tracing.index.record[lead.fact]].labels
+        if place.role != "spread" and uses[lead.fact] == 1 and place.is_like(lead.value):
+            leads[place] = lead
+            records[place.order + 1] = set(tracing.index.labels(lead.fact))
         if place.role == "spread" and records.get(place.order, set()).issuperset(own):
             leads[place] = lead
+    borne_out = {_measure(tracing, place, lead) for place, lead in leads.items() if place.fits(lead.value)}
     for place, lead in leads.items():
-        if place in open_places:
+        if place in open_places and (is_stale or _measure(tracing, place, lead) in borne_out):
             _judge(tracing, place, lead, is_stale=is_stale)
 
 
+def _measure(tracing: TableTracing, place: Place, lead: Lead) -> object:
+    return place.at and place.at.column, tracing.index.measures[tracing.index.measure[lead.fact]][:2]
+
+
 def _in_near_columns(named: dict[Place, Lead]) -> dict[Place, Lead]:
-    uses = Counter(lead.fact for lead in named.values())
     columns: dict[object, dict[Place, Lead]] = defaultdict(dict)
     for place, lead in named.items():
-        if uses[lead.fact] == 1 and place.role != "spread" and place.at:
+        if place.role != "spread" and place.at:
             columns[place.at.column][place] = lead
     return {place: lead for column in columns.values() if _is_near(column) for place, lead in column.items()}
 
