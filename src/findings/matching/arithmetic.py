@@ -3,8 +3,7 @@
 import re
 
 from findings.matching.facts.index import RECORD, FactIndex
-from findings.matching.facts.sheets import Floats, Ints
-from findings.matching.leads import CHANGE, DIFFERENCE, RATIO, Lead, Operation
+from findings.matching.leads import CHANGE, DIFFERENCE, RATIO, Operation
 from findings.matching.places import Place
 
 _COMPARES = re.compile(

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from findings.matching.facts.index import COLUMN, RECORD
+from findings.matching.facts.index import COLUMN, RECORD, FactIndex
 from findings.matching.leads import Lead, Trace, Traces
 from findings.matching.misnaming import names_a_sibling, names_another_measure, names_measure, names_record
 from findings.matching.places import NEAR_UNITS, Place
@@ -37,7 +37,9 @@ _OVERSHADOWED = 15.0
 """Nor does a weak fit match beside a near value that was so much more expected."""
 _SLIP_ODDS, _STALE_ODDS, _SLIP_ODDS_IN_TABLE = 1.0, 1.8, 3.0
 """How much more probable its digits must be as a slip than otherwise, for a number to disagree."""
-_LEAST_RIVAL = 0.05
+_LEAST_RIVAL, _LEAST_RIVAL_IF_SHORT, _LEAST_ECHO = 0.03, 0.4, 0.1
+"""How expected a value must be to accuse a number; one of two figures; and if only another sentence suggests it."""
+_GOOD_FIT = 10.0
 
 
 def are_related(weighings: Mapping[Place, Weighing], traces: Traces) -> bool:
@@ -88,9 +90,13 @@ def decide(weighings: Mapping[Place, Weighing], tabled: TableTracing) -> None:
 
 
 def _is_two_ways(tabled: TableTracing, weighing: Weighing, doubt: Lead) -> bool:
-    """Whether a cell fits too well for a slip, and not by having another row's value."""
-    columns = [tabled.index.kin[COLUMN, lead.fact] for lead in (doubt, weighing.fitting[0]) if lead.fact >= 0]
-    return weighing.is_strong and len(set(columns)) == 2
+    """Whether a cell fits too well for a slip, and not by having the value beside its own."""
+    facts = [doubt.fact, weighing.fitting[0].fact]
+    return weighing.is_strong and min(facts) >= 0 and not _are_in_line(tabled.index, *facts)
+
+
+def _are_in_line(index: FactIndex, one: int, other: int) -> bool:
+    return any(index.kin[kinship, one] == index.kin[kinship, other] for kinship in (RECORD, COLUMN))
 
 
 def _is_borne_out(tabled: TableTracing, place: Place, weighing: Weighing) -> bool:
@@ -99,10 +105,7 @@ def _is_borne_out(tabled: TableTracing, place: Place, weighing: Weighing) -> boo
     if place.at or place.is_label or fact < 0 or weighing.agreement < _UNRIVALLED:
         return False
     return names_measure(index, place, fact) or any(
-        index.kin[kinship, other] == index.kin[kinship, fact]
-        for other in _facts_beside(tabled, place)
-        for kinship in (RECORD, COLUMN)
-        if other != fact
+        _are_in_line(index, fact, other) for other in _facts_beside(tabled, place) if other != fact
     )
 
 
@@ -134,7 +137,8 @@ def _is_meant(tabled: TableTracing, place: Place, rival: Lead) -> bool:
     if rival.fact < 0 or is_too_coarse(index, place, rival):
         return rival.fact < 0
     has_company = any(index.kin[RECORD, fact] == index.kin[RECORD, rival.fact] for fact in _facts_beside(tabled, place))
-    return has_company or rival.is_echo or names_record(index, place, rival.fact)
+    is_named = names_record(index, place, rival.fact) or names_measure(index, place, rival.fact)
+    return has_company or rival.is_echo or is_named or rival.probability > _NAMED
 
 
 def _doubt_strays(weighings: Mapping[Place, Weighing], traces: Traces) -> None:
@@ -155,9 +159,9 @@ def _doubt_strays(weighings: Mapping[Place, Weighing], traces: Traces) -> None:
 def _doubt_ends(weighings: Mapping[Place, Weighing], traces: Traces) -> None:
     """Short ends of an interval bear each other out too easily, so they match only if their estimate has a source."""
     for place in weighings:
-        if place.figures < 3 and traces[place].state == "matches" and place.centre:
-            if traces[place.centre].state not in ("matches", "disagrees"):
-                traces[place] = Trace("possible", traces[place].leads)
+        is_adrift = place.centre and traces[place.centre].state not in ("matches", "disagrees")
+        if is_adrift and place.figures < 3 and traces[place].state == "matches":
+            traces[place] = Trace("possible", traces[place].leads)
 
 
 def _times_the_bar(place: Place, *, is_borne_out: bool) -> float:
@@ -182,13 +186,14 @@ def _matches(place: Place, weighing: Weighing, bar: float, own_bar: float) -> bo
 def _is_slip(place: Place, weighing: Weighing) -> bool:
     assert weighing.rival
     is_precise = place.figures > 1 if place.at else place.figures > 2 and (place.has_fraction or not place.is_round)
-    if place.is_vague or place.is_label or not is_precise:
+    if place.is_vague or place.is_label or not is_precise or weighing.support > _GOOD_FIT * weighing.chance:
         return False
     value = weighing.rival.value
     is_mistyped = place.units_from(value) <= NEAR_UNITS or abs(abs(value) - place.swapped) < place.unit / 2
     # It is common to be merely like another count, or like a round value such as chance.
     may_be_stale = place.has_fraction and abs(math.remainder(value, 100 * place.unit)) > place.unit / 1000
-    if weighing.rival.probability < _LEAST_RIVAL or not (is_mistyped or may_be_stale):
+    least = _LEAST_RIVAL_IF_SHORT if place.figures < 3 else _LEAST_ECHO if weighing.rival.is_echo else _LEAST_RIVAL
+    if weighing.rival.probability < least or not (is_mistyped or may_be_stale):
         return False
     odds = _SLIP_ODDS_IN_TABLE if place.at else _SLIP_ODDS if is_mistyped else _STALE_ODDS
     return weighing.slip >= odds * (weighing.chance + weighing.support)

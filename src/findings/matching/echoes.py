@@ -1,20 +1,16 @@
 """Sources that the paper itself suggests: a value that it prints elsewhere, or arithmetic on two that it prints."""
 
-from findings.matching.facts.postings import Postings
-from findings.matching.leads import worked_out
-from findings.matching.arithmetic import comparability, compares, operations_for
-from findings.matching.facts.index import FactIndex
-from findings.matching.leads import lead_to
-from findings.matching.shortlists import Belief
-import re
 from collections import Counter, defaultdict
 from dataclasses import replace
 from itertools import combinations, permutations
 
 import numpy as np
 
+from findings.matching.arithmetic import comparability, operations_for
+from findings.matching.facts.index import FactIndex
+from findings.matching.facts.postings import Postings
 from findings.matching.facts.sheets import Floats, Ints
-from findings.matching.leads import CHANGE, DIFFERENCE, RATIO, Lead, Operation, combined
+from findings.matching.leads import DIFFERENCE, Lead, Operation, combined, lead_to, worked_out
 from findings.matching.neighbours import Tie
 from findings.matching.places import NEAR_SHARE, ROUNDING, Place
 from findings.matching.shortlists import WINDOW
@@ -148,9 +144,9 @@ class Echoes:
         facts, odds = np.array([pair[:2] for pair in pairs]), np.array([pair[2] for pair in pairs])
         odds *= _OF_UNPRINTED / (odds.sum() + 1)
         found, stored = [], self.index.value[facts].T
-        for operation, power, share in operations_for(place):
-            for power in {power, 2} if operation is DIFFERENCE and 1 in (place.powers.get(2),) else {power}:
-                values = operation.apply(*stored) * 10.0**power
+        for operation, usual, share in operations_for(place):
+            for power in {usual, 2} if operation is DIFFERENCE and place.powers.get(2) == 1 else {usual}:
+                values: Floats = operation.apply(*stored) * 10.0**power  # type: ignore[assignment]
                 shares = odds * share * np.where((values < 0) == (place.mention.printed.size < 0), 1.5, 0.5)
                 for at in _near(place, abs(values), shares):
                     a, b = (lead_to(self.index, int(fact), 0, "") for fact in facts[at])
@@ -165,5 +161,3 @@ def _near(place: Place, sizes: Floats, odds: Floats) -> list[int]:
         & (odds > place.chance / 300)
     )
     return list(near[np.argsort(-odds[near], kind="stable")[:_MOST_LEADS]].tolist())
-
-

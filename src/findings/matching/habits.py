@@ -50,7 +50,7 @@ class _Tags:
         return self._of[self._owners[fact]]
 
     def having(self, tag: int) -> Ints:
-        return self._tagged[self._starts[tag] : self._starts[tag + 1]]  # type: ignore[no-any-return]
+        return self._tagged[self._starts[tag] : self._starts[tag + 1]]
 
     def votes(self, facts: Iterable[tuple[int, float]]) -> Counter[int]:
         votes = Counter[int]()
@@ -121,7 +121,12 @@ class Habits:
         for kind, side, power, facts in (
             (tags.label, 0, _NEAR_LABEL, near),
             (tags.path, 0, _NEAR_PATH, near),
-            (tags.measure, 1, _NEAR_MEASURE, [(h.fact, w) for h, (_, w) in zip(heard, near) if not h.is_tied]),
+            (
+                tags.measure,
+                1,
+                _NEAR_MEASURE,
+                [(h.fact, w) for h, (_, w) in zip(heard, near, strict=True) if not h.is_tied],
+            ),
             (tags.part, 1, _NEAR_PART, near),
             (tags.record, 0, _TIED_RECORD, tied),
             (tags.name, 1, _TIED_NAME, tied),

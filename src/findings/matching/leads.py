@@ -1,8 +1,7 @@
 """A source that a number may have, and what has been concluded of it."""
 
-from dataclasses import replace
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Literal, NamedTuple
 

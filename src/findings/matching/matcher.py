@@ -1,7 +1,5 @@
 """Finding each number's source. docs/audit.md gives the method."""
 
-from findings.matching.arithmetic import compares
-from findings.matching.habits import FactTags, Habits
 from collections import defaultdict
 from collections.abc import Mapping
 from types import MappingProxyType
@@ -14,6 +12,7 @@ from findings.evidence.expressions import evaluate
 from findings.evidence.values import Value
 from findings.manuscript.mentions import Mention
 from findings.manuscript.model import Manuscript
+from findings.matching.arithmetic import compares
 from findings.matching.deciding import are_related, decide
 from findings.matching.echoes import Echoes
 from findings.matching.facts.index import FactIndex
@@ -21,6 +20,7 @@ from findings.matching.facts.naming import Naming
 from findings.matching.facts.origins import origins_of
 from findings.matching.facts.sheets import as_float
 from findings.matching.formulas import Formula
+from findings.matching.habits import FactTags, Habits
 from findings.matching.leads import Lead, Trace, Traces, lead_to
 from findings.matching.matches import Candidate, Match, matches_of
 from findings.matching.neighbours import Neighbourhood
@@ -184,7 +184,11 @@ class _Tracing:
     def _weighed(self, places: list[Place], echoes: Echoes | None = None) -> dict[Place, Weighing]:
         ties = self.neighbourhood.ties
         weighings = {
-            place: weigh(self.shortlists[place], echoes.leads(place, ties[place], self.shortlists[place].foremost) if echoes else [], ties[place])
+            place: weigh(
+                self.shortlists[place],
+                echoes.leads(place, ties[place], self.shortlists[place].foremost) if echoes else [],
+                ties[place],
+            )
             for place in places
         }
         self.weighings |= weighings

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from findings.base.problems import MistakeError
 from findings.evidence.functions import Number
@@ -50,26 +51,35 @@ class Match:
     """In a table, what heads its row and then its column."""
 
 
+class _Use(NamedTuple):
+    match: Match
+    is_firm: bool
+    has_likely_fit: bool
+
+
 def matches_of(index: FactIndex, traces: Traces) -> dict[Mention, Match]:
-    uses: dict[object, list[tuple[Match, bool]]] = defaultdict(list)
+    uses: dict[object, list[_Use]] = defaultdict(list)
     for place, trace in traces.items():
-        uses[_definition(place.mention)].append((_match(place, with_other_runs(index, place, trace)), trace.is_firm))
+        has_fit = trace.state == "possible" and trace.leads[0].probability > 2 * place.chance
+        uses[_definition(place.mention)].append(
+            _Use(_match(place, with_other_runs(index, place, trace)), trace.is_firm, has_fit)
+        )
     found: dict[Mention, Match] = {}
     for own in uses.values():
         best = _agreed(own)
-        found |= {use.mention: replace(best, mention=use.mention, headings=use.headings) for use, _ in own}
+        found |= {use.mention: replace(best, mention=use.mention, headings=use.headings) for use, _, _ in own}
     _doubt_twins(list(found.values()))
     return found
 
 
-def _agreed(uses: list[tuple[Match, bool]]) -> Match:
+def _agreed(uses: list[_Use]) -> Match:
     """A macro's number is one number, however often it is used. What a whole table says of it counts first."""
-    heard = [use for use, is_firm in uses if is_firm and use.state != "possible"] or [use for use, _ in uses]
+    heard = [use for use, is_firm, _ in uses if is_firm and use.state != "possible"] or [use.match for use in uses]
     votes = Counter((use.state, use.candidates[0].value) for use in heard if use.candidates)
     best = max(heard, key=lambda use: (_RANKS[use.state], use.candidates and votes[use.state, use.candidates[0].value]))
     is_disputed = best.state == "matches" and any(use.state == "disagrees" for use in heard)
     # One sentence may mislead, so a value that fits another use of it is enough to clear it.
-    is_disputed |= best.state == "disagrees" and any(use.state == "possible" for use in heard)
+    is_disputed |= best.state == "disagrees" and any(use.has_likely_fit and use.match in heard for use in uses)
     return replace(best, state="possible") if is_disputed else best
 
 

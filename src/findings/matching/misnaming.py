@@ -1,7 +1,7 @@
 """A sentence that names one thing is not matched to another that happens to have its digits."""
 
-from findings.matching.facts.naming import Likelihoods, Naming
 from findings.matching.facts.index import COLUMN, FactIndex
+from findings.matching.facts.naming import Likelihoods, Naming
 from findings.matching.leads import Lead
 from findings.matching.places import Place
 from findings.matching.words import words_of

@@ -93,7 +93,11 @@ def _give_roles(places: list[Place]) -> None:
     for linked in (pairs, [(second, first, between) for first, second, between in reversed(pairs)]):
         for one, other, between in linked:
             earlier, later = sorted((one, other), key=lambda place: place.order)
-            if later.role in ("spread", "high") or (earlier.role, later.role) == ("centre", "low") or _IN_LIST.fullmatch(between):
+            if (
+                later.role in ("spread", "high")
+                or (earlier.role, later.role) == ("centre", "low")
+                or _IN_LIST.fullmatch(between)
+            ):
                 other.shares_unit_with.append(one)
 
 

@@ -55,6 +55,8 @@ class Shortlist:
         """How much of what stands around it seems to come from the results, from 0 to 1."""
         self._weights, self._by_source = weights[kept], likelihoods.by_source
         self.among_kin: NDArray[np.float32] = (likelihoods.among_kin(self.facts) * plausible[kept]).astype(np.float32)
+        self.probabilities: Floats
+        """Given the neighbours too, once they have been heard."""
         self.without_habits: Floats | None = None
         """The probabilities as they were before `expect`."""
         self.foremost: list[tuple[int, float]] = []
@@ -76,8 +78,7 @@ class Shortlist:
     def reweigh(self, favour: Floats) -> None:
         """`favour` multiplies the odds of each of the index's sources."""
         self.by_words: Floats = self._weights * favour[self.index.source[self.facts]] / (self._by_source @ favour)
-        self.probabilities: Floats = self.by_words
-        """Given the neighbours too, once they have been heard."""
+        self.probabilities = self.by_words
         masses = self.masses(self.by_words)
         crowding = (masses.sum() - masses[WINDOW]) / (2 * WINDOW)
         self.luck = 0.3 if self.place.is_bound else max(self.place.chance, 0.7 * crowding)

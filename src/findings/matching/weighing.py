@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from findings.matching.facts.sheets import Floats
 from findings.matching.leads import Lead, lead_to
@@ -17,7 +18,6 @@ _CLAIMED, _CLAIMED_NEARBY = 0.05, 0.5
 """A value that another number of the sentence, or of the paragraph, prints is so much less likely to be this one's."""
 _CROWDING = 0.7
 STRONG, _OVERWHELMING = 15.0, 50.0
-_ALIKE = 0.02
 _LEAST_PLAIN_SHARE = 0.45
 _WHY = "the words and numbers around it point here"
 
@@ -84,20 +84,22 @@ def weigh(shortlist: Shortlist, echoes: list[Lead], ties: list[Tie]) -> Weighing
         order = np.flatnonzero(odds > 0)
         if not len(order := order[np.argsort(-odds[order], kind="stable")[:_MOST_COMPARED]]):
             return [], 0
-        best, held = _best_value(abs(values[order]), probabilities[order], place.unit)
+        # Where a file holds a value, arithmetic that gives it again is the lesser source.
+        is_stored = [at < len(shortlist.facts) or echoes[at - len(shortlist.facts)].fact >= 0 for at in order.tolist()]
+        best, held = _best_value(abs(values[order]), odds[order], np.array(is_stored), place.unit)
         return [lead(at) for at in dict.fromkeys([int(order[best]), *order[:count].tolist()])], held
 
     fitting, agreed = ranked(probabilities * fits, _MOST_OFFERED)
-    rivals, rival_mass = ranked(probabilities * _slip_likelihood(place, values) * ~fits, 0)
-    if rivals:
-        rivals[0].probability = rival_mass
+    rivals, slip = ranked(probabilities * _slip_likelihood(place, values) * ~fits, 0)
+    for rival in rivals:
+        rival.probability = slip / float(_slip_likelihood(place, np.array([rival.as_worked_out(place)]))[0])
     agreement = agreed / (masses[WINDOW] or 1)
     if fitting and (plain := shortlist.without_habits) is not None:
         # Habit is a poor judge between two values that both fit, so the words alone must not prefer the other.
-        plain = np.concatenate([plain * unclaimed[: len(plain)], probabilities[len(plain) :]]) * fits
-        is_same = abs(abs(values) - abs(fitting[0].as_worked_out(place))) <= _ALIKE * place.unit
-        if plain[is_same].sum() < _LEAST_PLAIN_SHARE * plain.sum():
-            agreement = min(agreement, plain[is_same].sum() / plain.sum())
+        plain = np.concatenate([plain * unclaimed[: len(plain)], probabilities[len(plain) :]])[fits]
+        size = abs(fitting[0].as_worked_out(place))
+        share = plain[_are_alike(np.array([size]), abs(values[fits]), place.unit)[0]].sum() / (plain.sum() or 1)
+        agreement = min(agreement, share) if share < _LEAST_PLAIN_SHARE else agreement
     # One likely value close by makes a slip likely, and not a crowd.
     crowd = np.minimum(others, 2 * np.sort(others)[-2]).mean()
     return Weighing(
@@ -107,7 +109,7 @@ def weigh(shortlist: Shortlist, echoes: list[Lead], ties: list[Tie]) -> Weighing
         agreement=agreement,
         decoys=others / (chance + _CROWDING * (others.sum() - others) / len(others)),
         rival=rivals[0] if rivals else None,
-        slip=rival_mass * float(_slip_likelihood(place, np.array([rivals[0].value]))[0]) if rivals else 0,
+        slip=slip,
         chance=chance,
     )
 
@@ -120,16 +122,19 @@ def _slip_likelihood(place: Place, values: Floats) -> Floats:
     return 0.1 * (units < 1.5) + 0.03 * (units <= NEAR_UNITS) + 0.1 * is_swap + 0.2 / reach * (units <= reach)  # type: ignore[no-any-return]
 
 
-def _best_value(sizes: Floats, probabilities: Floats, unit: float) -> tuple[int, float]:
-    """The one whose value holds most probability, and that probability.
-
-    A summary file may repeat a value to fewer digits. That is no rival to it, and counts for it.
-    """
-    gaps = abs(sizes[:, None] - sizes)
+def _are_alike(sizes: Floats, others: Floats, unit: float) -> NDArray[np.bool_]:
+    """A summary file may repeat a value to fewer digits. That is no rival to it, and counts for it."""
     steps = unit / 10.0 ** np.arange(5)[:, None]
-    is_rounded = (abs(sizes / steps - (sizes / steps).round()) < 1e-6) & (sizes != sizes.round())
-    coarsest = (is_rounded * steps).max(axis=0)
-    held = ((gaps <= 1e-9 * sizes) | (gaps <= coarsest * ROUNDING)) @ probabilities
-    own = (gaps <= 1e-9 * sizes) @ probabilities
+    is_rounded = (abs(others / steps - (others / steps).round()) < 1e-6) & (others != others.round())
+    return abs(sizes[:, None] - others) <= np.maximum(1e-9 * others, (is_rounded * steps).max(axis=0) * ROUNDING)  # type: ignore[no-any-return]
+
+
+def _best_value(sizes: Floats, probabilities: Floats, is_stored: NDArray[np.bool_], unit: float) -> tuple[int, float]:
+    """The one whose value holds most probability, and that probability."""
+    if len(sizes) == 1:
+        return 0, float(probabilities[0])
+    are_alike = _are_alike(sizes, sizes, unit)
+    held, own = are_alike @ probabilities, (abs(sizes[:, None] - sizes) <= 1e-9 * sizes) @ probabilities
     best = int((held * (own >= 0.1 * own.max())).argmax())
-    return best, float(held[best])
+    stored = np.flatnonzero(is_stored & are_alike[best] & (probabilities >= 0.02 * probabilities[best]))
+    return best if is_stored[best] or not len(stored) else int(stored[0]), float(held[best])

@@ -1,18 +1,15 @@
 """How well some words name each fact, whatever its value."""
 
-from functools import lru_cache
-from findings.matching.facts.postings import Postings
-from findings.matching.words import Words
 from collections import defaultdict
-from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from findings.matching.facts.index import CELL, KINSHIPS, FactIndex
+from findings.matching.facts.postings import Postings
 from findings.matching.facts.sheets import Floats, Ints
-from findings.matching.words import words_of
-
+from findings.matching.words import Words, words_of
 
 _WORD_WORTH = 3.0
 """The log of the odds that a label of one word gains by being named."""
@@ -47,7 +44,6 @@ class _Labels:
                 for start in _abbreviations(word):
                     self.having[start].append((label, worth * _ABBREVIATED))
         self._postings = Postings(len(numbers), self.having, self._worths)
-
 
     def _worths(self, word: str) -> dict[int, float]:
         worths: dict[int, float] = {}

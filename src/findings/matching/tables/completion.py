@@ -1,17 +1,17 @@
 """The last cells of a table. Any three traced corners of a rectangle say which fact the fourth is."""
 
-from findings.matching.facts.index import COLUMN
-from findings.matching.words import words_of
 from collections import Counter, defaultdict
 
 import numpy as np
 
+from findings.matching.facts.index import COLUMN
 from findings.matching.leads import Lead, Trace, lead_to
 from findings.matching.places import Place
 from findings.matching.precision import is_too_coarse
 from findings.matching.tables.blocks import TableTracing
 from findings.matching.tables.lookalikes import is_reordered
 from findings.matching.tables.renaming import nearest_power
+from findings.matching.words import words_of
 
 _MOST_CORNERS = 8
 _LEAST_TRACED = 0.5
@@ -33,10 +33,12 @@ def complete(tracing: TableTracing, places: list[Place]) -> None:
         columns[place.at.column].append(place)
         if (trace := tracing.traces[place]).state == "matches" and trace.leads and trace.leads[0].fact >= 0:
             traced[place.at.row, place.at.column] = trace.leads[0]
-    for column in columns.values():
-        _by_row_heading(tracing, column, traced)
+    for cells in columns.values():
+        _by_row_heading(tracing, cells, traced)
     # A cell that disagrees still says what its row is about.
-    traced = {p.at[1:]: tracing.doubts[p] for p in places if p.at and p in tracing.doubts and tracing.doubts[p].fact >= 0} | traced
+    traced = {
+        p.at[1:]: tracing.doubts[p] for p in places if p.at and p in tracing.doubts and tracing.doubts[p].fact >= 0
+    } | traced
     for place in places:
         assert place.at
         trace, (_, row, column) = tracing.traces[place], place.at
@@ -65,7 +67,9 @@ def _by_row_heading(tracing: TableTracing, column: list[Place], traced: _Traced)
         return
     if len(siblings := index.members(COLUMN, groups.pop()).tolist()) > _MOST_SIBLINGS:
         return
-    words = {fact: {w for label in index.records[index.record[fact]].labels for w in words_of(label)} for fact in siblings}
+    words = {
+        fact: {w for label in index.records[index.record[fact]].labels for w in words_of(label)} for fact in siblings
+    }
     shared = set.intersection(*words.values())
 
     def named(place: Place) -> list[int]:

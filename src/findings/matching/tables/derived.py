@@ -1,6 +1,5 @@
 """A row or a column that is arithmetic on others which have been traced: a gain over a baseline, a share, a mean."""
 
-from findings.matching.arithmetic import says_derived
 import math
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
@@ -8,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import pairwise, permutations
 
+from findings.matching.arithmetic import says_derived
 from findings.matching.formulas import Formula, computed
 from findings.matching.leads import CHANGE, DIFFERENCE, RATIO, SUM, Lead, Operation, Trace, Traces, combined
 from findings.matching.places import Place
