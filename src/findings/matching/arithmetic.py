@@ -44,6 +44,12 @@ def operations_for(place: Place) -> list[tuple[Operation, int, float]]:
     return [(operation, power, odds * (_CUED if compares(place) else 1)) for operation, power, odds in ways]
 
 
+def are_parallel(index: FactIndex, first: int, second: int) -> bool:
+    """Whether they are one measure of two things that differ in one way."""
+    one, other = (index.measures[index.measure[fact]] for fact in (first, second))
+    return first != second and one[:2] == other[:2] and len(index.marks(first) ^ index.marks(second)) <= 3
+
+
 def comparability(index: FactIndex, first: int, second: int) -> float:
     if first < 0 or second < 0:
         return _OTHER_MEASURE
@@ -52,4 +58,4 @@ def comparability(index: FactIndex, first: int, second: int) -> float:
         return 1 if one.labels == other.labels and one.part[:1] != "#" else _OTHER_MEASURE
     if one[:2] != other[:2]:
         return _OTHER_MEASURE if one.labels == other.labels else _UNLIKE
-    return 1 if len(index.marks(first) ^ index.marks(second)) <= 3 else _FAR_APART
+    return 1 if are_parallel(index, first, second) else _FAR_APART

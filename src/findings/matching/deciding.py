@@ -31,13 +31,13 @@ _NAMED = 0.3
 """A value this probable before its digits were seen needs no long number to confirm it."""
 _LEAST_AGREEMENT, _LEAST_AGREEMENT_IF_VAGUE = 0.7, 0.9
 """Where several values fit, the share of their probability that one must hold."""
-_OUTWEIGHED = 3.0
+_OUTWEIGHED = 2.0
 """A slip need be only so much less likely than a fit to keep the number from matching."""
 _OVERSHADOWED = 15.0
 """Nor does a weak fit match beside a near value that was so much more expected."""
 _SLIP_ODDS, _STALE_ODDS, _SLIP_ODDS_IN_TABLE = 1.0, 1.8, 3.0
 """How much more probable its digits must be as a slip than otherwise, for a number to disagree."""
-_LEAST_RIVAL, _LEAST_RIVAL_IF_SHORT, _LEAST_ECHO = 0.03, 0.4, 0.1
+_LEAST_RIVAL, _LEAST_RIVAL_IF_SHORT, _LEAST_ECHO = 0.03, 0.4, 0.06
 """How expected a value must be to accuse a number; one of two figures; and if only another sentence suggests it."""
 _GOOD_FIT = 10.0
 
@@ -169,7 +169,7 @@ def _times_the_bar(place: Place, *, is_borne_out: bool) -> float:
         return _BAR_IF_BORNE_OUT
     if place.is_label:
         return _BAR_FOR_LABELS
-    return _BAR_FOR_CELLS if place.at else 1 if place.has_fraction else _BAR_FOR_WHOLES
+    return _BAR_FOR_CELLS if place.at else 1 if place.has_fraction or place.is_percent else _BAR_FOR_WHOLES
 
 
 def _matches(place: Place, weighing: Weighing, bar: float, own_bar: float) -> bool:

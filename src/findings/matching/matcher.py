@@ -172,12 +172,13 @@ class _Tracing:
 
     def _weighed_by_habit(self, places: list[Place], sourced: list[tuple[Place, Lead]]) -> dict[Place, Weighing]:
         self._hear(places)
-        habits = Habits(self.naming, self.tags, sourced)
+        habits, facts = Habits(self.naming, self.tags, sourced), {place: lead.fact for place, lead in sourced}
         for place in places if sourced else ():
             shortlist, heard = self.shortlists[place], self.neighbourhood.heard[place]
             likelihoods = habits.likelihoods(place, heard)
             claimed = {said.fact: said.claim for said in heard if said.claim}
             shortlist.expect(likelihoods, claimed, habits.has_unit(shortlist.facts, shortlist.powers))
+            shortlist.beside = [facts[other] for other in place.beside if facts.get(other, -1) >= 0]
             shortlist.foremost = likelihoods.foremost(14) if compares(place) and not place.at else []
         return self._weighed(places, Echoes(self.index, sourced))
 

@@ -21,7 +21,9 @@ def names_record(index: FactIndex, place: Place, fact: int) -> bool:
 
 
 def names_measure(index: FactIndex, place: Place, fact: int) -> bool:
-    words = [word for label in index.measures[index.measure[fact]].labels for word in words_of(label) if len(word) > 2]
+    labels = [*filter(None, index.measures[index.measure[fact]].labels)] or [index.origins[index.origin[fact]].name]
+    words = [word for label in labels for word in words_of(label)]
+    words = [word for word in words if len(word) > 2] or words
     return 2 * sum(place.words.get(word, 0) >= _SAID for word in words) >= len(words) > 0
 
 

@@ -70,6 +70,11 @@ class Place:
         return self.mention.printed.hedged or bool(re.search(vague, self.mention.before(14)))
 
     @cached_property
+    def sets_a_bar(self) -> bool:
+        around = f"{self.mention.before(14)}#{self.mention.after(10)}"
+        return bool(re.search(r"(?:at least|at most|cut-?off of) #|# or (?:more|less|above|below)", around))
+
+    @cached_property
     def is_round(self) -> bool:
         digits = self.mention.printed.digits
         return self.figures < 3 or digits.endswith(("0", "25", "75", "05", "01"))

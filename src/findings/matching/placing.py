@@ -28,6 +28,8 @@ _OWN_NAME, _OWN_NEAR, _OWN_FAR, _OTHERS_NEAR, _OTHERS_FAR, _LAST_SENTENCE, _SECT
     0.15,
 )
 """How strongly a word speaks for a number, by where it stands."""
+_OWN_ITEM, _OWN_BLOCK = 0.9, 0.5
+_LONGEST_BLOCK = 3_000
 _OTHERS_LATER = 0.7
 _BREAK = re.compile(r"[,;]|\b(?:and|but|versus|vs|against|while|whereas|than|compared)\b")
 _NAMED_AS = re.compile(r"([^\W\d][\w²-]*)(?:\([\d., ]+\))?\s*[=<>≤≥≈:]\s*$")
@@ -53,7 +55,8 @@ def places_of(manuscript: Manuscript, mentions: list[Mention]) -> list[Place]:
         _give_roles(own)
     for number, grid in enumerate(grids_in([*manuscript.abstract, *manuscript.blocks])):
         lay_out(number, grid, within)
-    rarity = _rarity([*manuscript.passages(), *within])
+    written = dict.fromkeys(manuscript.passages())
+    rarity = _rarity([*written, *within])
     first_sentence = 0
     for passage, own in within.items():
         first_sentence += _hear_sentences(passage, [place for place in own if not place.at], rarity, first_sentence)
@@ -61,14 +64,28 @@ def places_of(manuscript: Manuscript, mentions: list[Mention]) -> list[Place]:
         for word, strength in _ROLE_WORDS[place.role].items():
             # A caption may say which kind of spread it is.
             place.hear([word], strength + place.words.get(word, 0) * (place.role == "spread"))
+        place.hear(words_of("threshold alpha") * place.sets_a_bar, 1)
         place.hear(("pct",) * place.is_percent, 0.4)
         source, start, _ = place.mention.digits_range.in_source()
+        if place.mention.passage not in written:
+            _hear_block(place, source.value, start)
         # A macro's name says what its number is.
         if (defined := _DEFINED_AS.search(source.value, max(0, start - 70), start)) and re.search(
             r"command|\\def", source.value[max(0, defined.start() - 16) : defined.start()]
         ):
             place.hear(words_of(defined[1]), 1)
     return places
+
+
+def _hear_block(place: Place, source: str, at: int) -> None:
+    """A chart's words are about what it plots, and a note in a list of its rows is about that row."""
+    opening, line = source.rfind("\n```", 0, at), source.rfind("\n", 0, at) + 1
+    if opening >= 0 and source[opening + 4].isalpha():
+        place.hear(
+            [*filter(str.isalpha, words_of(source[opening : source.find("\n```", at)][:_LONGEST_BLOCK]))], _OWN_BLOCK
+        )
+        if source[line:at].lstrip().startswith("- "):
+            place.hear([*filter(str.isalpha, words_of(source[line : source.find("\n", at)]))], _OWN_ITEM)
 
 
 def _give_roles(places: list[Place]) -> None:
@@ -196,5 +213,5 @@ def _claims(
 
 
 def _worth(word: str, rarity: dict[str, float]) -> float:
-    is_slight = word[0].isdigit() or (len(word) == 1 and word not in "pnrdtf")
+    is_slight = word[0].isdigit() or (len(word) == 1 and word not in "pqnrdtfz")
     return (0.45 + 0.55 * rarity.get(word, 1)) * (0.45 if is_slight else 1)

@@ -18,6 +18,7 @@ _MOST_FITTING, _MOST_NEAR = 12_000, 3_000
 _SUMMARISING = words_of("mean median sd se sum min max range overall across all pooled best worst")
 _MOST_KEPT = 500
 """Of the facts that fit, of those in the window and of those further off."""
+_ROUNDED_TO_ONE_FIGURE, _ROUNDED_BAR = 0.5, 0.02
 _HABITUAL = 0.65
 """The share of a probability that comes from the paper's habits, and not from its words and neighbours alone."""
 _MOST_CLAIMED = 0.95
@@ -57,8 +58,8 @@ class Shortlist:
         self.among_kin: NDArray[np.float32] = (likelihoods.among_kin(self.facts) * plausible[kept]).astype(np.float32)
         self.probabilities: Floats
         """Given the neighbours too, once they have been heard."""
-        self.without_habits: Floats | None = None
-        """The probabilities as they were before `expect`."""
+        self.beside: list[int] = []
+        """The sources of the other numbers in its sentence."""
         self.foremost: list[tuple[int, float]] = []
         """The likeliest facts of any size, where the number may be arithmetic on them."""
         self._readiness, self._seemly = readiness[kept], seemly[kept]
@@ -72,7 +73,6 @@ class Shortlist:
             total -= own * claim
         readiness = np.maximum(self._readiness, _FAMILIAR_UNIT * has_unit)
         habitual = odds * readiness * self._seemly / total
-        self.without_habits = self.probabilities
         self.probabilities = _HABITUAL * habitual + (1 - _HABITUAL) * self.probabilities
 
     def reweigh(self, favour: Floats) -> None:
@@ -162,6 +162,10 @@ def _plausibility(place: Place, index: FactIndex, facts: Ints, powers: Ints) -> 
         readiness[values < 0] *= 0.1 if printed.sign else 0.4
     if not place.at and not place.role and all(place.words.get(word, 0) < 0.2 for word in _SUMMARISING):
         readiness[index.is_overall[facts] & ~index.is_whole[facts]] *= 0.25
+    if place.figures == 1 and place.has_fraction and not place.at and not place.mention.printed.hedged:
+        # Few results are rounded to one figure; a setting has no more.
+        is_exact = abs(abs(values) * 10.0**powers - place.size) < place.unit / 1000
+        readiness[~is_exact] *= _ROUNDED_BAR if place.sets_a_bar else _ROUNDED_TO_ONE_FIGURE
     if place.has_fraction or place.is_percent:
         is_whole = index.is_whole[facts] & (abs(values) > 1) & (powers == 0)
         readiness[is_whole] *= np.where(index.is_count[facts[is_whole]], 0.02, 0.5)

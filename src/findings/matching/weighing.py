@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from findings.matching.arithmetic import are_parallel
 from findings.matching.facts.sheets import Floats
 from findings.matching.leads import Lead, lead_to
 from findings.matching.neighbours import Tie
@@ -17,8 +18,8 @@ _ALONE, _IN_COMPANY = 1.3, 0.3
 _CLAIMED, _CLAIMED_NEARBY = 0.05, 0.5
 """A value that another number of the sentence, or of the paragraph, prints is so much less likely to be this one's."""
 _CROWDING = 0.7
+_PARALLEL = 8.0
 STRONG, _OVERWHELMING = 15.0, 50.0
-_LEAST_PLAIN_SHARE = 0.45
 _WHY = "the words and numbers around it point here"
 
 
@@ -57,14 +58,12 @@ def weigh(shortlist: Shortlist, echoes: list[Lead], ties: list[Tie]) -> Weighing
     probabilities = np.concatenate([shortlist.probabilities, [lead.probability for lead in echoes]])
     units = (abs(values) - place.size) / place.unit * (not place.is_bound)
     fits = abs(units) <= ROUNDING
-    unclaimed = np.ones(len(values))
     for other, _, _ in () if place.at or place.is_bound else ties:
         if other.mention.passage is place.mention.passage and other.size != place.size and not other.is_bound:
             is_claimed = abs(abs(values) - other.size) <= other.unit * ROUNDING
             # It has the better claim if it prints more digits, or if this one does not fit.
             is_claimed &= (other.unit < place.unit) | ((other.unit == place.unit) & ~fits)
-            unclaimed[is_claimed] *= _CLAIMED if other.sentence == place.sentence else _CLAIMED_NEARBY
-    probabilities *= unclaimed
+            probabilities[is_claimed] *= _CLAIMED if other.sentence == place.sentence else _CLAIMED_NEARBY
     offsets = np.where(fits, 0, units.round()).clip(-WINDOW - 1, WINDOW + 1).astype(int)
     masses = np.bincount(offsets + WINDOW + 1, probabilities, 2 * WINDOW + 3)[1:-1]
     others, chance = np.delete(masses, WINDOW), 0.1 if place.is_bound else place.chance
@@ -89,24 +88,21 @@ def weigh(shortlist: Shortlist, echoes: list[Lead], ties: list[Tie]) -> Weighing
         best, held = _best_value(abs(values[order]), odds[order], np.array(is_stored), place.unit)
         return [lead(at) for at in dict.fromkeys([int(order[best]), *order[:count].tolist()])], held
 
-    fitting, agreed = ranked(probabilities * fits, _MOST_OFFERED)
+    # Of values that all fit, a sentence most likely sets its neighbour's counterpart beside it.
+    odds, best = probabilities * fits, shortlist.best(2 * _MOST_OFFERED, probabilities) if shortlist.beside else []
+    for value in {values[at] for at in best for f in shortlist.beside if are_parallel(index, shortlist.facts[at], f)}:
+        odds[values == value] *= _PARALLEL
+    fitting, agreed = ranked(odds, _MOST_OFFERED)
     rivals, slip = ranked(probabilities * _slip_likelihood(place, values) * ~fits, 0)
     for rival in rivals:
         rival.probability = slip / float(_slip_likelihood(place, np.array([rival.as_worked_out(place)]))[0])
-    agreement = agreed / (masses[WINDOW] or 1)
-    if fitting and (plain := shortlist.without_habits) is not None:
-        # Habit is a poor judge between two values that both fit, so the words alone must not prefer the other.
-        plain = np.concatenate([plain * unclaimed[: len(plain)], probabilities[len(plain) :]])[fits]
-        size = abs(fitting[0].as_worked_out(place))
-        share = plain[_are_alike(np.array([size]), abs(values[fits]), place.unit)[0]].sum() / (plain.sum() or 1)
-        agreement = min(agreement, share) if share < _LEAST_PLAIN_SHARE else agreement
     # One likely value close by makes a slip likely, and not a crowd.
     crowd = np.minimum(others, 2 * np.sort(others)[-2]).mean()
     return Weighing(
         fitting,
         score=masses[WINDOW] / (chance + _CROWDING * crowd),
         support=masses[WINDOW],
-        agreement=agreement,
+        agreement=agreed / (odds.sum() or 1),
         decoys=others / (chance + _CROWDING * (others.sum() - others) / len(others)),
         rival=rivals[0] if rivals else None,
         slip=slip,

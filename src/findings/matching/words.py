@@ -66,6 +66,8 @@ _GREEK = [
 ]
 _USUAL = {other: usual for usual, others in _SPELLINGS.items() for other in others.split()}
 _USUAL |= dict(zip(_GREEK[::2], _GREEK[1::2], strict=True))
+_ORDINALS = {"first": "1", "second": "2", "third": "3", "fourth": "4", "fifth": "5"}
+_NEXT_WORD = re.compile(r" ([a-z]+)")
 _TOKEN = re.compile(
     r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-zß-öø-ž]+|\d{1,3}(?:,\d{3})+|\d*\.\d+|\d+|[Α-ω]|[^\W\d_]+|%",
     re.UNICODE,
@@ -79,7 +81,10 @@ def stem(word: str) -> str:
 
 
 def located_words(text: str) -> Iterator[tuple[str, int]]:
-    """Each word and where it starts. Digits count alone, and with the letters before them: `seed 3` is also `seed3`."""
+    """Each word and where it starts. Digits count alone, and with the letters before them: `seed 3` is also `seed3`.
+
+    So is `third seed`.
+    """
     letters, letters_end = "", -2
     for token in _TOKEN.finditer(text):
         word, start = token[0], token.start()
@@ -89,6 +94,9 @@ def located_words(text: str) -> Iterator[tuple[str, int]]:
                 yield letters + number, start
         else:
             letters, letters_end = stem(word), token.end()
+            if ordinal := _ORDINALS.get(word.lower()):
+                yield ordinal, start
+                yield from ((stem(noun[1]) + ordinal, start) for noun in [_NEXT_WORD.match(text, letters_end)] if noun)
             if word.lower() not in _SILENT or (word == "A" and len(text) < 30):
                 yield letters, start
 

@@ -2,16 +2,18 @@
 
 import ast
 from collections.abc import Collection
+from contextlib import suppress
 from decimal import Decimal
 from typing import Any
 
-from findings.base.problems import refusal
+from findings.base.problems import FindingsError, MistakeError, refusal
 from findings.document.analysis import Analysis
 from findings.evidence.syntax import parse
+from findings.evidence.values import is_number
 from findings.matching.matcher import Match, match
 from findings.record.document import Document
+from findings.study.roots import Roots
 from findings.workflow.authoring.examining import examine
-from findings.workflow.authoring.misnamed import unless_misnamed
 from findings.workflow.authoring.sweeps import with_keys
 from findings.workspace.folder import Study
 
@@ -24,6 +26,7 @@ def proposals_for(study: Study) -> tuple[Analysis, list[Match]]:
     if not roots:
         hint = f"Record one with `findings run` or `findings adopt {study.number} NAME FILE`."
         raise refusal(study.paper, "there is no recorded result to bind to", hint)
+    roots |= _named_parts(analysis.roots, roots)
     if tracking := analysis.tracking:
         known = {mention: said[1:].strip() for mention, said in tracking.placement.answers.items() if said[0] == "="}
         unbound = [mention for mention in analysis.unbound if mention.passage in tracking.mentions]
@@ -31,8 +34,23 @@ def proposals_for(study: Study) -> tuple[Analysis, list[Match]]:
     else:
         known = {m: mark.argument for m in analysis.mentions for mark in m.within if mark.kind == "value"}
         proposals = match(analysis.paper.manuscript, analysis.unbound, roots, known)
-    proposals = [unless_misnamed(_without_counts_of(evidence.plans, found), analysis.roots) for found in proposals]
+    proposals = [_without_counts_of(evidence.plans, found) for found in proposals]
     return analysis, with_keys(proposals, known, analysis.roots)
+
+
+def _named_parts(roots: Roots, results: Collection[str]) -> dict[str, Any]:
+    """The paper's `values`. Its author has said that it quotes them, and what to call them."""
+    parts = {}
+    for name in roots.expressions:
+        with suppress(MistakeError, FindingsError):
+            value = roots[name]
+            if (
+                value.sources
+                and value.sources <= set(results)
+                and (type(value.data) in (dict, list) or is_number(value.data))
+            ):
+                parts[name] = value.data
+    return parts
 
 
 def _signed(proposal: Match) -> Match:

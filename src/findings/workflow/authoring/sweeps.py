@@ -1,5 +1,6 @@
 """Offering the key of a sweep for the number that says where one of its points stands."""
 
+import re
 from collections.abc import Mapping
 
 from findings.base.problems import FindingsError, MistakeError
@@ -10,6 +11,8 @@ from findings.manuscript.model import Passage
 from findings.matching.matcher import Candidate, Match
 
 _REASON = "it is the key of a value beside it"
+_IS_SUBJECT = re.compile(r"\b[Aa]n? [a-z]+ of \Z")
+"""As in "A dose of 20 gave"."""
 
 
 def with_keys(proposals: list[Match], known: Mapping[Mention, str], roots: Roots) -> list[Match]:
@@ -29,7 +32,8 @@ def with_keys(proposals: list[Match], known: Mapping[Mention, str], roots: Roots
             if key.passage is not point.passage or share_a_sentence(key, point):
                 others = [other for other in found.candidates if other.expression != own.expression]
                 found.candidates = [Candidate(own.expression, own.size, _REASON, []), *others]
-                found.state = "matches" if key.passage is not point.passage or places_a_point(key) else "possible"
+                is_placing = places_a_point(key) or _IS_SUBJECT.search(key.before(30))
+                found.state = "matches" if key.passage is not point.passage or is_placing else "possible"
                 break
     return proposals
 
