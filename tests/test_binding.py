@@ -57,10 +57,11 @@ def test_a_draft_comes_in_whole(drafted):
 
 
 def test_write_takes_only_sure_matches_and_binds_cells_by_key(drafted):
-    assert "Bound 3 numbers; 2 left." in drafted.ok("bind", "F1", "--write")
+    assert "Bound 4 numbers; 1 left." in drafted.ok("bind", "F1", "--write")
     paper = drafted.read(PAPER)
     assert '| [0.392]{= one(r.estimate for r in coef if r.model == "full" and r.term == "age")} |' in paper
     assert 'was [1.52]{= one(r.estimate for r in coef if r.model == "full" and r.term == "dose")}' in paper
+    assert 'p = [0.44]{= one(r.p_value for r in coef if r.model == "full" and r.term == "dose")}' in paper
 
 
 def test_the_rest_are_confirmed_in_a_file(drafted):

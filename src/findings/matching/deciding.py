@@ -31,7 +31,7 @@ _NAMED = 0.3
 """A value this probable before its digits were seen needs no long number to confirm it."""
 _LEAST_AGREEMENT, _LEAST_AGREEMENT_IF_VAGUE = 0.7, 0.9
 """Where several values fit, the share of their probability that one must hold."""
-_OUTWEIGHED = 2.0
+_OUTWEIGHED = 3.0
 """A slip need be only so much less likely than a fit to keep the number from matching."""
 _OVERSHADOWED = 15.0
 """Nor does a weak fit match beside a near value that was so much more expected."""

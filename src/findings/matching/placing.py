@@ -33,6 +33,7 @@ _LONGEST_BLOCK = 3_000
 _OTHERS_LATER = 0.7
 _BREAK = re.compile(r"[,;]|\b(?:and|but|versus|vs|against|while|whereas|than|compared)\b")
 _NAMED_AS = re.compile(r"([^\W\d][\w²-]*)(?:\([\d., ]+\))?\s*[=<>≤≥≈:]\s*$")
+_COUNTED = re.compile(r" ([a-z]{3,})")
 _ROLE_WORDS: dict[Role, dict[str, float]] = {
     "": {},
     "centre": {"mean": 0.55, "est": 0.55},
@@ -172,6 +173,8 @@ def _hear_sentences(passage: Passage, places: list[Place], rarity: dict[str, flo
                     place.hear([word], strength)
                 if named := _NAMED_AS.search(place.mention.before(30) + place.mention.printed.relation):
                     place.hear(words_of(named[1]), _OWN_NAME)
+                if not place.has_fraction and not place.is_percent and (counted := _COUNTED.match(place.mention.after(30))):
+                    place.hear(words_of(counted[1]), _OWN_NAME)
     return len(starts)
 
 

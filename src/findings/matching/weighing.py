@@ -91,7 +91,8 @@ def weigh(shortlist: Shortlist, echoes: list[Lead], ties: list[Tie]) -> Weighing
     # Of values that all fit, a sentence most likely sets its neighbour's counterpart beside it.
     odds, best = probabilities * fits, shortlist.best(2 * _MOST_OFFERED, probabilities) if shortlist.beside else []
     for value in {values[at] for at in best for f in shortlist.beside if are_parallel(index, shortlist.facts[at], f)}:
-        odds[values == value] *= _PARALLEL
+        if not any(other.fits(value) and other.size != place.size for other in place.beside):
+            odds[values == value] *= _PARALLEL
     fitting, agreed = ranked(odds, _MOST_OFFERED)
     rivals, slip = ranked(probabilities * _slip_likelihood(place, values) * ~fits, 0)
     for rival in rivals:
