@@ -68,8 +68,22 @@
 
 #let caption-of(noun, number, body) = [#text(weight: "bold")[#noun #number.] #body]
 
+#let tallest = 185mm
+#let widest = 156mm
+
+// Figures would come between the pieces of a broken table, so a numbered one that fits a page stays whole. A tall one
+// of short cells floats, and so leaves no hole.
+#let kept-whole(is-numbered, may-float, body) = context {
+  let whole = block.with(width: 100%, above: 1.5em, below: 1.5em, body)
+  let height = if is-numbered { measure(whole(), width: widest).height }
+  if height == none or height > tallest { whole() }
+  else if height > 75mm and may-float and figure.placement == auto and here().page() > 1 {
+    place(auto, float: true, align(left, whole()))
+  } else { whole(breakable: false) }
+}
+
 // A wide table comes in parts, one under another. A long one breaks, and repeats its heading row.
-#let data-table(number: none, caption: [], ..parts) = block(width: 100%, above: 1.5em, below: 1.5em, {
+#let data-table(number: none, caption: [], ..parts) = kept-whole(number != none, parts.at(0).widths == (), {
   set par(justify: false)
   if number != none { block(sticky: true, below: 0.7em, text(size: 9.5pt, caption-of("Table", number, caption))) }
   for part in parts.pos() {
@@ -92,8 +106,6 @@
 // One with merged cells, or with other than one row of headings, which come in bold already.
 #let grouped-table = data-table
 
-#let tallest = 185mm
-#let widest = 156mm
 #let one-panel = 345pt
 #let drawing(path, alt, width) = if path == none [Evidence withdrawn.] else {
   align(center, image(path, alt: alt, width: width))

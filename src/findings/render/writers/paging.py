@@ -23,6 +23,8 @@ def leads_into(block: nodes.Block, following: nodes.Block) -> bool:
     if not isinstance(block, nodes.Paragraph):
         return False
     is_short = _lines_of(block) <= 2 and isinstance(following, nodes.Table | nodes.List | nodes.Facts)
+    # Typst would leave the footnote of a block that moves on the page before.
+    is_short &= not any(nodes.find(block, nodes.Term)) and not any(nodes.find(block, nodes.FootnoteMark))
     return is_short or isinstance(following, nodes.Equation)
 
 
