@@ -40,7 +40,7 @@ Costs \\input{secret} \^\^ffinput{secret} & \$_ # \~ \{x\} "quoted" \<b> a|b `\e
     ```
 
 $a \lt b \gt \bm{x} \argmax_x x_\max x^\hat a \R \erf \cancel{c} \mathscr{L} \textcolor{red}{r} \left⟨ é ≤ α \right⟩ a \\ b$,
-$\llbracket x \rrbracket$, $\widecheck{x}$ and $\let\par\alpha \par$.
+$\llbracket x \rrbracket$, $\mathbb{1} \mathscr{b} \frac é2$, $x^\sqrt[n]{y}$, $\widecheck{x}$ and $\let\par\alpha \par$.
 
 \begin{align}
 a &= \begin{dcases} b & \text{if é} \\ c \end{dcases} % a private remark

@@ -58,7 +58,10 @@ def _with_tables_numbered(section: Section, numbers: Iterator[int]) -> Section:
     for block in section.blocks:
         if isinstance(block, nodes.Table) and block.caption and not block.number:
             block = replace(block, number=next(numbers), id=f"tbl-.{section.id}")
-            blocks.append(Paragraph(["See ", nodes.CrossReference(block.id, [f"Table\xa0{block.number}"]), "."]))
+            last = blocks.pop() if blocks and isinstance(blocks[-1], Paragraph) else None
+            lead: Inlines = [*last.children, " "] if isinstance(last, Paragraph) else []
+            pointer = nodes.CrossReference(block.id, [f"Table\xa0{block.number}"])
+            blocks.append(Paragraph([*lead, "See ", pointer, "."]))
         blocks.append(block)
     return Section(section.id, section.title, blocks)
 

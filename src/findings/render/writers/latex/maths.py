@@ -9,10 +9,17 @@ from findings.render.typst_maths import to_typst
 from findings.render.writers.latex.commands import COLOURS, ENVIRONMENTS, PACKAGES, STANDARD
 from findings.render.writers.latex.text import Speller
 
-_TOKEN = re.compile(r"\\(?:begin|end) ?\{[^{}]*\}|\\[A-Za-z]+|\\.|[^\x00-\x7f][\u0300-\u036f]*|.", re.DOTALL)
+# LaTeX has these alphabets in capitals alone, and prints other signs in place of the rest.
+_LACKING = r"\\(?:mathbb|Bbb|mathscr|mathcal)(?: ?\{[A-Z ]*[a-z0-9][A-Za-z0-9 ]*\}| ?[0-9]| [a-z])"
+_TOKEN = re.compile(
+    _LACKING + r"|\\(?:begin|end) ?\{[^{}]*\}|\\[A-Za-z]+|\\.|[^\x00-\x7f][\u0300-\u036f]*|.", re.DOTALL
+)
 _COMMENT = re.compile(r"(\\.)|%.*")
 _TO_TEXT = re.compile(r"\\(?:text(?:bf|it|rm|sc|sf|tt)?|emph|fbox)")
-_FOREIGN = re.compile(rf"\^\^|\\(?:text)?color(?! ?\{{(?:{COLOURS})\}})|\\begin\{{array\}} ?\{{[^}}]*:")
+_FOREIGN = re.compile(
+    rf"\^\^|\\(?:text)?color(?! ?\{{(?:{COLOURS})\}})|\\begin\{{array\}} ?\{{[^}}]*:"
+    r"|\\begin\{cases\}(?:(?:(?!\\\\|\\end|\\begin)[^&])*&){2}"
+)
 _PLAIN = {r"\lt": "<", r"\gt": ">", r"\lparen": "(", r"\rparen": ")", r"\>": r"\:"}
 _MOST_ARGUMENTS = 3
 
@@ -38,10 +45,12 @@ class Formulas:
                 or "{}"
             )
         except _NotLatexError:
-            source = (
-                f'#text(top-edge: "bounds", bottom-edge: "bounds")[#box(inset: 1pt)[{to_typst(tex, display=display)}]]'
-            )
-            return f"\\drawnmaths{{{self.speller.draw(source)}}}"
+            return self._drawn(tex, display=display)
+
+    def _drawn(self, tex: str, *, display: bool = False) -> str:
+        boxed = f"#box(inset: (y: 1pt))[{to_typst(tex, display=display)}]"
+        number = self.speller.draw(f'#text(top-edge: "bounds", bottom-edge: "bounds")[{boxed}]')
+        return f"{{\\drawnmaths{{{number}}}}}"
 
     def _respelled(self, tokens: list[str]) -> str:
         written, within, last = [], [""], ""
@@ -57,6 +66,8 @@ class Formulas:
         return "".join(written)
 
     def _token(self, token: str, *, is_text: bool) -> str:
+        if re.fullmatch(_LACKING, token):
+            return self._drawn(token)
         if not token.isascii():
             return self._characters(token, is_text=is_text)
         if not (command := re.fullmatch(r"\\(?:begin|end) ?\{(.*)\}|\\([A-Za-z]+)", token)) or token in _PLAIN:
@@ -76,7 +87,7 @@ class Formulas:
         if is_text:
             return spelled
         symbol = re.fullmatch(r"\\ensuremath\{(\\?\w+|\W+|\\mathbb\{.\})\}", spelled)
-        return f"{symbol[1]} " if symbol else f"\\text{{{spelled}}}"
+        return f"{symbol[1]} " if symbol else f"{{\\text{{{spelled}}}}}"
 
     def _symbol(self, command: str) -> str:
         """Another name for a sign or an operator, as \\R and \\erf are."""
@@ -106,6 +117,8 @@ def _with_scripts_braced(tokens: list[str]) -> list[str]:
             end = start + 1
             for _ in range(_MOST_ARGUMENTS):
                 end = end if _read("".join(tokens[start:end])) else _after_argument(tokens, end)
+            if not _read("".join(tokens[start:end])):
+                raise _NotLatexError
             tokens[start:end] = ["{", *tokens[start:end], "}"]
     return tokens
 

@@ -9,9 +9,13 @@ from findings.render.writers.table_layout import ColumnGroup, PlacedCell, lay_ou
 
 Setter = Callable[[Inlines], str]
 
-_LINES_ON_A_PAGE = 38
+_LINES_ON_A_PAGE = 44
 _LETTERS_IN_A_LINE = 95
+_EMS_IN_A_LINE = 46
+"""Columns keep their width in any class, and the whole table shrinks to fit a narrow page."""
+_EMS_BETWEEN_COLUMNS = 1.1
 _LETTERS_IN_A_COLUMN = 52
+_FITTED = r"max width=\linewidth,max totalheight=0.85\textheight"
 _RAGGED = {"left": r"\raggedright", "center": r"\centering", "right": r"\raggedleft"}
 
 
@@ -32,15 +36,15 @@ def tabulars(table: nodes.Table, setter: Setter) -> Iterator[str]:
             tabular = "\n".join(
                 [f"\\begin{{tabular}}{{{layout}}}", r"\toprule", *lines, r"\bottomrule", r"\end{tabular}"]
             )
-            yield f"\\begin{{adjustbox}}{{max width=\\linewidth}}\n{tabular}\n\\end{{adjustbox}}"
+            yield f"\\begin{{adjustbox}}{{{_FITTED}}}\n{tabular}\n\\end{{adjustbox}}"
 
 
 def _pages(rows: list[list[PlacedCell]], group: ColumnGroup) -> list[list[list[PlacedCell]]]:
     pages: list[list[list[PlacedCell]]] = [[]]
     lines = joined = 0
     for row in rows:
-        rooms = (max(1, width * _LETTERS_IN_A_LINE) for width in group.widths)
-        height = max([1, *(ceil(len(plain(cell.words)) / room) for cell, room in zip(row, rooms, strict=False))])
+        rooms = [max(1, width * _LETTERS_IN_A_LINE) for width in group.widths] or [_LETTERS_IN_A_LINE] * len(row)
+        height = max([1, *(_height(cell.words, room) for cell, room in zip(row, rooms, strict=False))])
         if lines + height > _LINES_ON_A_PAGE and pages[-1] and joined <= 0:
             pages.append([])
             lines = 0
@@ -49,17 +53,31 @@ def _pages(rows: list[list[PlacedCell]], group: ColumnGroup) -> list[list[list[P
     return pages
 
 
+def _lines(words: Inlines) -> list[Inlines]:
+    lines: list[Inlines] = [[]]
+    for node in words:
+        if isinstance(node, nodes.Break):
+            lines.append([])
+        else:
+            lines[-1].append(node)
+    return lines
+
+
+def _height(words: Inlines, room: float) -> int:
+    return sum(ceil(len(plain(line)) / room) for line in _lines(words))
+
+
 class _Grid:
     def __init__(self, table: nodes.Table, group: ColumnGroup, setter: Setter) -> None:
         self.align = [table.align[column] for column in group.columns]
-        self.widths = group.widths
+        self.widths = [share * _EMS_IN_A_LINE / group.scale for share in group.widths]
         self.setter = setter
 
     def column(self, at: int, span: int = 1, side: str = "") -> str:
         side = side or self.align[at]
         if not self.widths:
             return side[0]
-        width = f"\\dimexpr{sum(self.widths[at : at + span]):.3f}\\linewidth-2\\tabcolsep\\relax"
+        width = f"{sum(self.widths[at : at + span]) - _EMS_BETWEEN_COLUMNS:.1f}em"
         return f">{{{_RAGGED[side]}\\arraybackslash}}p{{{width}}}"
 
     def rows(self, rows: list[list[PlacedCell]], *, is_head: bool) -> Iterator[str]:
@@ -77,13 +95,10 @@ class _Grid:
             yield " ".join([guarded(" & ".join(cells), "[*("), "\\\\", *rules])
 
     def _cell(self, cell: PlacedCell, at: int, *, is_head: bool) -> str:
-        lines: list[Inlines] = [[]]
-        for node in cell.words:
-            lines += [[]] if isinstance(node, nodes.Break) else []
-            lines[-1] += [] if isinstance(node, nodes.Break) else [node]
-        tex = " \\newline ".join(map(self.setter, lines))
+        lines = list(map(self.setter, _lines(cell.words)))
+        tex = " \\newline ".join(lines)
         if lines[1:] and not self.widths:
-            stacked = " \\\\ ".join(guarded(line, "[*") for line in tex.split(" \\newline "))
+            stacked = " \\\\ ".join(guarded(line, "[*") for line in lines)
             tex = f"\\begin{{tabular}}[t]{{@{{}}{self.align[at][0]}@{{}}}}{stacked}\\end{{tabular}}"
         elif tex.startswith(" \\newline"):
             tex = f"\\mbox{{}}{tex}"

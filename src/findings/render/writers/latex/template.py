@@ -40,12 +40,15 @@ _PACKAGES = {
     r"\usepackage{booktabs,array}": r"\begin{tabular}",
     r"\usepackage{multirow}": r"\multirow",
     r"\usepackage{graphicx}": "",
+    r"\setcounter{MaxMatrixCols}{99}": "matrix}",
     r"\usepackage[export]{adjustbox}": "max width",
 }
 _LATIN_MODERN = r"\edef\classfont{\rmdefault}\def\texfont{cmr}\ifx\classfont\texfont\usepackage{lmodern}\fi"
 _DEFINITIONS = DEFINITIONS | {"struckout": r"\mbox{\sbox0{#1}\rlap{\rule[.5ex]{\wd0}{.4pt}}\usebox0}"}
-# For a venue that does not load hyperref.
-_WITHOUT_LINKS = {"href": r"\providecommand{\href}[2]{#2}", "hyperref": r"\providecommand{\hyperref}[2][]{#2}"}
+# For a venue that does not load hyperref. An address from BibTeX may hold a bare percent sign.
+_WITHOUT_LINKS = r"""\def\droplink#1{\endgroup}
+\DeclareRobustCommand{\unlinked}{\begingroup\catcode37=12 \droplink}
+\AtBeginDocument{\providecommand{\href}{\unlinked}\providecommand{\hyperref}[2][]{#2}}"""
 
 
 @dataclass
@@ -107,6 +110,7 @@ def _preamble(writer: LatexWriter, used: str, *, is_own: bool) -> str:
     lines += [r"\usepackage{lmodern}" if is_own else _LATIN_MODERN]
     lines += [line for line, sign in _PACKAGES.items() if sign in used]
     lines += [f"\\usepackage{{{package}}}" for package in sorted(writer.formulas.packages)]
+    lines += [r"\usepackage{url}"] * bool(writer.keys and not is_own)
     if writer.is_author_year:
         lines.append(r"\ifdefined\citep\else\usepackage[round]{natbib}\fi")
     elif is_own and writer.keys:
@@ -114,6 +118,5 @@ def _preamble(writer: LatexWriter, used: str, *, is_own: bool) -> str:
     lines += [
         f"\\DeclareRobustCommand{{\\{name}}}[1]{{{tex}}}" for name, tex in _DEFINITIONS.items() if f"\\{name}{{" in used
     ]
-    if not is_own:
-        lines += [f"\\AtBeginDocument{{{tex}}}" for name, tex in _WITHOUT_LINKS.items() if f"\\{name}" in used]
+    lines += [_WITHOUT_LINKS] * (not is_own and bool(re.search(r"\\href|\\hyperref|(?:url|doi) = ", used)))
     return "\n".join(lines)
