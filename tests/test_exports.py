@@ -326,6 +326,35 @@ def test_a_copy_s_changed_and_missing_numbers_are_each_named(sent, tmp_path, kin
     assert "1 number unchanged, 7 changed, 1 missing" in said
 
 
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_number_that_looks_like_a_citation_or_a_name_is_still_followed(lab, tmp_path, kind):
+    lab.study(
+        {"low": 3, "high": 7, "best": 12},
+        r"It spans \[[3]{= run.low}, [7]{= run.high}\]. The best was S[12]{= run.best}.",
+    )
+    lab.ok("export", "F1", "--to", "latex" if kind == ".tex" else "docx")
+    assert "3 numbers unchanged, 0 changed, 0 missing" in came_back(lab, tmp_path, kind)
+    said = came_back(lab, tmp_path, kind, ("3, 7]", "3, 8]"), ("S12", "S13"))
+    assert "7 was changed to 8" in said
+    assert "12 was changed to 13" in said
+
+
+def test_a_number_in_a_picture_is_not_called_unchanged(lab, tmp_path):
+    lab.study({"a": 0.97}, r"Here $\widecheck{x} = [0.97]{= run.a}$ holds.")
+    lab.ok("export", "F1", "--to", "latex")
+    said = came_back(lab, tmp_path, ".tex")
+    assert said.code == 1
+    assert "0.97 cannot be compared" in said
+
+
+def test_a_copy_of_a_tracked_manuscript_is_held_to_that_manuscript(lab):
+    lab.write("paper/main.tex", "The forest scored 0.97 on the held-out people.")
+    lab.study({"a": 0.97}, "", "manuscript: paper/main.tex")
+    lab.write("studies/F1/numbers.yaml", "- at: The forest scored {1} on the held-out people.\n  1: = run.a\n")
+    copy = lab.write("back.tex", "The forest scored 0.79 on the held-out people.")
+    assert "back.tex:1: error: 0.97 was changed to 0.79" in lab.refused("check", "F1", "--copy", copy)
+
+
 def test_a_copy_that_is_not_one_is_refused(sent, tmp_path):
     assert ".docx or a .tex" in sent.refused("check", "F1", "--copy", "a.pdf")
     assert "gone.tex: error" in sent.refused("check", "F1", "--copy", tmp_path / "gone.tex")

@@ -26,6 +26,7 @@ OF_EVIDENCE = [
     Coded("unreadable-result", ("error", "note"), "A [result file](results.md) cannot be read, or can be read in two ways. It is a note when a folder that holds it is recorded."),
     Coded("unchecked-number", ("note",), "A number of a [tracked manuscript](existing-paper.md), or of a paper with `unsourced: show`, has no source, so it is published as not checked."),
     Coded("not-the-best", ("note",), "In an [audit](audit.md), a cell is marked as the best of its line, and is not."),
+    Coded("changed-number", ("error", "note"), "A number of the paper is changed or missing in a [co-author's copy](exports.md#a-copy-that-comes-back). One that is new there, or stands among other words, is a note."),
     Coded("stale-pdf", ("note", "error"), "The author's PDF of a tracked manuscript is missing, or lacks a checked number. It stops filing."),
     Coded("unreadable-rule", ("error", "note"), "A locked plan's rule, or as a note its forecast, cannot be evaluated."),
     Coded("changed-plan", ("error",), "A plan's file differs from what was locked."),

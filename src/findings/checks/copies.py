@@ -1,7 +1,7 @@
 """Where each number of a paper stands in a copy that someone has edited. One that is in doubt is not found."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
@@ -24,12 +24,18 @@ class Compared:
     added: list[Mention]
     reworded: list[Mention]
     """Those of `same` whose words have changed."""
+    unread: list[str]
+    """Those that this format does not hold as text, as in a formula that became a picture."""
 
 
-def compared(paper: Manuscript, copy: Manuscript, conventions: Conventions, texts: set[str]) -> Compared:
-    """`texts` are the paper's numbers as printed. They are followed even where they look like a name or a word."""
-    known = {printed.digits.casefold() for text in texts for printed in numbers_in(text, conventions.mark)}
-    ours, theirs = (_numbers(each, conventions, known) for each in (paper, copy))
+def compared(paper: Manuscript, copy: Manuscript, conventions: Conventions, marked: list[tuple[str, str]]) -> Compared:
+    """`marked` has each of the paper's numbers as printed, after the words that lead to it.
+
+    Those are followed even where they look like a name, a word or a citation.
+    """
+    keys = [(lead, text, _key(number)) for lead, text in marked for number in numbers_in(text, conventions.mark)]
+    known, placed = {key for _, _, key in keys}, {(lead.rstrip()[-1:], key) for lead, _, key in keys}
+    ours, theirs = (_numbers(each, conventions, known, placed) for each in (paper, copy))
     followed = {f"given {at}": mention for at, mention in enumerate(ours) if not mention.is_name}
     anchors = extended("", "copy", paper, ours, {mention: name for name, mention in followed.items()})
     placement = place(anchors, "copy", copy, theirs)
@@ -38,6 +44,7 @@ def compared(paper: Manuscript, copy: Manuscript, conventions: Conventions, text
         places[name].append(mention)
     pairs = [(mention, other) for name, mention in followed.items() for other in places[name]]
     same = [other for mention, other in pairs if _meaning(mention.printed) == _meaning(other.printed)]
+    unseen = Counter(key for _, _, key in keys) - Counter(_key(mention.printed) for mention in followed.values())
     drifted = set(placement.drifted)
     return Compared(
         same,
@@ -45,7 +52,12 @@ def compared(paper: Manuscript, copy: Manuscript, conventions: Conventions, text
         [mention for name, mention in followed.items() if not places[name]],
         [mention for mention in theirs if not mention.is_name and mention not in placement.answers],
         [mention for mention in same if mention in drifted],
+        list(dict.fromkeys(text for _, text, key in keys if key in unseen)),
     )
+
+
+def _key(printed: Printed) -> str:
+    return printed.digits.casefold()
 
 
 def _meaning(printed: Printed) -> tuple[Decimal, int, object, str, str]:
@@ -53,14 +65,18 @@ def _meaning(printed: Printed) -> tuple[Decimal, int, object, str, str]:
     return printed.size, printed.shift, printed.size.as_tuple().exponent, printed.relation, printed.currency
 
 
-def _numbers(manuscript: Manuscript, conventions: Conventions, known: set[str]) -> list[Mention]:
+def _numbers(
+    manuscript: Manuscript, conventions: Conventions, known: set[str], placed: set[tuple[str, str]]
+) -> list[Mention]:
     found = []
     for passage in manuscript.passages():
         seen = mentions_in(passage, conventions)
         pointers = [mark for mark, _ in passage.walk() if mark.kind in _POINTERS]
         for mention in sorted([*seen, *_unseen(passage, seen, conventions)], key=lambda mention: mention.start):
             is_pointer = any(mark.start <= mention.start < mark.end for mark in pointers)
-            mention.is_name &= is_pointer or mention.printed.digits.casefold() not in known or _is_label(mention)
+            if (key := _key(mention.printed)) in known:
+                is_placed = (mention.before(12).rstrip()[-1:], key) in placed
+                mention.is_name &= (is_pointer or _is_label(mention)) and not is_placed
             found.append(mention)
     return found
 

@@ -173,7 +173,11 @@ def _hear_sentences(passage: Passage, places: list[Place], rarity: dict[str, flo
                     place.hear([word], strength)
                 if named := _NAMED_AS.search(place.mention.before(30) + place.mention.printed.relation):
                     place.hear(words_of(named[1]), _OWN_NAME)
-                if not place.has_fraction and not place.is_percent and (counted := _COUNTED.match(place.mention.after(30))):
+                if (
+                    not place.has_fraction
+                    and not place.is_percent
+                    and (counted := _COUNTED.match(place.mention.after(30)))
+                ):
                     place.hear(words_of(counted[1]), _OWN_NAME)
     return len(starts)
 

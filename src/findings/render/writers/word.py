@@ -30,6 +30,7 @@ _STYLES = {
     "lowered": "Subscript",
 }
 _LINE_CM = 15.6
+_CHART_SHARE = 0.72
 
 
 def _node(kind: str, *content: Json) -> Json:
@@ -128,7 +129,7 @@ class WordWriter:
             case nodes.Divider():
                 return [_node("HorizontalRule")]
             case nodes.Equation():
-                number = f"\\qquad ({block.number})" * bool(block.number)
+                number = f"\\text{{\u2003\u2003({block.number})}}" * bool(block.number)
                 maths = _node("Math", _node("DisplayMath"), f"{portable(block.maths.tex, display=True)} {number}")
                 return [_node("Para", [maths])]
             case nodes.Table():
@@ -158,6 +159,7 @@ class WordWriter:
 
     def _figure(self, figure: nodes.Chart | nodes.Image) -> list[Json]:
         share = figure.width if isinstance(figure, nodes.Image) else None
+        share = _CHART_SHARE if isinstance(figure, nodes.Chart) else share
         size = [["width", f"{share * _LINE_CM:.1f}cm"]] if share else []
         picture = _node(
             "Image",

@@ -4,16 +4,18 @@ import os
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from pathlib import Path
 
 from findings.base.problems import FindingsError, MistakeError, Problem, Problems, refusal
 from findings.base.snapshot import Snapshot
 from findings.checks.copies import Compared, compared
+from findings.kernel.running_text import words_and_numbers
 from findings.manuscript.conventions import Conventions
 from findings.manuscript.formats import read_manuscript
 from findings.manuscript.mentions import Mention
 from findings.manuscript.model import Manuscript
-from findings.record.nodes import Number, find
+from findings.record.nodes import Chart, Number, find, plain
 from findings.record.words import listed
 from findings.render.writers.latex.template import latex_paper
 from findings.workflow.authoring.examining import examine
@@ -49,11 +51,10 @@ def check_copy(number: str, copy: File, *, strict: bool = False, workspace: Wher
         ours = paper.analysis.tracking.manuscript if paper.analysis.tracking else _as_exported(paper, suffix)
     except MistakeError as mistake:
         raise refusal(study.paper, mistake.message, mistake.hint) from None
-    texts = {node.text for node in find(paper.analysis.document.prose, Number)}
-    found = compared(ours, theirs, Conventions(settings.names, settings.decimal_comma), texts)
+    found = compared(ours, theirs, Conventions(settings.names, settings.decimal_comma), _marked(paper))
     problems = Problems(_beside(path, problem) for problem in (*theirs.problems, *_problems(found, path.name)))
     said = [replace(problem, severity="error") if strict else problem for problem in problems]
-    return CopyReport(said, len(found.same), len(found.changed), len(found.lost), len(found.added))
+    return CopyReport(said, len(found.same), len(found.changed), len(found.lost) + len(found.unread), len(found.added))
 
 
 def _as_exported(paper: Exportable, suffix: str) -> Manuscript:
@@ -63,6 +64,16 @@ def _as_exported(paper: Exportable, suffix: str) -> Manuscript:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, f"paper{suffix}").write_bytes(data)
         return read_manuscript(Snapshot(Path(folder).resolve()), f"paper{suffix}")
+
+
+def _marked(paper: Exportable) -> list[tuple[str, str]]:
+    """The numbers of the text, and not those that only a chart shows."""
+    document = paper.analysis.document
+    blocks = document.body if paper.analysis.tracking else paper.submission.blocks
+    inside = [[chart.data, chart.labels] for chart in find(blocks, Chart)]
+    drawn = {id(number) for number in find(inside, Number)}
+    pieces = pairwise(["", *words_and_numbers([document.title, blocks, document.footnotes])])
+    return [(plain([lead]), node.text) for lead, node in pieces if isinstance(node, Number) and id(node) not in drawn]
 
 
 def _beside(path: Path, problem: Problem) -> Problem:
@@ -76,6 +87,9 @@ def _problems(found: Compared, name: str) -> Iterator[Problem]:
     for where, numbers in _by_place(found.lost).items():
         message = f"{_texts(numbers)} {'are' if numbers[1:] else 'is'} missing, or cannot be placed for sure"
         yield Problem(name, None, message, f"The paper has: {where}", code="changed-number")
+    if found.unread:
+        message = f"{listed(found.unread)} cannot be compared everywhere, since this format does not hold it as text"
+        yield Problem(name, None, message, "Compare it by eye.", code="changed-number")
     for numbers, what in ((found.added, "not in the paper here"), (found.reworded, "unchanged, among other words")):
         for where, some in _by_place(numbers).items():
             yield some[0].range.problem("changed-number", f"{_texts(some)}: {what}", where, "note")
