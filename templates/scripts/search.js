@@ -1,7 +1,7 @@
 // Search. Pagefind finds words; asked loosely it also offers pages that only have the start of one, so it never is.
 
 const A_PAGE = 20;
-// As render/search.py spells the numbers that it indexes.
+// As render/search_text.py spells the numbers that it indexes.
 const NUMBER = /^[-−–+]?(\d[\d,]*\.?\d*|\.\d+)%?$/;
 const spelled = (number) => number.replace(/[−–]/, "-").replace(/[+,%]|\.$/g, "").replace(/^(-?)\./, "$10.");
 
@@ -28,7 +28,7 @@ async function openIndexes(names) {
 }
 
 async function matchesOf(ask, term) {
-  if (NUMBER.test(term)) return ask(null, { filters: { figure: spelled(term) } });
+  if (NUMBER.test(term)) return ask(null, { filters: { figure: spelled(term) + (term.endsWith("%") ? "%" : "") } });
   const [whole, loose] = await Promise.all([ask(`"${term}"`), ask(term)]);
   if (whole.length || /\s|^F\d+$/i.test(term)) {
     // Only a loose search ranks its results.

@@ -45,7 +45,7 @@ EXTRAS = {
     12: "Earlier trials gave [0.52]{= F2.run.effect}, [0.54]{= F4.run.effect} and [0.59]{= F9.run.effect}.",
     14: f"{DIARY}Each frame stood on [ballast]{{term}}.\n\n{DIARY}",
     20: "@F17 began this. Like F17 we used raised beds, unlike F17 we watered by hand, and F17 had more sun.",
-    23: "Waiting for the harvest caused some anxiety.",
+    23: "Waiting for the harvest caused some anxiety, as it does in [12 percent]{from a survey} of growers.",
 }
 RESULTS = {
     3: {"germination": {"treated_beds": {"share": 0.81}, "untreated_beds": {"share": 0.72}}},

@@ -35,6 +35,8 @@ def test_search_gives_only_true_matches(visit, forty_url, forty):
         "-.21": {"F8"},
         "0.21": {"F8", "F30"},
         "21": set(),
+        "12%": {"F23"},
+        "0.21%": set(),
         "0.2": set(),
         "tarpaulin": {"F5"},
         "4.25": {"F5"},

@@ -8,6 +8,7 @@ from lxml import html
 
 _NOT_IN_XML = re.compile(r"[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 _NUMBER = re.compile(r"(?:(?<![\w)%])([-−+]))?(?<![\w.])((?:\d{1,3}(?:,\d{3})+(?!\d)|\d+|(?=\.\d))(?:\.\d+)?)")
+_PER_CENT = re.compile(r"\s*(?:%|per ?cent\b)")
 
 
 def for_index(page: bytes, number: str) -> bytes:
@@ -31,9 +32,11 @@ def for_index(page: bytes, number: str) -> bytes:
 
 
 def _numbers_in(text: str) -> list[str]:
-    """Each without its sign, and a negative one with it too."""
+    """Each without its sign, and a negative one with it too; a percentage also with its own."""
     found = set[str]()
-    for sign, digits in _NUMBER.findall(text):
+    for number in _NUMBER.finditer(text):
+        sign, digits = number.groups("")
         size = "0" * digits.startswith(".") + digits.replace(",", "")
-        found |= {size, f"-{size}" if sign.strip("+") else size}
+        spellings = {size, f"-{size}" if sign.strip("+") else size}
+        found |= spellings | {f"{each}%" for each in spellings if _PER_CENT.match(text, number.end())}
     return sorted(found)
