@@ -19,7 +19,7 @@ _INPUTS = ("input", "include", "subfile", "subfileinclude", "import", "subimport
 
 
 @dataclass
-class _Use:
+class _MacroUse:
     """A macro that stands in the file, and all that it has set off."""
 
     call: TexToken
@@ -55,7 +55,7 @@ class Expansion:
             message = f"files and definitions are nested more than {MAX_NESTED} deep here"
             raise FindingsError(tokens[0].problem(message, "Look for a macro that uses itself."))
         self._depth += 1
-        shown = self._run(TokenStream(tokens), _Use(tokens[0], len(tokens), 0))
+        shown = self._run(TokenStream(tokens), _MacroUse(tokens[0], len(tokens), 0))
         self._depth -= 1
         return shown
 
@@ -65,14 +65,14 @@ class Expansion:
             message = f"with its files and macros the paper is longer than the limit of {MAX_TOKENS:,} tokens"
             raise FindingsError(token.problem(message, "Check its parts one at a time."))
 
-    def _run(self, stream: TokenStream, use: _Use) -> list[TexToken]:
+    def _run(self, stream: TokenStream, use: _MacroUse) -> list[TexToken]:
         shown: list[TexToken] = []
         while stream.waiting:
             if (token := stream.waiting.pop()).kind not in ("command", "primitive", "begin", "end"):
                 shown.append(token)
                 continue
             if len(stream.waiting) < use.unread:
-                use = _Use(token, len(stream.waiting), len(shown))
+                use = _MacroUse(token, len(stream.waiting), len(shown))
             if (replacement := self._replacement(token, stream, shown)) is None:
                 continue
             use.unread = min(use.unread, len(stream.waiting))
