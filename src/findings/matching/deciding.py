@@ -37,9 +37,10 @@ _OVERSHADOWED = 15.0
 """Nor does a weak fit match beside a near value that was so much more expected."""
 _SLIP_ODDS, _STALE_ODDS, _SLIP_ODDS_IN_TABLE = 1.0, 1.8, 3.0
 """How much more probable its digits must be as a slip than otherwise, for a number to disagree."""
-_LEAST_RIVAL, _LEAST_RIVAL_IF_SHORT, _LEAST_ECHO = 0.03, 0.4, 0.06
-"""How expected a value must be to accuse a number; one of two figures; and if only another sentence suggests it."""
+_LEAST_RIVAL, _LEAST_ECHO, _LEAST_RIVAL_IF_VOUCHED_FOR, _LEAST_RIVAL_IF_SHORT = 0.03, 0.06, 0.2, 0.35
+"""How expected a value must be for a number to disagree with it."""
 _GOOD_FIT = 10.0
+"""A number that fits some value so many times better than chance is not called a slip for another."""
 
 
 def are_related(weighings: Mapping[Place, Weighing], traces: Traces) -> bool:
@@ -183,6 +184,14 @@ def _matches(place: Place, weighing: Weighing, bar: float, own_bar: float) -> bo
     return bool(is_named or weighing.score >= own_bar)
 
 
+def _least_rival(place: Place, rival: Lead) -> float:
+    if place.figures < 3:
+        return _LEAST_RIVAL_IF_SHORT
+    if place.is_repeated or place.is_beside_citation:
+        return _LEAST_RIVAL_IF_VOUCHED_FOR
+    return _LEAST_ECHO if rival.is_echo else _LEAST_RIVAL
+
+
 def _is_slip(place: Place, weighing: Weighing) -> bool:
     assert weighing.rival
     is_precise = place.figures > 1 if place.at else place.figures > 2 and (place.has_fraction or not place.is_round)
@@ -192,8 +201,7 @@ def _is_slip(place: Place, weighing: Weighing) -> bool:
     is_mistyped = place.units_from(value) <= NEAR_UNITS or abs(abs(value) - place.swapped) < place.unit / 2
     # It is common to be merely like another count, or like a round value such as chance.
     may_be_stale = place.has_fraction and abs(math.remainder(value, 100 * place.unit)) > place.unit / 1000
-    least = _LEAST_RIVAL_IF_SHORT if place.figures < 3 else _LEAST_ECHO if weighing.rival.is_echo else _LEAST_RIVAL
-    if weighing.rival.probability < least or not (is_mistyped or may_be_stale):
+    if weighing.rival.probability < _least_rival(place, weighing.rival) or not (is_mistyped or may_be_stale):
         return False
     odds = _SLIP_ODDS_IN_TABLE if place.at else _SLIP_ODDS if is_mistyped else _STALE_ODDS
     return weighing.slip >= odds * (weighing.chance + weighing.support)

@@ -15,6 +15,7 @@ ROUNDING = 0.500001
 NEAR_UNITS = 5.5
 NEAR_SHARE = 0.11
 """A value this close to a printed number, by either measure, may be the one that was meant."""
+_CITATION_REACH = 60
 _LIKE = 3
 _LONGEST_LIST = 8
 
@@ -44,6 +45,8 @@ class Place:
     centre: "Place | None" = field(default=None, repr=False)
     """The estimate of which it is the spread, or an end of the interval."""
     shares_unit_with: list["Place"] = field(default_factory=list, repr=False)
+    is_repeated: bool = False
+    """The paper has the same digits in another place, so they are hardly a slip of the hand."""
     is_label: bool = False
     """It stands in a table's heading, and more likely names a setting than reports a result."""
 
@@ -68,6 +71,11 @@ class Place:
     def is_vague(self) -> bool:
         vague = r"(?i)\b(?:over|than|least|most|under|below|above|within|exceed\w*|up to|near|close to) $"
         return self.mention.printed.hedged or bool(re.search(vague, self.mention.before(14)))
+
+    @property
+    def is_beside_citation(self) -> bool:
+        start, end = self.mention.start - _CITATION_REACH, self.mention.end + _CITATION_REACH
+        return any(mark.kind == "citation" and start < mark.start < end for mark in self.mention.passage.marks)
 
     @cached_property
     def sets_a_bar(self) -> bool:

@@ -61,7 +61,11 @@ def places_of(manuscript: Manuscript, mentions: list[Mention]) -> list[Place]:
     first_sentence = 0
     for passage, own in within.items():
         first_sentence += _hear_sentences(passage, [place for place in own if not place.at], rarity, first_sentence)
+    typed = Counter(
+        size for size, _ in {(p.mention.printed.size, p.mention.digits_range.in_source()) for p in places if not p.at}
+    )
     for place in places:
+        place.is_repeated = typed[place.mention.printed.size] > 1
         for word, strength in _ROLE_WORDS[place.role].items():
             # A caption may say which kind of spread it is.
             place.hear([word], strength + place.words.get(word, 0) * (place.role == "spread"))

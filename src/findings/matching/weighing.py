@@ -18,7 +18,7 @@ _ALONE, _IN_COMPANY = 1.3, 0.3
 _CLAIMED, _CLAIMED_NEARBY = 0.05, 0.5
 """A value that another number of the sentence, or of the paragraph, prints is so much less likely to be this one's."""
 _CROWDING = 0.7
-_PARALLEL = 8.0
+_PARALLEL = 12.0
 STRONG, _OVERWHELMING = 15.0, 50.0
 _WHY = "the words and numbers around it point here"
 
@@ -56,6 +56,7 @@ def weigh(shortlist: Shortlist, echoes: list[Lead], ties: list[Tie]) -> Weighing
     place, index = shortlist.place, shortlist.index
     values = np.concatenate([shortlist.values, [lead.as_worked_out(place) for lead in echoes]])
     probabilities = np.concatenate([shortlist.probabilities, [lead.probability for lead in echoes]])
+    facts = np.concatenate([shortlist.facts, np.array([lead.fact for lead in echoes], np.int64)])
     units = (abs(values) - place.size) / place.unit * (not place.is_bound)
     fits = abs(units) <= ROUNDING
     for other, _, _ in () if place.at or place.is_bound else ties:
@@ -84,8 +85,8 @@ def weigh(shortlist: Shortlist, echoes: list[Lead], ties: list[Tie]) -> Weighing
         if not len(order := order[np.argsort(-odds[order], kind="stable")[:_MOST_COMPARED]]):
             return [], 0
         # Where a file holds a value, arithmetic that gives it again is the lesser source.
-        is_stored = [at < len(shortlist.facts) or echoes[at - len(shortlist.facts)].fact >= 0 for at in order.tolist()]
-        best, held = _best_value(abs(values[order]), odds[order], np.array(is_stored), place.unit)
+        is_stored = (facts[order] >= 0) & ~index.is_summary[facts[order]]
+        best, held = _best_value(abs(values[order]), odds[order], is_stored, place.unit)
         return [lead(at) for at in dict.fromkeys([int(order[best]), *order[:count].tolist()])], held
 
     # Of values that all fit, a sentence most likely sets its neighbour's counterpart beside it.

@@ -16,7 +16,7 @@ from findings.matching.shortlists import Shortlist
 from findings.matching.tables.headings import RowHeadings
 from findings.matching.tables.lattice import COLUMNS, ROWS, Fit, Lattice, Search, Support, TableCell, identity_at
 from findings.matching.tables.lines import LEAST_LINE_GAIN, lone_line
-from findings.matching.tables.lookalikes import from_truer_file, is_reordered
+from findings.matching.tables.lookalikes import from_truer_file, has_other_reading
 from findings.matching.tables.renaming import Renamed, Renaming, nearest_power
 
 _VOTES = 24
@@ -199,7 +199,7 @@ class TableTracing:
             return True
         if (
             place in self.doubts
-            or is_reordered(self.index, beside, lead.fact, fitting)
+            or has_other_reading(self.index, place, beside, lead.fact, fitting)
             or is_too_coarse(self.index, place, lead)
         ):
             return False

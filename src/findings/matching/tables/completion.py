@@ -9,7 +9,7 @@ from findings.matching.leads import Lead, Trace, lead_to
 from findings.matching.places import Place
 from findings.matching.precision import is_too_coarse
 from findings.matching.tables.blocks import TableTracing
-from findings.matching.tables.lookalikes import is_reordered
+from findings.matching.tables.lookalikes import has_other_reading
 from findings.matching.tables.renaming import nearest_power
 from findings.matching.words import words_of
 
@@ -113,7 +113,9 @@ def _judge(tracing: TableTracing, place: Place, lead: Lead, row: list[Place], *,
             tracing.traces[place] = Trace("matches", [lead], is_firm=True)
         return
     is_named = shortlist.probabilities[shortlist.facts == lead.fact].sum() >= _NAMED
-    is_excused = is_too_coarse(index, place, lead) or is_reordered(index, row, lead.fact, shortlist.fitting_facts)
+    is_excused = is_too_coarse(index, place, lead) or has_other_reading(
+        index, place, row, lead.fact, shortlist.fitting_facts
+    )
     is_open = tracing.traces[place].state != "matches"
     is_expected = place.is_near(lead.value) and (is_surrounded or (is_named and is_open))
     # Far from its value, a cell disagrees only if its row alone names that, and nothing else is likely.

@@ -38,7 +38,9 @@ def lay_out(table: int, grid: Grid, within: Mapping[Passage, list[Place]]) -> No
         for column, cell in enumerate(row):
             text = cell.text.value.strip()
             if column < labelling:
-                carried[column] = text or carried.get(column, "")
+                # A long label is often broken by hand over the rows of its group.
+                goes_on = text.startswith(("(", "-")) and _is_sparse(grid.rows[header_rows:], column)
+                carried[column] = f"{carried.get(column, '')} {text}" if goes_on else text or carried.get(column, "")
                 is_bare = not any(map(str.isalpha, carried[column]))
                 labels.append(f"{headers.get(column, '')} {carried[column]}" if is_bare else carried[column])
             elif len(text) < 25 and not _is_value(cell, within.get(cell, [])):
@@ -89,6 +91,10 @@ def _headers(rows: list[list[Passage]]) -> dict[int, str]:
     return {column: " ; ".join(dict.fromkeys(texts)) for column, texts in headers.items()}
 
 
+def _is_sparse(rows: list[list[Passage]], column: int) -> bool:
+    return sum(column < len(row) and not row[column].text.value.strip() for row in rows) >= len(rows) / 5
+
+
 def _label_columns(rows: list[list[Passage]], within: Mapping[Passage, list[Place]]) -> int:
     """The first column says what a row is about, and so do the next if they hold words or a few repeated settings."""
     width = max(map(len, rows), default=0)
@@ -103,6 +109,10 @@ def _label_columns(rows: list[list[Passage]], within: Mapping[Passage, list[Plac
         are_settings = (
             all(map(str.isdigit, values)) and len(set(values)) <= len(values) / 2.5 and len(firsts) < len(rows) * 0.7
         )
+        # Or one that is written once for each group of rows, before the column that names them.
+        after = [row[column + 1] for row in rows if column + 1 < len(row) and row[column + 1].text.value.strip()]
+        is_before_words = sum(_is_value(cell, within.get(cell, [])) for cell in after) < len(after) / 3
+        are_settings |= all(map(str.isdigit, values)) and is_before_words and _is_sparse(rows, column)
         if len(values) > len(cells) / 3 and not (are_settings and column < width - 1):
             return column
     return min(width - 1, _MOST_LABEL_COLUMNS + 1)

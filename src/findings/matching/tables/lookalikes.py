@@ -1,4 +1,4 @@
-"""Two ways in which a block can nearly fit a table and still not be its source."""
+"""Ways in which a block can nearly fit a table and still not be its source."""
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable
@@ -6,10 +6,14 @@ from itertools import pairwise
 
 import numpy as np
 
+from findings.matching.arithmetic import are_parallel
 from findings.matching.facts.columns import REPEAT
-from findings.matching.facts.index import FactIndex
+from findings.matching.facts.index import FOLDER_COLUMN, FactIndex
 from findings.matching.places import Place
 from findings.matching.tables.lattice import ROWS, Offsets, Search
+from findings.matching.words import words_of
+
+_MOST_COMPARED = 500
 
 
 def from_truer_file(search: Search, index: FactIndex, rows: Offsets, columns: Offsets) -> Offsets:
@@ -47,7 +51,35 @@ def from_truer_file(search: Search, index: FactIndex, rows: Offsets, columns: Of
     return moved
 
 
-def is_reordered(index: FactIndex, row: list[Place], expected: int, fitting: list[int]) -> bool:
+def has_other_reading(index: FactIndex, place: Place, row: list[Place], expected: int, fitting: list[int]) -> bool:
+    """Whether a cell that does not fit what was expected may rightly be one of the facts that it does fit."""
+    return _is_chosen_anew(index, place, expected, fitting) or _is_reordered(index, row, expected, fitting)
+
+
+def _is_chosen_anew(index: FactIndex, place: Place, expected: int, fitting: list[int]) -> bool:
+    """As in a table of the best of several models, where one model is usually the best, and none is named."""
+    for fact in fitting[:_MOST_COMPARED]:
+        if not index.is_summary[fact] and are_parallel(index, expected, fact):
+            labels = index.marks(expected) - index.marks(fact)
+            words = [word for label in labels for word in words_of(label)]
+            if (
+                any(map(str.isalpha, words))
+                and not any(word in place.words for word in words)
+                and _is_extreme(index, expected, fact)
+            ):
+                return True
+    return False
+
+
+def _is_extreme(index: FactIndex, expected: int, fact: int) -> bool:
+    """Whether nothing that could stand in the same place lies beyond the fact, on its side of what was expected."""
+    shared, (usual, value) = index.marks(expected) & index.marks(fact), index.value[[expected, fact]]
+    siblings = index.members(FOLDER_COLUMN, index.kin[FOLDER_COLUMN, fact])
+    beyond = siblings[(index.value[siblings] - value) * (value - usual) > 0][:_MOST_COMPARED]
+    return not any(shared < index.marks(other) and are_parallel(index, fact, other) for other in beyond.tolist())
+
+
+def _is_reordered(index: FactIndex, row: list[Place], expected: int, fitting: list[int]) -> bool:
     """Whether a row lists runs by size, not by their numbers, and a cell fits another run of what was expected."""
     sizes = [place.size for place in row][:5]
     rises = [later >= earlier for earlier, later in pairwise(sizes)]

@@ -8,7 +8,7 @@ from findings.matching.leads import Lead, Trace, Traces, lead_to
 from findings.matching.places import Place
 from findings.matching.precision import is_too_coarse
 from findings.matching.tables.blocks import TableTracing
-from findings.matching.tables.lookalikes import is_reordered
+from findings.matching.tables.lookalikes import has_other_reading
 from findings.matching.tables.renaming import nearest_power
 from findings.matching.words import words_of
 
@@ -75,7 +75,9 @@ def _judge(tracing: TableTracing, place: Place, lead: Lead, *, is_stale: bool) -
         tracing.traces[place] = Trace("possible", [lead], is_firm=True)
     elif is_stale and (is_near or not fits_elsewhere):
         tracing.traces[place] = Trace("disagrees", [lead], is_firm=True, stale_table=True)
-    elif is_near and not is_reordered(tracing.index, tracing.row_of(place), lead.fact, shortlist.fitting_facts):
+    elif is_near and not has_other_reading(
+        tracing.index, place, tracing.row_of(place), lead.fact, shortlist.fitting_facts
+    ):
         tracing.doubts[place] = lead
 
 

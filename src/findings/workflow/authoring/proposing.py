@@ -26,7 +26,7 @@ def proposals_for(study: Study) -> tuple[Analysis, list[Match]]:
     if not roots:
         hint = f"Record one with `findings run` or `findings adopt {study.number} NAME FILE`."
         raise refusal(study.paper, "there is no recorded result to bind to", hint)
-    roots |= _named_parts(analysis.roots, roots)
+    roots |= _named_parts(analysis.roots)
     if tracking := analysis.tracking:
         known = {mention: said[1:].strip() for mention, said in tracking.placement.answers.items() if said[0] == "="}
         unbound = [mention for mention in analysis.unbound if mention.passage in tracking.mentions]
@@ -38,17 +38,13 @@ def proposals_for(study: Study) -> tuple[Analysis, list[Match]]:
     return analysis, with_keys(proposals, known, analysis.roots)
 
 
-def _named_parts(roots: Roots, results: Collection[str]) -> dict[str, Any]:
+def _named_parts(roots: Roots) -> dict[str, Any]:
     """The paper's `values`. Its author has said that it quotes them, and what to call them."""
     parts = {}
     for name in roots.expressions:
         with suppress(MistakeError, FindingsError):
             value = roots[name]
-            if (
-                value.sources
-                and value.sources <= set(results)
-                and (type(value.data) in (dict, list) or is_number(value.data))
-            ):
+            if value.sources and (type(value.data) in (dict, list) or is_number(value.data)):
                 parts[name] = value.data
     return parts
 
