@@ -16,7 +16,8 @@ BODY = "It rose [@zed; @abel]. See @zed, or more [e.g., @abel; also @who, p. 4].
 OWN_STYLE = """<style xmlns="http://purl.org/net/xbiblio/csl" class="in-text" version="1.0">
 <info><title>Own</title><id>own</id><updated>2020-01-01T00:00:00+00:00</updated></info>
 <citation><layout prefix="&lt;" suffix="&gt;" delimiter="|"><text variable="citation-number"/></layout></citation>
-<bibliography><layout><text variable="title" prefix="Work: " font-variant="small-caps"/></layout></bibliography></style>"""
+<bibliography><layout><names variable="author" suffix=". "/>
+<text variable="title" prefix="Work: " font-variant="small-caps"/></layout></bibliography></style>"""
 
 
 def styled(lab, style):
@@ -41,6 +42,8 @@ def page_text(lab, path="site/F1/index.html"):
                 "Zed, A., & Nguyễn, B. (2020). R&D on DNA at 5% a_b. Nature, 3(2), 1–4.",
             ],
         ),
+        ("chicago-author-date", ["It rose (Zed and Nguyễn 2020; Abel et al. in press).", "In Proc. X."]),
+        ("american-medical-association", ["See Zed and Nguyễn 1, or more"]),
         ("ieee", ["It rose [1], [2].", "(e.g., [2]; also [3, p. 4])", "[1] A. Zed and B. Nguyễn, “R&D on DNA"]),
     ],
 )
@@ -54,7 +57,7 @@ def test_the_page_and_the_pdf_print_the_same_style(lab, style, expected):
         places = [squeezed.index("".join(words.split())) for words in expected]
         assert places == sorted(places)
     page = lab.read("site/F1/index.html")
-    first = re.search(r'It rose .*?href="#(ref-\d)"', page)[1]
+    first = re.search(r'It rose.*?href="#(ref-\d)"', page)[1]
     assert re.search(rf'id="{first}">[^<]*{"Abel" if style == "apa" else "Zed"}', page)
     assert "note" not in lab.ok("verify")
 
@@ -83,6 +86,7 @@ def test_a_filed_version_keeps_its_look_without_the_style_and_a_new_style_is_a_c
     [
         ("apaa", "cannot be used"),
         ("chicago-notes", "as footnotes"),
+        ("vancouver", "without its authors"),
         ("bad.csl", "cannot be used"),
         ("../../../x.csl", ""),
     ],

@@ -22,6 +22,7 @@ def bib_entry(work: Work, key: str, escape: Callable[[str], str], others: str = 
     authors, editors = ([_name(person, escape) for person in people] for people in (parts.authors, parts.editors))
     (authors or editors).extend([others] * work.and_others)
     words = {"publisher": parts.publisher, _CONTAINERS[kind]: parts.container, "volume": parts.volume}
+    words |= {"publisher": ""} if kind in ("misc", "phdthesis", "mastersthesis", "techreport") else {}
     words |= {"number": parts.issue, "year": work.year}
     fields = {
         "author": " and ".join(authors),

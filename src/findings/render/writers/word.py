@@ -30,6 +30,8 @@ _STYLES = {
     "lowered": "Subscript",
 }
 _LINE_CM = 15.6
+_GAP = "\xa0" * 8
+"""Before an equation's number. LibreOffice drops a \\qquad."""
 _CHART_SHARE = 0.72
 
 
@@ -129,7 +131,7 @@ class WordWriter:
             case nodes.Divider():
                 return [_node("HorizontalRule")]
             case nodes.Equation():
-                number = f"\\text{{\u2003\u2003({block.number})}}" * bool(block.number)
+                number = f"\\text{{{_GAP}({block.number})}}" * bool(block.number)
                 maths = _node("Math", _node("DisplayMath"), f"{portable(block.maths.tex, display=True)} {number}")
                 return [_node("Para", [maths])]
             case nodes.Table():

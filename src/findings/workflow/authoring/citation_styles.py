@@ -10,8 +10,8 @@ from findings.base.problems import MistakeError
 from findings.base.snapshot import remembered
 from findings.record import nodes
 from findings.record.document import Document
-from findings.record.nodes import Inlines, find
-from findings.record.work import StyledEntry
+from findings.record.nodes import Inlines, find, plain
+from findings.record.work import StyledEntry, Work
 from findings.render.compiler import compile_files, string
 from findings.render.writers.bibtex import bib_entry
 from findings.workspace.folder import Study, Workspace
@@ -21,9 +21,9 @@ _TAGS = {"em": "emphasis", "i": "emphasis", "strong": "strong", "b": "strong", "
 _LOOKS = {"small-caps": "smallcaps", "underline": "underlined"}
 # Typst would print the "others" of a list of authors as a name, and has no place for a year such as "in press".
 _OTHERS = "Ꙩthers"
-_AND_OTHERS = re.compile(rf"[,;]?(?: (?:&|[^\W\d]{{1,3}}(?<![A-Z])))? {_OTHERS}\.?", re.IGNORECASE)
+_AND_OTHERS = re.compile(rf"[,;]?(?: (?:&|and|und|et|en|och|og|[eyi]))? (?i:{_OTHERS})\.?")
 _FIRST_WORDED_YEAR = 9001
-_HINT = 'Name one of Typst\'s styles, such as "apa", "ieee", "nature" or "vancouver", or give the path of a .csl file.'
+_HINT = 'Name one of Typst\'s styles, such as "apa", "ieee", "nature" or "cell", or give the path of a .csl file.'
 
 Printed = list[nodes.Inline | int]
 
@@ -44,16 +44,31 @@ def apply_style(study: Study, style: str, document: Document) -> None:
         bib_entry(replace(work, year=stand_ins.get(work.year, work.year)), f"w{numbers[work.key]}", _escape, _OTHERS)
         for work in works
     )
+    # Typst would call proceedings a special issue, name a collection twice, and drop a school or an institution.
+    bib = re.sub("(?m)^@in(?:proceedings|collection)", "@inbook", bib)
+    bib = re.sub("(?m)^  (?:howpublished|school|institution) =", "  publisher =", bib)
     groups = [(citation, group) for citation in citations for group in _groups(citation)]
     source = "".join(_asked(citation, group, numbers) for citation, group in groups)
     # Where its link leads tells which entry is each work's.
     source += "".join(f'#html.elem("x-work")[#cite(<w{number}>)]\n\n' for number in numbers.values())
     page = _Page(_formatted(study.workspace, study.number, _located(study, style), source, bib), stand_ins)
-    for work, entry in zip(works, page.entries(style.rpartition("/")[2]), strict=True):
+    entries = page.entries(style.rpartition("/")[2])
+    _require_authors(style, works, entries)
+    for work, entry in zip(works, entries, strict=True):
         work.styled = entry
     marks = iter(page.marks())
     for citation in citations:
         citation.printed = _joined(citation, [(group, next(marks)) for group in _groups(citation)])
+
+
+def _require_authors(style: str, works: list[Work], entries: list[StyledEntry]) -> None:
+    """Typst 0.15 drops them in a few styles, and says nothing. A dash stands for those of the entry before."""
+    for work, entry in zip(works, entries, strict=True):
+        name = max(re.findall(r"\w*", "".join(work.authors[:1]).partition(",")[0]), key=len)
+        words = plain(entry.words)
+        if name.casefold() not in words.casefold() and not words.startswith(("—", "–", "-", "_")):
+            hint = "Choose a style like it, such as elsevier-vancouver for vancouver."
+            raise MistakeError(f"in the style {style}, Typst would list {work.key} without its authors", hint)
 
 
 def _escape(text: str) -> str:
@@ -147,7 +162,8 @@ class _Page:
 
     def _restored(self, text: str) -> str:
         text = _AND_OTHERS.sub(" et al.", text).translate(str.maketrans("∖❴❵", "\\{}"))
-        text = text.replace(",)", ")")  # APA's date of a conference paper that has no month.
+        # Where a style has no month or year to print, Typst leaves the marks around it.
+        text = re.sub(r",(?=[.)])| \(\)$", "", text)
         return re.sub(r"(?<![\d./–-])9\d{3}(?![\d/–-])", lambda found: self.years.get(found[0], found[0]), text)
 
 
@@ -196,4 +212,6 @@ def _joined(citation: nodes.Citation, groups: list[tuple[list[int], list[_Run]]]
         # A style that has no place for a locator must not lose it.
         for at in (at for at in group if citation.items[at].locator and 2 * at + 1 not in printed):
             printed += [" (", 2 * at + 1, ")"]
+    if citation.names and not any(re.search(r"[^\W\d]", str(run.words)) for run in groups[0][1]):
+        printed.insert(0, f"{citation.names}\xa0")  # This style gives only a number, and the sentence needs a subject.
     return ["(", *printed, ")"] if has_lead and (are_bracketed or citation.items[0].before) else printed
