@@ -30,6 +30,13 @@ def lab(tmp_path):
     return Lab.make(tmp_path / "lab")
 
 
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """The current folder, with no workspace."""
+    monkeypatch.chdir(tmp_path)
+    return Lab(tmp_path)
+
+
 @pytest.fixture(scope="session")
 def _published(tmp_path_factory, _isolated):
     lab = Lab.make(tmp_path_factory.mktemp("published") / "lab")

@@ -11,7 +11,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from invented import LAYOUTS, Invented
-from lab import Lab
 
 import findings
 from findings.base.snapshot import Snapshot
@@ -39,13 +38,6 @@ TABLE = """\
 
 : Scores in per cent; the best is in bold.
 """
-
-
-@pytest.fixture
-def folder(tmp_path, monkeypatch):
-    """No workspace."""
-    monkeypatch.chdir(tmp_path)
-    return Lab(tmp_path)
 
 
 def write_results(folder, files, under="results"):

@@ -102,8 +102,8 @@ def test_bind_finds_most_bindings_again_and_writes_no_wrong_one(f320):
     ]
     sure = [is_right for p, is_right in zip(proposals, right, strict=True) if p.state == "matches"]
     print(f"\n{sum(right)} of {len(right)} first; {len(sure)} written, {sure.count(False)} of them wrong")
-    assert sum(right) >= 0.83 * len(right)
-    assert len(sure) >= 0.6 * len(right)
+    assert sum(right) >= 0.85 * len(right)
+    assert len(sure) >= 0.8 * len(right)
     assert all(sure)
     assert f"Bound {len(sure)} numbers" in f320.ok("bind", "F320", "--write")
     errors = [p for p in findings.check(workspace=f320.root).problems if p.severity == "error"]

@@ -1,19 +1,18 @@
 """From the case for each number to its state. The bar rises with how often numbers that are not there would pass it."""
 
-import math
 from collections import defaultdict
 from collections.abc import Mapping
 
 import numpy as np
 
-from findings.matching.facts.index import COLUMN, RECORD, FactIndex
+from findings.matching.company import are_in_line, is_borne_out
 from findings.matching.leads import Lead, Trace, Traces
-from findings.matching.misnaming import names_a_sibling, names_another_measure, names_measure, names_record
-from findings.matching.places import NEAR_UNITS, Place
-from findings.matching.precision import is_too_coarse
+from findings.matching.misnaming import names_a_sibling, names_another_measure
+from findings.matching.places import Place
 from findings.matching.shortlists import WINDOW
+from findings.matching.slips import slip_for
 from findings.matching.tables.blocks import TableTracing
-from findings.matching.weighing import STRONG, Weighing
+from findings.matching.weighing import NAMED, STRONG, Weighing
 
 _LOWEST_BAR = 2.5
 _MOST_BY_CHANCE = 0.08
@@ -21,26 +20,17 @@ _MOST_BY_CHANCE = 0.08
 _BAR_FOR_WHOLES, _BAR_FOR_CELLS, _BAR_FOR_LABELS = 1.6, 5, 16
 """Times the bar. A cell that no block has claimed, or a number in a heading, is seldom a result that was saved."""
 _BAR_IF_BORNE_OUT = 0.6
-_UNRIVALLED = 0.93
+"""And where its sentence speaks for the source in a second way."""
 _OFFERED, _UNMISTAKABLE = 0.1, 500.0
 """Scores: worth showing to a person; enough with nothing else."""
-_CLEAR = 10.0
 _FEWEST_STRONG = 3
 _LEAST_FOUND = 0.4
-_NAMED = 0.3
-"""A value this probable before its digits were seen needs no long number to confirm it."""
 _LEAST_AGREEMENT, _LEAST_AGREEMENT_IF_VAGUE = 0.7, 0.9
 """Where several values fit, the share of their probability that one must hold."""
 _OUTWEIGHED = 3.0
 """A slip need be only so much less likely than a fit to keep the number from matching."""
 _OVERSHADOWED = 15.0
 """Nor does a weak fit match beside a near value that was so much more expected."""
-_SLIP_ODDS, _STALE_ODDS, _SLIP_ODDS_IN_TABLE = 1.0, 1.8, 3.0
-"""How much more probable its digits must be as a slip than otherwise, for a number to disagree."""
-_LEAST_RIVAL, _LEAST_ECHO, _LEAST_RIVAL_IF_VOUCHED_FOR, _LEAST_RIVAL_IF_SHORT = 0.03, 0.06, 0.2, 0.35
-"""How expected a value must be for a number to disagree with it."""
-_GOOD_FIT = 10.0
-"""A number that fits some value so many times better than chance is not called a slip for another."""
 
 
 def are_related(weighings: Mapping[Place, Weighing], traces: Traces) -> bool:
@@ -74,7 +64,9 @@ def decide(weighings: Mapping[Place, Weighing], tabled: TableTracing) -> None:
     for place, weighing in weighings.items():
         offered = weighing.fitting if weighing.score > _OFFERED else []
         doubt = doubts.get(place)
-        own_bar = bar * _times_the_bar(place, is_borne_out=bool(offered) and _is_borne_out(tabled, place, weighing))
+        own_bar = bar * _times_the_bar(
+            place, has_second_witness=bool(offered) and is_borne_out(tabled, place, weighing)
+        )
         is_found = _matches(place, weighing, bar, own_bar) and not _is_misnamed(tabled, place, offered[0])
         if is_related and doubt and is_found and _is_two_ways(tabled, weighing, doubt):
             traces[place] = Trace("possible", offered)
@@ -82,8 +74,8 @@ def decide(weighings: Mapping[Place, Weighing], tabled: TableTracing) -> None:
             traces[place] = Trace("disagrees", [doubt, *offered])
         elif is_related and is_found:
             traces[place] = _found(place, offered)
-        elif is_related and weighing.rival and _is_slip(place, weighing) and _is_meant(tabled, place, weighing.rival):
-            traces[place] = Trace("disagrees", [weighing.rival, *offered])
+        elif is_related and (meant := slip_for(tabled, place, weighing)):
+            traces[place] = Trace("disagrees", [meant, *offered])
         else:
             traces[place] = Trace("possible" if offered else "unsourced", offered)
     _doubt_strays(weighings, traces)
@@ -93,27 +85,7 @@ def decide(weighings: Mapping[Place, Weighing], tabled: TableTracing) -> None:
 def _is_two_ways(tabled: TableTracing, weighing: Weighing, doubt: Lead) -> bool:
     """Whether a cell fits too well for a slip, and not by having the value beside its own."""
     facts = [doubt.fact, weighing.fitting[0].fact]
-    return weighing.is_strong and min(facts) >= 0 and not _are_in_line(tabled.index, *facts)
-
-
-def _are_in_line(index: FactIndex, one: int, other: int) -> bool:
-    return any(index.kin[kinship, one] == index.kin[kinship, other] for kinship in (RECORD, COLUMN))
-
-
-def _is_borne_out(tabled: TableTracing, place: Place, weighing: Weighing) -> bool:
-    """Whether a sentence names the best fit's measure, or has another number from its record or its column."""
-    index, fact = tabled.index, weighing.fitting[0].fact
-    if place.at or place.is_label or fact < 0 or weighing.agreement < _UNRIVALLED:
-        return False
-    return names_measure(index, place, fact) or any(
-        _are_in_line(index, fact, other) for other in _facts_beside(tabled, place) if other != fact
-    )
-
-
-def _facts_beside(tabled: TableTracing, place: Place) -> list[int]:
-    traces = (tabled.traces.get(other) for other in (tabled.row_of(place) if place.at else place.beside))
-    facts = (trace.leads[0].fact for trace in traces if trace and trace.state == "matches" and trace.leads)
-    return [fact for fact in facts if fact >= 0]
+    return weighing.is_strong and min(facts) >= 0 and not are_in_line(tabled.index, *facts)
 
 
 def _found(place: Place, offered: list[Lead]) -> Trace:
@@ -132,16 +104,6 @@ def _is_misnamed(tabled: TableTracing, place: Place, lead: Lead) -> bool:
     return names_a_sibling(tabled.index, place, lead) or names_another_measure(tabled.naming, place, lead)
 
 
-def _is_meant(tabled: TableTracing, place: Place, rival: Lead) -> bool:
-    """Nearness alone accuses no number: the words must name the rival's record, or a neighbour must come from it."""
-    index = tabled.index
-    if rival.fact < 0 or is_too_coarse(index, place, rival):
-        return rival.fact < 0
-    has_company = any(index.kin[RECORD, fact] == index.kin[RECORD, rival.fact] for fact in _facts_beside(tabled, place))
-    is_named = names_record(index, place, rival.fact) or names_measure(index, place, rival.fact)
-    return has_company or rival.is_echo or is_named or rival.probability > _NAMED
-
-
 def _doubt_strays(weighings: Mapping[Place, Weighing], traces: Traces) -> None:
     """Where little else of its column is found, a cell that seems to be has more likely met a value by chance."""
     columns = defaultdict(list)
@@ -153,7 +115,7 @@ def _doubt_strays(weighings: Mapping[Place, Weighing], traces: Traces) -> None:
             continue
         for place in cells:
             weighing = weighings.get(place) if traces[place].state != "unsourced" else None
-            if weighing and weighing.score < _UNMISTAKABLE and weighing.support < _NAMED:
+            if weighing and weighing.score < _UNMISTAKABLE and weighing.support < NAMED:
                 traces[place] = Trace("possible" if weighing.fitting else "unsourced", weighing.fitting)
 
 
@@ -165,8 +127,8 @@ def _doubt_ends(weighings: Mapping[Place, Weighing], traces: Traces) -> None:
             traces[place] = Trace("possible", traces[place].leads)
 
 
-def _times_the_bar(place: Place, *, is_borne_out: bool) -> float:
-    if is_borne_out:
+def _times_the_bar(place: Place, *, has_second_witness: bool) -> float:
+    if has_second_witness:
         return _BAR_IF_BORNE_OUT
     if place.is_label:
         return _BAR_FOR_LABELS
@@ -175,33 +137,10 @@ def _times_the_bar(place: Place, *, is_borne_out: bool) -> float:
 
 def _matches(place: Place, weighing: Weighing, bar: float, own_bar: float) -> bool:
     is_overshadowed = weighing.rival and weighing.rival.probability > _OVERSHADOWED * weighing.support
-    if _OUTWEIGHED * weighing.slip > weighing.support or (is_overshadowed and weighing.score < _CLEAR):
+    if _OUTWEIGHED * weighing.slip > weighing.support or (is_overshadowed and not weighing.is_strong):
         return False
     if weighing.agreement < (_LEAST_AGREEMENT_IF_VAGUE if place.is_vague else _LEAST_AGREEMENT):
         return False
     may_be_short = (place.at or place.has_fraction) and not place.is_label and bar < 3 * _LOWEST_BAR
-    is_named = may_be_short and weighing.support >= _NAMED and weighing.score > _OFFERED
+    is_named = may_be_short and weighing.support >= NAMED and weighing.score > _OFFERED
     return bool(is_named or weighing.score >= own_bar)
-
-
-def _least_rival(place: Place, rival: Lead) -> float:
-    if place.figures < 3:
-        return _LEAST_RIVAL_IF_SHORT
-    if place.is_repeated or place.is_beside_citation:
-        return _LEAST_RIVAL_IF_VOUCHED_FOR
-    return _LEAST_ECHO if rival.is_echo else _LEAST_RIVAL
-
-
-def _is_slip(place: Place, weighing: Weighing) -> bool:
-    assert weighing.rival
-    is_precise = place.figures > 1 if place.at else place.figures > 2 and (place.has_fraction or not place.is_round)
-    if place.is_vague or place.is_label or not is_precise or weighing.support > _GOOD_FIT * weighing.chance:
-        return False
-    value = weighing.rival.value
-    is_mistyped = place.units_from(value) <= NEAR_UNITS or abs(abs(value) - place.swapped) < place.unit / 2
-    # It is common to be merely like another count, or like a round value such as chance.
-    may_be_stale = place.has_fraction and abs(math.remainder(value, 100 * place.unit)) > place.unit / 1000
-    if weighing.rival.probability < _least_rival(place, weighing.rival) or not (is_mistyped or may_be_stale):
-        return False
-    odds = _SLIP_ODDS_IN_TABLE if place.at else _SLIP_ODDS if is_mistyped else _STALE_ODDS
-    return weighing.slip >= odds * (weighing.chance + weighing.support)

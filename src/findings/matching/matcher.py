@@ -19,8 +19,9 @@ from findings.matching.facts.index import FactIndex
 from findings.matching.facts.naming import Naming
 from findings.matching.facts.origins import origins_of
 from findings.matching.facts.sheets import as_float
+from findings.matching.facts.tags import FactTags
 from findings.matching.formulas import Formula
-from findings.matching.habits import FactTags, Habits
+from findings.matching.habits import Habits
 from findings.matching.leads import Lead, Trace, Traces, lead_to
 from findings.matching.matches import Candidate, Match, matches_of
 from findings.matching.neighbours import Neighbourhood
@@ -38,6 +39,8 @@ __all__ = ["Candidate", "Match", "match"]
 
 _CLEAN_BLOCK = 0.75
 """The share of its cells that must fit for a block to be taken before anything else is tried."""
+_OPERANDS = 14
+"""So many of the likeliest values are tried in pairs, for a number that compares."""
 _MOST_TRUST_IN_USE = 0.75
 """However many numbers come from a few files, the others keep the rest of their odds."""
 
@@ -179,7 +182,7 @@ class _Tracing:
             claimed = {said.fact: said.claim for said in heard if said.claim}
             shortlist.expect(likelihoods, claimed, habits.has_unit(shortlist.facts, shortlist.powers))
             shortlist.beside = [facts[other] for other in place.beside if facts.get(other, -1) >= 0]
-            shortlist.foremost = likelihoods.foremost(14) if compares(place) and not place.at else []
+            shortlist.foremost = likelihoods.foremost(_OPERANDS) if compares(place) and not place.at else []
         return self._weighed(places, Echoes(self.index, sourced))
 
     def _weighed(self, places: list[Place], echoes: Echoes | None = None) -> dict[Place, Weighing]:

@@ -19,7 +19,10 @@ _CLAIMED, _CLAIMED_NEARBY = 0.05, 0.5
 """A value that another number of the sentence, or of the paragraph, prints is so much less likely to be this one's."""
 _CROWDING = 0.7
 _PARALLEL = 12.0
+"""Among values that all fit, the odds of the counterpart of a neighbour's source."""
 STRONG, _OVERWHELMING = 15.0, 50.0
+NAMED = 0.3
+"""A value this probable before its digits were seen needs no long number to confirm it."""
 _WHY = "the words and numbers around it point here"
 
 
@@ -89,7 +92,6 @@ def weigh(shortlist: Shortlist, echoes: list[Lead], ties: list[Tie]) -> Weighing
         best, held = _best_value(abs(values[order]), odds[order], is_stored, place.unit)
         return [lead(at) for at in dict.fromkeys([int(order[best]), *order[:count].tolist()])], held
 
-    # Of values that all fit, a sentence most likely sets its neighbour's counterpart beside it.
     odds, best = probabilities * fits, shortlist.best(2 * _MOST_OFFERED, probabilities) if shortlist.beside else []
     for value in {values[at] for at in best for f in shortlist.beside if are_parallel(index, shortlist.facts[at], f)}:
         if not any(other.fits(value) and other.size != place.size for other in place.beside):
