@@ -52,6 +52,7 @@ def test_a_table_of_each_rows_best_model_is_not_held_to_the_usual_best(folder):
             other = usual + (0.0214 if (row, column) == (1, 1) else -0.0368)
             scores = {"forest": usual, "svm": other, "knn": usual - 0.09}
             runs.setdefault(task, {})[signal] = {name: {"f1": round(f1, 5)} for name, f1 in scores.items()}
+            runs[task][signal]["sample"] = {"people": 15}
             table += f" {max(usual, other):.3f} |"
         table += "\n"
     numbers = states(folder, table + "\n: F1 scores.\n", {"run.json": json.dumps(runs)})

@@ -41,7 +41,7 @@ def _is_slip(place: Place, weighing: Weighing) -> bool:
 
 def _least_rival(place: Place, rival: Lead) -> float:
     if place.figures < 3:
-        return _LEAST_RIVAL_IF_SHORT
+        return 1 if place.is_beside_citation else _LEAST_RIVAL_IF_SHORT
     if place.is_repeated or place.is_beside_citation:
         return _LEAST_RIVAL_IF_VOUCHED_FOR
     return _LEAST_ECHO if rival.is_echo else _LEAST_RIVAL
