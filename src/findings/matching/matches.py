@@ -51,18 +51,18 @@ class Match:
     """In a table, what heads its row and then its column."""
 
 
-class _Use(NamedTuple):
+class _Occurrence(NamedTuple):
     match: Match
     is_firm: bool
     has_likely_fit: bool
 
 
 def matches_of(index: FactIndex, traces: Traces) -> dict[Mention, Match]:
-    uses: dict[object, list[_Use]] = defaultdict(list)
+    uses: dict[object, list[_Occurrence]] = defaultdict(list)
     for place, trace in traces.items():
         has_fit = trace.state == "possible" and trace.leads[0].probability > 2 * place.chance
         uses[_definition(place.mention)].append(
-            _Use(_match(place, with_other_runs(index, place, trace)), trace.is_firm, has_fit)
+            _Occurrence(_match(place, with_other_runs(index, place, trace)), trace.is_firm, has_fit)
         )
     found: dict[Mention, Match] = {}
     for own in uses.values():
@@ -72,7 +72,7 @@ def matches_of(index: FactIndex, traces: Traces) -> dict[Mention, Match]:
     return found
 
 
-def _agreed(uses: list[_Use]) -> Match:
+def _agreed(uses: list[_Occurrence]) -> Match:
     """A macro's number is one number, however often it is used. What a whole table says of it counts first."""
     heard = [use for use, is_firm, _ in uses if is_firm and use.state != "possible"] or [use.match for use in uses]
     votes = Counter((use.state, use.candidates[0].value) for use in heard if use.candidates)
