@@ -14,7 +14,9 @@ import yaml
 from findings.base.problems import FindingsError
 from findings.evidence.readers import read_result, read_with_layout
 from findings.record.reading import ReadAs
+from findings.study.evidence import Evidence
 from findings.workflow.runs import outputs
+from findings.workspace.folder import Workspace
 
 
 def both_readings(content, name):
@@ -140,3 +142,13 @@ def test_a_generated_table_prints_cells_as_their_file_spells_them(lab):
         "7",
         "0.41",
     ]
+
+
+@pytest.mark.parametrize(("recorded", "remade"), [("0.45", Decimal("3.1")), ("3.9", "3.10")])
+def test_a_remade_folder_is_read_by_the_edition_that_read_it_first(lab, recorded, remade):
+    lab.paper("Words.")
+    lab.write("studies/F1/out/a.csv", f"run,python\na,{recorded}\n")
+    lab.ok("adopt", "F1", "out", lab.root / "studies/F1/out")
+    evidence = Evidence(Workspace(lab.root).study("F1").timeline, "F1")
+    again = evidence.folder_of(evidence.results["out"]).remade({"a.csv": b"run,python\na,3.10\n"})
+    assert again["a.csv"][0]["python"] == remade

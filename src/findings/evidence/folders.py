@@ -9,6 +9,7 @@ from findings.base.problems import FindingsError, MistakeError, Problem, refusal
 from findings.evidence.listing import ResultFiles, files_of
 from findings.evidence.patterns import PathPattern, typed_field
 from findings.evidence.readers import is_readable, read_with_layout
+from findings.evidence.readers.values import READER_EDITION
 from findings.evidence.trackers import TrackedRun, tracked_runs
 from findings.evidence.values import Lazy, Sheets
 from findings.record.reading import Layout, ReadAs
@@ -36,9 +37,13 @@ def folder_value(
     fetch: Callable[[str], bytes],
     shown: str,
     read_as: ReadAs = ReadAs(),  # noqa: B008 (ReadAs is frozen)
+    newest: int = READER_EDITION,
 ) -> Any:
-    """Each file is fetched when it is first asked for, and read as it was recorded. A table asks for them all."""
-    folder = _Folder(layouts, fetch, shown, read_as=read_as)
+    """Each file is fetched when it is first asked for, and read as it was recorded. A table asks for them all.
+
+    One with no layout is read as the edition `newest` reads it.
+    """
+    folder = _Folder(layouts, fetch, shown, read_as=read_as, newest=newest)
     if pattern:
         return folder.table(pattern)
     parts = folder.parts()
@@ -66,6 +71,7 @@ class _Folder:
     reading: FolderReading | None = None
     """Where faults are noted. Without one they are raised, since a mean must not lose a file unnoticed."""
     read_as: ReadAs = field(default_factory=ReadAs)
+    newest: int = READER_EDITION
     _values: dict[str, Any] = field(default_factory=dict)
 
     def __contains__(self, path: str) -> bool:
@@ -83,7 +89,9 @@ class _Folder:
 
     def value(self, path: str) -> Any:
         if path not in self._values:
-            value, layout = read_with_layout(self.data(path), self.shown(path), self.read_as, self.layouts[path])
+            value, layout = read_with_layout(
+                self.data(path), self.shown(path), self.read_as, self.layouts[path], self.newest
+            )
             self._values[path] = value
             if self.reading:
                 self.reading.layouts[path] = layout

@@ -14,7 +14,7 @@ from findings.base.problems import FindingsError, Problem
 from findings.base.snapshot import Snapshot, observed
 from findings.base.stored import damage, from_json, to_json
 from findings.evidence.folders import folder_value
-from findings.evidence.readers import MAX_RESULT_BYTES, is_readable, read_result
+from findings.evidence.readers import MAX_RESULT_BYTES, is_readable, read_with_layout
 from findings.evidence.values import Lazy
 from findings.ledger.entry import object_path
 from findings.ledger.store import UnavailableError, withdrawn_error
@@ -49,6 +49,8 @@ class Folder:
         contents = from_json(FolderContents, unrecorded, self.shown) if unrecorded else contents_of(ledger, output)
         self.pattern = contents.pattern
         self.listed = {file.key: file for file in contents.files}
+        self.edition = max([2, *(file.layout.edition for file in contents.files if file.layout)])
+        """As `Output.edition` is for one file."""
         self.fetched: set[str] = set()
         """The keys of the files that were read."""
         self._opened = opened(ledger, timeline.study) if timeline.study else frozenset()
@@ -157,7 +159,9 @@ class Folder:
     def file_value(self, key: str) -> Any:
         if key not in self._values:
             shown, layout = self.shown_file(self.members[key].path), self.listed[key].layout
-            self._values[key] = read_result(self.bytes_of(key), shown, self.output.read_as, layout)
+            self._values[key] = read_with_layout(self.bytes_of(key), shown, self.output.read_as, layout, self.edition)[
+                0
+            ]
         return self._values[key]
 
     @cached_property
@@ -169,14 +173,18 @@ class Folder:
                 raise self.lacking()
             return _Files(files, self)
         layouts = {path: self.listed[key].layout for path, key in self.keys.items()}
-        whole = folder_value(layouts, self.pattern, lambda path: self.bytes_of(self.keys[path]), top_of(self.shown))
+        whole = folder_value(
+            layouts, self.pattern, lambda path: self.bytes_of(self.keys[path]), top_of(self.shown), newest=self.edition
+        )
         if not isinstance(whole, Lazy):
             return whole
         return _Files({name: files.get(name, make) for name, make in whole.makers.items()}, self)
 
     def remade(self, files: Mapping[str, bytes]) -> Any:
         """Its value with these files in place of its own. They are other files, so each is read afresh."""
-        whole = folder_value(dict.fromkeys(files), self.pattern, files.__getitem__, self.shown, self.output.read_as)
+        whole = folder_value(
+            dict.fromkeys(files), self.pattern, files.__getitem__, self.shown, self.output.read_as, self.edition
+        )
         same = {file_key(path, sha256(data)): path for path, data in files.items()}
         return _Remade(whole.makers, self, same) if isinstance(whole, Lazy) else whole
 
