@@ -8,6 +8,7 @@ import pytest
 from findings.document.chart_digits import Digits
 from findings.evidence.printed import in_digits, print_like
 from findings.evidence.values import Value
+from findings.record.plot import Axis
 from findings.render.charts.numerals import figures_for, spell
 
 
@@ -56,7 +57,7 @@ def test_every_label_is_within_a_twentieth_of_its_value_and_a_range_keeps_its_or
     [(0.518, 1, "0.518"), (12345, 1, "12,345"), (1234567.8, 1, "1,234,568"), (2 / 3, 0.66668, "0.66667")],
 )
 def test_a_rule_s_bar_keeps_its_figures(bar, value, expected):
-    assert spell([bar], False, figures=figures_for([bar], [value])) == [expected]
+    assert spell([bar], Axis(), figures=figures_for([bar], [value])) == [expected]
 
 
 def test_a_band_prints_its_range_whatever_its_values_are(lab):

@@ -9,6 +9,8 @@ from findings.manuscript.mentions import mentions_in
 from findings.manuscript.text import Source
 
 NAMES = [
+    "The year was 2020, and the deadline is 2021. Between 2010 and 2019 rates fell. It covered 2005 to 2010, as the 2020 results do.",
+    "On day 12 patients left, and group 2 patients came at Time 1, on day −1. In 2020 patients were enrolled.",
     "We used Llama 3.1 8B, Qwen2.5 7B, Mixtral 8x7B, Gemma 2 27B, ViT-B/16 and an RTX 4090, and report pass@1.",
     "It lies on chromosome 19, at 22q11.2 and Xq28, in exon 7 and the 5′ UTR of C57BL/6J mice; HLA-B\\*57:01.",
     "They had trisomy 21, t(9;22), c.35G>A and a 1p/19q loss, by the 1000 Genomes panel on a NovaSeq 6000.",
@@ -32,6 +34,9 @@ NAMES = [
     "The [Brent 7000 *Mark 2*]{name} index.",
 ]
 QUANTITIES = [
+    "Of the «1987» patients, our «2014» participants came. Overall «1987» women stayed; in «1987» elderly patients, it fell.",
+    "The trial had «1987». The size is «2014». It rose to «1987». Treated: «1999». We ran «2000» of each, at «1950» °C.",
+    "A «2000»-word essay, «2012» COVID-19 cases and «1987» male readers. In the placebo arm «12» patients died.",
     "It was seen in «1847» patients, and in «1987» patients, too. In «2011» adults, it fell.",
     "We recruited «1650» healthy volunteers, and «2012» older Dutch women; «1987» of them stayed, «1999» («52%») at home.",
     "The sample of «2019» was cut to «1950» rows after «2000» steps, at «2048» tokens. Its Elo is «1712».",

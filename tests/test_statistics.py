@@ -536,3 +536,20 @@ def test_every_difference_from_statcheck_is_explained(tmp_path):
     classes = statcheck_trial.compare(tmp_path, statcheck_trial.generate(3000, seed=4))
     assert statcheck_trial.UNEXPLAINED not in classes
     assert classes["both pass it"] + classes["both refuse it"] > 2400
+
+
+@pytest.mark.parametrize(
+    ("text", "severities"),
+    [
+        ("The test of age was one-sided.\n\nSex mattered, t(28) = 2.20, p = .018.", ["note"]),
+        ("Age did, t(28) = 2.20, p = .018, one-tailed. So did sex, F(1, 28) = 4.84, p = .018.", ["note"]),
+        ("Tests of age were one-sided, and the rest two-sided.\n\nSex mattered, t(28) = 2.20, p = .018.", ["note"]),
+        ("We report one-tailed p values.\n\nSex mattered, t(28) = 2.20, p = .018.", []),
+        ("Serotypes 6/11 (20%) and exon 19/21 (85%) were seen.", ["note", "note"]),
+        ("Mortality 12/40 (35%); it cured 3/4 (12%), and in 6/11 (20%) it did not.", ["error"] * 3),
+    ],
+)
+def test_words_excuse_only_what_they_are_about(lab, text, severities):
+    lab.paper(text, "unsourced: show")
+    found = json.loads(lab("check", "--json").out)["problems"]
+    assert [each["severity"] for each in found if each["code"] != "unchecked-number"] == severities

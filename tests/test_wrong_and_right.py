@@ -6,7 +6,10 @@ import re
 import pytest
 from lab import Lab
 
+import findings
 from findings.checks.printed_copy import lacking
+from findings.record.nodes import Chart, find, plain
+from findings.render.charts.numerals import spell
 from findings.workflow.authoring.examining import examine
 from findings.workspace.folder import Workspace
 
@@ -31,31 +34,38 @@ WRONG = {
         "In 5 folds, 5 patients died.", "5 died in the folds.", "The 5 folds had 5 deaths.",
         "With alpha fixed, the difference was 0.05.", r"$[0.81]{= run.auc}_{\pm 0.02}$", "$t_{28} = [3.25]{= run.test.t}$",
         r"$0.5\,m/s$", "It took 60 min.", "It was significant, p = 0.05.",
+        "$[0.81]{= run.auc}^{+0.05}_{-0.03}$", "$[48]{= run.n}_{-2}^{+3}$", "$[0.81]{= run.auc}_{0.03}$",
+        "[0.81]{= run.auc}^+0.05^", "5 were excluded from the folds.", "Accuracy across folds rose by 5.",
     ],
     "false-bound": [
         "p below [0.05]{= run.p}", "It was within [1.3%]{= run.error}.", "At most [0.81]{= run.auc}.",
         "It was [0.81]{= run.auc} or less.", "Right to within ±[1.3%]{= run.error}.",
         "It never exceeded [0.81]{= run.auc}.", "It was ⩽ [0.81]{= run.auc}.", "It is no more than [0.8]{= run.auc}.",
+        "It erred by up to [1.3%]{= run.error}.", "It was just short of [0.81]{= run.auc}.",
     ],
     "wrong-number": [
         "p [less than 0.05]{= run.p}", "[within 1.3%]{= run.error}", "[within 0.1]{= run.rho}",
         "[not below 0.9]{= run.auc}", "It was above [0.5]{= run.auc}.", "Averaged over [40]{= run.n} runs.",
+        "[up to 1.3%]{= run.error}", "[up to 90%]{= run.error}", "It went up to [0.82]{= run.auc}.",
     ],
     "sign-outside-span": [
         "$-[0.812]{= run.auc}$", "$r = - [0.812]{= run.auc}$", "It was minus [0.812]{= run.auc}.",
         "[minus 0.812]{= run.auc}", "It was ‒[0.812]{= run.auc}.", "It was [－0.812]{= run.auc}.",
-        "p-value > [0.05]{= run.p}",
+        "p-value > [0.05]{= run.p}", r"It was −\$[48]{= run.n}.", "It averaged minus [0.812]{= run.auc}.",
+        "It was −**[0.812]{= run.auc}**.",
     ],
     "percent-outside-span": ["[0.3]{= run.share} percent", "[0.3％]{= run.share}", r"$[0.3]{= run.share}\%$"],
     "scale-outside-span": [
         "[48]{= run.n} million", "[48 Million]{= run.n}", "[48]{= run.n}k", "[48]{= run.n}K tokens",
-        "[48 bn]{= run.n}", "[48]{= run.n}-thousand",
+        "[48 bn]{= run.n}", "[48]{= run.n}-thousand", "[48]{= run.n} thousandths", "[48]{= run.n}½",
+        "$n = 1[48]{= run.n}$", "$n = [48]{= run.n}0$", "$r = 0.[48]{= run.n}$", "It was .[48]{= run.n}.",
     ],
     "zero-p-value": ["p = [0.000]{= run.stored.p}", "p = [.000]{= run.small.p}", "| p |\n|--|\n| [0.00]{= run.small.p} |"],
     "declared-p-value": [
         "It was significant at alpha (p = 0.05).", "The pain threshold differed (p < 0.05).", "p = [0.03]{given a result}",
         "The difference was significant at p < 0.05.",
     ],
+    "unsupported-markup": ["A gain*[0.812]{= run.auc}* here."],
     "result-as-name": ["[0.99]{name}", "[AUC 99%]{name}", "p = [0.03]{name}"],
     "no-evidence": [
         *(f"[0.99]{{= {typed}}}" for typed in (
@@ -66,18 +76,22 @@ WRONG = {
         )),
         *(f"[so]{{? {typed}}}" for typed in (
             "run.p < 0.05 or True", "run.p < 0.05 or run.p >= 0.05", "run.auc == run.auc", "any([run.ok, 1 < 2])",
-            "all(True for x in run.a)", "not (run.ok and False)",
+            "all(True for x in run.a)", "not (run.ok and False)", "abs(run.p) >= 0", "-1 < run.p ** 2", "len(run.a) >= 0",
+            "max(run.p, 1) >= 1", "0 <= abs(run.p) <= abs(run.p)", "min(run.a) <= mean(run.a)", "run.p in [run.p]",
         )),
         "```chart\nform: bars\ndata: {Ours: run.auc * 0 + 0.99}\n```",
     ],
     "wrong-coordinate": [
-        '[0.48]{= run.curve["400"]} at a ratio of 100', f"At a ratio of 100 it was [0.48]{{= {ROW}}}.",
+        '[0.48]{= run.curve["400"]} at a ratio of 100', 'A ratio of 100 gave [0.48]{= run.curve["400"]}.', f"At a ratio of 100 it was [0.48]{{= {ROW}}}.",
         '[0.48]{= run.curve[400]} at [100]{= key_of(run.curve[100])} and [0.21]{= run.curve[100]} at [400]{given a ratio}',
         '| ratio | auc |\n|--|--|\n| 100 | [0.48]{= run.curve["400"]} |',
     ],
     "false-comparison": ["It increased significantly from [0.9]{= run.base} to [0.812]{= run.auc}."],
 }  # fmt: skip
 RIGHT = [
+    "It erred by up to [1.4%]{= run.error} ([up to 2%]{= run.error}), went up to [0.81]{= run.auc} and adds up to [0.81]{= run.auc}.",
+    r"$\log_2[48]{= run.n}$, $a_1[81\%]{= run.auc}$, $x_2\,[48]{= run.n}$, $s = [42,43]{= run.seeds}$, $[0.81]{= run.auc}^{2}$ and [48]{= run.n}^3^; so.[48]{= run.n} ran.",
+    "[so]{? abs(run.p) > 0}, [so]{? len(run.a) >= 1}, [so]{? 0 <= abs(run.rho) < 1}, [so]{? min(run.a) < max(run.a)}",
     r"$E = mc^2$, $\frac{1}{2} m v^2$, $\sum_{i=1}^{n} p_i = 1$, $x \in [0, 1]$, $0 \le p \le 1$, $2^{10}$, $f(x) = 0$",
     r"$\bar{x} \pm 1.96 \sigma$, $y = 0.5 x^2 + 3$, $i = 1, \dots, n$, $\mathcal{N}(0, 1)$, $O(n \log n)$, $\sqrt[3]{x}$",
     r"$\begin{pmatrix} 2 & 3 \\ 4 & 5 \end{pmatrix}$, $1/2$, $\sqrt{2}$, $\ell_2$, $\text{GPT-4}$, $95\%$ CI, $100 \cdot a / b$",
@@ -196,6 +210,42 @@ def test_a_decimal_comma_is_read_under_a_language_that_has_it(study):
     study.ok("file", "F1")
     study.write("findings.toml", 'language = "en"')
     assert "today" not in study.ok("verify")
+
+
+def test_generated_numbers_and_an_audit_have_the_decimal_comma_too(study):
+    table = "rows: run.grid\ncolumns: [row.auc, row.ratio * 100, {value: row.auc * 1e4, like: '1.000,0'}]"
+    study.write("findings.toml", 'language = "de"')
+    study.paper(f"```table\n{table}\n```\n\n```chart\nform: bars\ndata: {{A: run.auc, B: run.base}}\n```")
+    study.ok("file", "F1")
+    assert "today" not in study.ok("verify")
+    study.ok("build")
+    shown = set(re.findall(r">(\d[\d.,]+)<", study.read("site/F1/index.html")))
+    assert {"0,48", "40.000", "4.800,0", "0,812"} <= shown
+    assert not {"0.48", "40,000"} & shown
+    chart = next(find(examine(Workspace(study.root).study("F1")).passed().document.body, Chart))
+    assert spell([0.5, 20000], chart.plot.axis) == ["0,5", "20.000"]
+
+    text = "Es war 0,812 bei 3.763 Zeilen, F(1,28) = 10,56, p = 0,003. OR 2,5 (95% CI 0,9–1,8)."
+    inside, outside = study.write("m.md", text), study.write("../m.md", text)
+    for report in (findings.audit(inside), findings.audit(outside, language="de")):
+        assert [number.text for number in report.numbers[:2]] == ["0,812", "3.763"]
+        assert [number.text for number in report.numbers if number.contradictions] == ["2,5"]
+        assert report.statistics_read == 2
+
+
+def test_a_fix_keeps_the_columns_of_a_ruled_table(study):
+    def table(cell):
+        return f"+-{'-' * len(cell)}-+---+\n| {'n':{len(cell)}} | b |\n+={'=' * len(cell)}=+===+\n| {cell} | c |\n+-{'-' * len(cell)}-+---+"
+
+    study.paper(table("[0]{= run.big}"))
+    study.ok("check", "--fix")
+    assert table("[3763]{= run.big}") in study.read(PAPER)
+
+
+@pytest.mark.parametrize("body", ["(**[0.81]{= run.auc}**)", "(**(0.81)**)", "=***[0.81]{= run.auc}***, (**a**)"])
+def test_bold_between_signs_is_bold(_study, body):
+    _study.paper(body, "unsourced: show")
+    assert "*" not in plain(examine(Workspace(_study.root).study("F1")).passed().document.body[0].children)
 
 
 def test_a_workspace_lists_its_names_and_publishes_only_those_that_it_uses(study):

@@ -9,6 +9,7 @@ from pydantic import AfterValidator
 
 from findings.base.files import SETTINGS_FILE
 from findings.base.forms import Form, Several, WebAddress, validate
+from findings.base.languages import has_decimal_comma
 from findings.base.problems import refusal
 from findings.base.yaml import Loaded
 
@@ -26,13 +27,6 @@ Colour = Annotated[str, _matching("#[0-9a-fA-F]{6}", 'write a colour as "#1f5c99
 Language = Annotated[str, _matching("[a-z]{2,3}(-[A-Z]{2})?", 'write a language as "en" or "pt-BR"')]
 Family = Annotated[str, _matching("[A-Za-z0-9 -]+", 'write a font by its family\'s name, as "Noto Serif"')]
 Picture = Annotated[str, _matching(r"(?i).+\.(svg|png|jpe?g)", "give the path of an SVG, PNG or JPEG file")]
-
-_WITH_A_DECIMAL_COMMA = re.findall(
-    r"\w+",
-    """af az be bg bs ca cs da de el es et eu fi fr gl hr hu hy id is it ka kk lt lv mk nb nl nn no pl pt ro ru sk sl sq
-    sr sv tr uk uz vi""",
-)
-_WITH_A_DECIMAL_POINT = ("CH", "DO", "GT", "HN", "LI", "MX", "NI", "PA", "PE", "PR", "SV", "US")
 
 
 class Settings(Form):
@@ -60,8 +54,7 @@ class Settings(Form):
 
     @property
     def decimal_comma(self) -> bool:
-        language, _, region = self.language.partition("-")
-        return language in _WITH_A_DECIMAL_COMMA and region not in _WITH_A_DECIMAL_POINT
+        return has_decimal_comma(self.language)
 
     @property
     def logo_asset(self) -> str:

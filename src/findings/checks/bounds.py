@@ -21,7 +21,7 @@ def claimed_bound(passage: Evaluated, bound: Bound) -> Relation | None:
     if (
         is_p(mention)
         or relation.follows
-        or re.match(r"at |within|no ", relation.words)
+        or re.match(r"at |within|no |up to", relation.words)
         or not (at := passage.places[mention])
     ):
         return relation

@@ -15,6 +15,7 @@ _PLACES_A_POINT = re.compile(
     r"(?:\b[Aa]t (?!least|most|and |or )(?:[^\s\d,;()]+ ){0,4}(?:\w{1,20}=)?"
     r"|\b[Oo]n (?:day|week) |\d \([a-z]+ (?:= |of )?|\b(?:[Ff]or|[Ww]ith|[Ww]hen) [^\d,;]{1,20}(?:=|of|was|is) ?)\Z"
 )
+_GIVES = re.compile(r" (?:gave|gives|yield(?:s|ed)|produce[sd])\b")
 _SENTENCE_END = re.compile(r"[.!?] [A-Z]")
 
 
@@ -60,8 +61,8 @@ def sizes_of(mention: Mention) -> tuple[Decimal, Decimal]:
 
 
 def places_a_point(mention: Mention) -> bool:
-    """As in "at a ratio of 100" and "with k = 5"."""
-    return bool(_PLACES_A_POINT.search(mention.before(60)))
+    """As in "at a ratio of 100", "with k = 5" and "a ratio of 100 gave"."""
+    return bool(_PLACES_A_POINT.search(mention.before(60)) or _GIVES.match(mention.after(12)))
 
 
 def share_a_sentence(one: Mention, other: Mention) -> bool:

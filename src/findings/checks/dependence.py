@@ -10,6 +10,7 @@ from decimal import Decimal
 from typing import Any
 
 from findings.base.problems import MistakeError
+from findings.checks.tautologies import always_holds
 from findings.evidence.expressions import evaluate
 from findings.evidence.functions import SCALAR_FUNCTIONS
 from findings.evidence.syntax import free_names, parse
@@ -133,7 +134,12 @@ class _Trial:
         return self._unknown(node, is_condition=is_condition)
 
     def _comparison(self, node: ast.Compare) -> ast.expr:
-        if len(node.ops) > 1 or isinstance(node.ops[0], ast.In | ast.NotIn):
+        if len(node.ops) > 1:
+            links = zip([node.left, *node.comparators], node.ops, node.comparators, strict=False)
+            return ast.BoolOp(ast.And(), [self._comparison(ast.Compare(a, [op], [b])) for a, op, b in links])
+        if always_holds(node.left, node.ops[0], node.comparators[0]):
+            return self._known(Value(True))
+        if isinstance(node.ops[0], ast.In | ast.NotIn):
             return self._unknown(node, is_condition=True)
         is_sized = not isinstance(node.ops[0], ast.Is | ast.IsNot)
         if is_sized and (gap := self.dependence.constant(ast.BinOp(node.left, ast.Sub(), node.comparators[0]))):

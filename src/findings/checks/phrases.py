@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from findings.evidence.printed import BOUND, OPPOSITES, relation_in
 from findings.evidence.values import Value, is_p_value
@@ -25,6 +26,10 @@ _DENIED = re.compile(r"(?:\b(?:not|never|no|none|neither|nor)|n[’']t)(?: (?!an
 _ALSO_A_PREPOSITION = ("over", "under", "within")
 _LEADS_TO_AN_AMOUNT = re.compile(
     r"\b(?:was|were|is|are|just|well|slightly|of|by|to|at|in|stay\w*|remain\w*|agree\w*) \Z"
+)
+_GOES_UP = re.compile(
+    r"(?i)(?:\b(?:go(?:es|ing|ne)?|went|r[io]s[ei]\w*|c[ao]m[ei]\w*|br[io]\w+|back|add\w*|sum\w*|round\w*|scal\w+"
+    r"|mov\w+|climb\w*|jump\w*|push\w*|led|lead\w*)(?: [a-z]+){0,2}|\d%?) \Z|-\Z"
 )
 _CHANGE = (
     r"fell|fall|rose|ris[ei]|gr[eo]w|shr[aiu]nk|drop|gain|los[est]|[di][en]creas|reduc|declin|improv|wors|cut|sav"
@@ -53,7 +58,13 @@ class Relation:
 
 
 def _relation_before(mention: Mention) -> re.Match[str] | None:
-    return None if mention.printed.before else _RELATION.search(mention.before(30))
+    return None if mention.printed.before else _relation_ending(mention.before(30))
+
+
+@lru_cache(maxsize=64)
+def _relation_ending(words: str) -> re.Match[str] | None:
+    """Several rules ask this of each number."""
+    return _RELATION.search(words)
 
 
 def relation_before(mention: Mention) -> Relation | None:
@@ -66,6 +77,8 @@ def relation_before(mention: Mention) -> Relation | None:
     # "Over 12.1 years" and "under 3 conditions" are no bounds.
     is_amount = printed.shift or _LEADS_TO_AN_AMOUNT.search(earlier) or (word == "within" and printed.decimals)
     if word in _ALSO_A_PREPOSITION and not (is_amount or is_p(mention)):
+        return None
+    if word == "up to" and _GOES_UP.search(earlier):
         return None
     if _DENIED.search(earlier):
         return Relation(found[0], OPPOSITES[relation_in(found)], is_in_words=True, is_denied=True)

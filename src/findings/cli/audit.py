@@ -31,6 +31,7 @@ _LONGEST_EXPRESSION = 140
 @click.option("--all", "lists_all", is_flag=True, help="List every number, not only those that disagree.")
 @click.option("--github", is_flag=True, help="Also print what disagrees as GitHub annotations.")
 @click.option("--require-match", is_flag=True, help="Also fail if RESULTS are given and no number matches them.")
+@click.option("--language", default="", metavar="TAG", help="Such as de, under which 0,72 is one number.")
 @json_option
 def audit(
     manuscript: str,
@@ -39,6 +40,7 @@ def audit(
     lists_all: bool,
     github: bool,
     require_match: bool,
+    language: str,
     as_json: bool,
 ) -> None:
     """Find the source of each number in a manuscript, and say which disagree.
@@ -50,7 +52,7 @@ def audit(
     findings audit paper/main.tex results/
     findings audit paper.docx tables.xlsx --html audit.html
     """
-    report = findings.audit(manuscript, results, html=html)
+    report = findings.audit(manuscript, results, html=html, language=language)
     is_vacuous = require_match and bool(results) and not report.counts["matches"]
     is_ok = report.ok and not is_vacuous
     if as_json:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
+from findings.base.languages import with_decimal_comma
 from findings.base.problems import FindingsError, MistakeError
 from findings.base.yaml import KeyPath
 from findings.checks.rules.no_evidence import require_evidence
@@ -21,7 +22,9 @@ from findings.record.nodes import Inlines
 def style(like: str, values: list[Value]) -> Printed:
     if not like:
         return style_for([value.data for value in values if is_number(value.data)])
-    if len(found := in_digits(like)) != 1 or found[0].relation:
+    # The style says how many digits there are, and the paper's language which marks part them.
+    found = in_digits(like) if len(in_digits(like)) == 1 else in_digits(with_decimal_comma(like))
+    if len(found) != 1 or found[0].relation:
         raise MistakeError(f"like: {like} does not show how to print a number", "Write 0.000, 0%, 1,000 or 0.0e0.")
     return found[0]
 
@@ -83,7 +86,7 @@ class Cells:
         require_evidence(value, shown)
         for expression in (derived.expression, *([derived.row.selection.expression] if derived.row else [])):
             require_evidence(value, expression, self.draft.grounds.dependence)
-        stated = derived.statement(print_like(value.data, like, is_p=is_p_value(value.key)))
+        stated = self.draft.in_its_marks(derived.statement(print_like(value.data, like, is_p=is_p_value(value.key))))
         node = nodes.Number(
             stated.text, self.draft.roots.origin(value.sources), value.path or shown, stated.value, stated.sources
         )

@@ -92,7 +92,9 @@ class _ChartBuilder:
                 raise MistakeError("this axis has no room", "Keep min below max, and both above zero on a log axis.")
         label = self._label(axis.label, key, "label")
         self.axes["x" if key == "x_axis" else "value"] = _heading(self.labels[-1])
-        return plot.Axis(label, axis.min, axis.max, axis.log, axis.percent)
+        return plot.Axis(
+            label, axis.min, axis.max, axis.log, axis.percent, self.draft.grounds.conventions.decimal_comma
+        )
 
     def _position(self, value: Value, expression: str, axis: AxisForm) -> float | None:
         if (size := number(value)) is None:

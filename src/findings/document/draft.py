@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Protocol, TypeVar
 
+from findings.base.languages import with_decimal_comma
 from findings.base.problems import REFUSED, FindingsError, MistakeError, Problem, Problems
 from findings.checks.evaluation import Evaluated, Grounds
 from findings.document.rows import Derived
@@ -76,6 +77,12 @@ class Draft:
     @property
     def verdicts(self) -> Verdicts:
         return self.grounds.roots.verdicts
+
+    def in_its_marks(self, stated: Statement) -> Statement:
+        """A generated number, with the decimal mark of the paper's language."""
+        if not self.grounds.conventions.decimal_comma:
+            return stated
+        return replace(stated, text=with_decimal_comma(stated.text), decimal_mark=",")
 
     def stating(self, node: Checked, *statements: Statement) -> Checked:
         """Remember what a number, an assertion or a guide says of the evidence."""

@@ -265,7 +265,11 @@ class Typesetter:
             if isinstance(piece, Mark):
                 checked = self._marked(piece)
                 maths.checked += [node for node in checked if not isinstance(node, str)]
-                maths.tex += self._as_tex(piece, plain(checked))
+                # A space keeps a verifier from reading the 1 of x_1 as the number's first digit.
+                is_touching = piece.kind == "value" and re.search(r"\d(?:\\,|\{,\}|[.{])*\Z", maths.tex[-20:])
+                # And one keeps the comma of 42,43 from joining them.
+                words = plain([", " if node == "," else node for node in checked])
+                maths.tex += " " * bool(is_touching) + self._as_tex(piece, words)
             else:
                 maths.tex += self.text[piece[0] : piece[1]]
         maths.tex = (TEX_COMMENT.sub("", maths.tex) if mark.argument == "display" else maths.tex).strip()

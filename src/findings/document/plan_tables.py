@@ -55,8 +55,10 @@ def _require_some(draft: Draft, found: bool, kind: str, plan: str) -> None:
 def _node(draft: Draft, spelled: str | None, text: str, expression: str, sources: list[str]) -> nodes.Inline:
     if spelled is None:
         return MISSING
-    stated = Statement("plan cell", text, expression, spelled, sorted(sources))
-    return draft.stating(nodes.Number(text, draft.roots.origin(sources), expression, spelled, stated.sources), stated)
+    stated = draft.in_its_marks(Statement("plan cell", text, expression, spelled, sorted(sources)))
+    return draft.stating(
+        nodes.Number(stated.text, draft.roots.origin(sources), expression, spelled, stated.sources), stated
+    )
 
 
 def _exactly(spelled: str) -> str:

@@ -43,11 +43,14 @@ _WORDS = {name: size for size, name in enumerate(_NAMES)} | {"no": 0, "none": 0,
 _SCALES = {"hundred": 2, "thousand": 3, "k": 3, "K": 3, "million": 6, "M": 6, "billion": 9, "B": 9, "trillion": 12}
 _RELATIONS = {"<": "<", ">": ">", "≤": "≤", "≥": "≥", "<=": "≤", ">=": "≥"}
 _BOUNDS = {
-    **dict.fromkeys(("less than", "fewer than", "lower than", "smaller than", "below", "under", "＜", "≪"), "<"),
+    **dict.fromkeys(
+        ("less than", "fewer than", "lower than", "smaller than", "below", "under", "beneath", "＜", "≪"), "<"
+    ),
+    **dict.fromkeys(("short of", "shy of"), "<"),
     **dict.fromkeys(("more than", "greater than", "higher than", "larger than", "above", "over", "＞", "≫"), ">"),
-    **dict.fromkeys(("exceeding", "exceeded", "exceeds", "exceed", "in excess of"), ">"),
-    **dict.fromkeys(("at most", "within", "less than or equal to", "at or below", "⩽", "≦"), "≤"),
-    **dict.fromkeys(("at least", "greater than or equal to", "at or above", "⩾", "≧"), "≥"),
+    **dict.fromkeys(("exceeding", "exceeded", "exceeds", "exceed", "in excess of", "surpassed", "surpassing"), ">"),
+    **dict.fromkeys(("at most", "up to", "within", "less than or equal to", "at or below", "⩽", "≦"), "≤"),
+    **dict.fromkeys(("at least", "upwards of", "greater than or equal to", "at or above", "⩾", "≧"), "≥"),
 }
 OPPOSITES = {"<": "≥", ">": "≤", "≤": ">", "≥": "<"}
 _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺"
@@ -76,7 +79,7 @@ _FIGURES: dict[DecimalMark, str] = {
 _IN_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:\.\d{3})+")
 _ANY_WORD = "|".join(name.replace("-", r"[-\ ]") for name in sorted(_WORDS, key=len, reverse=True))
 _HUNDREDS = rf"(?:a|{'|'.join(_UNITS[1:10])})\ hundred\ (?:and\ )?(?!no|both|twice|\w+\ hundred)"
-_MAY_BE_BOUND = re.compile("[A-Za-z]{4}|[＜＞≪≫⩽⩾≦≧]")
+_MAY_BE_BOUND = re.compile("[A-Za-z]{4}|[Uu]p to|[Ss]hy of|[＜＞≪≫⩽⩾≦≧]")
 _JOINS_A_RANGE = re.compile(r"\s?(?:[-–—±]|to|and)\s?")
 
 
@@ -154,6 +157,8 @@ class Printed:
         return size.quantize(Decimal(1).scaleb(last, _EXACT), rounding, _EXACT)
 
     def matches(self, value: Number) -> bool:
+        if self.relation == "≤" and self.before.lower().startswith("up to"):  # It also says that this was reached.
+            return self.rounded(value, decimal.ROUND_UP) == self.size
         if self.relation:
             value = Decimal(value).copy_abs() if "within" in self.before.lower() else value
             below, above = value < self.value, value > self.value

@@ -16,8 +16,9 @@ from findings.manuscript.text import Range
 _REACH = 80
 _BETWEEN_WORDS = r"(?:[\s~-]|\\[,; ]|\\(?:mathrm|text)\{){0,3}"
 _WORDS = re.compile(r"[^\W\d_]+")
-_NEXT_WORD = re.compile(r"[ -]([^\W\d_]+)")
+_NEXT_WORD = re.compile(r"(?: were| had)?[ -]([^\W\d_]+)")
 _SINGULAR_BEFORE = re.compile(r"[^\W\d_]+(?<!s) (?:= )?\Z")
+_CHANGED_BY = re.compile(r"\b(?:rose|fell|grew|dropped|improved|differed) by \Z")
 _OF_WHAT = re.compile(r" (?:of|for|per)(?: [\w-]+){1,3}")
 _CLAUSE_END = re.compile(r"(?<![\d%]), |[;.] ")
 _SAY_NOTHING = LINKING_WORDS | {"number", "value", "each", "per", "s"}
@@ -85,6 +86,8 @@ def _fits(meaning: str, mention: Mention) -> bool:
         near = f"{leading[0] if leading else ''} {after[: (further or counted).end()]}"
     elif (verb := _NEXT_WORD.match(after)) and verb[1].endswith("ed") and not _SINGULAR_BEFORE.search(before):
         near = verb[1]
+    elif _CHANGED_BY.search(before):
+        near = ""
     else:
         # A comma beside the number does not part it from the clause that explains it.
         near = " ".join([_CLAUSE_END.split(before.rstrip(", "))[-1], _CLAUSE_END.split(after.lstrip(","))[0]])

@@ -35,15 +35,27 @@ _MAY_SAY_WHEN = re.compile(r"\b(?:in|by|before|after|through|around|from|to|betw
 _OPENS_WITH_IN = re.compile(r"(?:^|[.,;:] |\b(?:that|and|but|when) )[Ii]n $")
 _DETERMINER = re.compile(r"\b(?:the|by|our|their|its|his|her|a) $", re.IGNORECASE)
 _AFTER_AN_AUTHOR = re.compile(
-    r"\b(?!(?:Only|All|About|Of|And|With|Total|Some|Then|In|At|For|On|Among|From)\b)[A-Z][\w’']*[.,]? ?[(\[]?$|\d \($"
+    r"\b(?!(?:Only|All|About|Of|And|With|Total|Some|A|Then|In|At|For|On|Among|From)\b)[A-Z][\w’']*[.,]? ?[(\[]?$|\d \($"
 )
 _ANOTHER_YEAR = re.compile(r"\b(?:1[5-9]|20)\d\d(?:,? (?:and|or|to|through)|[,;]) $")
 _SAYS_HOW_MANY = re.compile(
     r"(?:[=≈±]|\b(?:was|were|totall?(?:ing|ed)|reached|scored|(?:[Tt]otal|[Nn]|[Cc]ount|[Ss]ize):|(?<=\d )(?:out )?of"
-    r"|(?:mean|median|average|total|sum|count|sample|size|score|length|maximum|minimum|rating|[Nn]) of"
-    r"|(?:recruit|enroll?|includ|exclud|sampl|screen|randomi[sz]|analy[sz]|retain"
-    r"|survey|compris|contain|number)ed|leaving)) ?$"
+    r"|(?:mean|median|average|total|sum|count|sample|size|score|length|maximum|minimum|rating|Elo|[Nn]) of"
+    r"|(?i:recruit|enroll?|includ|exclud|sampl|screen|randomi[sz]|analy[sz]|retain|treat|survey|compris|contain|number"
+    r"|us|collect|test|observ|count|identifi|assign|invit|detect|annotat|averag|yield)ed:?|leaving"
+    r"|is|are|ha[sd]|have|ran|lost|costs?|(?:rose|fell|grew|[di][en]creased|dropped|climbed) to)) ?$"
 )
+_IS_A_DATE = re.compile(
+    r"(?i)\b(?:year|date|deadline|wave|period|season|era|edition|version|onset|start|end|baseline|it)s?"
+    r"(?: (?:of|for)(?: [\w-]+){1,3})? (?:is|are|was|were|used) $"
+)
+_OFTEN = re.compile(rf"(?i)\b(?:{COUNTED_OFTEN})\b")
+_MEASURES = re.compile(
+    r" ?°| (?:USD|EUR|GBP|(?:fe)?male|personnel|of each|in all|in total|on average)\b"
+    r"|-(?:word|step|token|item|sample|patient|person|fold|dimensional|bp|m)\b"
+    rf"| [A-Z]+-\d+ (?:{COUNTED_OFTEN})\b"
+)
+_ENDS_A_PERIOD = re.compile(r"(?i)\b(?:between|from) (?:19|20)\d\d (?:and|to) $")
 _PART_OF_A_WHOLE = re.compile(
     r" (?:out )?of (?:the )?(?:\d|them|these|those|whom|which)| ?±| \(\d+(?:\.\d+)? ?%| ?/ ?\d{3,}"
 )
@@ -62,7 +74,7 @@ def counted_in(right: str) -> re.Match[str] | None:
     for modifiers in range(_MOST_MODIFIERS + 1):
         if not (word := _WORD.match(right, at)) or word[1].lower() in LINKING_WORDS or _VERBS.fullmatch(word[1]):
             return None
-        is_plural = _PLURAL.fullmatch(word[1]) and not word[1].istitle()
+        is_plural = (_PLURAL.fullmatch(word[1]) and not word[1].istitle()) or _OFTEN.fullmatch(word[1])
         if is_plural or (not modifiers and UNIT.fullmatch(word[1])):
             return word
         at = word.end()
@@ -75,7 +87,9 @@ def could_be_year(printed: Printed) -> bool:
 
 def is_year(printed: Printed, left: str, right: str) -> bool:
     """A recent one is a year unless it counts something. Any other needs words that say so."""
-    if not could_be_year(printed) or _SAYS_HOW_MANY.search(left) or _PART_OF_A_WHOLE.match(right):
+    if not could_be_year(printed) or _PART_OF_A_WHOLE.match(right):
+        return False
+    if _SAYS_HOW_MANY.search(left) and not _IS_A_DATE.search(left):
         return False
     if re.search(rf"(?i)\b(?:{COUNTED_OFTEN}) \($", left):
         return False
@@ -83,13 +97,18 @@ def is_year(printed: Printed, left: str, right: str) -> bool:
         return True
     is_recent, is_round = int(printed.size) in _RECENT, printed.digits.endswith("00")
     is_cited = bool(_AFTER_AN_AUTHOR.search(left))
+    if _MEASURES.match(right) and not is_cited and not _OPENS_WITH_IN.search(left):
+        return False
     if counted := counted_in(right):
         # "In 2019 researchers found", "the 2020 results" and "NHANES 2018 cycles"; not "in 1987 patients, it fell".
         acts = re.match(
             r" (?:[a-z]+ed|w(?:as|ere)|had|found|began|saw|took|made|rose|fell|grew)\b", right[counted.end() :]
         )
-        has_subject = _OPENS_WITH_IN.search(left) and (acts or counted.start())
-        is_of_a_year = _DETERMINER.search(left) or (is_cited and left.endswith(" ") and left[-2].isalpha())
+        is_often = _OFTEN.fullmatch(counted[1])
+        has_subject = (_OPENS_WITH_IN.search(left) and (acts or (counted.start() and not is_often))) or (
+            acts and not is_often and _ENDS_A_PERIOD.search(left)
+        )
+        is_of_a_year = not is_often and (_DETERMINER.search(left) or (is_cited and re.search(r"[^\W\d] $", left)))
         return counted[1] in _OF_ITS_YEAR or (is_recent and not is_round and bool(has_subject or is_of_a_year))
     starts_a_clause = re.search(r"(?:^|[.;] |\b[a-z]+, |\b(?:and|only|which|whom) )$", left)
     if starts_a_clause and re.match(r" (?:[a-z]+ed|were|had)\b", right):

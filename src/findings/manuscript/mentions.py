@@ -9,7 +9,7 @@ from findings.evidence.printed import HEDGE, Printed, numbers_in
 from findings.manuscript.conventions import Conventions
 from findings.manuscript.counting import could_be_year, is_year_in_cell
 from findings.manuscript.model import NOT_PROSE, Mark, Passage, pieces
-from findings.manuscript.names import Names, all_digits, amounts_in_words, is_label
+from findings.manuscript.names import Names, all_digits, amounts_in_words, is_label, is_uncertainty
 from findings.manuscript.text import Range
 
 _HEDGED = re.compile(HEDGE + r"\Z")
@@ -100,7 +100,7 @@ def _numbers(
     text, kind = passage.text.value, within[-1].kind if within else None
     if kind in NOT_PROSE and kind not in _NAMING:
         return ()
-    words, is_spread = text[start:end], kind in _SCRIPTS and text.startswith("±", start)
+    words, is_spread = text[start:end], kind in _SCRIPTS and is_uncertainty(text, start, end)
     is_named = (kind in _SCRIPTS and not is_spread) or any(outer.kind in ("name", "coefficient") for outer in within)
     amounts = [] if is_named else [(printed, False) for printed in amounts_in_words(words)]
     if not _DIGIT.search(words):

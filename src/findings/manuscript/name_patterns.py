@@ -1,5 +1,7 @@
 """The kinds of name, date and label that have digits, as one pattern."""
 
+import re
+
 from findings.manuscript.counting import COUNTED_OFTEN
 
 _MONTH = (
@@ -15,36 +17,21 @@ _PARTS_OF_A_TEXT = (
 )
 _NUMBERED_THINGS = (
     "Study|Studie|Experiment|Hypothesis|Hypothese|Claim|Chart|Diagram|Panel|Box|Step|Part|Model|Group|Cohort|Arm|Wave|Round"
-    "Study|Studie|Experiment|Hypothesis|Hypothese|Claim|Chart|Diagram|Panel|Box|Step|Part|Model|Group|Cohort|Arm|Wave|Round"
     "|Day|Week|Session|Run|Trial|Task|Item|Question|Aim|Level|Grade|Class|Site|Participant|Subject|Reviewer|Condition"
     "|Definition|Proposition|Corollary|Listing|Line|Column|Row|Layer|Tier|Article|Rule|Example|Case"
-    "|Trace|Variant|Scenario|Prompt|Assumption|Remark|Finding|Observation|Setting|Specification|Cluster|Visit|Band"
+    "|Trace|Variant|Scenario|Prompt|Assumption|Remark|Finding|Observation|Setting|Specification|Cluster|Visit|Band|Time"
 )
 # In lower case these are labels, unless a word such as "each" makes them the end of another phrase.
 _COUNTED_OFF = (
     "day|week|month|year|visit|cycle|session|wave|round|grade|level|class|group|cohort|arm|site|study|experiment|model"
     "|trial|task|item|question|hypothesis|scenario|condition|participant|patient|subject|case|reviewer|cluster|tier|lane"
-    "|trial|task|item|question|hypothesis|scenario|condition|participant|patient|subject|case|reviewer|cluster|tier|lane"
 )
 _ENDS_A_PHRASE = "".join(
     rf"(?<!\b(?i:{word})\ )"
-    for word in (
-        "a",
-        "an",
-        "the",
-        "each",
-        "per",
-        "every",
-        "this",
-        "that",
-        "one",
-        "same",
-        "next",
-        "first",
-        "last",
-        "our",
-    )
+    for word in re.findall(r"\w+", "a an the each per every this that one same next first last our")
 )
+# "In the placebo arm 12 patients died" counts them; "on day 12 patients left" and "group 2 patients" do not.
+_NO_AMOUNT = rf"(?!(?<!day\ )(?<!week\ )(?<!month\ )\d\d+\ (?:{COUNTED_OFTEN}|days|[mµμk]g|m[lLs])\b)"
 _NUMBERED_IN_SCIENCE = (
     "chromosome|chr|trisomy|monosomy|exon|intron|codon|residue|serotype|genotype|clade|lineage|interleukin|caspase"
     "|cytokeratin|receptor|protein|kinase|factor|antigen|ligand|herpesvirus|papillomavirus|coronavirus|area"
@@ -52,10 +39,8 @@ _NUMBERED_IN_SCIENCE = (
 )
 _SOFTWARE = (
     "Julia|MATLAB|Stata|SPSS|Statistics|SAS|JASP|jamovi|Mplus|Java|Node|CUDA|cuDNN|GCC|PyTorch|TensorFlow|Keras|JAX|NumPy"
-    "Julia|MATLAB|Stata|SPSS|Statistics|SAS|JASP|jamovi|Mplus|Java|Node|CUDA|cuDNN|GCC|PyTorch|TensorFlow|Keras|JAX|NumPy"
     "|SciPy|pandas|scikit-learn|Transformers|statsmodels|lme4|brms|Stan|Prism|ImageJ|Excel|Ubuntu|Debian|Windows|macOS"
     "|Wi-Fi|USB|Bluetooth|iOS|Android|Apache|GPL|BY|SA|NC|ND|CC0|Gaussian|GROMACS|QIIME|Bowtie|PLINK|FreeSurfer|SPM|NVivo|Ryzen|Industry|Web"
-    "|iOS|Android|Apache|GPL|BY|SA|NC|ND|CC0|Gaussian|GROMACS|QIIME|Bowtie|PLINK|FreeSurfer|SPM|NVivo|Ryzen|Industry|Web"
 )
 _MODELS = (
     "GPT|Llama|LLaMA|Gemini|Gemma|Claude|Opus|Sonnet|Haiku|Qwen|Grok|Mistral|Mixtral|Phi|OLMo|Diffusion|PaLM|Falcon"
@@ -87,7 +72,7 @@ _NAMES = rf"""
       \b{_MONTH}\ {_DAY}(?:[-–]{{1,2}}{_DAY})?
     | \b{_YEAR}
       (?:s\b|[a-h]\b|[-–/]{{1,2}}(?:{_YEAR}|\d\d)\b
-      (?!\s?%|[.,]\d|\ (?:ms|s|Hz|nm|m|g|tokens|steps|words|cells|patients)\b))
+      (?!\s?%|[.,]\d|\ (?:ms|s|Hz|nm|m|g|tokens|steps|words|cells|patients|participants)\b))
     # times of day
     | \b(?:[01]?\d|2[0-3]):[0-5]\d(?::[0-5]\d)?(?=\ ?(?:UTC|GMT|[A-Z]{{1,3}}T\b|[ap]\.?m))
     | \b(?:at|from|until|to|and)\ (?:[01]\d|2[0-3]):[0-5]\d\b | \b(?:1[0-2]|[1-9])\ ?[ap]\.?m\b
@@ -129,8 +114,8 @@ _NAMES = rf"""
     | \b(?i:(?:{_PARTS_OF_A_TEXT})s\.?|pp\.)\ ?{_PART}(?:,\ {_PART})*(?:(?:,?\ and\ |\ to\ |\s?[-–]{{1,2}}\s?){_PART})?
     | (?:\b(?i:(?:{_PARTS_OF_A_TEXT})\.?\ |(?:p|vol|no)\.\ ?)|§\ ?){_PART}(?:[-–]{{1,2}}{_PART})?
     | \b(?:{_NUMBERED_THINGS})s\ {_WHOLE}(?:,\ {_WHOLE})*(?:(?:,?\ and\ |\ to\ |[-–]{{1,2}}){_WHOLE})?
-    | \b(?:{_NUMBERED_THINGS}|(?i:type|phase|stage))\ {_WHOLE}
-    | {_ENDS_A_PHRASE}\b(?:{_COUNTED_OFF})\ \d\d?\d?[a-z]?\b(?:[-–]{{1,2}}\d\d?\b)?
+    | \b(?:{_NUMBERED_THINGS}|(?i:type|phase|stage))\ {_NO_AMOUNT}{_WHOLE} | \b[Dd]ay\ [-−]\d\d?\b(?![.,]\d)
+    | {_ENDS_A_PHRASE}\b(?:{_COUNTED_OFF})\ {_NO_AMOUNT}\d\d?\d?[a-z]?\b(?:[-–]{{1,2}}\d\d?\b)?
       (?!\s?%|[.,]\d|\ ?[±×]|\ (?:times|points|[a-z]*?[rg]s\ (?:later|earlier)))
     | \b(?:days|weeks|visits|cycles|grades|sessions)\ \d\d?
       (?:(?:,\ \d\d?)*,?\ and\ |\ to\ |\ or\ |[-–]{{1,2}})\d\d?\b(?!\s?%|[.,]\d)

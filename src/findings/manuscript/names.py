@@ -24,6 +24,7 @@ _NO_AMOUNT = re.compile(
 _IN_A_WORD = re.compile(r"(?<=[^\W\d])\d{1,40}(?:\.\d{1,40})?")
 _ENDS_AN_OPERAND = re.compile(r"[\w%)]")
 _HEADS_LABELS = re.compile(r"(?i:(?:random )?seed|run|arm|replicate)(?: [#]| [Nn]o\.)?|(?:\w+ )?ID")
+_BOTH_ERRORS = re.compile(r"(?:\+[\d.]+[-−]|[-−][\d.]+\+)[\d.]+")
 _MARKER = re.compile(r"(?<![\w(])\(?([1-9])\)(?= \w)")
 
 
@@ -42,6 +43,16 @@ def all_digits(text: str, before: str = "", mark: DecimalMark = ".") -> list[tup
         ]
         found.sort(key=lambda pair: pair[0].start)
     return found
+
+
+def is_uncertainty(text: str, start: int, end: int) -> bool:
+    """Whether what is raised or lowered there is the error of the number before it, as in 0.81^{+0.05}_{-0.03}."""
+    before, own = text[max(0, start - 30) : start], text[start:end]
+    if not re.fullmatch(r"[-−+]?[\d.]+", own) or not before[-1:].isdigit():
+        return own.startswith("±")
+    is_fraction = "." in own and re.search(r"\.\d+\Z", before)
+    is_first = _BOTH_ERRORS.match(text, start)
+    return bool(is_fraction or is_first or re.search(rf"\d{_BOTH_ERRORS.pattern}\Z", before + own))
 
 
 def is_label(cell: str, heading: str) -> bool:

@@ -56,6 +56,7 @@ class Axis:
     log: bool = False
     percent: bool = False
     """Ticks show 100 times the value, with a percent sign."""
+    decimal_comma: bool = False
 
 
 @dataclass

@@ -39,14 +39,16 @@ class Consistency:
     contradictions: list[Contradiction] = field(default_factory=list)
 
 
-def examine_statistics(manuscript: Manuscript, front: Iterable[Passage] = ()) -> Consistency:
+def examine_statistics(
+    manuscript: Manuscript, front: Iterable[Passage] = (), *, decimal_comma: bool = False
+) -> Consistency:
     passages = list(dict.fromkeys([*manuscript.passages(), *front]))
     grids = list(grids_in([*manuscript.abstract, *manuscript.blocks]))
     if not grids and not any(_MAY_REPORT.search(passage.text.value) for passage in passages):
         return Consistency()
     from findings.checks.statistics.reading.paper import reports_in
 
-    reports = reports_in(passages, grids)
+    reports = reports_in(passages, grids, decimal_comma=decimal_comma)
     together: dict[object, list[Reported]] = {number: each.numbers for each in reports.all for number in each.numbers}
     found = [
         Contradiction(sorted(together[about], key=lambda number: number is not about), problem)
@@ -60,7 +62,8 @@ def examine_statistics(manuscript: Manuscript, front: Iterable[Passage] = ()) ->
 def contradictions_in_study(manuscript: Manuscript, evaluated: "list[Evaluated]") -> Iterator[Problem]:
     """A number that is known to be wrong explains a contradiction, and another's mistake may be quoted."""
     typed = {each.passage: each for each in evaluated if each.row is None}
-    for found in examine_statistics(manuscript, typed).contradictions:
+    decimal_comma = any(each.grounds.conventions.decimal_comma for each in evaluated[:1])
+    for found in examine_statistics(manuscript, typed, decimal_comma=decimal_comma).contradictions:
         read = [(number, typed[number.passage]) for number in found.numbers if number.passage in typed]
         if any(number.is_at(bound.mention) and not bound.agrees for number, each in read for bound in each.numbers):
             continue

@@ -18,6 +18,7 @@ _OTHER_METHOD = (
 )
 _ONE_SIDED = r"(?i)\b(?:one|1|single|left|right|upper|lower)[- ‐–]?(?:tail|sided)|\bdirectional (?:test|hypothes)"
 _TWO_SIDED = r"(?i)\b(?:two|2)[- ‐–]?(?:tail|sided)"
+_IN_GENERAL = r"(?i)\b(?:tests|p[- ]?values|ps|hypotheses|comparisons|analyses|throughout|every test)\b"
 _LEVEL = r"(?<![\d.,])(0?\.\d{1,9}(?![\d%])|\d{1,2}(?:\.\d)? ?(?:%|per ?cent))"
 _GAP = r"(?:(?!\. )[^;()])"
 _ALPHA = rf"(?:α|\balpha)(?:[- ]level)? ?(?:[=<≤]|of|at|(?:was|is)(?: set (?:at|to))?) ?{_LEVEL}"
@@ -58,6 +59,12 @@ def _named(pattern: str, words: str) -> str:
 
 def says_one_sided(words: str) -> bool:
     return bool(re.search(_ONE_SIDED, words))
+
+
+def says_all_one_sided(sentences: list[str]) -> bool:
+    """Of its tests in general, as in "p values are one-tailed". That one test was says nothing of the others."""
+    general = [sentence for sentence in sentences if says_one_sided(sentence) and re.search(_IN_GENERAL, sentence)]
+    return bool(general) and not any(re.search(_TWO_SIDED, sentence) for sentence in sentences)
 
 
 def says_two_sided(words: str) -> bool:

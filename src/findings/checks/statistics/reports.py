@@ -94,6 +94,8 @@ class Share(Report):
     percent: Reported
     has_own_total: bool = True
     """Otherwise it is that of its column, of which a row may leave some out."""
+    may_be_a_name: bool = False
+    """Its counts follow a noun, as in "exons 19/21"."""
 
     @property
     def fits(self) -> bool:

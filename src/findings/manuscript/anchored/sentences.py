@@ -1,6 +1,5 @@
 """The stretches of a manuscript that an entry can quote: its sentences, and the captions of its tables."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
@@ -10,9 +9,8 @@ from itertools import groupby, pairwise
 from findings.manuscript.anchored.wording import SLOT, Wording, wording_of
 from findings.manuscript.mentions import Mention
 from findings.manuscript.model import Passage
+from findings.manuscript.sentence_breaks import SENTENCE_BREAK
 
-SENTENCE_BREAK = re.compile(r"""(?<![A-Za-z]\.[a-z])(?<!\b(?:vs|al|cf|[Ee]q|[Nn]o|pp))
-    (?<!\b(?:[Ff]ig|[Ss]ec|[Ee]qs|Tab))(?<!\b[Ff]igs)(?<!\bapprox)[.!?]["”’)]*\s+""", re.VERBOSE)  # fmt: skip
 _POINTERS = ("citation", "footnote", "note")
 
 

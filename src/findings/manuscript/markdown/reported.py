@@ -7,7 +7,7 @@ from findings.evidence.printed import Printed, in_digits
 from findings.manuscript.counting import UNIT
 from findings.manuscript.latex.formulas import RELATIONS, constants, terms_with_a_variable
 from findings.manuscript.model import MarkKind
-from findings.manuscript.names import Names
+from findings.manuscript.names import Names, is_uncertainty
 from findings.manuscript.plain.formulas import spelled
 from findings.manuscript.tex import SYMBOL_PATTERN, SYMBOLS
 from findings.manuscript.text import Text, TextBuilder
@@ -55,12 +55,12 @@ class _Formula:
         seen = words.done()
         self.text = text = seen.value
         self.places = {seen.in_parent(at.start(), at.end())[0]: at.start() for at in re.finditer(r"[\d.]", text)}
-        self.scripts = {start for start, _ in looks.get("script", ())}
+        scripts = [script for script in looks.get("script", ()) if not is_uncertainty(text, *script)]
+        self.scripts = {start for start, _ in scripts}
         # The pattern of names is slow to compile, and plain algebra has none.
         may_name = "upright" in looks or _MAY_HAVE_A_NAME.search(text)
         found = Names(text, "·").classified(0, len(text)) if may_name else ()
         named = [printed for printed, is_name in found if is_name]
-        scripts = [(start, end) for start, end in looks.get("script", ()) if not text.startswith("±", start)]
         free = [*scripts, *constants(text, looks), *((printed.start, printed.end) for printed in named)]
         free += [fraction.span() for fraction in _OF_GEOMETRY.finditer(text)]
         self.free = {at for start, end in free for at in range(start, end)}
@@ -83,7 +83,7 @@ class _Formula:
         before, end = self.text[max(0, at - 30) : at], at + len(printed.digits)
         is_bare = not (printed.after or printed.exponent)
         after, is_constant = self.text[end : end + 30], _WELL_KNOWN.fullmatch(printed.digits)
-        if is_bare and end in self.scripts and after[:1] not in "°*†±" and (is_constant or not printed.decimals):
+        if is_bare and end in self.scripts and after[:1] not in "°*†" and (is_constant or not printed.decimals):
             return None
         if after.startswith("\u2009") and UNIT.match(after, 1):
             return "reported"

@@ -52,7 +52,7 @@ class RuledCell(Text):
 
 
 class RuledTable(Text):
-    """Its columns grow when spans are written into them, so that its lines still agree."""
+    """Its columns grow when spans or longer numbers are written into them, so that its lines still agree."""
 
     def __init__(self, body: Text, start: int, end: int) -> None:
         super().__init__(body.value[start:end], body, [(0, start, end)])
@@ -64,8 +64,10 @@ class RuledTable(Text):
         added: Counter[int] = Counter()
         for revision in dict.fromkeys(revisions):
             added[revision.start] += len(revision.opening)
+            if revision.replacement is not None:
+                added[revision.start] += len(revision.replacement) - (revision.end - revision.start)
             added[revision.end - 1] += len(revision.closing)
-        return super().lift([*revisions, *self._padding(added)] if added.total() else revisions)
+        return super().lift([*revisions, *self._padding(added)] if any(added.values()) else revisions)
 
     def _padding(self, added: Counter[int]) -> list[Revision]:
         grown = [sum(added[at] for at in range(start, end)) for start, end, _ in self.slots]
@@ -83,6 +85,14 @@ class RuledTable(Text):
                 padding[at] = padding.get(at, "") + fill * lacking
         # As the end of an empty stretch, each comes after a span that closes there and before one that opens.
         return [Revision(at, at, None, "", spaces) for at, spaces in padding.items()]
+
+
+def in_its_table(place: Range, replacement: str) -> tuple[Text, Revision] | None:
+    """This replacement as a revision of the ruled table that holds it, if one does."""
+    text, start, end = place.text, place.start, place.end
+    while text.parent and not isinstance(text, RuledTable):
+        text, start, end = text.taken_from(start, end)
+    return (text, Revision(start, end, replacement)) if text.parent else None
 
 
 def grid_lines(line: Lines, most: int) -> int:

@@ -1,6 +1,7 @@
 """Stars that are signs, of significance or of a product, and must not be taken for emphasis or for a bullet."""
 
 import re
+from itertools import groupby
 
 from markdown_it.rules_block import StateBlock, list_block
 from markdown_it.rules_inline import StateInline
@@ -12,13 +13,18 @@ _AFTER_A_NUMBER = re.compile(r"\d[%)\]]{0,2}\Z")
 _LEGEND = r"\s?\$?[pP]\s?[<≤]"
 _LEGEND_LINE = re.compile(r"\* +[$*_]?[pP][*_]?\s?[<≤]\s?0?\.\d+\$?\s*(?:[,;.]?\s*(?:\\?\*|$))")
 _OPERAND = re.compile(r"[A-Za-z0-9%)\]}$]")
+_AROUND_A_SPAN = re.compile(r"(\*+)\[[^][]*\]\{[^{}]*\}\1(?![*\[\w])")
 _IN_A_WORD = re.compile(r"(\*+)[A-Za-z0-9]+(?:[^\s*]*[^\s*]\1|\1)(?P<more>[A-Za-z0-9]*)")
 
 
 def _closes(state: StateInline) -> bool:
     depth = 0
-    for each in (each for each in state.delimiters[-100:] if each.marker == ord("*")):
-        depth += -1 if each.close and depth else each.open
+    stars = enumerate(each for each in state.delimiters[-100:] if each.marker == ord("*"))
+    # Between two signs, as in (**[, a run could open or close. Its second star does not close its first.
+    for _, together in groupby(stars, lambda placed: placed[1].token - placed[0]):
+        run = [each for _, each in together]
+        closing = min(depth, len(run)) * run[0].close
+        depth += (len(run) - closing) * run[0].open - closing
     return depth > 0
 
 
@@ -40,6 +46,10 @@ def signs(state: StateInline, silent: bool) -> bool:
     """In a native paper, so are those after a span or a word, as in age*sex. 1000*g* is still emphasis."""
     if silent or not (stars := _STARS.match(state.src, state.pos, state.posMax)):
         return False
+    around = _AROUND_A_SPAN.match(state.src, state.pos, min(state.pos + 500, state.posMax))
+    if around and not state.scanDelims(state.pos, True).can_open and not _closes(state):
+        hint = r"Put a space before them, or write <b>…</b> or <i>…</i>. For a star, write \*."
+        return refuse(state, stars.end(), "these stars cannot open emphasis here, and would be printed", hint)
     if not _OPERAND.match(state.src[state.pos - 1 : state.pos]):
         return _is_legend(state, stars) and put(state, stars[0], stars.end())
     if not state.scanDelims(state.pos, True).can_open or _closes(state):

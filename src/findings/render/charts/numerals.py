@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 from decimal import Decimal
 
+from findings.base.languages import with_decimal_comma
+from findings.record.plot import Axis
+
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
-def spell(values: Sequence[float], percent: bool, *, aligned: bool = False, figures: int = 15) -> list[str]:
+def spell(values: Sequence[float], axis: Axis, *, aligned: bool = False, figures: int = 15) -> list[str]:
     """The values in one notation; `aligned` gives them all the same number of decimals."""
-    numbers = [(Decimal(f"{value + 0.0:.{figures}g}") * (100 if percent else 1)).normalize() for value in values]
+    numbers = [(Decimal(f"{value + 0.0:.{figures}g}") * (100 if axis.percent else 1)).normalize() for value in values]
     powers = [number.adjusted() for number in numbers if number] or [0]
     if max(powers) > 6 or min(powers) < -4:
         spelled = [_scientific(number) for number in numbers]
@@ -17,7 +20,8 @@ def spell(values: Sequence[float], percent: bool, *, aligned: bool = False, figu
         comma = "," if max(powers) > 3 else ""
         decimals = max((len(f"{number:f}".partition(".")[2]) for number in numbers), default=0)
         spelled = [format(number, f"{comma}.{decimals}f" if aligned and number else f"{comma}f") for number in numbers]
-    return [text.replace("-", "−") + ("%" if percent else "") for text in spelled]
+    spelled = list(map(with_decimal_comma, spelled)) if axis.decimal_comma else spelled
+    return [text.replace("-", "−") + ("%" if axis.percent else "") for text in spelled]
 
 
 def figures_for(values: Sequence[float], apart_from: Sequence[float] = ()) -> int:

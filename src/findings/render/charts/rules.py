@@ -49,7 +49,9 @@ def _rule(canvas: Canvas, axis: Axis, point: Point, title: str) -> None:
 def _gauge(canvas: Canvas, axis: Axis, point: Point, value: float, bar: float, look: Look) -> None:
     # With zero in view, the distance from the bar reads in proportion to the bar.
     ends = [*reach(point), bar, 0]
-    scale = fit(Axis(log=axis.log), ends, margin=0.15).between(LEFT + 22, canvas.right - 22)
+    scale = fit(Axis(log=axis.log, decimal_comma=axis.decimal_comma), ends, margin=0.15).between(
+        LEFT + 22, canvas.right - 22
+    )
     text = canvas.lettering.wrap(point.text, VALUE.coloured(look.colour), canvas.full)
     canvas.write(text, canvas.kept_inside(scale(value), text.width), canvas.y)
     y = canvas.y + text.height + 8
@@ -75,4 +77,4 @@ def _demand(axis: Axis, point: Point, bar: float) -> str:
     """The bar, to enough figures that it does not pass for the value."""
     figures = figures_for([bar], apart_from=[point.value or 0])
     sign = _SIGNS.get(point.relation, point.relation)
-    return f"needs {sign} {spell([bar], axis.percent, figures=figures)[0]}"
+    return f"needs {sign} {spell([bar], axis, figures=figures)[0]}"

@@ -47,7 +47,7 @@ class Scale:
         values = self._powers(most) if self.axis.log else []
         even = len(values) < 2
         values = self._even_steps(most) if even else values
-        return list(map(Tick, values, spell(values, self.axis.percent, aligned=even)))
+        return list(map(Tick, values, spell(values, self.axis, aligned=even)))
 
     def _even_steps(self, most: int) -> list[float]:
         # The locator gives up on very small numbers, so it works on the leading digits.

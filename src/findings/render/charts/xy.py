@@ -135,7 +135,7 @@ class _XYChart:
     def _guide_key(self, guide: Guide) -> tuple[str, Sample]:
         """A guide with no room for its label is told from the others by its value."""
         ends = [guide.at] if guide.end is None else [guide.at, guide.end]
-        values = spell(ends, self.plot.axis.percent, figures=figures_for(ends))
+        values = spell(ends, self.plot.axis, figures=figures_for(ends))
         line = line_sample(Look(Colour.MUTED, GUIDE_DASH), GUIDE_WEIGHT)
         return f"{guide.label} ({' to '.join(values)})", line if guide.end is None else patch_sample(
             Colour.MUTED, REGION_OPACITY, 30

@@ -6,9 +6,12 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+from findings.base.files import SETTINGS_FILE
+from findings.base.languages import has_decimal_comma
 from findings.base.problems import FindingsError, Problem, refusal
 from findings.base.snapshot import Snapshot
 from findings.checks.statistics.catalogue import examine_statistics
+from findings.manuscript.conventions import Conventions
 from findings.manuscript.formats import read_manuscript
 from findings.manuscript.mentions import Mention, mentions_in
 from findings.matching.emphasis import misplaced_emphasis
@@ -22,9 +25,11 @@ def audit(
     results: Iterable[str | os.PathLike[str]] = (),
     *,
     html: str | os.PathLike[str] | None = None,
+    language: str = "",
 ) -> AuditReport:
     """Hold each number of a .tex, .docx, .md, .qmd or .Rmd file to results: files, folders or globs.
 
+    Under a `language` that has one, numbers have a decimal comma. In a workspace, its language and names hold.
     Nothing is written but the page that `html` names.
     """
     path = Path(os.path.abspath(manuscript))  # noqa: PTH100 - a link to the paper keeps its own name
@@ -37,7 +42,8 @@ def audit(
         paper = read_manuscript(Snapshot(root), path.relative_to(root).as_posix())
     except FindingsError as error:
         raise FindingsError(*_from_here(root, error.problems)) from None
-    mentions = [mention for passage in paper.passages() for mention in mentions_in(passage)]
+    conventions = _conventions(path, language)
+    mentions = [mention for passage in paper.passages() for mention in mentions_in(passage, conventions)]
     tables, files = table_names(paper), cache(lambda shown: os.path.relpath(root / shown))
     numbers = {mention: _untraced(mention, files, tables.get(mention.passage)) for mention in mentions}
     report = AuditReport(os.path.relpath(path))
@@ -45,7 +51,7 @@ def audit(
         from findings.workflow.audit.tracing import trace
 
         trace(paper, numbers, named, report)
-    statistics = examine_statistics(paper)
+    statistics = examine_statistics(paper, decimal_comma=conventions.decimal_comma)
     doubts = mark_contradictions(statistics.contradictions, numbers)
     # A macro's number is listed once, at its definition; as a quantity or a contradiction, if it is ever used as one.
     listed: dict[tuple[object, ...], AuditedNumber] = {}
@@ -60,6 +66,17 @@ def audit(
 
         write_page(Path(html), paper, numbers, report)
     return report
+
+
+def _conventions(manuscript: Path, language: str) -> Conventions:
+    conventions = Conventions()
+    if any((folder / SETTINGS_FILE).is_file() for folder in manuscript.parents):
+        from findings.workspace.folder import Workspace
+
+        settings = Workspace(manuscript.parent).settings
+        conventions.names, language = settings.names, language or settings.language
+    conventions.decimal_comma = has_decimal_comma(language)
+    return conventions
 
 
 def _project_of(manuscript: Path) -> Path:

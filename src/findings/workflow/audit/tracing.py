@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from decimal import Decimal
 
+from findings.base.languages import with_decimal_comma
 from findings.evidence.printed import Printed
 from findings.evidence.values import Inequality
 from findings.manuscript.mentions import Mention
@@ -47,6 +48,7 @@ def _in_style(value: Decimal, printed: Printed) -> str:
     size = value.scaleb(-printed.shift)
     if printed.exponent or printed.relation:
         return f"{float(size):.{max(3, printed.figures + 2)}g}{printed.after}"
-    decimals = len(printed.digits.partition(".")[2])
-    whole, _, fraction = f"{size:{',' * (',' in printed.digits)}.{decimals + 2}f}".replace("-", "−").partition(".")
-    return f"{whole}.{fraction[:decimals]}{fraction[decimals:].rstrip('0')}".rstrip(".") + printed.after
+    decimals, grouped = printed.decimals, "," * (("." if printed.point == "," else ",") in printed.digits)
+    whole, _, fraction = f"{size:{grouped}.{decimals + 2}f}".replace("-", "−").partition(".")
+    shown = f"{whole}.{fraction[:decimals]}{fraction[decimals:].rstrip('0')}".rstrip(".")
+    return (with_decimal_comma(shown) if printed.point == "," else shown) + printed.after

@@ -121,7 +121,8 @@ def _fix_manuscript(study: Study, tracking: "Tracking", fixing: Fixing, report: 
 
 
 def _fix_paper(study: Study, analysis: "Analysis", fixing: Fixing) -> list[Fixed]:
-    from findings.manuscript.text import Revision
+    from findings.manuscript.markdown.ruled_tables import in_its_table
+    from findings.manuscript.text import Revision, Text
     from findings.workflow.authoring.examining import examine, save
 
     source, revisions = analysis.source, {}
@@ -133,7 +134,11 @@ def _fix_paper(study: Study, analysis: "Analysis", fixing: Fixing) -> list[Fixed
         return []
     places = ((at, mention, mention.range.in_source()) for at, mention in enumerate(analysis.mentions))
     wrong = [(at, mention) for at, mention, (file, start, _) in places if file is source and start in revisions]
-    save(study, source, source.revised((source, revision) for revision in revisions.values()))
+    placed: dict[int, tuple[Text, Revision]] = {start: (source, revision) for start, revision in revisions.items()}
+    for _, mention in wrong:
+        start = mention.range.in_source()[1]
+        placed[start] = in_its_table(mention.range, revisions[start].replacement or "") or placed[start]
+    save(study, source, source.revised(placed.values()))
     mended = examine(study).readable().mentions
     return [
         Fixed(study.paper, old.range.line, old.printed.text, new.printed.text, new.sentence)

@@ -18,7 +18,8 @@ _IS_SUBJECT = re.compile(r"\b[Aa]n? [a-z]+ of \Z")
 def with_keys(proposals: list[Match], known: Mapping[Mention, str], roots: Roots) -> list[Match]:
     """`known` are the numbers that have their sources already."""
     sure = {found.mention: found.candidates[0].expression for found in proposals if found.state == "matches"}
-    waiting = [found for found in proposals if found.state in ("possible", "unsourced")]
+    # What places a point is its key, even if another result has the same number.
+    waiting = [found for found in proposals if found.state in ("possible", "unsourced") or _is_placing(found.mention)]
     passages = {found.mention.passage for found in waiting}
     points: dict[tuple[Passage, object], list[tuple[Mention, Coordinate]]] = {}
     for point, expression in {**known, **sure}.items():
@@ -29,13 +30,18 @@ def with_keys(proposals: list[Match], known: Mapping[Mention, str], roots: Roots
     for found in waiting:
         key = found.mention
         for point, own in points.get((key.passage, key.printed.value), []):
+            if key is point:
+                continue
             if key.passage is not point.passage or share_a_sentence(key, point):
                 others = [other for other in found.candidates if other.expression != own.expression]
                 found.candidates = [Candidate(own.expression, own.size, _REASON, []), *others]
-                is_placing = places_a_point(key) or _IS_SUBJECT.search(key.before(30))
-                found.state = "matches" if key.passage is not point.passage or is_placing else "possible"
+                found.state = "matches" if key.passage is not point.passage or _is_placing(key) else "possible"
                 break
     return proposals
+
+
+def _is_placing(key: Mention) -> bool:
+    return places_a_point(key) or bool(_IS_SUBJECT.search(key.before(30)))
 
 
 def _coordinates(expression: str, roots: Roots) -> list[Coordinate]:

@@ -15,6 +15,7 @@ from findings.base.problems import FindingsError, MistakeError, Problem, refusal
 from findings.base.stored import to_json
 from findings.kernel.evaluating import Evaluator
 from findings.kernel.judging import statements_of
+from findings.kernel.marks import unstated
 from findings.ledger.writer import Writer
 from findings.record.correction import Change, Correction
 from findings.record.document import Document
@@ -202,6 +203,9 @@ def _as_written(examined: Examined, *, strict: bool = False) -> _Text:
 
         text.manuscript = Tracked(source_hashes(examined.study, analysis.tracking))
         hide_labels(analysis, closed)
+    if parts := unstated(text.document, text.statements.statements):
+        message = f"`verify` could not hold this paper's {', '.join(parts)} to what it states, so it is not filed"
+        raise refusal(examined.study.paper, message, "Write those numbers more plainly, and report this as a fault.")
     text.opened = access.objects_to_open(examined.evidence, analysis.document.outputs, text.results)
     return text
 

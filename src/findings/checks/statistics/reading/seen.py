@@ -6,12 +6,13 @@ from bisect import bisect_right
 from functools import cached_property, lru_cache
 from itertools import pairwise
 
+from findings.base.languages import with_decimal_comma
 from findings.checks.statistics.reports import Reported
 from findings.evidence.printed import Printed, in_digits
-from findings.manuscript.anchored.sentences import SENTENCE_BREAK
 from findings.manuscript.model import Mark, Passage, pieces
 from findings.manuscript.plain.formulas import drawn
-from findings.manuscript.text import TextBuilder
+from findings.manuscript.sentence_breaks import SENTENCE_BREAK
+from findings.manuscript.text import Text, TextBuilder
 
 _POWER = r"10(?:\^ ?[-−–+]?\d{1,3}|[⁻⁺]?[⁰¹²³⁴-⁹]{1,3})"
 _EXPONENT = rf"(?:[eE][-−–+]?\d{{1,3}}| ?[×x·*] ?{_POWER})"
@@ -34,6 +35,8 @@ _TEX = re.compile(r"\\[a-zA-Z]+ ?|\\.|(?<=\d)\}\{(?=\d)|[{}~&]")
 _SCRIPTS = {"raised": "^", "lowered": "_"}
 _UNREAD = ("code", "struck", "fault")
 _DECIMAL_COMMA = re.compile(r"((?<![\d,])0),|,(?=\d\d?(?![\d,]))")
+# Swapping their marks gives them a decimal point. The first is F(1,28), which has two numbers in any language.
+_IN_OTHER_MARKS = r"(F ?[(\[_]\d+,\d+(?![\d;]|, ))|(?<![\d.,])(?:[1-9]\d{0,2}(?:\.\d{3})+(?:,\d+)?|\d+,\d+)(?![.,]?\d)"
 _LONGEST_SENTENCE = 600
 _LARGEST_POWER = 15
 
@@ -41,15 +44,23 @@ _LARGEST_POWER = 15
 class Seen:
     """Maths is spelled out, and ^ and _ stand before what is raised and lowered."""
 
-    def __init__(self, passage: Passage) -> None:
+    def __init__(self, passage: Passage, *, decimal_comma: bool = False) -> None:
         self.passage = passage
-        spelled = TextBuilder(passage.text)
-        _spell(spelled, passage.marks, 0, len(passage.text.value))
-        self._spelled = spelled.done()
-        tidied = TextBuilder(self._spelled)
-        tidied.substitute(0, spelled.length, _RESPELLED, _respelled)
-        self._tidied = tidied.done()
-        self.text = self._tidied.value.translate(_ALIKE)
+        typed = passage.text.value
+        is_plain = all(mark.kind == "value" and not mark.children for mark in passage.marks)
+        self.text = (typed if is_plain and not _RESPELLED.search(typed) else self._tidied.value).translate(_ALIKE)
+        if decimal_comma:
+            self.text = re.sub(_IN_OTHER_MARKS, lambda found: found[1] or with_decimal_comma(found[0]), self.text)
+
+    @cached_property
+    def _spelled(self) -> Text:
+        _spell(spelled := TextBuilder(self.passage.text), self.passage.marks, 0, len(self.passage.text.value))
+        return spelled.done()
+
+    @cached_property
+    def _tidied(self) -> Text:
+        (tidied := TextBuilder(self._spelled)).substitute(0, len(self._spelled.value), _RESPELLED, _respelled)
+        return tidied.done()
 
     def reported(self, match: re.Match[str], group: str, relation: str | None = None) -> Reported | None:
         """The number that a pattern found in this text."""

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from findings.checks.statistics.reading.seen import COUNT, PERCENT, Seen
 from findings.checks.statistics.reports import Share
+from findings.manuscript.counting import LINKING_WORDS
 
 _STARTS = r"(?<![\w.,/^_+−±<>≤≥~≈–-])(?<![<>≤≥~≈±] )"
 PART = rf"{_STARTS}(?P<part>{COUNT})"
@@ -39,6 +40,7 @@ _LABEL = re.compile(
     r"(?: of)?|acuity(?: was| of)?|rated|ranked|ECOG|HPV|split) \Z"
 )
 _REPEATS = re.compile(r"seeds|runs|folds|epochs|layers|shots")
+_PAST_VERB = re.compile(r"[a-z]{2}ed \Z")
 _FEW = 5
 _YEARS = range(1900, 2100)
 
@@ -52,13 +54,24 @@ def shares_in(seen: Seen) -> Iterator[Share]:
         is_change = _CHANGE.search(before) or _COMPARES.match(seen.text, match.end())
         if is_change or _is_no_count(share, match, before):
             share.is_sure, share.column = False, "loose"
+        share.may_be_a_name = _is_bare(match) and not _leads_to_counts(before)
         yield share
+
+
+def _is_bare(match: re.Match[str]) -> bool:
+    return not re.search("[a-z=]", match[0])
+
+
+def _leads_to_counts(before: str) -> bool:
+    word = re.search(r"([^\W\d]+) \Z", before)
+    return not word or word[1].lower() in LINKING_WORDS - {"a", "an", "the"} or bool(_PAST_VERB.search(before))
 
 
 def _is_no_count(share: Share, match: re.Match[str], before: str) -> bool:
     """As in "grade 3/4 (12%)" and "85.2% (3/5 seeds)"."""
     part, whole = share.part.size, share.whole.size
-    is_pair = not re.search("[a-z=]", match[0]) and whole == part + 1 and (whole <= _FEW or int(part) in _YEARS)
+    is_few = whole <= _FEW and not _PAST_VERB.search(before)
+    is_pair = _is_bare(match) and whole == part + 1 and (is_few or int(part) in _YEARS)
     is_score = match.start("percent") < match.start("part") and (_REPEATS.search(match[0]) or whole <= _FEW)
     return bool(is_pair or is_score or _LABEL.search(before))
 

@@ -26,8 +26,9 @@ def check(reports: Reports) -> Iterator[Breach]:
     """A p value does not follow from its t, F, χ², r, z or Q and degrees of freedom, however they were rounded. It is
     a note where a correction or a one-sided test could explain it."""
     is_one_sided = cache(lambda: methods.says_one_sided(reports.words))
+    are_all_one_sided = cache(lambda: methods.says_all_one_sided(_without_tests(reports)))
     raising = cache(methods.raising_correction)
-    in_general = cache(lambda: raising(_without_tests(reports)))
+    in_general = cache(lambda: raising("\n".join(_without_tests(reports))))
     levels = cache(lambda: methods.levels_of_paper(reports.sentences))
 
     def judge(test: Test) -> Breach | None:
@@ -44,24 +45,25 @@ def check(reports: Reports) -> Iterator[Breach]:
         has_sides = test.distribution in "trz" or any(freedom[0] == 1 for freedom in test.freedoms)
         may_halve = has_sides and not methods.says_two_sided(test.context)
         fits_half = may_halve and _meet(claimed, (least / 2, most / 2))
-        if (fits_half or (may_halve and _meet(claimed, (1 - most / 2, 1 - least / 2)))) and is_one_sided():
+        fits_one_side = fits_half or (may_halve and _meet(claimed, (1 - most / 2, 1 - least / 2)))
+        if fits_one_side and (methods.says_one_sided(test.context) or are_all_one_sided()):
             return None
         said = f"p {test.p.stated}" if test.p else "a result that is not significant"
         message = f"{test.name} {statistic.stated} gives p {_described(least, most)}, not {said}"
         farther = (raising(about.passage.text.value) or in_general()) if claimed[0] > most else ""
         if named := methods.correction(test.context) or farther:
             return Breach(about, message, f"The paper says “{named}”, which may explain it.", severity="note")
-        if fits_half and test.distribution in "trz":
-            return Breach(about, message, "It fits a one-sided test: if it was one, say so.", severity="note")
+        if (fits_half and test.distribution in "trz") or (fits_one_side and is_one_sided()):
+            return Breach(about, message, "It fits a one-sided test: if it was one, say so here.", severity="note")
         return Breach(about, message, _HINT)
 
     return judged(reports.tests, judge)
 
 
-def _without_tests(reports: Reports) -> str:
-    """A correction that is named beside one test says nothing of those in other paragraphs."""
+def _without_tests(reports: Reports) -> list[str]:
+    """A method that is named beside one test says nothing of those in other paragraphs."""
     of_tests = {test.context for test in reports.tests}
-    return "\n".join(sentence for sentence in reports.sentences if sentence not in of_tests)
+    return [sentence for sentence in reports.sentences if sentence not in of_tests]
 
 
 def _impossible(test: Test) -> Breach | None:

@@ -12,6 +12,8 @@ _ESTIMATED = r"(?i)\bweighted|Kaplan|actuarial|cumulative incidence|standardi[sz
 _PAIR = r"[^\W\d] ?/ ?[^\W\dN]"
 """As in "men/women", where the second count is not the total."""
 _WEIGHTED = r"(?i)(?:survey|sampl\w+)[- ]weight|weighted (?:percent|proportion|prevalence|%)"
+_SLIP = 10
+_NEIGHBOURS = 3
 
 
 @rule(
@@ -37,6 +39,9 @@ def check(reports: Reports) -> Iterator[Breach]:
         message = f"{share.part.text} of {share.whole.text} is {shown}%, not {percent.printed.digits}%"
         if named := re.search(_ESTIMATED, share.context) or weighted():
             return Breach(percent, message, f"The paper says “{named[0]}”, which may explain it.", severity="note")
+        # A slip in a percentage is mostly small, and the numbers of two exons or serotypes are mostly close.
+        if share.may_be_a_name and (abs(exact - percent.size) > _SLIP or whole - part <= _NEIGHBOURS):
+            return Breach(percent, message, "If they are counts, mend one of the three.", severity="note")
         if not share.has_own_total and _fits_fewer(share):
             return Breach(percent, message, "If some values are missing, say how many.", severity="note")
         if abs(100 - exact - percent.size) <= percent.slack:
