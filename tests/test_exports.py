@@ -180,6 +180,7 @@ def test_latex_has_real_labels_citations_and_floats(lab):
     assert not re.search(r"private|\\input|\^\^|\\let\\par", tex + bib)
 
 
+@pytest.mark.slow
 @needs_tex
 @pytest.mark.parametrize(
     ("front", "template"),

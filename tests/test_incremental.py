@@ -67,7 +67,7 @@ def damage_output(lab, step):
 EDITS = [edit_paper, same_size_and_time, edit_result, edit_glossary, edit_figure, edit_template, edit_settings, treat, damage_cache, damage_output]  # fmt: skip
 
 
-@pytest.mark.parametrize("seed", [1, 2])
+@pytest.mark.parametrize("seed", [1, pytest.param(2, marks=pytest.mark.slow)])
 def test_incremental_builds_equal_cold_ones(lab, tmp_path, seed):
     lab.study({"auc": 0.91}, BODY)
     for first in (edit_glossary, edit_figure):

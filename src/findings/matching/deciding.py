@@ -137,7 +137,7 @@ def _times_the_bar(place: Place, *, has_second_witness: bool) -> float:
 
 def _matches(place: Place, weighing: Weighing, bar: float, own_bar: float) -> bool:
     is_overshadowed = weighing.rival and weighing.rival.probability > _OVERSHADOWED * weighing.support
-    if _OUTWEIGHED * weighing.slip > weighing.support or (is_overshadowed and not weighing.is_strong):
+    if _OUTWEIGHED * weighing.slip > weighing.support or (is_overshadowed and weighing.score < STRONG / 2):
         return False
     if weighing.agreement < (_LEAST_AGREEMENT_IF_VAGUE if place.is_vague else _LEAST_AGREEMENT):
         return False

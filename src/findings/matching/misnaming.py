@@ -30,7 +30,7 @@ def names_measure(index: FactIndex, place: Place, fact: int) -> bool:
 def names_another_measure(naming: Naming, place: Place, lead: Lead) -> bool:
     """Whether the words say nothing of this lead, and plainly name a value that no number here prints."""
     index = naming.index
-    if lead.fact < 0 or lead.is_echo or any(place.words.get(word, 0) >= _UNSAID for word in _words(index, lead.fact)):
+    if lead.fact < 0 or any(place.words.get(word, 0) >= _UNSAID for word in _words(index, lead.fact)):
         return False
     likelihoods = Likelihoods(index, naming.named(place.words))
     return any(
