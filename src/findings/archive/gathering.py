@@ -7,6 +7,7 @@ from typing import Any
 
 from findings.archive.catalogue import cards, describe, said_of, standing_of
 from findings.archive.dossier import Dossier, Filing, Neighbour, Stamped
+from findings.archive.drawn_numbers import with_unchecked_named
 from findings.archive.quoting import quoted_version
 from findings.archive.revision import Revised
 from findings.archive.striking import struck
@@ -186,5 +187,5 @@ def gather(
         event_ = read_event(ledger, digest, Withdrawal)
         if ledger.entry(digest).study == study or event_.data.object in quoted:
             dossier.withdrawals.setdefault(event_.data.object, (event_.time, event_.data.reason))
-    dossier.document = struck(document, dossier.retracted_parts)
+    dossier.document = struck(with_unchecked_named(document), dossier.retracted_parts)
     return dossier

@@ -13,8 +13,9 @@ from findings.document.chart_form import Marks, draws
 from findings.document.inlines import MISSING
 from findings.document.rows import DataRow, Derived, rows_of
 from findings.evidence.expressions import evaluate
+from findings.evidence.functions import Number, number
 from findings.evidence.syntax import free_names, parse
-from findings.evidence.values import Value, spell
+from findings.evidence.values import Value, is_missing, spell
 from findings.record.nodes import Inlines, plain
 from findings.record.plot import MOST_NAMED_POINTS, Form
 from findings.record.statements import MEASURES, Measure, Selection
@@ -28,6 +29,7 @@ class Datum:
     words: dict[str, Inlines] = field(default_factory=dict)
     measures: dict[Measure, tuple[Derived, str]] = field(default_factory=dict)
     """Each with the expression that readers are given."""
+    sources: frozenset[str] = frozenset()
 
     def said(self, key: str) -> str:
         return plain(self.words.get(key, []))
@@ -56,20 +58,49 @@ class MarkReader:
             raise MistakeError("the chart has no data", "Add `data:` with a path to a mapping or a list.")
         data, path = source
         if isinstance(data, list) and all(isinstance(row, dict) for row in data):
-            return [(name, [self._written_row(row, (*path, at)) for at, row in enumerate(data)])]
+            written = [self._written_row(row, (*path, at)) for at, row in enumerate(data)]
+            with self.cells.at(*path):
+                return [(name, self._with_blanks(written))]
         with self.cells.at(*path):
             rows = self._rows(data)
             self.hides_names = self.needs_x and self._keeps_names_back(rows)
             columns = {key: self._column(key, rows) for key in (*MEASURES, "label", "group", "by")}
-            split: dict[str, tuple[Inlines, list[Datum]]] = {}
+            keys: dict[str, Value | None] = {}
+            split: dict[str, list[Datum]] = {}
             for at, row in enumerate(rows):
                 picked = {key: column[at] for key, column in columns.items() if column}
                 for key, value in self._values(picked, row):
-                    spelled = spell(key.data) if key else ""
-                    if spelled not in split:
-                        split[spelled] = (self.cells.label(key, *path) if key else name, [])
-                    split[spelled][1].append(self._mark(picked | {"value": value}, row, path))
-        return list(split.values())
+                    keys.setdefault(spelled := spell(key.data) if key else "", key)
+                    split.setdefault(spelled, []).append(self._mark(picked | {"value": value}, row, path))
+            # A series with nothing to draw would only give away its name, so its points are counted in the last.
+            undrawn = [spelled for spelled, marks in split.items() if all(map(self._is_kept_back, marks))]
+            uncounted = [_blank(mark) for spelled in undrawn for mark in split.pop(spelled)]
+            found = [
+                (self.cells.label(key, *path) if (key := keys[spelled]) else name, self._with_blanks(marks))
+                for spelled, marks in split.items()
+            ] or [(name, [])] * bool(uncounted)
+        for _, marks in found[-1:]:
+            marks += uncounted
+        return found
+
+    def _is_kept_back(self, mark: Datum) -> bool:
+        """A point is not drawn without both of its coordinates, and then only an open result may show the rest."""
+        if not self.needs_x or not any(is_missing(mark.measures[key][0].value.data) for key in ("x", "value")):
+            return False
+        return not self.roots.were_recorded_open(mark.sources)
+
+    def _with_blanks(self, marks: list[Datum]) -> list[Datum]:
+        """A blank counts each point that is kept back. It stands last, or in a line where that has its gap."""
+
+        def x_of(mark: Datum) -> Number | None:
+            return number(mark.measures["x"][0].value)
+
+        hidden = {id(mark) for mark in marks if self._is_kept_back(mark)}
+        if self.form == "line" and any(id(mark) in hidden and x_of(mark) is not None for mark in marks):
+            marks = sorted(marks, key=lambda mark: (x_of(mark) is None, x_of(mark) or 0))
+        else:
+            marks = sorted(marks, key=lambda mark: id(mark) in hidden)
+        return [_blank(mark) if id(mark) in hidden else mark for mark in marks]
 
     def _keeps_names_back(self, rows: list[DataRow]) -> bool:
         draft, sources = self.cells.draft, rows[0].value.sources if rows else frozenset()
@@ -129,10 +160,13 @@ class MarkReader:
             unasked = {key for key in picked if key not in self.settings and not draws(self.form, key)}
             words = {key: value for key, value in words.items() if key not in unasked}
             picked = {key: value for key, value in picked.items() if key not in unasked}
-        mark = Datum({name: self.cells.label(value, *path) for name, value in words.items()})
+        mark = Datum(sources=row.value.sources.union(*(each.value.sources for each in picked.values())))
         for name in MEASURES:
             if name in picked:
                 mark.measures[name] = (picked[name], str(self.settings.get(name, self.settings.get("data", [""]))[0]))
+        if self._is_kept_back(mark):
+            return mark
+        mark.words = {name: self.cells.label(value, *path) for name, value in words.items()}
         if "note" in self.settings:
             markdown, note_path = self.settings["note"]
             if (note := self.cells.text(markdown, *note_path, row=row)) != [MISSING]:
@@ -149,7 +183,8 @@ class MarkReader:
                 if key == "mean" and not draws(self.form, key):
                     raise MistakeError(f"a {self.form} chart does not draw `mean`", "Delete it, or change the form.")
                 if key in MEASURES:
-                    mark.measures[key] = (Derived(evaluate(text, self.roots), text), text)
+                    mark.measures[key] = (Derived(value := evaluate(text, self.roots), text), text)
+                    mark.sources |= value.sources
                 else:
                     mark.words[key] = self.cells.text(text, *path, key)
         with self.cells.at(*path):
@@ -157,6 +192,11 @@ class MarkReader:
                 if needed not in mark.measures:
                     raise MistakeError(f"this row has no {needed}", f"Add `{needed}:` with an expression.")
         return mark
+
+
+def _blank(mark: Datum) -> Datum:
+    nothing = (Derived(Value(None, mark.sources), ""), "")
+    return Datum(measures={"value": nothing, "x": nothing})
 
 
 def _as_expression(data: Any) -> str:

@@ -1,7 +1,7 @@
 """The marks of one series in a line or scatter chart."""
 
 from dataclasses import dataclass
-from itertools import groupby, pairwise
+from itertools import groupby
 
 from findings.record.plot import Point, Series
 from findings.render.charts.canvas import Box, Canvas, polyline
@@ -30,9 +30,12 @@ class Field:
 
     def draw_line(self, series: Series, look: Look) -> None:
         points = [point for point in series.points if point.x is not None]
-        if not all((one.x or 0) >= (other.x or 0) for one, other in pairwise(points)):
-            points.sort(key=lambda point: point.x or 0)
         marked = len(points) <= MOST_MARKED
+        if (xs := [point.x or 0 for point in points]) in (sorted(xs), sorted(xs, reverse=True)):
+            # Among points that are in order, a gap needs no x of its own.
+            points = [point for point in series.points if point.x is not None or point.value is None]
+        else:
+            points.sort(key=lambda point: point.x or 0)
         # A missing value breaks the line.
         runs = [list(run) for known, run in groupby(points, is_known) if known]
         lines = [_thinned([self.place(point) for point in run]) for run in runs]
