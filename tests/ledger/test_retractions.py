@@ -220,3 +220,24 @@ def test_verify_refuses_a_claim_held_against_a_failed_kill(killed):
     said = '"assessments":{"c1":{"outcome":"held","bound":[],"verdicts":[]}}'
     forge_object(killed, "document", '"assessments":{}', said)
     assert "its claim c1 is held, though the kill rule main.fast failed" in killed.refused("verify")
+
+
+@pytest.mark.parametrize("at_once", [True, False])
+def test_verify_finds_a_retracted_claim_that_was_revived(held, monkeypatch, at_once):
+    monkeypatch.setattr("findings.workflow.filing.versions.require_none_revived", lambda *_: None)
+    if not at_once:
+        assert retract(held, "c2").code == 0
+        held.edit(PAPER, "[It is cheaper.]{claim c2}", "")
+        held.ok("correct", "F1", "--type", "wording", "--reason", "Dropped.")
+        held.ok("verify")
+    held.paper(BODY.replace("c2", "c3"), "outcome: held")
+    held.ok("correct", "F1", *(["--retract", "c2"] if at_once else ["--type", "scope"]), "--reason", "Back.")
+    assert f"version {2 if at_once else 4}: it states the retracted claim 2 as if it stood" in held.refused("verify")
+
+
+def test_a_claim_that_a_history_retracts_is_not_revived_once_it_is_dropped(held):
+    assert history(held, "c2").code == 0
+    held.edit(PAPER, "[It is cheaper.]{claim c2}", "")
+    held.ok("correct", "F1", "--type", "wording", "--reason", "Dropped.")
+    held.edit(PAPER, "{claim c1}", "{claim c1} It is cheaper.")
+    assert "the retracted claim 2 as if it stood" in held.refused("correct", "F1", "--type", "scope", "--reason", "A.")

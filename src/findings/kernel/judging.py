@@ -9,6 +9,7 @@ from findings.kernel.evaluating import Evaluator, contradiction
 from findings.kernel.judgement import Judgement, judge_unreadable
 from findings.kernel.marks import marks_of, unstated
 from findings.kernel.record import judge_record
+from findings.kernel.revival import false_revivals
 from findings.kernel.standing import false_retractions, false_standing
 from findings.ledger.store import UnavailableError
 from findings.record import nodes
@@ -62,6 +63,7 @@ def judge(timeline: Timeline, version: Event[Version], number: str) -> Judgement
         retracted = retracted_names(evaluator.verdicts.evidence.timeline)
         judgement.contradictions += false_standing(document, evaluator.verdicts, retracted)
     judgement.contradictions += false_retractions(timeline, version, document)
+    judgement.contradictions += false_revivals(timeline, version, document)
     judge_record(document, evaluator, judgement)
     return judgement
 

@@ -2,12 +2,10 @@
 
 from findings.base.problems import refusal, suggest
 from findings.document.analysis import Analysis
-from findings.kernel.account import Excerpt, excerpts, spelled_out
+from findings.kernel.revival import revived_claim
 from findings.kernel.standing import false_standing
 from findings.record.document import Document
 from findings.record.names import part_name
-from findings.record.nodes import Claim, find
-from findings.record.statements import EDITION
 from findings.record.words import CorrectionType
 from findings.study.retractions import retracted_names, why_it_stays
 from findings.workspace.folder import Study
@@ -37,24 +35,6 @@ def require_retractable(
 
 
 def require_none_revived(study: Study, names: list[str], filed: Document, working: Document) -> None:
-    """A claim is struck out by its id, so under another id, or none, its sentence would seem to stand."""
-    timeline = study.timeline
-    if not (retracted := retracted_names(timeline).union(names)):
-        return
-    replaced = (event for v in timeline.versions.values() if v.data.retracts for event in timeline.replaced(v))
-    for document in filter(None, (filed, *map(timeline.document, replaced))):
-        for claim in (claim for claim in document.claims if claim.id in retracted):
-            words = _words(claim)
-            if words and _times_standing(words, working, retracted) > _times_standing(words, filed, retracted):
-                hint = f"Keep it marked as {{claim {claim.id}}}, where it is struck out, or take it out."
-                raise refusal(study.paper, f"this states the retracted {part_name(claim.id)} as if it stood", hint)
-
-
-def _words(claim: Claim) -> str:
-    return spelled_out(claim.sentence)[0]
-
-
-def _times_standing(words: str, document: Document, retracted: set[str]) -> int:
-    passages = [part.content for part in excerpts(document, EDITION) if isinstance(part, Excerpt)]
-    struck = sum(_words(claim).count(words) for claim in find(passages, Claim) if claim.id in retracted)
-    return sum(spelled_out(passage)[0].count(words) for passage in passages) - struck
+    if name := revived_claim(study.timeline, names, filed, working):
+        hint = f"Keep it marked as {{claim {name}}}, where it is struck out, or take it out."
+        raise refusal(study.paper, f"this states the retracted {part_name(name)} as if it stood", hint)
