@@ -12,7 +12,7 @@ import zipfile
 import pytest
 import yaml
 from lab import REPOSITORY, Lab
-from trials import BODY, add_study, clone, commit, git, start_git
+from trials import BODY, add_study, clone, commit, git, ledger_of, start_git, write_log
 
 HOOKS = {hook["id"]: hook for hook in yaml.safe_load((REPOSITORY / ".pre-commit-hooks.yaml").read_text())}
 MANUSCRIPT = "\\begin{document}\n\nThe small model had an accuracy of 0.914.\nThe small model had a macro F1 of 0.901.\n\\end{document}\n"
@@ -257,3 +257,70 @@ def test_pre_commit_installs_both_hooks_and_they_stop_a_wrong_number(nested, pla
         top.edit(file, right, wrong)
         done = git(top, "commit", "-am", "Wrong", check=False)
         assert (done.returncode, f"{file.removeprefix('our lab/')}:4" in done.stderr) == (1, True), done.stderr
+
+
+def hosted_clone(lab, folder, *options):
+    """Through a bare repository, whose HEAD is the default branch as a host's is."""
+    return clone(clone(lab, folder.with_suffix(".git"), "--bare"), folder, *options)
+
+
+def test_a_hosts_default_branch_comes_before_one_that_is_called_main(filed, tmp_path):
+    git(start_git(filed), "checkout", "-b", "master")
+    commit(filed, "--allow-empty")
+    theirs = hosted_clone(filed, tmp_path / "theirs")
+    theirs.ok("sign")
+    git(theirs, "checkout", "main")
+    assert "Sign on master" in theirs.refused("sign")
+    # A colleague's HEAD is only what they happen to have checked out.
+    assert "Sign on main" in clone(filed, tmp_path / "peer").refused("sign")
+
+
+def test_the_workflow_tells_git_the_default_branch(filed, tmp_path, monkeypatch):
+    filed.ok("init", "--github")
+    git(start_git(filed), "checkout", "-b", "trunk")
+    runner = hosted_clone(filed, tmp_path / "runner")
+    git(runner, "remote", "set-head", "origin", "--delete")
+    (step,) = (step for step in workflow(runner)["check"]["steps"] if "DEFAULT_BRANCH" in step.get("env", ()))
+    monkeypatch.setenv("DEFAULT_BRANCH", "trunk")
+    assert run(runner.root, step["run"]).returncode == 0
+    runner.ok("sign")
+
+
+@pytest.mark.parametrize("option", ["--single-branch", "--depth=1"])
+def test_a_clone_of_one_branch_does_not_make_that_the_publishing_one(filed, tmp_path, option):
+    git(start_git(filed), "branch", "side")
+    assert "Sign on main" in hosted_clone(filed, tmp_path / "theirs", option, "--branch=side").refused("sign")
+
+
+def test_a_tag_with_the_branchs_name_is_no_obstacle(filed):
+    git(start_git(filed), "tag", "main")
+    filed.ok("sign")
+
+
+def test_a_remote_need_not_be_called_origin(filed, tmp_path):
+    theirs = clone(start_git(filed), tmp_path / "theirs", "--origin=github")
+    filed.ok("new", "Another")
+    commit(filed)
+    git(theirs, "fetch")
+    assert "Pull main first" in theirs.refused("sign")
+
+
+@pytest.mark.parametrize("is_cut", [False, True])
+def test_moving_a_workspace_does_not_shed_its_history(nested, is_cut):
+    top, lab = nested
+    lab.ok("new", "Another")
+    commit(top)
+    git(top, "mv", "our lab", "moved")
+    lab = Lab(top.root / "moved")
+    if is_cut:
+        write_log(lab, list(ledger_of(lab).log)[:-1])
+    for _ in ("staged", "committed"):
+        said = lab("verify")
+        assert (said.code, "history was rewritten" in said, "git commits of it" in said) == (is_cut, is_cut, not is_cut)
+        commit(top, "--allow-empty")
+
+
+def test_a_rule_for_folders_keeps_no_part_of_the_ledger_out_of_git(filed, tmp_path):
+    """`db/` is a common rule, and one folder in 256 has that name."""
+    filed.write(".gitignore", filed.read(".gitignore") + "[0-9a-f][0-9a-f]/\nobjects\n")
+    clone(start_git(filed), tmp_path / "theirs").ok("verify")

@@ -26,7 +26,9 @@ _KEEP_IN_GIT = b"""# No rule such as *.txt or *.json may keep part of the ledger
 !/origin
 !/log.txt
 !/checkpoint
+!*/
 !/entries/*/*.json
+!/objects/*/[0-9a-f]*[0-9a-f]
 !/signed/*.note
 !/signed/*.vkey
 """

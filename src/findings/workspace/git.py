@@ -3,9 +3,12 @@
 import re
 import shutil
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from urllib.parse import unquote
 
+from findings.base.files import SETTINGS_FILE
 from findings.ledger.entry import NUMBER_PATTERN
 
 if TYPE_CHECKING:
@@ -64,7 +67,12 @@ class Repository:
         return not self.ask("status", "--porcelain", "--", ".", ":!ledger", ":!.findings")
 
     def branch(self) -> str:
-        return self.ask("symbolic-ref", "--quiet", "--short", "HEAD")
+        return self.ask("symbolic-ref", "--quiet", "HEAD").removeprefix("refs/heads/")
+
+    @cached_property
+    def remote(self) -> str:
+        names = self.ask("remote").split()
+        return names[0] if len(names) == 1 else "origin"
 
     def tips(self) -> list[str]:
         """The head of every branch, here or on a remote, newest first."""
@@ -77,17 +85,27 @@ class Repository:
         """As the settings name it, or else the repository's default. `main` where that cannot be told."""
         if "branch" in settings.model_fields_set:
             return settings.branch
-        listed = self.ask("for-each-ref", "--format=%(refname)", "refs/heads", "refs/remotes/origin").split()
-        names = {re.sub("^refs/(heads|remotes/origin)/", "", name) for name in listed} - {"HEAD"} or {self.branch()}
-        remote = self.ask("symbolic-ref", "--quiet", "refs/remotes/origin/HEAD").removeprefix("refs/remotes/origin/")
-        likely = [
-            settings.branch,
-            remote,
-            "master",
-            self.ask("config", "init.defaultBranch"),
-            *[*names][: len(names) == 1],
-        ]
+        fetched = f"refs/remotes/{self.remote}/"
+        listed = self.ask("for-each-ref", "--format=%(refname)", "refs/heads", fetched).split()
+        names = {name.removeprefix("refs/heads/").removeprefix(fetched) for name in listed} - {"HEAD"}
+        names = names or {self.branch()}
+        theirs = self.ask("symbolic-ref", "--quiet", f"{fetched}HEAD").removeprefix(fetched)
+        likely = [settings.branch, theirs, "master", self.ask("config", "init.defaultBranch")]
+        if theirs not in ("", settings.branch) and self._has_a_host():
+            likely.insert(0, theirs)
+        if len(names) == 1 and names.isdisjoint(likely) and self._has_every_branch():
+            likely += names
         return next((name for name in likely if name and name in names), settings.branch)
+
+    def _has_a_host(self) -> bool:
+        """The HEAD of a colleague's folder is no default branch, but only what they had checked out."""
+        address = unquote(self.ask("config", f"remote.{self.remote}.url").removeprefix("file://"))
+        place = Path(self.ask("rev-parse", "--show-toplevel"), address)
+        return place.name != ".git" and not (place / ".git").exists()
+
+    def _has_every_branch(self) -> bool:
+        wanted = self.ask("config", "--get-all", f"remote.{self.remote}.fetch")
+        return (not wanted or "*" in wanted) and not self.is_shallow()
 
     def is_on(self, branch: str) -> bool:
         """With no branch checked out, as in CI, whether HEAD is one of that branch's commits."""
@@ -98,7 +116,7 @@ class Repository:
 
     def publishing_tips(self, branch: str) -> list[str]:
         """What has been pushed comes before what is only local."""
-        tips = [self.commit(f"refs/remotes/origin/{branch}"), self.commit(f"refs/heads/{branch}")]
+        tips = [self.commit(f"refs/remotes/{self.remote}/{branch}"), self.commit(f"refs/heads/{branch}")]
         return [tip for tip in dict.fromkeys(tips) if tip]
 
     def numbers_on_branches(self) -> set[str]:
@@ -110,7 +128,18 @@ class Repository:
     def is_shallow(self) -> bool:
         return self.ask("rev-parse", "--is-shallow-repository") == "true"
 
-    def log_commits(self, *tips: str) -> dict[str, list[str]]:
+    def log_commits(self, *tips: str, log: str = LOG) -> dict[str, list[str]]:
         """The commits that changed the log, newest first, each with its parents among them."""
-        listed = self.ask("rev-list", "--full-history", "--parents", "--topo-order", *tips, "--", LOG)
+        listed = self.ask("rev-list", "--full-history", "--parents", "--topo-order", *tips, "--", f":(literal){log}")
         return {commit: parents for commit, *parents in map(str.split, listed.splitlines())}
+
+    def former_log(self, before: str, after: str) -> str:
+        """Where the log was, if the workspace moved between these commits. With no `after`, up to now."""
+        options = ("-z", "--name-only", "--no-renames", "--no-relative", "--diff-filter=D")
+        gone = self.ask("diff", *options, before, *filter(None, [after]), "--", f":(top,glob)**/{SETTINGS_FILE}")
+        own = Path(self.git.working_dir, "ledger/origin")
+        for name in filter(None, gone.split("\0")):
+            folder = self.ask("rev-parse", "--show-cdup") + name.removesuffix(SETTINGS_FILE)
+            if own.is_file() and self.file(before, f"{folder}ledger/origin") == own.read_bytes():
+                return folder + LOG
+        return ""

@@ -19,23 +19,41 @@ def check_history(repository: Repository, branch: str, today: Log, problems: Pro
     for tip in repository.publishing_tips(branch) or heads[:1]:
         # A merge that is not committed yet may have moved the lines of HEAD, and of nothing older.
         starts = heads if heads[:1] == [tip] else [repository.ask("merge-base", tip, *heads)]
-        histories = [repository.log_commits(start) for start in starts if start]
-        commits = {commit: None for history in histories for commit in history}
+        commits: dict[str, str] = {}
+        histories = [_history(repository, start, commits) for start in starts if start]
         is_prefix, kept = dict[str, bool](), set(today)
-        for commit in commits:
-            data = repository.file(commit, LOG)
+        for commit, log in commits.items():
+            data = repository.file(commit, log)
             if pointed_at(data):
                 in_lfs.add(commit)
             hashes = [] if today.data.startswith(data) else logs.hashes_in(data)
             is_prefix[commit] = logs.has_conflict(data) or today.starts_with(hashes)
             if lost := len(set(hashes) - kept):
-                _rewritten(problems, f"commit {commit[:12]} holds {lost} of its lines that today's log lacks", commit)
+                _rewritten(
+                    problems, f"commit {commit[:12]} holds {lost} of its lines that today's log lacks", commit, log
+                )
                 return 0
         moved = [_first_moved(history, is_prefix) for history in histories]
         if moved and all(moved):
-            _rewritten(problems, f"the log of commit {moved[0][:12]} is not the start of today's", moved[0])
+            _rewritten(
+                problems, f"the log of commit {moved[0][:12]} is not the start of today's", moved[0], commits[moved[0]]
+            )
         compared |= commits.keys()
     return len(compared - in_lfs)
+
+
+def _history(repository: Repository, start: str, places: dict[str, str]) -> dict[str, list[str]]:
+    """As `log_commits`, through every move of the workspace's folder. `places` gains where each commit has the log."""
+    history, log, oldest = dict[str, list[str]](), LOG, ""
+    while start and log:
+        if commits := repository.log_commits(start, log=log):
+            history |= ({oldest: [next(iter(commits))]} if oldest else {}) | commits
+            places |= dict.fromkeys(commits, log)
+            start = repository.commit(f"{(oldest := next(reversed(commits)))}^")
+        elif log != LOG:
+            break
+        log = start and repository.former_log(start, oldest)
+    return history
 
 
 def _first_moved(history: dict[str, list[str]], is_prefix: dict[str, bool]) -> str:
@@ -47,8 +65,8 @@ def _first_moved(history: dict[str, list[str]], is_prefix: dict[str, bool]) -> s
     return moved[next(iter(history))] if history else ""
 
 
-def _rewritten(problems: Problems, what: str, commit: str) -> None:
-    hint = f"See it with `git show {commit[:12]}:./{LOG}`. After a git merge, run `findings merge`."
+def _rewritten(problems: Problems, what: str, commit: str, log: str) -> None:
+    hint = f"See it with `git show {commit[:12]}:./{log}`. After a git merge, run `findings merge`."
     problems.error(LOG, f"history was rewritten: {what}", hint)
 
 

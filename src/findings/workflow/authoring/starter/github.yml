@@ -17,6 +17,10 @@ jobs:
         with:
           fetch-depth: 0 # verify holds the ledger to every earlier commit
           lfs: true
+      - name: Tell git which branch is the default
+        env:
+          DEFAULT_BRANCH: ${{ github.event.repository.default_branch }}
+        run: git remote set-head origin "$DEFAULT_BRANCH"
       - uses: actions/setup-python@v7
         with:
           python-version: "3.12"
