@@ -11,7 +11,8 @@ from http.server import BaseHTTPRequestHandler
 from urllib.parse import urlsplit
 
 import pytest
-from trials import serving
+from lab import Lab
+from trials import ledger_of, relist, serving, write_log
 
 from findings.base.files import sha256
 from findings.workflow.verify import host
@@ -234,3 +235,67 @@ def test_the_environments_proxy_is_used(signed, monkeypatch):
         monkeypatch.setenv("no_proxy", "")
         signed.ok("verify", url)
     assert not direct
+
+
+def test_a_withheld_ledger_file_hides_neither_a_false_signature_nor_a_rewritten_log(signed, tmp_path):
+    lab, withheld = signed.copy(tmp_path / "lab"), next(name for name in signed.files("site") if "/objects/" in name)
+    kept = ["--since", signed.read("ledger/checkpoint"), "--key", signed.key]
+
+    def answer(*options):
+        return verdict(lab, lambda name, at: name == withheld and status(403), *options)[0]
+
+    assert answer(*kept) == (3, "could not fetch")
+    write_log(Lab(lab.site), list(ledger_of(lab).log)[:-1])
+    relist(lab)
+    assert answer(*kept[2:]) == (1, "contradicted")
+    (lab.site / MANIFEST_SIGNATURES).unlink()
+    assert [answer(*kept[:2]), answer(*kept[2:])] == [(1, "contradicted")] * 2
+
+
+def test_a_withheld_file_that_the_ledger_does_not_need_stops_no_check(signed, tmp_path):
+    lab = signed.copy(tmp_path / "lab")
+    (lab.site / MANIFEST_SIGNATURES).unlink()
+    lab.write("site/ledger/extra.txt", "Nothing.")
+    lab.write(f"site/{RESULT}", "{}")
+    relist(lab)
+    assert verdict(lab, lambda name, at: name == "ledger/extra.txt" and status(403))[0] == (1, "contradicted")
+
+
+def test_a_withheld_object_hides_no_file_that_belies_its_name(signed, tmp_path):
+    lab = signed.copy(tmp_path / "lab")
+    withheld, altered = [name for name in lab.files("site") if "/objects/" in name][:2]
+    (lab.site / MANIFEST_SIGNATURES).unlink()
+    lab.write(f"site/{altered}", "{}")
+    relist(lab)
+    assert verdict(lab, lambda name, at: name == withheld and status(403))[0] == (1, "contradicted")
+
+
+def test_a_pointer_to_other_bytes_is_an_altered_file(signed):
+    pointer = f"version https://git-lfs.github.com/spec/v1\noid sha256:{sha256(b'')}\nsize 9\n".encode()
+    assert verdict(signed, lambda name, at: name == RESULT and (lambda body: whole(pointer)))[0] == (1, "contradicted")
+
+
+def test_a_page_does_not_escape_by_losing_all_of_its_marks(signed):
+    def unmarked(body):
+        return whole(re.sub(rb'<span class="num [^>]*>', b"<span>9", body))
+
+    assert verdict(signed, lambda name, at: name == PAGE and unmarked)[0] == (1, "contradicted")
+
+
+def test_a_result_that_is_named_like_a_page_is_no_page(signed, tmp_path):
+    lab, name = signed.copy(tmp_path / "lab"), "F1/results/table.html"
+    (lab.site / MANIFEST_SIGNATURES).unlink()
+    lab.write(f"site/{name}", "a,b\n1,2\n")
+    relist(lab)
+    assert verdict(lab, lambda asked, at: asked == name and (lambda body: whole(b"a,b\n1,3\n")))[0][0] == 1
+
+
+def test_a_manifest_whose_names_no_folder_could_hold_is_contradicted(signed):
+    def longer(name):
+        return lambda body: whole(
+            b"".join(sorted([*body.splitlines(True), f"{sha256(b'')}  {name}\n".encode()], key=lambda line: line[66:]))
+        )
+
+    for name in (f"{PDF}/inner", "x" * 300, MANIFEST):
+        faults = {MANIFEST: longer(name)} if name == MANIFEST else {MANIFEST: longer(name), name: lambda _: whole(b"")}
+        assert verdict(signed, lambda asked, at, faults=faults: faults.get(asked))[0] == (1, "contradicted")

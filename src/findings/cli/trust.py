@@ -25,7 +25,7 @@ _ENDINGS = {
         4,
         "Only the pages differ.",
         "yellow",
-        "The ledger and every other file are verified. Checkpoint: {checkpoint}",
+        "Do not rely on what they show. The ledger and every other file are verified. Checkpoint: {checkpoint}",
     ),
 }
 

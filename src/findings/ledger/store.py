@@ -153,8 +153,8 @@ class Ledger(Subject):
             return False
         if old.size == 0:
             return old.root == merkle.root([])
-        proof = merkle.prove_consistency(list(self.log.leaves()), old.size)
-        return merkle.check_consistency(old.size, len(self.log), proof, old.root, self.checkpoint.root)
+        proof = merkle.prove_consistency(leaves := list(self.log.leaves()), old.size)
+        return merkle.check_consistency(old.size, len(leaves), proof, old.root, merkle.root(leaves))
 
     def verified(self, name: str, digest: str) -> bytes:
         data = self.read_file(name)

@@ -89,7 +89,8 @@ def _fetch_listed(host: Host, folder: Path, name: str, digest: str) -> str:
     file, is_page = folder / name, name.endswith(".html")
 
     def inspect(is_whole: bool) -> None:
-        _refuse_pointer(file)
+        if file_points_at(file) == digest:
+            _refuse_pointer(file)
         if not is_page and _is_page(file):
             raise NotFetchedError("the host sent a page in its place")
         if not is_whole and not (is_page and b"</html>" in file.read_bytes()):

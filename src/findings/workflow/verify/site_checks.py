@@ -29,6 +29,8 @@ from findings.workspace.manifest import MANIFEST, MANIFEST_LINE, MANIFEST_SIGNAT
 
 _ALTERED = "The site was altered after it was built; build it again, or tell its authors."
 _FINDING_FOLDER = re.compile(rf"({NUMBER_PATTERN}(?:/v[0-9]+)?)/")
+_HASHED_NAME = re.compile(r"ledger/(?:entries|objects)/\w\w/(\w{64})(?:\.json)?")
+_LONGEST_NAME, _LONGEST_PATH = 240, 1000
 _NUMBERS = "//span[@data-value][contains(concat(' ', @class, ' '), ' num ')]"
 
 
@@ -44,12 +46,28 @@ def read_manifest(folder: Path, problems: Problems) -> dict[str, str]:
             problems.error(MANIFEST, "this line does not list a file by its hash", _ALTERED, number)
     if list(files) != sorted(files):
         problems.error(MANIFEST, "the lines are out of order", _ALTERED)
-    return files
+    if impossible := [name for name in files if not _could_be_built(name, files)]:
+        problems.error(MANIFEST, f"no site can hold the file {impossible[0][:200]}", _ALTERED)
+    return {name: digest for name, digest in files.items() if _could_be_built(name, files)} if impossible else files
+
+
+def _could_be_built(name: str, files: dict[str, str]) -> bool:
+    parts = name.split("/")
+    if len(name) > _LONGEST_PATH or max(map(len, parts)) > _LONGEST_NAME or parts[0] in (MANIFEST, MANIFEST_SIGNATURES):
+        return False
+    return not any("/".join(parts[:count]) in files for count in range(1, len(parts)))
+
+
+def check_hashed_names(files: dict[str, str], problems: Problems) -> None:
+    """The ledger names its entries and objects by their hashes, so the manifest alone can show that one is false."""
+    for name, digest in files.items():
+        if (named := _HASHED_NAME.fullmatch(name)) and named[1] != digest:
+            problems.error(name, f"{MANIFEST} gives this file another hash than the one that names it", _ALTERED)
 
 
 def rewritten_pages(folder: Path, files: dict[str, str], problems: Problems) -> set[str]:
     """Hosts add scripts to pages, minify them and hide addresses in them, none of which their authors did."""
-    pages = [name for name in files if name.endswith(".html") and (folder / name).is_file()]
+    pages = [name for name in files if name.endswith(".html") and "/results/" not in name and (folder / name).is_file()]
     if rewritten := [name for name in pages if sha256_file(folder / name) != files[name]]:
         which = f"this and {counted(len(rewritten) - 1, 'other page')} are" if rewritten[1:] else "this page is"
         hint = "The host may rewrite HTML, or someone altered it. Rely on the filed PDFs, or tell the site's authors."
@@ -136,21 +154,33 @@ def _check_finding(
             problems.error(name, "this is not the file that the ledger records", _ALTERED)
 
 
-def marked_numbers(page: Path) -> list[tuple[str, str]]:
-    """Each as printed, with its value. The page is parsed, since a host may have spelt its tags another way."""
+def _elements(page: Path, xpath: str) -> list[tuple[str, str]]:
+    """Each one's text and value. The page is parsed, since a host may have spelt its tags another way."""
     from lxml import etree
 
     tree = etree.fromstring(page.read_bytes() + b"<p>", etree.HTMLParser(encoding="utf-8", huge_tree=True))
-    return [
-        ("".join(span.itertext()), span.get("data-value")) for span in ([] if tree is None else tree.xpath(_NUMBERS))
-    ]
+    return [("".join(one.itertext()), one.get("data-value")) for one in ([] if tree is None else tree.xpath(xpath))]
+
+
+def is_a_hosts_own(folder: Path, name: str, timelines: dict[str, Timeline]) -> bool:
+    """Such as one that asks for a login: it has no marked number, and does not pass for the finding by its title."""
+    if not (timeline := timelines.get(name.partition("/")[0])) or _elements(folder / name, _NUMBERS):
+        return False
+    headings = {_letters(text) for text, _ in _elements(folder / name, "//h1")}
+    documents = filter(None, map(timeline.document, timeline.versions.values()))
+    return headings.isdisjoint(_letters(nodes.plain(document.title)) for document in documents)
+
+
+def _letters(title: str) -> str:
+    """Without its numbers, which are what someone would alter."""
+    return "".join(filter(str.isalpha, title))
 
 
 def _check_page(file: Path, dossier: Dossier) -> None:
     """The page shows no number that was not filed, and its paragraphs show theirs in the filed order."""
     if not file.is_file():
         raise MistakeError("the page is missing", _ALTERED)
-    shown, document = marked_numbers(file), dossier.document
+    shown, document = _elements(file, _NUMBERS), dossier.document
     wrong = sorted(set(shown) - {(number.text, number.value) for number in find(document.prose, nodes.Number)})
     in_maths = {id(number) for number in find(list(find(document.body, nodes.Maths)), nodes.Number)}
     remaining = iter(shown)

@@ -25,6 +25,8 @@ from findings.workflow.verify.versions import Tally, check_version
 from findings.workspace.folder import Where, Workspace
 from findings.workspace.manifest import MANIFEST, MANIFEST_SIGNATURES
 
+_OF_THE_LEDGER = re.compile(r"ledger/(?:origin$|log\.txt$|checkpoint$|entries/|objects/|signed/)")
+
 
 def verify(
     target: Where = None,
@@ -63,6 +65,8 @@ def verify(
                 report.cannot(
                     "That a plan was written before its author saw the data, or that the code gave these results."
                 )
+            elif subject.lacks_part_of_the_ledger:
+                subject.check_what_came(keys, since)
         except FindingsError as error:
             report.problems += error.problems
     report.problems = list(Problems(report.problems))
@@ -131,12 +135,27 @@ class _Subject:
     """The entries whose objects must be here."""
     signed: list[Signed] = field(default_factory=list)
 
+    @property
+    def lacks_part_of_the_ledger(self) -> bool:
+        return any(map(_OF_THE_LEDGER.match, self.unread))
+
+    def check_what_came(self, keys: Sequence[str], since: str | None) -> None:
+        """So that keeping one file back does not hide what the others show."""
+        site_checks.check_hashed_names(self.files, problems := Problems(code="altered-site"))
+        self.report.conclude(problems)
+        self.report.cannot("Any number, page, date or signed checkpoint: part of the ledger is lacking.")
+        lacking = self.unread.union(self.unfetched or ())
+        if keys and lacking.isdisjoint([MANIFEST_SIGNATURES, "ledger/origin"]):
+            witnesses.check_manifest_alone(self.ledger, self.folder, keys, self.report)
+        if since is not None and lacking.isdisjoint(["ledger/origin", "ledger/log.txt", "ledger/checkpoint"]):
+            witnesses.check_since(self.ledger, since, self.report)
+
     def check_hashes(self) -> bool:
         """Whether the ledger is whole enough to go on."""
         ledger, problems = self.ledger, Problems(code="damaged-ledger")
         if not self.workspace:
             self._check_manifest()
-        if any(name.startswith("ledger/") and not name.endswith(".html") for name in self.unread):
+        if self.lacks_part_of_the_ledger:
             return False
         self.readable = set(ledger.hashes() if self.workspace else public_entries(ledger))
         audited = audit(ledger, self.readable, problems)
@@ -209,8 +228,7 @@ class _Subject:
 
     def _check_pages(self, filed: dict[str, Timeline]) -> None:
         problems = Problems(code="altered-site")
-        # A host's own page, such as one that asks for a login, has no marked number to contradict.
-        unread = self.unread | {name for name in self.rewritten if not site_checks.marked_numbers(self.folder / name)}
+        unread = self.unread | {name for name in self.rewritten if site_checks.is_a_hosts_own(self.folder, name, filed)}
         site_checks.check_findings(self.folder, self.files, filed, unread, problems)
         if unread or self.rewritten:
             self.report.conclude(problems)

@@ -20,25 +20,45 @@ from findings.workspace.git import LOG, Repository
 from findings.workspace.git_history import check_history, unmerged_lines
 from findings.workspace.manifest import MANIFEST
 
+_UNSIGNED = "Ask its holder to run `findings sign`, or do not rely on what is unsigned."
+
+
+def _verifiers(keys: Sequence[str], problems: Problems) -> list[Verifier]:
+    trusted = []
+    for given in keys:
+        with problems.catching("--key"):
+            trusted.append(Verifier.parse(_text_or_file(given)))
+    return trusted
+
+
+def _lacks_signature(key: Verifier, problems: Problems) -> None:
+    problems.error(MANIFEST, f"{key.name} has not signed this site's manifest", _UNSIGNED)
+
+
+def check_manifest_alone(ledger: Ledger, site: Path, keys: Sequence[str], report: VerifyReport) -> None:
+    trusted = _verifiers(keys, problems := Problems())
+    on_site = manifest_signers(site, ledger, trusted, problems)
+    for key in trusted:
+        if key not in on_site:
+            _lacks_signature(key, problems)
+    report.conclude(problems, *(f"{key} signed the manifest." for key in trusted))
+
 
 def check_signatures(
     ledger: Ledger, signed: list[Signed], site: Path | None, keys: Sequence[str], report: VerifyReport
 ) -> None:
-    problems, trusted, total = Problems(), [], len(ledger.log)
-    for given in keys:
-        with problems.catching("--key"):
-            trusted.append(Verifier.parse(_text_or_file(given)))
+    problems, total = Problems(), len(ledger.log)
+    trusted = _verifiers(keys, problems)
     sizes: dict[Verifier, int] = {}
     for one in signed:
         with problems.catching(f"ledger/{one.name}"):
             sizes |= dict.fromkeys(signers(one.note, [*one.signers, *trusted]), one.checkpoint.size)
     on_site = manifest_signers(site, ledger, trusted, problems) if site else []
-    hint = "Ask its holder to run `findings sign`, or do not rely on what is unsigned."
     for key in trusted:
         if key not in sizes:
-            problems.error("ledger/signed", f"the key {key} has signed no checkpoint of this log", hint)
+            problems.error("ledger/signed", f"the key {key} has signed no checkpoint of this log", _UNSIGNED)
         elif site and key not in on_site:
-            problems.error(MANIFEST, f"{key.name} has not signed this site's manifest", hint)
+            _lacks_signature(key, problems)
     claims = []
     for key, size in sizes.items():
         claims.append(f"{key} signed the first {entries(size)}{' and the manifest' if key in on_site else ''}.")
@@ -77,14 +97,14 @@ def check_stamps(ledger: Ledger, roots: Sequence[str | Path], report: VerifyRepo
 
 
 def check_past(ledger: Ledger, workspace: Workspace | None, since: str | None, report: VerifyReport) -> None:
-    is_witnessed = since is not None and _check_since(ledger, since, report)
+    is_witnessed = since is not None and check_since(ledger, since, report)
     if workspace and (repository := Repository.around(workspace.root)):
         is_witnessed |= _check_git(ledger, repository, repository.publishing_branch(workspace.settings), report)
     if not is_witnessed:
         report.cannot("That the whole history was never rewritten: keep the checkpoint, and pass --since next time.")
 
 
-def _check_since(ledger: Ledger, since: str, report: VerifyReport) -> bool:
+def check_since(ledger: Ledger, since: str, report: VerifyReport) -> bool:
     problems, claims = Problems(), []
     with problems.catching("--since"):
         if not ledger.holds(old := _checkpoint(since)):
