@@ -77,3 +77,6 @@ data:
     said = "In the drawing, 5 and 7 are only declared; 0.31 is quoted from elsewhere; 12.5 has no source."
     assert said in re.search(r"(?s)<figure.*?</figure>", page)[0]
     assert said in pdf_text(lab)
+    lab.ok("export", "F1", "--to", "latex")
+    (tex,) = (data for name, data in lab.files("exports").items() if b"\\caption" in data and name.endswith(".tex"))
+    assert b"In the drawing" not in tex

@@ -7,6 +7,7 @@ from findings.record.document import Document
 from findings.record.nodes import Chart, Fact, Number, Quoted, find, plain
 from findings.record.words import listed
 
+NOT_CHECKED = "Not checked"
 _MOST_NAMED = 12
 
 
@@ -16,7 +17,7 @@ def with_unchecked_named(filed: Document) -> Document:
     document = deepcopy(filed)
     for chart in find(document.prose, Chart):
         if said := _unchecked(chart):
-            chart.notes.facts.insert(0, Fact("Not checked", [f"In the drawing, {said}."]))
+            chart.notes.facts.insert(0, Fact(NOT_CHECKED, [f"In the drawing, {said}."]))
     return document
 
 

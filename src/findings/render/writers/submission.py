@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import count
 
 from findings.archive.dossier import Dossier
+from findings.archive.drawn_numbers import NOT_CHECKED
 from findings.base.settings import Settings
 from findings.record import nodes
 from findings.record.document import Document
@@ -112,7 +113,8 @@ def caption_of(block: nodes.Table | nodes.Image | nodes.Chart) -> Inlines:
         stop = " " if plain(block.title).endswith((".", "?", "!")) else ". "
         words: Inlines = [Styled("strong", _unlabelled(block.title)), stop] if block.title else []
         words += block.takeaway
-        for fact in block.notes.facts:
+        # An export marks no number as checked, so it need not say which are not.
+        for fact in (fact for fact in block.notes.facts if fact.label != NOT_CHECKED):
             words += [f" {fact.label}: ", *fact.children, "" if plain(fact.children).endswith(".") else "."]
         return words
     return _unlabelled(block.caption) if block.number else block.caption
