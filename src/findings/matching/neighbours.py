@@ -99,8 +99,8 @@ class Neighbourhood:
         self._pull = np.zeros(index.group_count, np.float32)
 
     def hear(self, settled: Mapping[Place, int], open_places: list[Place]) -> None:
-        """Update the shortlists of these places. What is heard from before and from after is kept apart until the end, so that
-        no guess comes back to support itself. `settled` gives a place's fact, or -1 if it has been computed.
+        """Update these places' shortlists. What is heard from before and from after is kept apart until the end, so
+        that no guess comes back to support itself. `settled` gives a place's fact, or -1 if it has been computed.
         """
         sure = {place: [Belief(fact, 1.0)] * (fact >= 0) for place, fact in settled.items()}
         needed = {tie.other for place in open_places for tie in self.ties[place]}

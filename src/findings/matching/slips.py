@@ -10,6 +10,7 @@ from findings.matching.places import NEAR_UNITS, Place
 from findings.matching.precision import is_too_coarse
 from findings.matching.tables.blocks import TableTracing
 from findings.matching.weighing import NAMED, Weighing
+from findings.matching.words import words_of
 
 _SLIP_ODDS, _STALE_ODDS, _SLIP_ODDS_IN_TABLE = 1.0, 1.8, 3.0
 """How much more probable its digits must be as a slip than otherwise, for a number to disagree."""
@@ -17,6 +18,7 @@ _LEAST_RIVAL, _LEAST_ECHO, _LEAST_RIVAL_IF_VOUCHED_FOR, _LEAST_RIVAL_IF_SHORT = 
 """How expected a value must be for a number to disagree with it."""
 _GOOD_FIT = 10.0
 """A number that fits some value so many times better than chance is not called a slip for another."""
+_CHANGES = frozenset(words_of("difference gain improvement effect estimate pp lift"))
 
 
 def slip_for(tabled: TableTracing, place: Place, weighing: Weighing) -> Lead | None:
@@ -53,5 +55,8 @@ def _is_meant(tabled: TableTracing, place: Place, rival: Lead) -> bool:
     if rival.fact < 0 or is_too_coarse(index, place, rival):
         return rival.fact < 0
     has_company = any(index.kin[RECORD, fact] == index.kin[RECORD, rival.fact] for fact in facts_beside(tabled, place))
+    if place.mention.printed.sign == "+" and _CHANGES.isdisjoint(index.words(rival.fact)):
+        # A change is no slip for the level that it is a change in.
+        return has_company or rival.is_echo
     is_named = names_record(index, place, rival.fact) or names_measure(index, place, rival.fact)
     return has_company or rival.is_echo or is_named or rival.probability > NAMED
