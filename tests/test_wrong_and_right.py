@@ -89,6 +89,7 @@ WRONG = {
     "false-comparison": ["It increased significantly from [0.9]{= run.base} to [0.812]{= run.auc}."],
 }  # fmt: skip
 RIGHT = [
+    r"$j \in \{1, 2, 3\}$ and $y \in \{0,1,2\}$",
     "It erred by up to [1.4%]{= run.error} ([up to 2%]{= run.error}), went up to [0.81]{= run.auc} and adds up to [0.81]{= run.auc}.",
     r"$\log_2[48]{= run.n}$, $a_1[81\%]{= run.auc}$, $x_2\,[48]{= run.n}$, $s = [42,43]{= run.seeds}$, $[0.81]{= run.auc}^{2}$ and [48]{= run.n}^3^; so.[48]{= run.n} ran.",
     "[so]{? abs(run.p) > 0}, [so]{? len(run.a) >= 1}, [so]{? 0 <= abs(run.rho) < 1}, [so]{? min(run.a) < max(run.a)}",
@@ -149,6 +150,14 @@ def test_all_the_right_ones_can_be_filed_and_verified(study):
     study.ok("file", "F1")
     said = study.ok("verify")
     assert "today" not in said
+
+
+def test_what_verify_would_reject_is_not_filed(study, monkeypatch):
+    monkeypatch.setattr("findings.document.inlines.to_tex", lambda text: text.replace("8", "9"))
+    study.paper("$a = [0.81]{= run.auc}$")
+    before = study.files("ledger")
+    assert "formulas" in study.refused("file", "F1")
+    assert study.files("ledger") == before
 
 
 def test_results_in_maths_are_bound_and_fixed(study):

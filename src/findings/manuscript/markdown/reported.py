@@ -24,7 +24,7 @@ _STATISTIC = re.compile(r"(?:\b(?:[pPnNr]|[A-Z]{2,}|[a-z]{4,})|R2|χ2|\d\))\s?[=
 _OPENS_A_RESULT = re.compile(r"(?:,\s?(?:N\s?=\s?)?[\d.]+)?\)\s?=\s?\d*\.\d|/\d\d(?<!10)(?!0)|\s?±\s?\d")
 _OF_GEOMETRY = re.compile(
     r"(?<![\d.])\d(?:/(?:\d|10)|(?:\s?×\s?\d)+)(?![\d.])|√\d(?![\d.])|(?<=\b[i-m] ≥ )[23](?![\d.])"
-    r"|π\s?[=≈]\s?3\.14\d*|\be\s?[=≈]\s?2\.7\d+"
+    r"|\{(?:0, ?)?1, ?2(?:, ?3(?:, ?4(?:, ?5)?)?)?\}|π\s?[=≈]\s?3\.14\d*|\be\s?[=≈]\s?2\.7\d+"
 )
 _FREEDOM_BELOW = re.compile(r"(?<![A-Za-z])[tF](\d{2,}|\d+,\s?\d+)\s?=\s?[-−]?\d*\.\d")
 # Whether this is one number or two is for the paper's language to say.
