@@ -39,6 +39,8 @@ def quoted_version(ledger: Ledger, pin: Pin, used: set[str]) -> QuotedVersion:
         gone = [f"“{o.name}”" for o in pin.outputs if o.name in used and card.results.get(o.name) != o.sha256]
         if gone:
             said.append(f"It has since replaced the result{'s' * (len(gone) > 1)} {listed(gone)}.")
+        elif used and not quoted.is_grave:
+            said.append("The results that are quoted have not changed.")
     quoted.warning = " ".join(said)
     return quoted
 
