@@ -116,7 +116,8 @@ def _read_again(timeline: Timeline, count: int, number: str, report: VerifyRepor
     errors = Counter(
         found.code for found in analysis.problems if found.severity == "error" and found.code not in _WANTS
     )
-    if errors:
+    # Only the current version can be corrected.
+    if errors and count == max(timeline.versions):
         codes = listed([f"{code} ({times})" for code, times in errors.most_common()])
         report.advice.append(f"{name} would not pass today's check: {codes}.")
 
