@@ -116,7 +116,7 @@ def test_the_panel_explains_each_kind_of_span(visit, served):
         page.keyboard.press("Escape")
 
 
-@pytest.mark.parametrize(("path", "files"), [(f"{SITE}/F5", 2), (f"{SITE}/F1/v1", 1), ("f320/site/F320", 2)])
+@pytest.mark.parametrize(("path", "files"), [(f"{SITE}/F5", 3), (f"{SITE}/F1/v1", 1), ("f320/site/F320", 2)])
 def test_the_hash_button_confirms_every_result(visit, served, path, files):
     expect(rehash(visit(f"{served}/{path}/index.html"))).to_have_text([re.compile("✓.*matches the ledger")] * files)
 
