@@ -23,6 +23,7 @@ import yaml
 import findings
 from findings.base.files import replace, sha256
 from findings.base.stored import to_json
+from findings.evidence.printed import BOUND
 from findings.ledger.entry import Details, Entry, entry_path, object_path
 from findings.ledger.log import log_line
 from findings.workspace.folder import Workspace
@@ -44,6 +45,7 @@ sys.exit(code)
 """
 
 Step = Callable[[], object]
+_BOUNDING = re.compile(rf"{BOUND}(?=\[\d)", re.VERBOSE)
 
 
 def timed(label: str, command: list[str], folder: Path, before: Step = lambda: None, runs: int = 5) -> float:
@@ -75,9 +77,7 @@ def corpus(root: Path, flavour: str, papers: int = 10) -> Path:
         for number in range(1, papers + 1):
             # Its words are drawn at random, and a few make a false bound of the number after them.
             paper = folder / f"studies/F{number}/paper.md"
-            paper.write_text(
-                re.sub(r"\b(?:within|at least|at most) (?=\[\d)", "near ", paper.read_text("utf-8")), "utf-8"
-            )
+            paper.write_text(_BOUNDING.sub("near ", paper.read_text("utf-8")), "utf-8")
             findings.adopt(f"F{number}", "R", "results/results.json", workspace=folder)
     return folder
 
