@@ -79,6 +79,14 @@ def _add(lab, at, chance):
     lab.ok("file", number)
 
 
+def make_up_to_forty(lab):
+    """Surround a test's own studies with ordinary findings."""
+    lab.write("studies/glossary.yaml", GLOSSARY)
+    chance = random.Random(40)
+    for at in range(101, 141 - len(list(lab.root.glob("studies/F*")))):
+        _add(lab, at, chance)
+
+
 def fill_forty(lab):
     lab.write("findings.toml", SETTINGS)
     lab.write("studies/glossary.yaml", GLOSSARY)

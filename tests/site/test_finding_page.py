@@ -3,6 +3,7 @@
 import bibtexparser
 import pytest
 from browsing import OPEN_DATA, PHONE, Html, pdf_pages, pdf_text, serving, violations
+from ordinary import make_up_to_forty
 
 from findings.record.meanings import SCALES
 
@@ -58,6 +59,7 @@ def fill_corrected(lab):
     lab.plan("", "second", "F1", "other")
     for _ in range(2):
         lab.run({}, "second")
+    make_up_to_forty(lab)
     lab.ok("build")
 
 

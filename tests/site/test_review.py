@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from browsing import violations
 from lab import Lab
+from ordinary import make_up_to_forty
 from playwright.sync_api import expect
 from serving_drafts import Client, serving_drafts
 
@@ -66,6 +67,7 @@ def lab(tmp_path_factory, _isolated):
     lab.study(RESULT, FAULTY, "outcome: failed\nrival: It had 44 more.", ERRORS)
     lab.study(RESULT, "It had [0.966]{= run.forest.auc}.", number=FILED)
     lab.ok("file", FILED)
+    make_up_to_forty(lab)
     return lab
 
 
