@@ -96,7 +96,8 @@ _NAMES = rf"""
       (?=[\ -]?(?:UTR|ends?\b|untranslated|[ACGTU]{{4}}|to\ [35]|splice|cap|flank|overhang|termin|RACE|→|[35]))
     | (?<=[ACGTU]-)[35][′'’] | (?<=[35][′'’]\ to\ )[35][′'’] | (?<=[35][′'’][-→])[35][′'’]
     | \b[A-Z][A-Z\d]*\*\d\d(?::\d\d+)* | \b[cgmnr]\.\d+(?:[-+_]\d+)*(?:[ACGT]>[ACGT]|del|dup|ins)
-    | \b\d\d?[′']?(?:,\d\d?[′']?)*-{_LOCATED}(?!al\b|mension|git|stan|rect|ff)[a-z]{{2}} | \b\d(?:,\d)+-[A-Z]
+    | \b\d\d?[′']?(?:,\d\d?[′']?){{0,12}}-{_LOCATED}(?!al\b|mension|git|stan|rect|ff)[a-z]{{2}}
+    | \b\d(?:,\d){{1,12}}-[A-Z]
     | \b(?:[123]H|1[134]C|15N|1[578]O|1[89]F|3[12]P|35S|29Si|12[35]I|131I|99mTc|68Ga)
       (?=[\ /-](?:and\ |\d|NMR|MR[SI]|label|isotop|spectr|dat(?:ing|es)|enrich|tracer|FDG|PET)|\]|-[a-z])
     | \b[A-Z][a-z]?(?:[A-Z][a-z]?)?\d?\ ?\([0-2]{{3,4}}\)(?<![tr]\(...\))(?<!\b[tFZQUWH]\(...\))
