@@ -41,7 +41,8 @@ def operations_for(place: Place) -> list[tuple[Operation, int, float]]:
         ways = [(DIFFERENCE, 0, 0.2), (RATIO, 2, 0.3), (CHANGE, 2, 0.5)]
     else:
         ways = [(DIFFERENCE, 0, 0.4), (RATIO, 0, 0.1)] if place.has_fraction else []
-    return [(operation, power, odds * (_CUED if compares(place) else 1)) for operation, power, odds in ways]
+    cue = _CUED if compares(place) else 1
+    return [(operation, power, odds * cue) for operation, power, odds in ways]
 
 
 def are_parallel(index: FactIndex, first: int, second: int) -> bool:

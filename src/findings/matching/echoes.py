@@ -80,7 +80,7 @@ class Echoes:
             if not place.at:
                 odds = likeness[self.pairs].prod(axis=1)
                 found += self._computed(place, operations, self.pairs, odds / (odds.sum() + 1) * _OF_CELLS)
-            found += self._of_unprinted(place, named)
+            found += self._of_unprinted(place, operations, named)
         return found
 
     def _likeness(self, place: Place, ties: list[Tie]) -> Floats:
@@ -121,8 +121,7 @@ class Echoes:
         for operation, extra, share in operations if len(pairs) else ():
             powers = extra + self.powers[pairs[:, 0]] * operation.keeps_unit
             values = operation.apply(*self.stored[pairs].T) * 10.0**powers
-            # Of a - b and b - a, the one with the printed sign.
-            shares = odds * share * np.where((values < 0) == (place.mention.printed.size < 0), 1.5, 0.5)
+            shares = odds * share * _odds_by_sign(place, values)
             for at in _near(place, abs(values), shares):
                 first, second = (self.sourced[number] for number in pairs[at])
                 fitness = comparability(self.index, first[1].fact, second[1].fact)
@@ -130,7 +129,9 @@ class Echoes:
                 found.append(replace(lead, probability=shares[at] * fitness))
         return found
 
-    def _of_unprinted(self, place: Place, named: list[tuple[int, float]]) -> list[Lead]:
+    def _of_unprinted(
+        self, place: Place, operations: list[tuple[Operation, int, float]], named: list[tuple[int, float]]
+    ) -> list[Lead]:
         """Arithmetic on the values that its words and neighbours make likeliest, which the paper need not print."""
         pairs = [
             (*pair, (p * q) ** 0.5 * fitness)
@@ -144,14 +145,19 @@ class Echoes:
         facts, odds = np.array([pair[:2] for pair in pairs]), np.array([pair[2] for pair in pairs])
         odds *= _OF_UNPRINTED / (odds.sum() + 1)
         found, stored = [], self.index.value[facts].T
-        for operation, usual, share in operations_for(place):
+        for operation, usual, share in operations:
             for power in {usual, 2} if operation is DIFFERENCE and place.powers.get(2) == 1 else {usual}:
                 values: Floats = operation.apply(*stored) * 10.0**power  # type: ignore[assignment]
-                shares = odds * share * np.where((values < 0) == (place.mention.printed.size < 0), 1.5, 0.5)
+                shares = odds * share * _odds_by_sign(place, values)
                 for at in _near(place, abs(values), shares):
                     a, b = (lead_to(self.index, int(fact), 0, "") for fact in facts[at])
                     found.append(replace(worked_out(operation, a, b, power), probability=shares[at]))
         return found
+
+
+def _odds_by_sign(place: Place, values: Floats) -> Floats:
+    """Of a - b and b - a, the one with the printed sign is likelier."""
+    return np.where((values < 0) == (place.mention.printed.size < 0), 1.5, 0.5)
 
 
 def _near(place: Place, sizes: Floats, odds: Floats) -> list[int]:

@@ -112,15 +112,11 @@ def _give_roles(places: list[Place]) -> None:
         elif second.role == "high":
             second.centre = first.centre
     # A unit is said once for an estimate with its interval, a range or a list.
-    for linked in (pairs, [(second, first, between) for first, second, between in reversed(pairs)]):
-        for one, other, between in linked:
-            earlier, later = sorted((one, other), key=lambda place: place.order)
-            if (
-                later.role in ("spread", "high")
-                or (earlier.role, later.role) == ("centre", "low")
-                or _IN_LIST.fullmatch(between)
-            ):
-                other.shares_unit_with.append(one)
+    for first, second, between in pairs:
+        is_one_estimate = second.role in ("spread", "high") or (first.role, second.role) == ("centre", "low")
+        if is_one_estimate or _IN_LIST.fullmatch(between):
+            first.shares_unit_with.append(second)
+            second.shares_unit_with.append(first)
 
 
 def _are_ends(first: Mention, second: Mention, between: str) -> bool:

@@ -97,7 +97,7 @@ class FactIndex:
         self._tiers: list[Ints] = [np.flatnonzero(self.weight >= floor) for floor in floors]
 
     def _identify(self) -> None:
-        self.origin_identity = [sum(map(_hash, re.split(r"[/_-]", origin.name))) for origin in self.origins]
+        self.origin_identity = [sum(map(_hash, origin.name_parts)) for origin in self.origins]
         owners: dict[int, Hashable] = {}
         records = []
         for record, origin in zip(self.records, self.record_origin.tolist(), strict=True):
@@ -176,7 +176,7 @@ class FactIndex:
 
     def marks(self, fact: int) -> set[str]:
         """What tells its record from others: the labels, and the parts of the file's name."""
-        return {*self.records[self.record[fact]].labels, *re.split(r"[/_-]", self.origins[self.origin[fact]].name)}
+        return {*self.records[self.record[fact]].labels, *self.origins[self.origin[fact]].name_parts}
 
     def words(self, fact: int) -> set[str]:
         return {

@@ -1,7 +1,9 @@
 """Facts are made in rectangles: some records by some measures. An expression is spelled only when it is wanted."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -60,6 +62,10 @@ class Origin:
     name: str
     """Their path without its suffix, and without what tells them apart."""
     sheets: list[FactSheet]
+
+    @cached_property
+    def name_parts(self) -> list[str]:
+        return re.split(r"[/_-]", self.name)
 
 
 def sheet_of(record: Record, facts: list[tuple[Measure, Formula]], *, is_summary: bool = False) -> FactSheet:

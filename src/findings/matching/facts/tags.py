@@ -1,7 +1,6 @@
 """What facts have in common, so that a vote for one fact can raise all that are like it."""
 
 import math
-import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
 
@@ -55,7 +54,7 @@ class _Tags:
 class FactTags:
     def __init__(self, index: FactIndex) -> None:
         weights = index.weight / index.weight.sum()
-        paths = [re.split(r"[/_-]", origin.name) for origin in index.origins]
+        paths = [origin.name_parts for origin in index.origins]
         self.record = _Tags(([kin] for kin in index.record_kin[RECORD].tolist()), index.record, weights)
         self.file = _Tags(([at] for at in index.sheet_source[index.record_sheet].tolist()), index.record, weights)
         self.label = _Tags((record.labels for record in index.records), index.record, weights, _RAREST_LABEL)
