@@ -1,4 +1,4 @@
-"""Making a workspace, and a study in it."""
+"""Making a workspace, a study in it, or a copy of the example paper."""
 
 import json
 import re
@@ -62,12 +62,27 @@ def init(
     return workspace.root
 
 
+def example(folder: str | Path) -> Path:
+    """Copy a made-up LaTeX paper and its results into a new or empty folder, and return the manuscript's path."""
+    root = Path(folder)
+    # Made-up results must never lie among real ones.
+    if root.exists() and (not root.is_dir() or any(root.iterdir())):
+        raise refusal(str(root), "this is not an empty folder", "Name a new one, as in `findings example demo`.")
+    for name, data in _starter_files("manuscript").items():
+        replace(root / name, data)
+    return root / "paper" / "main.tex"
+
+
+def _starter_files(name: str) -> dict[str, bytes]:
+    paths = [path for path in (STARTER / name).rglob("*") if path.is_file() and path.suffix != ".pyc"]
+    return {path.relative_to(STARTER / name).as_posix(): path.read_bytes() for path in paths}
+
+
 def _add_example(workspace: Workspace) -> None:
     from findings.workflow.runs.locking import lock
     from findings.workflow.runs.running import run_plan
 
-    paths = [path for path in (STARTER / "example").rglob("*") if path.is_file() and path.suffix != ".pyc"]
-    files = {path.relative_to(STARTER / "example").as_posix(): path.read_bytes() for path in paths}
+    files = _starter_files("example")
     if not shutil.which("python3"):
         files["plans/main.md"] = files["plans/main.md"].replace(b"python3", b"python")
     number = _create(workspace, None, files)
