@@ -1,17 +1,22 @@
 """What git knows about a workspace. Git is optional, and nothing here changes a repository."""
 
+import os
 import re
 import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 from findings.base.files import SETTINGS_FILE
 from findings.ledger.entry import NUMBER_PATTERN
 
 if TYPE_CHECKING:
+    from subprocess import Popen
+
     from findings.base.settings import Settings
 
 LOG = "ledger/log.txt"
@@ -22,29 +27,36 @@ def top_of(folder: Path) -> Path | None:
     return next((above for above in (folder, *folder.parents) if (above / ".git").exists()), None)
 
 
+def _program() -> str | None:
+    """Never one in the current folder, which may be a stranger's and where Windows looks first."""
+    name = "git.exe" if os.name == "nt" else "git"
+    places = (Path(folder, name) for folder in os.get_exec_path())
+    return next(filter(None, (shutil.which(place) for place in places if place.is_absolute())), None)
+
+
 @dataclass
 class Repository:
-    git: Any
-    """GitPython's wrapper of the git command, run in the workspace's folder."""
+    program: str
+    folder: Path
+    """Where git is run."""
 
     @classmethod
     def around(cls, root: Path) -> "Repository | None":
-        if not top_of(root) or not shutil.which("git"):
+        if not top_of(root) or not (program := _program()):
             return None
-        from git import Git
-
-        repository = cls(Git(root))
+        repository = cls(program, root)
         return repository if repository.ask("rev-parse", "--git-dir") else None
 
+    def _start(self, *arguments: str) -> "Popen[bytes]":
+        from subprocess import DEVNULL, PIPE, Popen
+
+        words = [self.program, "--no-optional-locks", "--no-replace-objects", *arguments]
+        return Popen(words, cwd=self.folder, stdin=PIPE, stdout=PIPE, stderr=DEVNULL)
+
     def run(self, *arguments: str) -> bytes | None:
-        status, output, _ = self.git.execute(
-            ["git", "--no-optional-locks", "--no-replace-objects", *arguments],
-            with_exceptions=False,
-            with_extended_output=True,
-            stdout_as_string=False,
-            strip_newline_in_stdout=False,
-        )
-        return None if status else output
+        with self._start(*arguments) as git:
+            output = git.communicate()[0]
+        return None if git.returncode else output
 
     def ask(self, *arguments: str) -> str:
         return (self.run(*arguments) or b"").decode(errors="replace").strip()
@@ -54,6 +66,21 @@ class Repository:
 
     def file(self, commit: str, path: str) -> bytes:
         return self.run("cat-file", "blob", f"{commit}:./{path}") or b""
+
+    def contents(self, places: Iterable[tuple[str, str]]) -> Iterator[bytes]:
+        """As `file`, for many commits and paths, with git started once."""
+        with self._start("cat-file", "--batch") as git:
+            assert git.stdin
+            assert git.stdout
+            for commit, path in places:
+                if "\n" in path or git.poll() is not None:
+                    yield self.file(commit, path)
+                    continue
+                with suppress(OSError):
+                    os.write(git.stdin.fileno(), os.fsencode(f"{commit}:./{path}\n"))
+                found = re.fullmatch(rb"[0-9a-f]+ (\w+) ([0-9]+)\n", git.stdout.readline())
+                data = git.stdout.read(int(found[2]) + 1)[:-1] if found else b""
+                yield data if found and found[1] == b"blob" else self.file(commit, path)
 
     def files(self, commit: str, folder: str) -> list[str]:
         return [name for name in self.ask("ls-tree", "-rz", "--name-only", commit, folder).split("\0") if name]
@@ -137,7 +164,7 @@ class Repository:
         """Where the log was, if the workspace moved between these commits. With no `after`, up to now."""
         options = ("-z", "--name-only", "--no-renames", "--no-relative", "--diff-filter=D")
         gone = self.ask("diff", *options, before, *filter(None, [after]), "--", f":(top,glob)**/{SETTINGS_FILE}")
-        own = Path(self.git.working_dir, "ledger/origin")
+        own = self.folder / "ledger/origin"
         for name in filter(None, gone.split("\0")):
             folder = self.ask("rev-parse", "--show-cdup") + name.removesuffix(SETTINGS_FILE)
             if own.is_file() and self.file(before, f"{folder}ledger/origin") == own.read_bytes():

@@ -22,8 +22,7 @@ def check_history(repository: Repository, branch: str, today: Log, problems: Pro
         commits: dict[str, str] = {}
         histories = [_history(repository, start, commits) for start in starts if start]
         is_prefix, kept = dict[str, bool](), set(today)
-        for commit, log in commits.items():
-            data = repository.file(commit, log)
+        for (commit, log), data in zip(commits.items(), repository.contents(commits.items()), strict=True):
             if pointed_at(data):
                 in_lfs.add(commit)
             hashes = [] if today.data.startswith(data) else logs.hashes_in(data)

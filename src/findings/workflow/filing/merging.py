@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cache
 from itertools import takewhile
 
 from findings.base.files import replace
@@ -47,6 +48,7 @@ def merge(*, workspace: Where = None) -> MergeReport:
 
 
 def _merged(working: Ledger, repository: Repository | None, settings: Settings) -> Ledger:
+    @cache
     def is_here(digest: str) -> bool:
         return (working.folder / entry_path(digest)).is_file()
 
@@ -61,8 +63,10 @@ def _merged(working: Ledger, repository: Repository | None, settings: Settings) 
     lines = dict.fromkeys(digest for side in sides for digest in side)
     if repository:
         # Lines dropped by settling a conflict for one side: stage 3 of git's index has them, or an older commit.
-        for commit in (":3", *repository.log_commits("HEAD")):
-            lines |= dict.fromkeys(takewhile(is_here, hashes_in(repository.file(commit, LOG))))
+        known = Log.of(lines).data
+        for data in repository.contents((commit, LOG) for commit in (":3", *repository.log_commits("HEAD"))):
+            if not known.startswith(data):
+                lines |= dict.fromkeys(takewhile(is_here, hashes_in(data)))
     present = re.findall(rb"(?m)^[^\s<=>|][!-~]*\n", working.read_file("origin") or b"")
     if not (origin := next((found for found in (*origins, *present) if found in present), None)):
         raise refusal("ledger/origin", "there is no ledger here to merge", "Run `git merge` first.")
