@@ -2,13 +2,14 @@
 
 import re
 
+from findings.base.patterns import lazy
 from findings.checks.evaluation import Bound, Evaluated
 from findings.checks.phrases import Relation, is_p, relation_after, relation_before
 
-_NAMES_A_LEVEL = re.compile(
+_NAMES_A_LEVEL = lazy(
     r"(?i)thresh|cut|\bbar\b|limit|ceiling|floor|quantile|percentile|\b[pq]\d|critical|median|baseline|chance|alpha"
 )
-_ONLY_LINKS = re.compile(r" ?[^\s,()]*[,)]? ?\(?(?:(?:is|was|which|that|still|well|just|far|slightly) )*")
+_ONLY_LINKS = lazy(r" ?[^\s,()]*[,)]? ?\(?(?:(?:is|was|which|that|still|well|just|far|slightly) )*")
 
 
 def claimed_bound(passage: Evaluated, bound: Bound) -> Relation | None:

@@ -5,18 +5,19 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 
+from findings.base.patterns import lazy
 from findings.evidence.values import Value, is_number, step
 from findings.manuscript.mentions import Mention
 
 _SIZE = r"-?(?:\d{1,30}(?:\.\d{1,30})?)(?:e[-+]?\d{1,3})?"
-_FILTER = re.compile(rf"""\w(?:\.(\w+)|\["([^"]+)"\]) == ({_SIZE})(?![\w.])""")
-_PICK = re.compile(r"""(?<=^one\()(\w+)(?:\.\w+|\["[^"]+"\])(?= for )""")
-_PLACES_A_POINT = re.compile(
+_FILTER = lazy(rf"""\w(?:\.(\w+)|\["([^"]+)"\]) == ({_SIZE})(?![\w.])""")
+_PICK = lazy(r"""(?<=^one\()(\w+)(?:\.\w+|\["[^"]+"\])(?= for )""")
+_PLACES_A_POINT = lazy(
     r"(?:\b[Aa]t (?!least|most|and |or )(?:[^\s\d,;()]+ ){0,4}(?:\w{1,20}=)?"
     r"|\b[Oo]n (?:day|week) |\d \([a-z]+ (?:= |of )?|\b(?:[Ff]or|[Ww]ith|[Ww]hen) [^\d,;]{1,20}(?:=|of|was|is) ?)\Z"
 )
-_GIVES = re.compile(r" (?:gave|gives|yield(?:s|ed)|produce[sd])\b")
-_SENTENCE_END = re.compile(r"[.!?] [A-Z]")
+_GIVES = lazy(r" (?:gave|gives|yield(?:s|ed)|produce[sd])\b")
+_SENTENCE_END = lazy(r"[.!?] [A-Z]")
 
 
 @dataclass

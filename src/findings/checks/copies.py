@@ -5,13 +5,14 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
+from findings.base.patterns import lazy
 from findings.evidence.printed import Printed, numbers_in
 from findings.manuscript.anchored import extended, place
 from findings.manuscript.conventions import Conventions
 from findings.manuscript.mentions import Mention, mentions_in
 from findings.manuscript.model import Manuscript, Passage
 
-_WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)?|\d+(?:\.\d+)?")
+_WORD = lazy(r"[^\W\d_]+(?:-[^\W\d_]+)?|\d+(?:\.\d+)?")
 _POINTERS = ("citation", "narrative", "footnote", "note")
 
 

@@ -4,30 +4,27 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
+from findings.base.patterns import lazy
 from findings.evidence.printed import BOUND, OPPOSITES, relation_in
 from findings.evidence.values import Value, is_p_value
 from findings.manuscript.mentions import Mention
 
 _SIGN = r"(?P<sign>[<≤>≥]=?|\\(?:[lg]eq?(?:slant)?|[lg]t|ll|gg)(?![a-z]))(?:\s|\\[,;! ]|~)*"
-_RELATION = re.compile(rf"(?:{BOUND}(?:±\s?)?|(?<![-<>]){_SIGN})\Z", re.VERBOSE)
-_RELATION_AFTER = re.compile(
+_RELATION = lazy(rf"(?:{BOUND}(?:±\s?)?|(?<![-<>]){_SIGN})\Z", re.VERBOSE)
+_RELATION_AFTER = lazy(
     r"(?: [^\s\d.,;]+)? (?:(?P<upper>or (?:less|lower|fewer|below)|at most)|or (?:more|higher|greater|above)|at least)"
     r"(?=[.,;)]|$)"
 )
-_P_VALUE = re.compile(
+_P_VALUE = lazy(
     r"(?<![\w\\-])(?:[pq]|ps)(?:[ -]?val(?:ue)?s?|[_ ]?\{?(?:\\\w+\{)?(?:adj|fdr|corr|perm|holm|bonf|trend)\w*\}*"
     r"| for \w+)?\}?(?: of| was| is| were)?(?: all| well)? ?[=:]? ?\Z",
     re.IGNORECASE,
 )
-_HEADS_P = re.compile(
-    r"(?:(?:[Aa]dj\.?|[Aa]djusted|[Cc]orrected) )?(?:p|[pP](?:[ -]?values?|[ _]?adj\.?))|Sig\.|Pr\(.*\)"
-)
-_DENIED = re.compile(r"(?:\b(?:not|never|no|none|neither|nor)|n[’']t)(?: (?!and |but )[\w-]+){0,5} \Z", re.IGNORECASE)
+_HEADS_P = lazy(r"(?:(?:[Aa]dj\.?|[Aa]djusted|[Cc]orrected) )?(?:p|[pP](?:[ -]?values?|[ _]?adj\.?))|Sig\.|Pr\(.*\)")
+_DENIED = lazy(r"(?:\b(?:not|never|no|none|neither|nor)|n[’']t)(?: (?!and |but )[\w-]+){0,5} \Z", re.IGNORECASE)
 _ALSO_A_PREPOSITION = ("over", "under", "within")
-_LEADS_TO_AN_AMOUNT = re.compile(
-    r"\b(?:was|were|is|are|just|well|slightly|of|by|to|at|in|stay\w*|remain\w*|agree\w*) \Z"
-)
-_GOES_UP = re.compile(
+_LEADS_TO_AN_AMOUNT = lazy(r"\b(?:was|were|is|are|just|well|slightly|of|by|to|at|in|stay\w*|remain\w*|agree\w*) \Z")
+_GOES_UP = lazy(
     r"(?i)(?:\b(?:go(?:es|ing|ne)?|went|r[io]s[ei]\w*|c[ao]m[ei]\w*|br[io]\w+|back|add\w*|sum\w*|round\w*|scal\w+"
     r"|mov\w+|climb\w*|jump\w*|push\w*|led|lead\w*)(?: [a-z]+){0,2}|\d%?) \Z|-\Z"
 )
@@ -35,8 +32,8 @@ _CHANGE = (
     r"fell|fall|rose|ris[ei]|gr[eo]w|shr[aiu]nk|drop|gain|los[est]|[di][en]creas|reduc|declin|improv|wors|cut|sav"
     r"|lower|higher|fewer|more|less|faster|slower|better|shorter|longer|smaller|larger|greater|above|below|behind|ahead"
 )
-_CHANGE_BEFORE = re.compile(rf"\b(?:by|(?:{_CHANGE})\w*(?: of)?) (?:\w+ ){{0,2}}\Z", re.IGNORECASE)
-_CHANGE_AFTER = re.compile(rf"[ -]?(?:[^\s.,;]+ ){{0,2}}(?:{_CHANGE})", re.IGNORECASE)
+_CHANGE_BEFORE = lazy(rf"\b(?:by|(?:{_CHANGE})\w*(?: of)?) (?:\w+ ){{0,2}}\Z", re.IGNORECASE)
+_CHANGE_AFTER = lazy(rf"[ -]?(?:[^\s.,;]+ ){{0,2}}(?:{_CHANGE})", re.IGNORECASE)
 
 
 @dataclass

@@ -5,13 +5,14 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 
+from findings.base.patterns import lazy
 from findings.manuscript.mentions import Mention
 from findings.manuscript.model import Manuscript
 
-_NUMBER = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?|\.\d+")
-_POINT_OF_THOUSANDS = re.compile(r"(?<=\d)(?<!\b0)\.(?=\d{3}(?!\d))")
-_DECIMAL_COMMA = re.compile(r"(?<=\d) ?,(?=\d)")
-_NOT_COMPARED = re.compile(r"[^a-z0-9.]|\.(?!\d)")
+_NUMBER = lazy(r"\d+(?:,\d{3})*(?:\.\d+)?|\.\d+")
+_POINT_OF_THOUSANDS = lazy(r"(?<=\d)(?<!\b0)\.(?=\d{3}(?!\d))")
+_DECIMAL_COMMA = lazy(r"(?<=\d) ?,(?=\d)")
+_NOT_COMPARED = lazy(r"[^a-z0-9.]|\.(?!\d)")
 _GAP = r"[\s,]?"
 _REACH = 14
 _LEAST_CONTEXT = 10

@@ -6,15 +6,16 @@ from html import unescape
 from typing import Any
 from unicodedata import normalize
 
+from findings.base.patterns import lazy
 from findings.base.problems import MistakeError
 from findings.document.journals import JOURNALS
 
 _GROUP = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}"
-_IN_MATHS = re.compile(r"(?<!\\)\$(?:\\.|[^$\\])+\$|\\ensuremath" + _GROUP)
-_SCRIPT_IN_MATHS = re.compile(rf"(?<!\\)([_^])({_GROUP}|\\[a-zA-Z]+(?:{_GROUP})?|[^\s$])")
-_SCRIPT_IN_HTML = re.compile(r"<(su[bp]|inf)>(.*?)</\1>")
-_TAG = re.compile(r"</?(?:i|b|em|strong|scp|sc|span|italic|bold|mml:\w+)(?: [^<>]*)?/?>")
-_ESCAPED_TAG = re.compile(r"(?:\{?\\textless\b\}? ?|\$<\$)(/?[a-z]{1,6})(?:\{?\\textgreater\b(?:\{\})?\}?|\$>\$)")
+_IN_MATHS = lazy(r"(?<!\\)\$(?:\\.|[^$\\])+\$|\\ensuremath" + _GROUP)
+_SCRIPT_IN_MATHS = lazy(rf"(?<!\\)([_^])({_GROUP}|\\[a-zA-Z]+(?:{_GROUP})?|[^\s$])")
+_SCRIPT_IN_HTML = lazy(r"<(su[bp]|inf)>(.*?)</\1>")
+_TAG = lazy(r"</?(?:i|b|em|strong|scp|sc|span|italic|bold|mml:\w+)(?: [^<>]*)?/?>")
+_ESCAPED_TAG = lazy(r"(?:\{?\\textless\b\}? ?|\$<\$)(/?[a-z]{1,6})(?:\{?\\textgreater\b(?:\{\})?\}?|\$>\$)")
 _FIGURES = "0123456789+-−=()"
 _SCRIPTS = {"_": str.maketrans(_FIGURES, "₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎"), "^": str.maketrans(_FIGURES, "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾")}
 _WORDS = {

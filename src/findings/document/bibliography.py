@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Any
 from urllib.parse import unquote
 
+from findings.base.patterns import lazy
 from findings.base.problems import MistakeError, refusal, suggest
 from findings.document.bib_text import plain_text
 from findings.record.work import Bibliographic, Person, Work
@@ -16,15 +17,15 @@ _CONTAINERS = ("journal", "journaltitle", "booktitle", "school", "institution", 
 _USED_FIELDS = frozenset(
     (*_CONTAINERS, "title", "subtitle", "author", "editor", "year", "date", "volume", "number", "issue", "pages")
 ) | {"doi", "url", "howpublished", "eprint", "eprinttype", "archiveprefix", "arxivid", "crossref"}
-_ORGANISATION = re.compile(r" (?:Consortium|Collaboration|Team|Group|Network|Committee|Organi[sz]ation)$")
+_ORGANISATION = lazy(r" (?:Consortium|Collaboration|Team|Group|Network|Committee|Organi[sz]ation)$")
 # A line that starts with % is a comment to biber and to most authors, but not to the parser.
-_COMMENT = re.compile(r"^[ \t]*%(?=[ \t%]*+(?:@|[\w-]+ *=|[^{}\n]*$|\}[ \t]*$)).*", re.MULTILINE)
-_NAME_PART = re.compile(r"""([\w-]+) *= *((?:\{(?:[^{}]|\{[^{}]*\})*\}|(?<!\\)"[^"]*"|[^,{}])*)""")
+_COMMENT = lazy(r"^[ \t]*%(?=[ \t%]*+(?:@|[\w-]+ *=|[^{}\n]*$|\}[ \t]*$)).*", re.MULTILINE)
+_NAME_PART = lazy(r"""([\w-]+) *= *((?:\{(?:[^{}]|\{[^{}]*\})*\}|(?<!\\)"[^"]*"|[^,{}])*)""")
 _IN_A_LINK = {
     "textasciitilde": "~", "sim": "~", "textunderscore": "_", "textless": "<", "textgreater": ">",
     "textendash": "-", "slash": "/", "url": "", "href": "", "doi": "", "allowbreak": "",
 }  # fmt: skip
-_ARXIV_ID = re.compile(r"(?:arxiv:)?([0-9]{4}\.[0-9]{4,5}(?:v[0-9]+)?|[a-z.-]+/[0-9]{7}(?:v[0-9]+)?)", re.IGNORECASE)
+_ARXIV_ID = lazy(r"(?:arxiv:)?([0-9]{4}\.[0-9]{4,5}(?:v[0-9]+)?|[a-z.-]+/[0-9]{7}(?:v[0-9]+)?)", re.IGNORECASE)
 
 
 class Bibliography:

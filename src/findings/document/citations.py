@@ -2,6 +2,7 @@
 
 import re
 
+from findings.base.patterns import lazy
 from findings.base.problems import MistakeError, coded
 from findings.document.draft import Draft
 from findings.ledger.entry import NUMBER_PATTERN
@@ -9,7 +10,7 @@ from findings.manuscript.text import Range
 from findings.record import nodes
 from findings.record.work import Work
 
-_PART_OF_PAPER = re.compile(r"(?:fig|tbl|eq|sec)-.+", re.IGNORECASE)
+_PART_OF_PAPER = lazy(r"(?:fig|tbl|eq|sec)-.+", re.IGNORECASE)
 
 
 def narrative(draft: Draft, key: str, place: Range) -> nodes.Inline:

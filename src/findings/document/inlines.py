@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from findings.base.comments import TEX_COMMENT
 from findings.base.maths import to_mathml
+from findings.base.patterns import lazy
 from findings.base.problems import FindingsError, MistakeError, Problem
 from findings.checks.catalogue import OF_PASSAGES
 from findings.checks.evaluation import Bound, Evaluated, evaluate_bindings
@@ -26,7 +27,7 @@ from findings.record.statements import Statement
 from findings.record.words import BASES
 
 MISSING = "–"
-_CLAIM = re.compile(r"([A-Za-z0-9_-]+)(?:\s+basis\s*=\s*\"?(\w+)\"?)?")
+_CLAIM = lazy(r"([A-Za-z0-9_-]+)(?:\s+basis\s*=\s*\"?(\w+)\"?)?")
 _CODES = {"link": "bad-link", "citation": "bad-citation", "narrative": "bad-citation", "maths": "bad-formula"}
 
 

@@ -1,12 +1,12 @@
 """A fenced `table` block."""
 
-import re
 from decimal import Decimal
 from typing import Any, Literal
 
 from pydantic import Field
 
 from findings.base.forms import Form, validate
+from findings.base.patterns import lazy
 from findings.base.problems import MistakeError
 from findings.document import plan_tables
 from findings.document.cells import Cells, is_numeric, style
@@ -21,7 +21,7 @@ from findings.record.nodes import Inlines
 
 MAX_ROWS = 5_000
 _MOST_SPELLED_DECIMALS = 4
-_LABELLING = re.compile(r"(?i:(?:^|[\W_])(?:id|seed|pmid|zip|postcode|job))$|[a-z]I[dD]$")
+_LABELLING = lazy(r"(?i:(?:^|[\W_])(?:id|seed|pmid|zip|postcode|job))$|[a-z]I[dD]$")
 
 
 class Column(Form):

@@ -6,13 +6,14 @@ from typing import Any
 from markdown_it.token import Token
 
 from findings.base.maths import to_mathml
+from findings.base.patterns import lazy
 from findings.base.problems import MistakeError
 from findings.manuscript.markdown.syntax import inline_tokens
 from findings.record import nodes
 
 _STYLES: dict[str, Any] = {"em": "emphasis", "s": "struck"}
-_ADDRESS = re.compile(r"""(https?://[^\s<>"]*[^\s<>"'.,;:!?)\]”’])""")
-_TYPED = re.compile(r"""["']|(?<!-)---?(?!-)|\.\.\.""")
+_ADDRESS = lazy(r"""(https?://[^\s<>"]*[^\s<>"'.,;:!?)\]”’])""")
+_TYPED = lazy(r"""["']|(?<!-)---?(?!-)|\.\.\.""")
 _DASHES = {"--": "–", "---": "—", "...": "…"}
 
 

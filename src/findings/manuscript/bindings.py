@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
+from findings.base.patterns import lazy
 from findings.evidence.printed import in_digits
 from findings.manuscript.counting import LINKING_WORDS, UNIT, counted_in
 from findings.manuscript.latex.symbols import SYMBOLS
@@ -15,12 +16,12 @@ from findings.manuscript.text import Range
 
 _REACH = 80
 _BETWEEN_WORDS = r"(?:[\s~-]|\\[,; ]|\\(?:mathrm|text)\{){0,3}"
-_WORDS = re.compile(r"[^\W\d_]+")
-_NEXT_WORD = re.compile(r"(?: were| had)?[ -]([^\W\d_]+)")
-_SINGULAR_BEFORE = re.compile(r"[^\W\d_]+(?<!s) (?:= )?\Z")
-_CHANGED_BY = re.compile(r"\b(?:rose|fell|grew|dropped|improved|differed) by \Z")
-_OF_WHAT = re.compile(r" (?:of|for|per)(?: [\w-]+){1,3}")
-_CLAUSE_END = re.compile(r"(?<![\d%]), |[;.] ")
+_WORDS = lazy(r"[^\W\d_]+")
+_NEXT_WORD = lazy(r"(?: were| had)?[ -]([^\W\d_]+)")
+_SINGULAR_BEFORE = lazy(r"[^\W\d_]+(?<!s) (?:= )?\Z")
+_CHANGED_BY = lazy(r"\b(?:rose|fell|grew|dropped|improved|differed) by \Z")
+_OF_WHAT = lazy(r" (?:of|for|per)(?: [\w-]+){1,3}")
+_CLAUSE_END = lazy(r"(?<![\d%]), |[;.] ")
 _SAY_NOTHING = LINKING_WORDS | {"number", "value", "each", "per", "s"}
 _SYNONYMS = dict.fromkeys(("alph", "leve", "sign", "crit", "cuto", "cut"), "thre") | {"gues": "chan"}
 _GREEK = {letter: name for name, letter in SYMBOLS.items() if "α" <= letter <= "ω" and not name.startswith("var")}

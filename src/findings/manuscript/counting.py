@@ -2,9 +2,10 @@
 
 import re
 
+from findings.base.patterns import lazy
 from findings.evidence.printed import Printed
 
-UNIT = re.compile(
+UNIT = lazy(
     r"(?:[nµμumckKMGT]?(?:s|m|g|l|L|Hz|B|iB|b|W|V|J|Pa|mol|M|bp)|[µμum]S|x|X|k|K|h|hrs?|min|sec|d|yrs?|ft|lbs?|dB|fps|pp"
     r"|px|IU|AU|C|F|k?cal|rpm|pp[mb]|mmHg|[kMG]?eV|k?Da)\b"
 )
@@ -18,54 +19,52 @@ LINKING_WORDS = frozenset(
         respectively whereas""",
     )
 )
-_WORD = re.compile(r"[ -]?([^\W\d]+(?:-[^\W\d]+)*)")
-_PLURAL = re.compile(
+_WORD = lazy(r"[ -]?([^\W\d]+(?:-[^\W\d]+)*)")
+_PLURAL = lazy(
     r"[\w-]*(?:[^\Wsui]s|[A-Z]s)|[\w-]*?(?:people|children|men|mice|fish|sheep|cattle|staff|ae|nuclei|loci|taxa)"
 )
-_VERBS = re.compile(r"(?:show|report|describe|suggest|argue|find|give|propose|use|provide|introduce|present|note)s")
+_VERBS = lazy(r"(?:show|report|describe|suggest|argue|find|give|propose|use|provide|introduce|present|note)s")
 _MOST_MODIFIERS = 3
 
 _RECENT = range(1900, 2040)
-_SAYS_WHEN = re.compile(
+_SAYS_WHEN = lazy(
     r"(?:\b(?:since|until|till|during|circa|early|late|mid|spring|summer|autumn|fall|winter|years?|born|dated|as of)"
     r"|©|\bal\.,?|\bc\.)[ -]$",
     re.IGNORECASE,
 )
-_MAY_SAY_WHEN = re.compile(r"\b(?:in|by|before|after|through|around|from|to|between|the) $", re.IGNORECASE)
-_OPENS_WITH_IN = re.compile(r"(?:^|[.,;:] |\b(?:that|and|but|when) )[Ii]n $")
-_DETERMINER = re.compile(r"\b(?:the|by|our|their|its|his|her|a) $", re.IGNORECASE)
-_AFTER_AN_AUTHOR = re.compile(
+_MAY_SAY_WHEN = lazy(r"\b(?:in|by|before|after|through|around|from|to|between|the) $", re.IGNORECASE)
+_OPENS_WITH_IN = lazy(r"(?:^|[.,;:] |\b(?:that|and|but|when) )[Ii]n $")
+_DETERMINER = lazy(r"\b(?:the|by|our|their|its|his|her|a) $", re.IGNORECASE)
+_AFTER_AN_AUTHOR = lazy(
     r"\b(?!(?:Only|All|About|Of|And|With|Total|Some|A|Then|In|At|For|On|Among|From)\b)[A-Z][\w’']*[.,]? ?[(\[]?$|\d \($"
 )
-_ANOTHER_YEAR = re.compile(r"\b(?:1[5-9]|20)\d\d(?:,? (?:and|or|to|through)|[,;]) $")
-_SAYS_HOW_MANY = re.compile(
+_ANOTHER_YEAR = lazy(r"\b(?:1[5-9]|20)\d\d(?:,? (?:and|or|to|through)|[,;]) $")
+_SAYS_HOW_MANY = lazy(
     r"(?:[=≈±]|\b(?:was|were|totall?(?:ing|ed)|reached|scored|(?:[Tt]otal|[Nn]|[Cc]ount|[Ss]ize):|(?<=\d )(?:out )?of"
     r"|(?:mean|median|average|total|sum|count|sample|size|score|length|maximum|minimum|rating|Elo|[Nn]) of"
     r"|(?i:recruit|enroll?|includ|exclud|sampl|screen|randomi[sz]|analy[sz]|retain|treat|survey|compris|contain|number"
     r"|us|collect|test|observ|count|identifi|assign|invit|detect|annotat|averag|yield)ed:?|leaving"
     r"|is|are|ha[sd]|have|ran|lost|costs?|(?:rose|fell|grew|[di][en]creased|dropped|climbed) to)) ?$"
 )
-_IS_A_DATE = re.compile(
+_IS_A_DATE = lazy(
     r"(?i)\b(?:year|date|deadline|wave|period|season|era|edition|version|onset|start|end|baseline|it)s?"
     r"(?: (?:of|for)(?: [\w-]+){1,3})? (?:is|are|was|were|used) $"
 )
-_OFTEN = re.compile(rf"(?i)\b(?:{COUNTED_OFTEN})\b")
-_MEASURES = re.compile(
+_OFTEN = lazy(rf"(?i)\b(?:{COUNTED_OFTEN})\b")
+_MEASURES = lazy(
     r" ?°| (?:USD|EUR|GBP|(?:fe)?male|personnel|of each|in all|in total|on average)\b"
     r"|-(?:word|step|token|item|sample|patient|person|fold|dimensional|bp|m)\b"
     rf"| [A-Z]+-\d+ (?:{COUNTED_OFTEN})\b"
 )
-_ENDS_A_PERIOD = re.compile(r"(?i)\b(?:between|from) (?:19|20)\d\d (?:and|to) $")
-_PART_OF_A_WHOLE = re.compile(
-    r" (?:out )?of (?:the )?(?:\d|them|these|those|whom|which)| ?±| \(\d+(?:\.\d+)? ?%| ?/ ?\d{3,}"
-)
+_ENDS_A_PERIOD = lazy(r"(?i)\b(?:between|from) (?:19|20)\d\d (?:and|to) $")
+_PART_OF_A_WHOLE = lazy(r" (?:out )?of (?:the )?(?:\d|them|these|those|whom|which)| ?±| \(\d+(?:\.\d+)? ?%| ?/ ?\d{3,}")
 _OF_ITS_YEAR = ("dollars", "euros", "pounds", "prices", "terms", "levels", "elections", "guidelines")
-_HEADS_YEARS = re.compile(
+_HEADS_YEARS = lazy(
     r"year|yr\b|date|born|birth|since|start|end\b|from\b|until|period|wave|cycle|season|publi|releas|found|vintage"
     r"|edition|version|ref|source|study|cohort|año|jahr|ann[ée]e?\b|anno",
     re.IGNORECASE,
 )
-_HEADS_COUNTS = re.compile(r"\b(?:n|no\.|number|size|count|total|length|\w+s)(?!\w)|#", re.IGNORECASE)
+_HEADS_COUNTS = lazy(r"\b(?:n|no\.|number|size|count|total|length|\w+s)(?!\w)|#", re.IGNORECASE)
 
 
 def counted_in(right: str) -> re.Match[str] | None:

@@ -1,10 +1,10 @@
 """The numbers that a reader of a passage sees, whether or not anything says where they come from."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from findings.base.patterns import lazy
 from findings.evidence.printed import HEDGE, Printed, numbers_in
 from findings.manuscript.conventions import Conventions
 from findings.manuscript.counting import could_be_year, is_year_in_cell
@@ -12,12 +12,12 @@ from findings.manuscript.model import NOT_PROSE, Mark, Passage, pieces
 from findings.manuscript.names import Names, all_digits, amounts_in_words, is_label, is_uncertainty
 from findings.manuscript.text import Range
 
-_HEDGED = re.compile(HEDGE + r"\Z")
-_SENTENCE_END = re.compile(r"(?<=[.!?]) ")
+_HEDGED = lazy(HEDGE + r"\Z")
+_SENTENCE_END = lazy(r"(?<=[.!?]) ")
 _SCRIPTS = ("raised", "lowered")
 _NAMING = ("name", *_SCRIPTS)
-_WORDED_OR_DATED = re.compile(r"[^\W\d]|\d[-/.]\d\d?[-/.]\d|^(?:19|20)\d\d[-–/](?:19|20)?\d\d$|^[(\[]\d{4}[)\]]$")
-_DIGIT = re.compile(r"\d")
+_WORDED_OR_DATED = lazy(r"[^\W\d]|\d[-/.]\d\d?[-/.]\d|^(?:19|20)\d\d[-–/](?:19|20)?\d\d$|^[(\[]\d{4}[)\]]$")
+_DIGIT = lazy(r"\d")
 
 
 @dataclass(eq=False)

@@ -5,27 +5,28 @@ from collections.abc import Iterator
 from decimal import Decimal
 from functools import cached_property
 
+from findings.base.patterns import lazy
 from findings.evidence.printed import Printed, in_digits, in_words
 from findings.manuscript.counting import UNIT, is_year
 from findings.manuscript.name_patterns import NAME
 from findings.record.statements import DecimalMark
 
 # As in 3D, 16S, 1a, 5-HT and 5HT2A. Other letters after digits are taken for a unit.
-_REST_OF_A_NAME = re.compile(r"(?:[A-Z]{1,3}|[a-f])\b|-[A-Z]|_|[A-Za-z]+\d[A-Za-z]")
-_TWO_DEGREES_OF_FREEDOM = re.compile(r"(?<=F[(\[])(\d{1,3}),(?=\d{3}[)\]])")
-_MAY_HAVE_AN_AMOUNT = re.compile(r"ty\b|hundred|thousand|illion|per ?cent")
+_REST_OF_A_NAME = lazy(r"(?:[A-Z]{1,3}|[a-f])\b|-[A-Z]|_|[A-Za-z]+\d[A-Za-z]")
+_TWO_DEGREES_OF_FREEDOM = lazy(r"(?<=F[(\[])(\d{1,3}),(?=\d{3}[)\]])")
+_MAY_HAVE_AN_AMOUNT = lazy(r"ty\b|hundred|thousand|illion|per ?cent")
 _MOST_IN_WORDS = 20
 _CONTEXT = 60
-_BARE = re.compile(r"[-−]?(?:\d{1,4}|\d*\.\d+)%?")
-_NO_AMOUNT = re.compile(
+_BARE = lazy(r"[-−]?(?:\d{1,4}|\d*\.\d+)%?")
+_NO_AMOUNT = lazy(
     r"[- ](?:first|second\b(?! [a-z])|third|fourth|fifth|sixth|seventh|eighth|ninth"
     r"|fifty|CI|confidence|credible)"
 )
-_IN_A_WORD = re.compile(r"(?<=[^\W\d])\d{1,40}(?:\.\d{1,40})?")
-_ENDS_AN_OPERAND = re.compile(r"[\w%)]")
-_HEADS_LABELS = re.compile(r"(?i:(?:random )?seed|run|arm|replicate)(?: [#]| [Nn]o\.)?|(?:\w+ )?ID")
-_BOTH_ERRORS = re.compile(r"(?:\+[\d.]+[-−]|[-−][\d.]+\+)[\d.]+")
-_MARKER = re.compile(r"(?<![\w(])\(?([1-9])\)(?= \w)")
+_IN_A_WORD = lazy(r"(?<=[^\W\d])\d{1,40}(?:\.\d{1,40})?")
+_ENDS_AN_OPERAND = lazy(r"[\w%)]")
+_HEADS_LABELS = lazy(r"(?i:(?:random )?seed|run|arm|replicate)(?: [#]| [Nn]o\.)?|(?:\w+ )?ID")
+_BOTH_ERRORS = lazy(r"(?:\+[\d.]+[-−]|[-−][\d.]+\+)[\d.]+")
+_MARKER = lazy(r"(?<![\w(])\(?([1-9])\)(?= \w)")
 
 
 def all_digits(text: str, before: str = "", mark: DecimalMark = ".") -> list[tuple[Printed, bool]]:

@@ -3,14 +3,15 @@
 import re
 from functools import cached_property
 
+from findings.base.patterns import lazy
 from findings.base.yaml import KeyPath, Loaded, load
 from findings.manuscript.text import Range, Revision, Text, TextBuilder
 
-_PROPERTIES = re.compile(r"(?:[&!]\S*\s+)*")
-_BLOCK_HEADER = re.compile(r"[|>].*\n?")
-_ESCAPE = re.compile(r"\\(?:x..|u....|U........|.)", re.DOTALL)
-_ESCAPED_SPACE = re.compile(r"(?:\s|\\[\stnr_NLP]|\\(?:x|u00)(?:20|09|0[aA]|[aA]0))*")
-_SPACE = re.compile(r"\s*")
+_PROPERTIES = lazy(r"(?:[&!]\S*\s+)*")
+_BLOCK_HEADER = lazy(r"[|>].*\n?")
+_ESCAPE = lazy(r"\\(?:x..|u....|U........|.)", re.DOTALL)
+_ESCAPED_SPACE = lazy(r"(?:\s|\\[\stnr_NLP]|\\(?:x|u00)(?:20|09|0[aA]|[aA]0))*")
+_SPACE = lazy(r"\s*")
 _ESCAPES = {'"': {'"': '\\"', "\\": "\\\\"}, "'": {"'": "''"}}
 
 

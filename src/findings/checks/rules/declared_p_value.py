@@ -1,19 +1,20 @@
 import re
 from collections.abc import Iterator
 
+from findings.base.patterns import lazy
 from findings.checks.evaluation import Evaluated
 from findings.checks.phrases import is_p
 from findings.checks.rule import Breach, rule
 from findings.manuscript.mentions import Mention
 
-_SETS_A_LEVEL = re.compile(
+_SETS_A_LEVEL = lazy(
     r"(?:(?:threshold|significance|alpha|α|criteri\w+|cut-?off|\bset|defined)(?: level)?|\bthe level)"
     r"(?: was| is)?(?: of| at| as| to|:| ?=)? \(?(?:[\w-]+ )?[pq]\b|(?:significance|FDR) (?:threshold|level)"
     r"|(?:consider|regard|deem|treat|count|call|declar|tak|accept)\w* (?:\S+ ){0,7}significan"
     r"|\b(?:if|when|whenever|requir\w+) (?:\S+ ){0,3}[pq]\b",
     re.IGNORECASE,
 )
-_OTHER_P = re.compile(r"(?i)dropout|probabilit|sampling|nucleus|quantile|bernoulli|binomial|proportion|mask|norm\b")
+_OTHER_P = lazy(r"(?i)dropout|probabilit|sampling|nucleus|quantile|bernoulli|binomial|proportion|mask|norm\b")
 
 
 @rule(

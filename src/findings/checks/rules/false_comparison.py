@@ -2,6 +2,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from findings.base.patterns import lazy
 from findings.checks.evaluation import Bound, Evaluated
 from findings.checks.rule import Breach, rule
 from findings.evidence.functions import compare
@@ -11,13 +12,13 @@ from findings.manuscript.counting import counted_in
 _MORE = r"above|over|exceed(?:s|ed|ing)?|(?:higher|greater|larger|bigger|more) than|(?:up|rose|increased) from"
 _LESS = r"below|under|(?:lower|smaller|less|fewer) than|short of|(?:down|fell|decreased) from"
 _LINKS = r"is|was|are|were|sits|sat|lies|lay|falls|fell|stays|stayed|which|that|and|but|still|well|just|far|slightly"
-_COMPARISON = re.compile(
+_COMPARISON = lazy(
     rf"(?P<unit> ?[^\s,()]+)??(?P<link>[,)]? \(?(?:(?:{_LINKS}) )*)(?:(?P<more>{_MORE})|{_LESS}) "
     r"(?P<object>(?:[\w'’-]+ ){0,5}\(?)",
     re.IGNORECASE,
 )
-_LEVEL = re.compile(r"(?:.* )?(?:of|at) |(?:.* )?\(|(?:the |its |their |a |an )?|.*['’]s |.*(?:bar|ceiling|mean) ")
-_TREND = re.compile(
+_LEVEL = lazy(r"(?:.* )?(?:of|at) |(?:.* )?\(|(?:the |its |their |a |an )?|.*['’]s |.*(?:bar|ceiling|mean) ")
+_TREND = lazy(
     r"\b(?:(?P<up>r[io]sen?|rises|increase[sd]?|gr[eo]wn?|climb(?:s|ed))|f[ae]ll(?:s|en)?|decrease[sd]?|drop(?:s|ped)?"
     r"|decline[sd]?|shr[ai]nks?)(?P<between>(?:,? (?!and |but |then |to )[a-z-]+){0,3}),? from $",
     re.IGNORECASE,

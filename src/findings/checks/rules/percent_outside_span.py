@@ -1,11 +1,11 @@
-import re
 from collections.abc import Iterator
 
+from findings.base.patterns import lazy
 from findings.checks.evaluation import Evaluated
 from findings.checks.rule import Breach, rule
 
-_PERCENT = re.compile(r"(?:[\s~-]|\\[,; ])?(?:\\?[%％﹪٪]|(?i:per[ -]?cent(?:age[ -]points?)?|pct|pp)\b)")
-_IS_IN_PERCENT = re.compile(r"(?i)pct|perc|%|(?<![a-z])(?:pp|points?)(?![a-z])|\b100 ?\*|\* ?100\b")
+_PERCENT = lazy(r"(?:[\s~-]|\\[,; ])?(?:\\?[%％﹪٪]|(?i:per[ -]?cent(?:age[ -]points?)?|pct|pp)\b)")
+_IS_IN_PERCENT = lazy(r"(?i)pct|perc|%|(?<![a-z])(?:pp|points?)(?![a-z])|\b100 ?\*|\* ?100\b")
 
 
 @rule("percent-outside-span", "error", "note", wrong="[.30]{= run.share}% agreed.", right="[30%]{= run.share} agreed.")

@@ -1,24 +1,22 @@
-import re
 from collections.abc import Iterator
 
+from findings.base.patterns import lazy
 from findings.checks.evaluation import Evaluated
 from findings.checks.rule import Breach, rule
 from findings.manuscript.mentions import Mention
 from findings.manuscript.model import NOT_PROSE
 
-_SCALE = re.compile(
+_SCALE = lazy(
     r"(?:[\s~-]|\\[,; ]|\\(?:text|mathrm)\{)*"
     r"(?i:dozen|hundred|thousand|[mb]illion|trillion|lakh|crore|[bmt]n|mln|bln|per mille)(?:th)?s?\b"
     r"|[kMB]\b|\s?[KMB](?= (?:[a-z]+s|people)\b)|‰"
     r"|\s?(?:[×x·*✕⨯]|\\times|\\cdot)\s?10(?:\^|[⁻⁺⁰¹²³⁴-⁹]|[-−]\d)|[eE][-−+]?\d"
 )
-_GOES_ON = re.compile(r"\.?\d|[¼-¾⅐-⅞]| and a half\b")
+_GOES_ON = lazy(r"\.?\d|[¼-¾⅐-⅞]| and a half\b")
 # The 1 of x_1 and of \frac12 is no part of the number after it.
-_HAS_BEGUN = re.compile(r"(?:(?<![_^])(?<!\\frac)\d|\d\.|(?<![^\s=(])\.)\Z")
-_TIMES_TEN = re.compile(r"\s?[×x·]\s?10(?=\d)")
-_IS_IN_THAT_UNIT = re.compile(
-    r"(?i)thousand|illion|_(?:k|m|b|bn|mn)\b|[/*] ?1(?:e-?\d|[_0]{3})|\b1(?:e-?\d+|[_0]{3,}) ?\*"
-)
+_HAS_BEGUN = lazy(r"(?:(?<![_^])(?<!\\frac)\d|\d\.|(?<![^\s=(])\.)\Z")
+_TIMES_TEN = lazy(r"\s?[×x·]\s?10(?=\d)")
+_IS_IN_THAT_UNIT = lazy(r"(?i)thousand|illion|_(?:k|m|b|bn|mn)\b|[/*] ?1(?:e-?\d|[_0]{3})|\b1(?:e-?\d+|[_0]{3,}) ?\*")
 
 
 @rule(

@@ -1,14 +1,15 @@
 import re
 from collections.abc import Iterator
 
+from findings.base.patterns import lazy
 from findings.checks.bounds import claimed_bound
 from findings.checks.evaluation import Bound, Evaluated
 from findings.checks.phrases import is_p
 from findings.checks.rule import Breach, rule
 
-_LOOSE_MINUS = re.compile(r"(?:^|[^\w\s%)\]}]|[^\d%\s]\s)[-−–][$€£]?\Z|[=≈(]\s?[-−]\s\Z")
-_MINUS_IN_MATHS = re.compile(r"(?:^|[=<>(\[,&]|\\(?:approx|sim|to|[lg]eq?))\s*\{?-\}?\s*(?:\\\w+\{)?\Z")
-_OTHER_MINUS = re.compile(
+_LOOSE_MINUS = lazy(r"(?:^|[^\w\s%)\]}]|[^\d%\s]\s)[-−–][$€£]?\Z|[=≈(]\s?[-−]\s\Z")
+_MINUS_IN_MATHS = lazy(r"(?:^|[=<>(\[,&]|\\(?:approx|sim|to|[lg]eq?))\s*\{?-\}?\s*(?:\\\w+\{)?\Z")
+_OTHER_MINUS = lazy(
     r"(?:^|[\s=≈(\[])[‐‑‒—﹣－˗⁻]\Z"
     r"|(?:^|[=(:]\s?|\b(?:was|were|is|are|of|to|at|by|from|and|between|reached|only|about"
     r"|gave|averaged|scored|yielded|had|became|remained)\s)(?:minus|negative)\s\Z"

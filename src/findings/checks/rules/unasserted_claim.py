@@ -1,10 +1,11 @@
 import re
 from collections.abc import Iterator
 
+from findings.base.patterns import lazy
 from findings.checks.evaluation import Evaluated
 from findings.checks.rule import Breach, rule
 
-_SWEEPING = re.compile(r"\b(all|every|only|above|below)\b", re.IGNORECASE)
+_SWEEPING = lazy(r"\b(all|every|only|above|below)\b", re.IGNORECASE)
 
 
 @rule(

@@ -1,13 +1,13 @@
-import re
 from collections.abc import Iterator
 
+from findings.base.patterns import lazy
 from findings.checks.evaluation import Evaluated
 from findings.checks.phrases import is_p
 from findings.checks.rule import Breach, rule
 from findings.manuscript.bindings import Given
 from findings.manuscript.mentions import Mention
 
-_MAY_START_A_NAME = re.compile(r"(?:(?<=[a-z,] )[A-Z][\w&-]*|\b[A-Z][\w&]*[A-Z]\w*) \Z")
+_MAY_START_A_NAME = lazy(r"(?:(?<=[a-z,] )[A-Z][\w&-]*|\b[A-Z][\w&]*[A-Z]\w*) \Z")
 
 
 @rule("unsourced-number", "error", wrong="It scored 0.97.", right="It scored [0.97]{= run.auc}.")

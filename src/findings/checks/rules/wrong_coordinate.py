@@ -1,7 +1,7 @@
-import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from findings.base.patterns import lazy
 from findings.checks.coordinates import Coordinate, coordinates_of, places_a_point, share_a_sentence, sizes_of
 from findings.checks.evaluation import Bound, Evaluated
 from findings.checks.rule import Breach, rule
@@ -9,7 +9,7 @@ from findings.evidence.values import spell
 from findings.manuscript.mentions import Mention
 from findings.manuscript.names import all_digits
 
-_MAY_PLACE_IT = re.compile(r"\b(?:[Ff]or|[Ww]ith|[Aa]fter|[Oo]n|[Bb]y|[Uu]sing) (?:[^\s\d,;]+ )?\Z")
+_MAY_PLACE_IT = lazy(r"\b(?:[Ff]or|[Ww]ith|[Aa]fter|[Oo]n|[Bb]y|[Uu]sing) (?:[^\s\d,;]+ )?\Z")
 _NEAREST = 12
 
 Points = dict[Mention, Coordinate]

@@ -6,16 +6,17 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from findings.base import yaml
+from findings.base.patterns import lazy
 from findings.base.problems import FindingsError, Problems, refusal, suggest
 from findings.base.yaml import KeyPath, Loaded
 from findings.manuscript.anchored.locating import AnchorWords
 from findings.manuscript.anchored.wording import slots_of
 
 UNBOUND = "unbound"
-HOLE = re.compile(r"\{(row|column)([1-9][0-9]?)?\}")
+HOLE = lazy(r"\{(row|column)([1-9][0-9]?)?\}")
 CONTEXT = ("beside", "section", "nth")
 
-_ANSWER = re.compile(r"=\s*(\S.*)|(given|from)\s+(\S.*)|name|unbound|", re.DOTALL)
+_ANSWER = lazy(r"=\s*(\S.*)|(given|from)\s+(\S.*)|name|unbound|", re.DOTALL)
 _BLOCK_KEYS = ("each", "rows", "columns")
 
 

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import product
 
+from findings.base.patterns import lazy
 from findings.manuscript.anchored.entries import HOLE, CellAnswers, CellBlock
 from findings.manuscript.anchored.wording import wording_of
 
@@ -19,8 +20,8 @@ _AXES = ("row", "column")
 _FEWEST_CELLS = 3
 _MOST_HOLES = 9
 _TRIES = 3
-_TOKEN = re.compile(r"[0-9]+\.[0-9]+|[^\W_]+|.", re.DOTALL)
-_OPERAND = re.compile(r"""\.\w+|\[(?:"(?:[^"\\]|\\.)*"|-?\d+)\]|"(?:[^"\\]|\\.)*"|'[^']*'|-?[\d.]+(?:e-?\d+)?""")
+_TOKEN = lazy(r"[0-9]+\.[0-9]+|[^\W_]+|.", re.DOTALL)
+_OPERAND = lazy(r"""\.\w+|\[(?:"(?:[^"\\]|\\.)*"|-?\d+)\]|"(?:[^"\\]|\\.)*"|'[^']*'|-?[\d.]+(?:e-?\d+)?""")
 
 
 def factored(cells: Mapping[Address, CellAnswers]) -> tuple[list[CellBlock], dict[Address, CellAnswers]]:

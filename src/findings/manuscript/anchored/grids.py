@@ -4,18 +4,18 @@ Each has several, from its first label alone to all of them with its place among
 the shortest that is its own, and is read by whichever it gives.
 """
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
 
+from findings.base.patterns import lazy
 from findings.manuscript.anchored.sentences import Quotable, sentences_of, whole
 from findings.manuscript.anchored.wording import NUMBER, SLOT, label_key
 from findings.manuscript.mentions import Mention
 from findings.manuscript.model import Grid, Passage
 
 _MOST_LABELS = 4
-_COUNT_BEFORE = re.compile(r"\b[nN]\s*=\s*\Z")
+_COUNT_BEFORE = lazy(r"\b[nN]\s*=\s*\Z")
 
 
 class NamedLines:

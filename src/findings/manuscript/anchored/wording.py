@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from unicodedata import normalize
 
-NUMBER = "#"
-SLOT = re.compile(r"\{([1-9][0-9]{0,5})\}")
+from findings.base.patterns import lazy
 
-_TOKEN = re.compile(
+NUMBER = "#"
+SLOT = lazy(r"\{([1-9][0-9]{0,5})\}")
+
+_TOKEN = lazy(
     rf"""(?P<slot>{SLOT.pattern})
     | (?P<numbering>\b(?i:tables?|fig(?:ure)?s?|sec(?:tion)?s?|eq(?:uation)?s?|appendix)\.?\s*[A-Z]?\d+(?:\.\d+)*[a-z]?
         | \[\d+(?:[-–,]\s*\d+)*\])

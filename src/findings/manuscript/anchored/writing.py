@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from findings.base.patterns import lazy
 from findings.base.yaml import KeyPath, Loaded
 
 HEADING = """\
@@ -15,8 +16,8 @@ HEADING = """\
 # An entry that says nothing of its numbers is a look-alike. It keeps the others from being taken for it.
 """
 
-_PLAIN = re.compile(r"(?![-?:,\[\]{}#&*!|>'\"%@`\s]|<<\Z)(?:(?!: | #).)+(?<![:\s])")
-_PLAIN_IN_LIST = re.compile(r"\w(?:[\w .-]*\w)?")
+_PLAIN = lazy(r"(?![-?:,\[\]{}#&*!|>'\"%@`\s]|<<\Z)(?:(?!: | #).)+(?<![:\s])")
+_PLAIN_IN_LIST = lazy(r"\w(?:[\w .-]*\w)?")
 _LONGEST_PLAIN_KEY = 200  # YAML allows 1,024 bytes
 
 

@@ -4,6 +4,7 @@ import re
 
 from markdown_it.rules_inline import StateInline
 
+from findings.base.patterns import lazy
 from findings.manuscript.markdown.macros import group_end
 from findings.manuscript.markdown.tokens import mark, put, read_between
 from findings.manuscript.model import MarkKind
@@ -22,24 +23,24 @@ _COMMANDS: dict[str, MarkKind] = {
     "textsuperscript": "raised", "textsubscript": "lowered",
 }  # fmt: skip
 _SIZE = r"\\(?:tiny|scriptsize|footnotesize|small|normalsize|[lL]arge|LARGE|[hH]uge)(?![a-zA-Z])"
-_LAYOUT = re.compile(
+_LAYOUT = lazy(
     rf"(?:{_SIZE}|\\vspace\*?\{{[^{{}}]*\}}"
     r"|\\(?:(?:new|clear)page|pagebreak|noindent|centering|FloatBarrier|(?:big|med|small)skip)(?![a-zA-Z]))\s*"
 )
-_SIZED = re.compile(rf"\{{{_SIZE}\s*|{_SIZE}\{{")
-_COMMAND = re.compile(rf"\\({'|'.join(_COMMANDS)})\{{")
+_SIZED = lazy(rf"\{{{_SIZE}\s*|{_SIZE}\{{")
+_COMMAND = lazy(rf"\\({'|'.join(_COMMANDS)})\{{")
 _SPACES = {"\\ ": "\xa0", "\\,": "\u2009"}
-_BREAK = re.compile(r"(?:<br ?/?>|\\newline\b)\s*", re.IGNORECASE)
-_TAGGED = re.compile(rf"<({'|'.join(_TAGS)})>((?:(?!<\1>).){{0,2000}}?)</\1>", re.DOTALL | re.IGNORECASE)
+_BREAK = lazy(r"(?:<br ?/?>|\\newline\b)\s*", re.IGNORECASE)
+_TAGGED = lazy(rf"<({'|'.join(_TAGS)})>((?:(?!<\1>).){{0,2000}}?)</\1>", re.DOTALL | re.IGNORECASE)
 _IN_SCRIPT = r"[+±]?(?:\\.|\[[^][]*\]\{[^{}]*\}|[A-Za-z0-9_.,*'()#-]|[^\x00-\x7f]|(?<=\d)/(?=\d)){0,40}\+?"
 # In 10^3,10^4 and 5~10~15 the second sign opens a number of its own.
-_SCRIPT = re.compile(rf"(\^|(?<=[^\s~(])~)(?!\1)({_IN_SCRIPT})\1(?!~|[-−]?\d)")
-_TIE = re.compile(r"(?:(?<=\bFig\.)|(?<=\bEq\.)|(?<=\bal\.)|(?<=\bFigure)|(?<=\bTable)|(?<=\bSection))~|~(?=\[?@)")
-_TASK = re.compile(r"\[([ xX])\](?= )")
-_LANGUAGE = re.compile(r"(?<=`)\{\.[\w+-]+\}")
-_SPACER = re.compile(r"`<!-- -->`\{=html\}")
-_CLOSES_CODE = re.compile(r"[^`]{0,500}``(?!\w)")
-_IN_QUOTES = re.compile(r"``(?=\w)([^`]{1,500}?)''")
+_SCRIPT = lazy(rf"(\^|(?<=[^\s~(])~)(?!\1)({_IN_SCRIPT})\1(?!~|[-−]?\d)")
+_TIE = lazy(r"(?:(?<=\bFig\.)|(?<=\bEq\.)|(?<=\bal\.)|(?<=\bFigure)|(?<=\bTable)|(?<=\bSection))~|~(?=\[?@)")
+_TASK = lazy(r"\[([ xX])\](?= )")
+_LANGUAGE = lazy(r"(?<=`)\{\.[\w+-]+\}")
+_SPACER = lazy(r"`<!-- -->`\{=html\}")
+_CLOSES_CODE = lazy(r"[^`]{0,500}``(?!\w)")
+_IN_QUOTES = lazy(r"``(?=\w)([^`]{1,500}?)''")
 
 
 def borrowed(state: StateInline, silent: bool) -> bool:

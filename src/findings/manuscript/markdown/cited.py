@@ -5,15 +5,16 @@ from collections.abc import Iterator
 
 from markdown_it.rules_inline import StateInline
 
+from findings.base.patterns import lazy
 from findings.manuscript.markdown.tokens import Extent, marking, read_between, refuse
 
 CITATION_KEY = r"(?:[\w](?:\w|[:.#$%&+?<>~/-](?=\w))*|\{[^\s{}]{1,200}\})"
 
-_MENTION = re.compile(rf"@({CITATION_KEY})")
-_CITATION = re.compile(rf"(?:^|[\s;,])-?@{CITATION_KEY}")
-_CITED = re.compile(rf"\s*([^@]*?)-?@({CITATION_KEY})[, \n]*([^@]*?)[, \n]*", re.DOTALL)
-_KEY_OR_BREAK = re.compile(rf"@{CITATION_KEY}|&#?\w+;|;|,(?=\s*-?@)")
-_PAGES = re.compile(r"[\d\s,–-]+")
+_MENTION = lazy(rf"@({CITATION_KEY})")
+_CITATION = lazy(rf"(?:^|[\s;,])-?@{CITATION_KEY}")
+_CITED = lazy(rf"\s*([^@]*?)-?@({CITATION_KEY})[, \n]*([^@]*?)[, \n]*", re.DOTALL)
+_KEY_OR_BREAK = lazy(rf"@{CITATION_KEY}|&#?\w+;|;|,(?=\s*-?@)")
+_PAGES = lazy(r"[\d\s,–-]+")
 
 
 def mention(state: StateInline, silent: bool) -> bool:

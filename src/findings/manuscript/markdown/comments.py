@@ -4,12 +4,13 @@ import re
 from dataclasses import dataclass
 
 from findings.base.comments import html_comments
+from findings.base.patterns import lazy
 from findings.base.problems import Problem
 from findings.manuscript.model import Silence
 from findings.manuscript.text import Source, Text, TextBuilder
 
-_SILENCE = re.compile(r"<!--\s*findings:\s*silence\b(.*?)-->", re.DOTALL | re.IGNORECASE)
-_NEXT_PARAGRAPH = re.compile(r"\s*(?:[^\n]*\S[^\n]*\n?)*")
+_SILENCE = lazy(r"<!--\s*findings:\s*silence\b(.*?)-->", re.DOTALL | re.IGNORECASE)
+_NEXT_PARAGRAPH = lazy(r"\s*(?:[^\n]*\S[^\n]*\n?)*")
 
 
 @dataclass

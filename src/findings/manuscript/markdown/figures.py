@@ -1,11 +1,10 @@
 """The attributes of a figure: {#fig-flow fig-alt="…" width=50%}."""
 
-import re
-
+from findings.base.patterns import lazy
 from findings.manuscript.text import Text
 
-_ATTRIBUTE = re.compile(r"""([\w-]+)=(?:"([^"]*)"|'([^']*)'|(\S*))""")
-_WIDTH = re.compile(r"(\d*\.?\d+)(%|in|cm|mm|pt|px|\\(?:text|line|column)width|)")
+_ATTRIBUTE = lazy(r"""([\w-]+)=(?:"([^"]*)"|'([^']*)'|(\S*))""")
+_WIDTH = lazy(r"(\d*\.?\d+)(%|in|cm|mm|pt|px|\\(?:text|line|column)width|)")
 # In a line of text, which is 156 mm long in the PDF.
 _UNITS = {"%": 100, "in": 6.14, "cm": 15.6, "mm": 156, "pt": 442, "px": 590, "": 590}
 _HAVE_WORDS = ("fig-cap", "fig-subcap", "fig-scap", "caption", "title", "short-caption")

@@ -7,6 +7,7 @@ from functools import cache
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 
+from findings.base.patterns import lazy
 from findings.base.problems import Problem
 from findings.manuscript.markdown.tokens import line_of, refuse
 from findings.manuscript.text import Text
@@ -62,8 +63,8 @@ _OF_LINES = [
      r"Put it in <!-- -->. For the sign, write \%."),
     (r"\A#{2,6}[^\W\d].*", "a heading needs a space after its #", "Add one."),
 ]  # fmt: skip
-_CODE_OR_MATHS = re.compile(r"(?s)`.*?`|\$\$.*?\$\$|\\begin\{(?:(?!\\begin\{).)*?\\end\{")
-_WINDOWS_PATH = re.compile(r"\b[A-Z]:(?:\\\S*)?\Z")
+_CODE_OR_MATHS = lazy(r"(?s)`.*?`|\$\$.*?\$\$|\\begin\{(?:(?!\\begin\{).)*?\\end\{")
+_WINDOWS_PATH = lazy(r"\b[A-Z]:(?:\\\S*)?\Z")
 
 
 @cache

@@ -6,16 +6,17 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 
 from findings.base.comments import DISPLAYED
+from findings.base.patterns import lazy
 from findings.manuscript.markdown.tokens import line_of
 
 _MAX_LINES = 200
 _LABEL = r"\s*(\{[^{}]*\})?\s*$"
-_IN_DOLLARS = re.compile(
+_IN_DOLLARS = lazy(
     r"(\$\$)([^$]+)\$\$|(\$)(?![\s$])((?:\\.|[^$\\])+?)(?<!\s)\$(?!\d)",
     re.DOTALL,
 )
 # Pandoc escapes plain brackets in the same way, as in \[1\] and \(a\) at the start of a paragraph.
-_IN_LATEX = re.compile(
+_IN_LATEX = lazy(
     r"(\\\()(?=(?<!\A..) ?[a-zA-Z] ?\\\)|(?:\\[^()]|[^\\]){0,5000}?(?:\\[a-zA-Z]|[=<>^_+({]))"
     r"((?:\\[^()]|[^\\]){1,5000})\\\)"
     r"|(\\\[)(?=(?:\\[^\]]|[^\\]){0,5000}?(?:\\[a-zA-Z]{2}|[_^]\{|\w[_^]\w))((?:\\[^\]]|[^\\]){1,5000})\\\]"
@@ -23,8 +24,8 @@ _IN_LATEX = re.compile(
     re.DOTALL,
 )
 _CLOSING = {"\\(": "\\)", "\\[": "\\]", "\\b": "\\end"}
-_ENVIRONMENT = re.compile(rf"\\begin(\{{(?:{DISPLAYED})\}})")
-_IN_BRACKETS = re.compile(r"\\\[(?:\s*$|\s.*=)")
+_ENVIRONMENT = lazy(rf"\\begin(\{{(?:{DISPLAYED})\}})")
+_IN_BRACKETS = lazy(r"\\\[(?:\s*$|\s.*=)")
 
 
 def _inline(state: StateInline, silent: bool, pattern: re.Pattern[str]) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
+from findings.base.patterns import lazy
 from findings.base.problems import Problem
 from findings.manuscript.text import Revision, Text, TextBuilder
 
@@ -14,19 +15,19 @@ _MAX_DEPTH = 30
 _MAX_GROUP = 5_000
 
 _CODE = r"(?<!`)(?P<ticks>`+)(?!`)(?:(?!\n\s*\n).){1,5000}?(?<!`)(?P=ticks)(?!`)"
-_DEFINITION = re.compile(
+_DEFINITION = lazy(
     rf"^[ >]*(?P<fence>`{{3,}}|~{{3,}})[^`\n]*\n.*?(?:^[ >]*(?P=fence)|\Z)|{_CODE}|\\[\\`]"
     r"|\\(?P<verb>(?:new|renew|provide)command|DeclareMathOperator|def)(?P<star>\*?)\s*\{?\\(?P<name>[a-zA-Z]+)\}?\s*"
     r"(?:\[(?P<count>\d)\]\s*(?:\[(?P<default>[^][]*)\]\s*)?|(?P<marks>(?:#\d)+))?(?=\{)",
     re.DOTALL | re.MULTILINE,
 )
-_REMARK = re.compile(r"[ \t]*%.*")
-_EMPTIED = re.compile(r"(\$\$?)\s*\0[\s\0]*\1|\\[(\[]\s*\0[\s\0]*\\[)\]]")
-_OF_NUMBERING = re.compile(r"the(?:figure|table|equation|section|page)|(?:figure|table)name")
-_USE = re.compile(rf"{_CODE}|\\(?P<name>[a-zA-Z]+)|\\.", re.DOTALL)
-_BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
-_ARGUMENT = re.compile(r"\s*(\\[a-zA-Z]+|\\.|[^\s$}])")
-_OPTIONAL = re.compile(r"\[([^][]*)\]")
+_REMARK = lazy(r"[ \t]*%.*")
+_EMPTIED = lazy(r"(\$\$?)\s*\0[\s\0]*\1|\\[(\[]\s*\0[\s\0]*\\[)\]]")
+_OF_NUMBERING = lazy(r"the(?:figure|table|equation|section|page)|(?:figure|table)name")
+_USE = lazy(rf"{_CODE}|\\(?P<name>[a-zA-Z]+)|\\.", re.DOTALL)
+_BRACE = lazy(r"\\.|[{}]", re.DOTALL)
+_ARGUMENT = lazy(r"\s*(\\[a-zA-Z]+|\\.|[^\s$}])")
+_OPTIONAL = lazy(r"\[([^][]*)\]")
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,12 @@
 """One run of Markdown to a passage: the words that a reader sees, and the marks on them."""
 
-import re
 from collections.abc import Iterator
 
 from markdown_it.common.utils import unescapeAll
 from markdown_it.token import Token
 from markdown_it.utils import EnvType
 
+from findings.base.patterns import lazy
 from findings.base.problems import Problem
 from findings.manuscript.markdown.macros import expanded
 from findings.manuscript.markdown.reported import numbers_of
@@ -24,11 +24,11 @@ _SPANS: dict[str, MarkKind] = {
     "claim": "claim",
     "term": "term",
 }
-_BROKEN_SPAN = re.compile(r"\]\s*\{\s*(?:[=?]|(?:claim|term|from|given|name)\b)|\{[=?] ")
-_SPELLED_IN_PROSE = re.compile(r"\\[!-/:-@\[-`{-~]|&#?\w{1,32};|--|[ \n]{2,}|\n")
-_SPELLED_IN_MATHS = re.compile(rf"{SYMBOL_PATTERN}|[ \n]{{2,}}|\n")
-_INLINE_CODE = re.compile(r"(r|\{r\}|\{python\}) \S")
-_PLAIN = re.compile(r"[^\n\\`*_\[\]!<>&~^$@{]*")
+_BROKEN_SPAN = lazy(r"\]\s*\{\s*(?:[=?]|(?:claim|term|from|given|name)\b)|\{[=?] ")
+_SPELLED_IN_PROSE = lazy(r"\\[!-/:-@\[-`{-~]|&#?\w{1,32};|--|[ \n]{2,}|\n")
+_SPELLED_IN_MATHS = lazy(rf"{SYMBOL_PATTERN}|[ \n]{{2,}}|\n")
+_INLINE_CODE = lazy(r"(r|\{r\}|\{python\}) \S")
+_PLAIN = lazy(r"[^\n\\`*_\[\]!<>&~^$@{]*")
 
 _InMaths = tuple[int, int, str, MarkKind]
 """Where a span opens and closes, and its braces; or where a number starts and ends, and no braces."""

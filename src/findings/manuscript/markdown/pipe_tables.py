@@ -5,15 +5,16 @@ from collections.abc import Callable
 from itertools import pairwise
 from typing import Literal
 
+from findings.base.patterns import lazy
 from findings.manuscript.text import Text, TextBuilder
 
 Alignment = Literal["left", "center", "right"]
-CAPTION = re.compile(r"(?:[Tt]able)?:\s+")
+CAPTION = lazy(r"(?:[Tt]able)?:\s+")
 
-_RULE = re.compile(r"(?=.*[|+]|:)(?!- )\|? *:?-+:?(?:\s*[|+]\s*:?-+:?)*\s*\|?")
+_RULE = lazy(r"(?=.*[|+]|:)(?!- )\|? *:?-+:?(?:\s*[|+]\s*:?-+:?)*\s*\|?")
 # From the most usual to the least. A row is cut at the first kind of bar that gives it a cell for each column.
 _BORDERS = [
-    re.compile(pattern)
+    lazy(pattern)
     for pattern in (
         r"(?<!\\)(\|)",
         r"\\.|`[^`]+`|\$(?=\S)[^$]{1,500}(?<=\S)\$(?!\d)|\]\{[^{}]*\}|(\|)",
@@ -21,7 +22,7 @@ _BORDERS = [
         r"(?<!\S)(\|)(?!\S)",
     )
 ]
-_ESCAPED_BORDER = re.compile(r"\\\|")
+_ESCAPED_BORDER = lazy(r"\\\|")
 
 
 def pipe_lines(line: Callable[[int], str], most: int) -> int:

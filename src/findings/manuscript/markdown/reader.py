@@ -10,6 +10,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markdown_it.utils import EnvType
 
+from findings.base.patterns import lazy
 from findings.base.problems import Problem, Severity
 from findings.base.yaml import front_matter
 from findings.manuscript import model
@@ -26,11 +27,11 @@ from findings.manuscript.plain.grids import MAX_CELLS, MAX_COLUMNS, fits
 from findings.manuscript.text import Range, Source, Text, TextBuilder
 from findings.manuscript.yaml_text import Yaml
 
-_CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\u202a-\u202e\u2066-\u2069]")
-_ATTRIBUTES = re.compile(r"(?<!\s)\s*(?<!\])\{((?:[#.-]|[\w-]+=)[^{}]*)\}\s*$")
-_HEADING_NUMBER = re.compile(r"\d{1,2}(?:\.\d{1,2})*\.\s+|\d(?:\.\d)*\s+(?=[A-Z][a-z])")
-_LABEL = re.compile(r"\s*\{#[^{}]*\}")
-_SETTING = re.compile(r"[a-z][\w-]*:(?: |$)")
+_CONTROL = lazy("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\u202a-\u202e\u2066-\u2069]")
+_ATTRIBUTES = lazy(r"(?<!\s)\s*(?<!\])\{((?:[#.-]|[\w-]+=)[^{}]*)\}\s*$")
+_HEADING_NUMBER = lazy(r"\d{1,2}(?:\.\d{1,2})*\.\s+|\d(?:\.\d)*\s+(?=[A-Z][a-z])")
+_LABEL = lazy(r"\s*\{#[^{}]*\}")
+_SETTING = lazy(r"[a-z][\w-]*:(?: |$)")
 
 
 @dataclass

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from findings.base.patterns import lazy
 from findings.evidence.printed import Printed, in_digits
 from findings.manuscript.counting import UNIT
 from findings.manuscript.latex.formulas import RELATIONS, constants, terms_with_a_variable
@@ -13,22 +14,22 @@ from findings.manuscript.tex import SYMBOL_PATTERN, SYMBOLS
 from findings.manuscript.text import Text, TextBuilder
 
 _COMMA_OF_A_LIST = r"(?<=\d),(?=\d+(?:,\s?\d+){0,20}(?:[)\]]|\}\s?=))"
-_COMMAND = re.compile(rf"{SYMBOL_PATTERN}|\\[a-zA-Z]+|\\.|[~_]|\s+|{_COMMA_OF_A_LIST}", re.DOTALL)
-_ALGEBRA = re.compile(r"[+×·/√∑∏∫…∞]|\S\s?[-−]")
-_ARRAY = re.compile(r"\\begin\{(?:\w?matrix|smallmatrix|cases)")
-_MAY_HAVE_A_NAME = re.compile(r"[*†@]|CI|\d{4}")
-_WORD = re.compile(r"[A-Za-z]{3}|S[DE]|CI")
-_WELL_KNOWN = re.compile(r"0?\.\d|0?\.[27]5|[1-9]\.[05]|1\.96|1\.645?|2\.58|2\.576|3\.14\d*|2\.718\d*|10+|1000|180|360")
-_STATISTIC = re.compile(r"(?:\b(?:[pPnNr]|[A-Z]{2,}|[a-z]{4,})|R2|χ2|\d\))\s?[=≈]\s?\Z|\d%?\s?±\s?\Z")
+_COMMAND = lazy(rf"{SYMBOL_PATTERN}|\\[a-zA-Z]+|\\.|[~_]|\s+|{_COMMA_OF_A_LIST}", re.DOTALL)
+_ALGEBRA = lazy(r"[+×·/√∑∏∫…∞]|\S\s?[-−]")
+_ARRAY = lazy(r"\\begin\{(?:\w?matrix|smallmatrix|cases)")
+_MAY_HAVE_A_NAME = lazy(r"[*†@]|CI|\d{4}")
+_WORD = lazy(r"[A-Za-z]{3}|S[DE]|CI")
+_WELL_KNOWN = lazy(r"0?\.\d|0?\.[27]5|[1-9]\.[05]|1\.96|1\.645?|2\.58|2\.576|3\.14\d*|2\.718\d*|10+|1000|180|360")
+_STATISTIC = lazy(r"(?:\b(?:[pPnNr]|[A-Z]{2,}|[a-z]{4,})|R2|χ2|\d\))\s?[=≈]\s?\Z|\d%?\s?±\s?\Z")
 # As 1 does in F(1, 210) = 4.2, χ²(1) = 4.2, 1/40 and 1 ± 0.2.
-_OPENS_A_RESULT = re.compile(r"(?:,\s?(?:N\s?=\s?)?[\d.]+)?\)\s?=\s?\d*\.\d|/\d\d(?<!10)(?!0)|\s?±\s?\d")
-_OF_GEOMETRY = re.compile(
+_OPENS_A_RESULT = lazy(r"(?:,\s?(?:N\s?=\s?)?[\d.]+)?\)\s?=\s?\d*\.\d|/\d\d(?<!10)(?!0)|\s?±\s?\d")
+_OF_GEOMETRY = lazy(
     r"(?<![\d.])\d(?:/(?:\d|10)|(?:\s?×\s?\d)+)(?![\d.])|√\d(?![\d.])|(?<=\b[i-m] ≥ )[23](?![\d.])"
     r"|\{(?:0, ?)?1, ?2(?:, ?3(?:, ?4(?:, ?5)?)?)?\}|π\s?[=≈]\s?3\.14\d*|\be\s?[=≈]\s?2\.7\d+"
 )
-_FREEDOM_BELOW = re.compile(r"(?<![A-Za-z])[tF](\d{2,}|\d+,\s?\d+)\s?=\s?[-−]?\d*\.\d")
+_FREEDOM_BELOW = lazy(r"(?<![A-Za-z])[tF](\d{2,}|\d+,\s?\d+)\s?=\s?[-−]?\d*\.\d")
 # Whether this is one number or two is for the paper's language to say.
-_DECIMAL_COMMA = re.compile(r"(?<=\d)\{,\}(?!\d{3}(?!\d))|(?<=(?<![\d,(\[{])0)(?:\{,\}|,)(?=\d+(?![\d,)\]]))")
+_DECIMAL_COMMA = lazy(r"(?<=\d)\{,\}(?!\d{3}(?!\d))|(?<=(?<![\d,(\[{])0)(?:\{,\}|,)(?=\d+(?![\d,)\]]))")
 
 
 def numbers_of(tex: Text) -> Iterator[tuple[int, int, MarkKind]]:

@@ -6,20 +6,21 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise, product
 
+from findings.base.patterns import lazy
 from findings.manuscript.markdown.pipe_tables import Alignment, alignment
 from findings.manuscript.text import Range, Revision, Text, TextBuilder
 
 MAX_LINES = 2_000
 Lines = Callable[[int], str]
 
-_BORDER = re.compile(r"\+(?:[-=:]+\+)+")
-_RULE = re.compile(r"-{3,}")
-_COLUMNS = re.compile(r"(?=.*--)-+(?: +-+)+")
-_DASHES = re.compile(r"--[- ]*")
-_ITEM = re.compile(r"(?P<bullet>[-*+])(?: +(?=[^\W\d])|  +| (?=[\[*]))|\d\d?\. +(?=\D)")
+_BORDER = lazy(r"\+(?:[-=:]+\+)+")
+_RULE = lazy(r"-{3,}")
+_COLUMNS = lazy(r"(?=.*--)-+(?: +-+)+")
+_DASHES = lazy(r"--[- ]*")
+_ITEM = lazy(r"(?P<bullet>[-*+])(?: +(?=[^\W\d])|  +| (?=[\[*]))|\d\d?\. +(?=\D)")
 # Word's indented cells arrive as quotations, and its headed ones as headings. > 0.5 is neither.
-_INDENTED = re.compile(r" *(?:>|#{1,6})(?= +(?:[^\W\d]{2}|[*^])| +$)")
-_SPAN = re.compile(r"\[[^][]*\]\{[^{}]*\}")
+_INDENTED = lazy(r" *(?:>|#{1,6})(?= +(?:[^\W\d]{2}|[*^])| +$)")
+_SPAN = lazy(r"\[[^][]*\]\{[^{}]*\}")
 
 
 @dataclass

@@ -6,15 +6,16 @@ from itertools import groupby
 from markdown_it.rules_block import StateBlock, list_block
 from markdown_it.rules_inline import StateInline
 
+from findings.base.patterns import lazy
 from findings.manuscript.markdown.tokens import line_of, put, refuse
 
-_STARS = re.compile(r"\*+")
-_AFTER_A_NUMBER = re.compile(r"\d[%)\]]{0,2}\Z")
+_STARS = lazy(r"\*+")
+_AFTER_A_NUMBER = lazy(r"\d[%)\]]{0,2}\Z")
 _LEGEND = r"\s?\$?[pP]\s?[<≤]"
-_LEGEND_LINE = re.compile(r"\* +[$*_]?[pP][*_]?\s?[<≤]\s?0?\.\d+\$?\s*(?:[,;.]?\s*(?:\\?\*|$))")
-_OPERAND = re.compile(r"[A-Za-z0-9%)\]}$]")
-_AROUND_A_SPAN = re.compile(r"(\*+)\[[^][]*\]\{[^{}]*\}\1(?![*\[\w])")
-_IN_A_WORD = re.compile(r"(\*+)[A-Za-z0-9]+(?:[^\s*]*[^\s*]\1|\1)(?P<more>[A-Za-z0-9]*)")
+_LEGEND_LINE = lazy(r"\* +[$*_]?[pP][*_]?\s?[<≤]\s?0?\.\d+\$?\s*(?:[,;.]?\s*(?:\\?\*|$))")
+_OPERAND = lazy(r"[A-Za-z0-9%)\]}$]")
+_AROUND_A_SPAN = lazy(r"(\*+)\[[^][]*\]\{[^{}]*\}\1(?![*\[\w])")
+_IN_A_WORD = lazy(r"(\*+)[A-Za-z0-9]+(?:[^\s*]*[^\s*]\1|\1)(?P<more>[A-Za-z0-9]*)")
 
 
 def _closes(state: StateInline) -> bool:

@@ -14,18 +14,19 @@ from markdown_it.token import Token
 from markdown_it.utils import EnvType
 from mdit_py_plugins.footnote import footnote_plugin
 
+from findings.base.patterns import lazy
 from findings.manuscript.markdown import borrowed, cited, foreign, formulas, pipe_tables, ruled_tables, stars
 from findings.manuscript.markdown.tokens import line_of, mark, put, read_between, refuse
 
 MAX_NESTING = 40
 INTERRUPTING = ["paragraph", "reference", "blockquote", "list"]
 
-_BRACKETS = re.compile(r"\\.|(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)|[\[\]]", re.DOTALL)
-_IN_TAIL = re.compile(r"""(?<!\w)(?:"[^"\n]*"|'[^'\n]*')|[{}]""")
-_TAIL_KIND = re.compile(r"\{\s*([=?]|\w+\b)")
+_BRACKETS = lazy(r"\\.|(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)|[\[\]]", re.DOTALL)
+_IN_TAIL = lazy(r"""(?<!\w)(?:"[^"\n]*"|'[^'\n]*')|[{}]""")
+_TAIL_KIND = lazy(r"\{\s*([=?]|\w+\b)")
 _MAX_TAIL = 5_000
-_CLASS = re.compile(r"\{\s*([.#][^{}]{1,500}?)\s*\}")
-_GREATER_THAN = re.compile(r">=?\s?[-−]?\.?\d")
+_CLASS = lazy(r"\{\s*([.#][^{}]{1,500}?)\s*\}")
+_GREATER_THAN = lazy(r">=?\s?[-−]?\.?\d")
 
 
 @dataclass(frozen=True)

@@ -1,14 +1,14 @@
 """Writing bindings into a native paper, and changing nothing else."""
 
 import json
-import re
 from collections.abc import Collection
 
+from findings.base.patterns import lazy
 from findings.manuscript.mentions import Mention
 from findings.manuscript.text import Revision, Text
 from findings.manuscript.yaml_text import Yaml
 
-_COUNTED = re.compile(r"[ -]?[^\W\d]+\b")
+_COUNTED = lazy(r"[ -]?[^\W\d]+\b")
 
 
 def revisions_for(

@@ -7,17 +7,18 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 
+from findings.base.patterns import lazy
 from findings.manuscript.markdown.cited import CITATION_KEY
 from findings.manuscript.markdown.stars import significance
 from findings.manuscript.markdown.syntax import INTERRUPTING, brackets, new_parser, table_rule
 from findings.manuscript.markdown.tokens import line_of, read_between
 from findings.manuscript.quarto import html_tables
 
-_DIV = re.compile(r":{3,}\s*(.*)")
-_FENCE = re.compile(r"`{3,}(?=[^`]*$)|~{3,}")
-_INCLUDE = re.compile(r"""\{\{<\s*include\s+["']?([^"'>]*[^"'>\s])["']?\s*>\}\}""")
+_DIV = lazy(r":{3,}\s*(.*)")
+_FENCE = lazy(r"`{3,}(?=[^`]*$)|~{3,}")
+_INCLUDE = lazy(r"""\{\{<\s*include\s+["']?([^"'>]*[^"'>\s])["']?\s*>\}\}""")
 _ATTRIBUTES = r"\{\s*(?:[#.=][\w-]|-\}|[\w-]+=)[^{}]{0,1000}\}?"
-_SPAN_TAIL = re.compile(_ATTRIBUTES)
+_SPAN_TAIL = lazy(_ATTRIBUTES)
 _ARGUMENTS = r"\*?(?:\[[^][]{0,200}\]){0,2}(?:\{[^{}]{0,500}\})"
 # Each is a kind of token, the characters that it may start with, and its pattern, in which group 1 is its content.
 _LEAVES = [

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from findings.base.patterns import lazy
 from findings.base.problems import FindingsError
 from findings.manuscript.model import Manuscript, Piece
 from findings.manuscript.plain.outline import authors_in
@@ -12,10 +13,8 @@ from findings.manuscript.quarto.words import passage_of
 from findings.manuscript.text import Source, Text
 from findings.manuscript.yaml_text import Yaml
 
-_FRONT = re.compile(
-    r"\s*---[ \t]*\n(?=[ \t]*(?:#|[^\n:]+:|---))(.*?)^(?:---|\.\.\.)[ \t]*$\n?", re.DOTALL | re.MULTILINE
-)
-_ENTRY = re.compile(r"^(title|authors?|abstract)[ \t]*:.*\n(?:(?![\w.-]+[ \t]*:).*\n)*", re.MULTILINE)
+_FRONT = lazy(r"\s*---[ \t]*\n(?=[ \t]*(?:#|[^\n:]+:|---))(.*?)^(?:---|\.\.\.)[ \t]*$\n?", re.DOTALL | re.MULTILINE)
+_ENTRY = lazy(r"^(title|authors?|abstract)[ \t]*:.*\n(?:(?![\w.-]+[ \t]*:).*\n)*", re.MULTILINE)
 _PARTS_OF_A_NAME = (
     "given", "first", "middle", "dropping-particle", "non-dropping-particle", "family", "last", "sur", "suffix",
 )  # fmt: skip

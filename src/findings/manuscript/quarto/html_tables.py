@@ -3,12 +3,13 @@
 import re
 from itertools import count, product
 
+from findings.base.patterns import lazy
 from findings.manuscript.markdown.ruled_tables import Lines, TableCells
 from findings.manuscript.plain.grids import MAX_CELLS, MAX_COLUMNS
 from findings.manuscript.text import Text
 
-_OPENING = re.compile(r"(?:<(?:div|center|figure)\b[^<>]*>\s*)*<table\b", re.IGNORECASE)
-_PART = re.compile(r"<(/?)(table|caption|thead|tbody|tfoot|tr|td|th)\b([^<>]*)>", re.IGNORECASE)
+_OPENING = lazy(r"(?:<(?:div|center|figure)\b[^<>]*>\s*)*<table\b", re.IGNORECASE)
+_PART = lazy(r"<(/?)(table|caption|thead|tbody|tfoot|tr|td|th)\b([^<>]*)>", re.IGNORECASE)
 
 
 def html_lines(line: Lines, most: int) -> int:

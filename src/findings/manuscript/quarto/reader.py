@@ -7,6 +7,7 @@ from typing import Any
 
 from markdown_it.token import Token
 
+from findings.base.patterns import lazy
 from findings.base.problems import FindingsError, MistakeError
 from findings.base.snapshot import Snapshot
 from findings.manuscript.markdown.comments import without_html_comments
@@ -25,10 +26,10 @@ from findings.manuscript.text import Range, Source, Text
 MAX_FILE_BYTES = 5_000_000
 MAX_INCLUDE_DEPTH = 10
 
-_CHILD = re.compile(r"""\bchild\s*[=:]\s*(c\([^()]*\)|["'][^"'\n]+["']|[\w./-]+\.[Rrq]?md\b)""")
-_INDENTED_CHUNK = re.compile(r"^[ \t]*``` *\{", re.MULTILINE)
-_REFERENCES = re.compile(r"#refs\b|\.references\b|\.csl-")
-_RAW_TABLE = re.compile(r"\\begin\{(?:tabular|longtable)")
+_CHILD = lazy(r"""\bchild\s*[=:]\s*(c\([^()]*\)|["'][^"'\n]+["']|[\w./-]+\.[Rrq]?md\b)""")
+_INDENTED_CHUNK = lazy(r"^[ \t]*``` *\{", re.MULTILINE)
+_REFERENCES = lazy(r"#refs\b|\.references\b|\.csl-")
+_RAW_TABLE = lazy(r"\\begin\{(?:tabular|longtable)")
 
 
 def read(snapshot: Snapshot, path: str) -> Manuscript:

@@ -2,17 +2,18 @@
 
 import re
 
+from findings.base.patterns import lazy
 from findings.manuscript.text import Text, TextBuilder
 
 # Every fence is matched, so that what it shows is left alone. Of raw HTML, only the fence is dropped.
-_FENCED_OR_UNSEEN = re.compile(
+_FENCED_OR_UNSEEN = lazy(
     r"^[ \t]*(?P<fence>`{3,}(?= *\{|[^\n`]*$)|~{3,})(?P<info>(?P<html> *\{=html\d?\})?[^\n]*)"
     r"(?P<inner>.*?)(?:^[ \t]*(?P=fence)[`~]*[ \t]*$|\Z)"
     r"|^[ \t]*(?:<div\b[^<>]*>\s*)?<(?P<tag>script|style)\b.*?(?:</(?P=tag)>|\Z)"
     r"|(?<=\n\n)---\n(?=[\w-]+:\s)(?:[^\n]+\n){1,200}?(?:---|\.\.\.)$",
     re.DOTALL | re.MULTILINE | re.IGNORECASE,
 )
-_BACKTICK = re.compile("`")
+_BACKTICK = lazy("`")
 
 
 def without_unseen(body: Text) -> Text:

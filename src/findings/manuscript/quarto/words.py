@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from markdown_it.token import Token
 from markdown_it.utils import EnvType
 
+from findings.base.patterns import lazy
 from findings.manuscript.markdown.syntax import inline_tokens
 from findings.manuscript.model import MarkKind, Passage
 from findings.manuscript.plain.formulas import drawn, spell_formula
@@ -16,7 +17,7 @@ from findings.manuscript.text import Text, TextBuilder
 COMPUTED = "…"
 """Stands for what inline code would print."""
 
-_PLAIN = re.compile(r"[^\n\\`*_\[\]!<&~^$@{]*")
+_PLAIN = lazy(r"[^\n\\`*_\[\]!<&~^$@{]*")
 _KINDS: dict[str, MarkKind] = {
     **dict.fromkeys(("b", "strong", "textbf"), "strong"),
     **dict.fromkeys(("i", "em", "emph", "textit"), "emphasis"),
@@ -27,8 +28,8 @@ _KINDS: dict[str, MarkKind] = {
     **dict.fromkeys(("code", "texttt"), "code"),
 }
 _BREAKING_TAGS = {"br", "p", "div", "li", "tr", "td", "th", "hr", "summary", "figcaption"}
-_HIDDEN = re.compile(r"\.hidden\b(?!-)|\.content-hidden\b(?![^}]*(?:when|unless)-)|display:\s*none|\.comment-start")
-_ESCAPED = re.compile(r"\\.")
+_HIDDEN = lazy(r"\.hidden\b(?!-)|\.content-hidden\b(?![^}]*(?:when|unless)-)|display:\s*none|\.comment-start")
+_ESCAPED = lazy(r"\\.")
 
 
 def is_hidden(attributes: str) -> bool:

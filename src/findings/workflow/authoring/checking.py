@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
+from functools import partial
+from importlib import import_module
 from typing import TYPE_CHECKING, Any, Literal
 
 from findings.base.problems import Problem, Problems
-from findings.base.snapshot import remembered
 from findings.workspace.folder import Study, Where, Workspace
 
 if TYPE_CHECKING:
@@ -46,15 +47,17 @@ def check(
     """Check the named studies, or all. Nothing is changed without `fix`; `strict` makes notes errors."""
     place, problems, report = Workspace(workspace), Problems(), CheckReport([], [], {})
     place.unsilenced([])
+    studies = []
     for number in [numbers] if isinstance(numbers, str) else numbers or place.numbers():
         with problems.catching():
             study = place.study(number)
             if fix:
                 _fix(study, fix, report)
-            outcome = _outcome(place, study.number)
-            problems.extend(map(Problem.from_data, outcome["problems"] + outcome["filed_gaps"] * strict))
-            report.numbers[study.number] = outcome["numbers"]
-            report.coverage |= {study.number: tuple(outcome["coverage"])} if outcome["coverage"] else {}
+            studies.append(study.number)
+    for number, outcome in _outcomes(place, studies).items():
+        problems.extend(map(Problem.from_data, outcome["problems"] + outcome.get("filed_gaps", []) * strict))
+        report.numbers |= {number: outcome["numbers"]} if "numbers" in outcome else {}
+        report.coverage |= {number: tuple(outcome["coverage"])} if outcome.get("coverage") else {}
     if place.ledger.of_kind("version"):
         from findings.archive.quoting import outdated_quotes
 
@@ -63,9 +66,25 @@ def check(
     return report
 
 
-@remembered
+def _outcomes(place: Workspace, numbers: list[str]) -> dict[str, dict[str, Any]]:
+    outcomes = {number: place.snapshot.recall(f"check {number}", ()) for number in numbers}
+    if stale := [number for number, outcome in outcomes.items() if outcome is None]:
+        from findings.base.forking import spread
+
+        import_module("findings.workflow.authoring.examining")  # Once, and not in each process.
+        outcomes |= zip(stale, spread(partial(_kept_outcome, place), stale), strict=True)
+    return outcomes
+
+
+def _kept_outcome(place: Workspace, number: str) -> dict[str, Any]:
+    problems = Problems()
+    with problems.catching(), place.snapshot.recording() as reads:
+        place.snapshot.keep(f"check {number}", (), reads, outcome := _outcome(place, number))
+        return outcome
+    return {"problems": list(map(asdict, problems))}
+
+
 def _outcome(place: Workspace, number: str) -> dict[str, Any]:
-    from findings.archive.catalogue import card_of
     from findings.record.nodes import CHECKED, Number, find
     from findings.workflow.authoring.examining import examine
 
@@ -76,6 +95,8 @@ def _outcome(place: Workspace, number: str) -> dict[str, Any]:
         numbers = sum(number.origin in CHECKED for number in find(document.prose, Number))
         coverage, known = document.coverage, _filed_gaps(study, examined.analysis.draft.gaps)
         for name, pin in document.pins.items():
+            from findings.archive.catalogue import card_of
+
             if not study.timeline.latest and card_of(study.ledger, pin.study).retracted:
                 message = f"this paper quotes numbers of {name}, which is retracted"
                 examined.problems.note(study.paper, message, "Say so.", code="outdated-quote")
@@ -89,10 +110,12 @@ def _outcome(place: Workspace, number: str) -> dict[str, Any]:
 
 def _filed_gaps(study: Study, gaps: dict[Problem, str]) -> set[Problem]:
     """The author has filed these numbers as unchecked, and naming them again would bury the new ones."""
+    if not gaps or not study.timeline.latest:
+        return set()
     from findings.kernel.account import Excerpt, excerpts
     from findings.record.nodes import Number, find, plain
 
-    filed = study.timeline.document(study.timeline.latest) if gaps and study.timeline.latest else None
+    filed = study.timeline.document(study.timeline.latest)
     parts = (part.content for part in (excerpts(filed, 1) if filed else ()) if isinstance(part, Excerpt))
     text = "\n".join(plain(part) for part in parts if any(n.origin == "unsourced" for n in find(part, Number)))
     return {note for note, words in gaps.items() if words in text}

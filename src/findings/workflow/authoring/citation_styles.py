@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import groupby
 from typing import Any, NamedTuple
 
+from findings.base.patterns import lazy
 from findings.base.problems import MistakeError
 from findings.base.snapshot import remembered
 from findings.record import nodes
@@ -21,7 +22,7 @@ _TAGS = {"em": "emphasis", "i": "emphasis", "strong": "strong", "b": "strong", "
 _LOOKS = {"small-caps": "smallcaps", "underline": "underlined"}
 # Typst would print the "others" of a list of authors as a name, and has no place for a year such as "in press".
 _OTHERS = "Ꙩthers"
-_AND_OTHERS = re.compile(rf"[,;]?(?: (?:&|and|und|et|en|och|og|[eyi]))? (?i:{_OTHERS})\.?")
+_AND_OTHERS = lazy(rf"[,;]?(?: (?:&|and|und|et|en|och|og|[eyi]))? (?i:{_OTHERS})\.?")
 _FIRST_WORDED_YEAR = 9001
 _HINT = 'Name one of Typst\'s styles, such as "apa", "ieee", "nature" or "cell", or give the path of a .csl file.'
 

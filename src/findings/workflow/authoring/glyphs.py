@@ -20,10 +20,10 @@ def _missing_from_pdf(place: Workspace, number: str, characters: list[str]) -> l
 
 
 def missing_glyph_problems(study: Study, source: Source, document: Document) -> Iterator[Problem]:
-    from findings.render.charts import missing_characters
-
     place, lacking = study.workspace, dict[str, str]()
     for chart in find(document.body, nodes.Chart):
+        from findings.render.charts import missing_characters
+
         lacking |= dict.fromkeys(missing_characters(chart.plot, place.theme.fonts), "a chart")
     around = [document.authors, document.fields, document.plans, place.settings.title, document.licence]
     texts = find([document.prose, around], str)

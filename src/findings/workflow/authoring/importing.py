@@ -7,16 +7,15 @@ from typing import Any
 from urllib.parse import unquote
 
 from findings.base.files import read_limited, read_text
+from findings.base.patterns import lazy
 from findings.base.problems import refusal
 from findings.base.yaml import Loaded, front_matter
 from findings.document.front import FrontMatter
 from findings.manuscript.markdown.macros import definitions_in
 from findings.manuscript.quarto.front import author_names
 
-_FIGURE = re.compile(r"(!\[(?:[^\[\]]|\[[^\]]*\])*\]\(<?)([^)>\s]+)")
-_EMPTY_REFERENCES = re.compile(
-    r"^#+ (References|Bibliography)\b.*\s*(:::+ *\{#refs\}\s*:::+\s*)?(?=\Z|^#)", re.MULTILINE
-)
+_FIGURE = lazy(r"(!\[(?:[^\[\]]|\[[^\]]*\])*\]\(<?)([^)>\s]+)")
+_EMPTY_REFERENCES = lazy(r"^#+ (References|Bibliography)\b.*\s*(:::+ *\{#refs\}\s*:::+\s*)?(?=\Z|^#)", re.MULTILINE)
 _RENAMED = {
     "author": "authors",
     "keywords": "fields",

@@ -44,7 +44,7 @@ def _named_parts(roots: Roots) -> dict[str, Any]:
     for name in roots.expressions:
         with suppress(MistakeError, FindingsError):
             value = roots[name]
-            if value.sources and (type(value.data) in (dict, list) or is_number(value.data)):
+            if value.sources and (isinstance(value.data, dict | list) or is_number(value.data)):
                 parts[name] = value.data
     return parts
 

@@ -1,7 +1,6 @@
 """The sources that an author has ruled out, kept in the study's `rejected.yaml` so that none is offered again."""
 
 import json
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from difflib import SequenceMatcher
@@ -9,6 +8,7 @@ from difflib import SequenceMatcher
 from pydantic import Field
 
 from findings.base.forms import Form, Several, validate
+from findings.base.patterns import lazy
 from findings.base.yaml import load
 from findings.document.analysis import Analysis
 from findings.manuscript.mentions import Mention
@@ -19,7 +19,7 @@ _HEADER = """\
 # Sources that were rejected in review. `findings bind` offers none of them again; delete an entry to take it back.
 rejected:
 """
-_DIGITS = re.compile(r"[-−+]?[\d.,]*\d")
+_DIGITS = lazy(r"[-−+]?[\d.,]*\d")
 
 
 class Rejection(Form):

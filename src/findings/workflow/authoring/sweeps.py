@@ -1,8 +1,8 @@
 """Offering the key of a sweep for the number that says where one of its points stands."""
 
-import re
 from collections.abc import Mapping
 
+from findings.base.patterns import lazy
 from findings.base.problems import FindingsError, MistakeError
 from findings.checks.coordinates import Coordinate, coordinates_of, places_a_point, share_a_sentence
 from findings.evidence.expressions import Roots, evaluate
@@ -11,7 +11,7 @@ from findings.manuscript.model import Passage
 from findings.matching.matcher import Candidate, Match
 
 _REASON = "it is the key of a value beside it"
-_IS_SUBJECT = re.compile(r"\b[Aa]n? [a-z]+ of \Z")
+_IS_SUBJECT = lazy(r"\b[Aa]n? [a-z]+ of \Z")
 """As in "A dose of 20 gave"."""
 
 
