@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import get_args
 from xml.etree import ElementTree
 
+import matplotlib
 import pytest
 import typst
 
 from findings.record.plot import Axis, Form, Guide, Panel, Plot, Point, Series, Step, StepKind
 from findings.render.charts import chart_css, missing_characters
-from findings.render.charts.coverage import font_files
 from findings.render.charts.forms import lay_out
 from findings.render.charts.lettering import SMALL, Lettering
 from findings.render.charts.page import inlined
@@ -127,9 +127,8 @@ def test_text_never_clips_or_collides_in_a_long_trial(form):
         check_layout(awkward(form, seed), narrow=seed % 3 == 0)
 
 
-def test_bytes_do_not_depend_on_process_folder_or_matplotlibrc(tmp_path):
+def test_bytes_do_not_depend_on_process_or_folder(tmp_path):
     plots = [awkward(form, 5, WORDS[:-2]) for form in FORMS]
-    (tmp_path / "matplotlibrc").write_text("axes.autolimit_mode: round_numbers\ntext.usetex: True\nfont.size: 30\n")
     (tmp_path / "plots.txt").write_text(ascii(plots))
     code = (
         "from findings.record.plot import *; from findings.render.charts.forms import lay_out\n"
@@ -143,18 +142,38 @@ def test_checking_ordinary_text_imports_nothing_heavy():
     code = (
         "import sys; from findings.record.plot import *; from findings.render.charts import missing_characters\n"
         "assert not missing_characters(Plot('bars', axis=Axis('é − – — ’ × ≤ ≥')))\n"
-        "print(*{'matplotlib', 'numpy', 'fontTools'} & set(sys.modules))"
+        "print(*{'numpy', 'uharfbuzz'} & set(sys.modules))"
     )
     assert run_python(code).strip() == ""
 
 
 def test_an_extra_font_supplies_missing_characters():
     plot = single("bars", Point("β ∑ 漢漢 ⫅\u200d", 1), axis=Axis("字"))
-    extra = [font_files([])[1].with_name("STIXGeneral.ttf")]
+    extra = [Path(matplotlib.get_data_path(), "fonts/ttf/STIXGeneral.ttf")]
     assert missing_characters(plot) == "字漢⫅"
     assert missing_characters(plot, extra) == "字漢"
     drawable = single("bars", Point("⫅", 1))
     assert draw(drawable, extra) != draw(drawable)
+
+
+def test_text_is_kerned_and_measured_as_its_font_says():
+    def width(text):
+        return Lettering(()).line(text, SMALL).lines[0].width
+
+    assert width("0123456789") == 4970
+    assert width("AV") < width("A") + width("V")
+    assert width("q\u0303") == width("q\u200d") == width("q")
+
+
+def test_a_number_in_hebrew_text_stands_at_the_left_and_keeps_its_order():
+    def left_to_right(text):
+        paths = [path for path, _, _ in Lettering(()).line(text, SMALL).lines[0].glyphs]
+        starts = [int(re.findall(r"-?\d+", path)[0]) for path in paths]
+        return [len(re.findall("m", path)) for _, path in sorted(zip(starts, paths, strict=True))]
+
+    # Told apart by their contours: 8 has one more than 0, and 0 one more than the letter.
+    eight, zero, letter = left_to_right("ו 80")
+    assert (eight - zero, zero - letter) == (1, 1)
 
 
 @pytest.mark.parametrize("form", [form for form in FORMS if form != "flow"])

@@ -12,7 +12,7 @@ from lab import REPOSITORY
 from samples import EXAMPLES, FORMULAS, MANUAL, RESULT, SVG, block, png
 
 from findings.record.plot import Form
-from findings.render.charts.formula_outlines import outline
+from findings.render.charts.typst_outlines import formula
 
 CHARTS = [example for example in EXAMPLES if example.startswith("form:")]
 
@@ -245,9 +245,9 @@ def test_an_author_s_maths_is_set_and_a_result_s_dollars_are_not(lab):
         lab, "form: bars\ndata: run\nlabels: {b: '$\\beta_{\\text{age}}$'}\naxis: 'm^2^ at $\\frac{x}{n}$'"
     )
     for tex in (r"\beta_{\text{age}}", r"\frac{x}{n}", r"{}^{\text{2}}"):
-        assert all(f'd="{path}"' in svg for path, _, _ in outline(tex, ()).glyphs)
-    assert len({path for path, _, _ in outline(r"\text{aaa}", ()).glyphs}) == 3
-    assert 'd="' + outline("y", ()).glyphs[0][0] not in svg
+        assert all(f'd="{path}"' in svg for path, _, _ in formula(tex, ()).glyphs)
+    assert len({path for path, _, _ in formula(r"\text{aaa}", ()).glyphs}) == 3
+    assert 'd="' + formula("y", ()).glyphs[0][0] not in svg
     assert len(html.all(tag="mfrac")) == 1
 
 
@@ -268,11 +268,11 @@ def test_a_field_of_a_closed_result_that_is_not_drawn_is_not_listed(lab, yaml, h
 
 def test_any_formula_that_a_paper_may_hold_is_drawn_about_its_baseline():
     for tex in FORMULAS:
-        shaped = outline(tex, ())
+        shaped = formula(tex, ())
         assert shaped.glyphs and shaped.width > 0 and 300 < shaped.rise < 5000 and -100 < shaped.drop < 5000, tex
 
 
 def test_raised_text_of_any_characters_is_drawn(lab):
     lab.study({"a": 1})
     svg, _ = drawn(lab, "form: bars\ndata: run\naxis: 'x<sup>a%&#</sup> y~é~ $\\,$'")
-    assert outline(r"{}^{\text{a\%\&\#}}", ()).glyphs[0][0] in svg
+    assert formula(r"{}^{\text{a\%\&\#}}", ()).glyphs[0][0] in svg

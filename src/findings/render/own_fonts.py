@@ -2,7 +2,9 @@
 
 import re
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 from findings.base.files import inside
 from findings.base.problems import MistakeError, refusal
@@ -35,17 +37,33 @@ def own_fonts(root: Path) -> list[OwnFont]:
     return fonts
 
 
-def _read(path: Path, asset: str) -> OwnFont:
-    from fontTools.ttLib import TTFont
+def open_font(file: Path) -> Any:
+    """The first font in a file, for HarfBuzz."""
+    return _opened(file, file.stat().st_mtime_ns)
 
-    try:
-        with TTFont(path, fontNumber=0, lazy=True) as font:
-            axes = font["fvar"].axes if "fvar" in font else []
-            ranges = [f"{axis.minValue:.0f} {axis.maxValue:.0f}" for axis in axes if axis.axisTag == "wght"]
-            weight = ranges[0] if ranges else str(font["OS/2"].usWeightClass)
-            return OwnFont(path, asset, font["name"].getBestFamilyName() or "", weight, bool(font["head"].macStyle & 2))
-    except Exception as error:  # A damaged font can raise anything.
-        raise MistakeError(f"this cannot be read as a font: {error}", "") from None
+
+@cache
+def _opened(file: Path, _changed: int) -> Any:
+    import uharfbuzz
+
+    return uharfbuzz.Font(uharfbuzz.Face(file.read_bytes()))
+
+
+def has_glyph(file: Path, character: str) -> bool:
+    return bool(open_font(file).get_nominal_glyph(ord(character)))
+
+
+def _read(path: Path, asset: str) -> OwnFont:
+    from uharfbuzz import OTNameIdPredefined, StyleTag
+
+    face = (font := open_font(path)).face
+    if not face.glyph_count or not {"head", "cmap"} <= set(face.table_tags):
+        raise MistakeError("this cannot be read as a font")
+    ranges = [f"{axis.min_value:.0f} {axis.max_value:.0f}" for axis in face.axis_infos if axis.tag == "wght"]
+    weight = ranges[0] if ranges else f"{font.get_style_value(StyleTag.WEIGHT):.0f}"
+    names = (OTNameIdPredefined.WWS_FAMILY, OTNameIdPredefined.TYPOGRAPHIC_FAMILY, OTNameIdPredefined.FONT_FAMILY)
+    family = next(filter(None, map(face.get_name, names)), "")
+    return OwnFont(path, asset, family, weight, bool(font.get_style_value(StyleTag.ITALIC)))
 
 
 def font_css(family: str, fonts: list[OwnFont]) -> str:

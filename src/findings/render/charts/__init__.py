@@ -1,4 +1,4 @@
-"""Charts as SVG, the same for page and PDF. Only `drawing` loads matplotlib."""
+"""Charts as SVG, the same for page and PDF."""
 
 from findings.render.charts.coverage import missing_characters
 from findings.render.charts.page import chart_css

@@ -3,23 +3,23 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from functools import cache
-from importlib.util import find_spec
 from pathlib import Path
 
 from findings.record.plot import Plot
+from findings.render.own_fonts import has_glyph
 
 _NOT_SURELY_PRESENT = re.compile(r"[^\x00-\xff−–—‘’“”…•≤≥≠≈]")
 # Controls, formatting marks and separators draw nothing, so they need no glyph.
 _INVISIBLE = {"Cc", "Cf", "Zl", "Zp"}
+_REGULAR, _SEMIBOLD, _FALLBACK = (
+    Path(__file__).parent / f"fonts/{name}.ttf"
+    for name in ("SourceSans3-Regular", "SourceSans3-Semibold", "DejaVuSans")
+)
 
 
-def font_files(extra: Sequence[Path], *, bold: bool = False) -> list[Path]:
+def font_files(extra: Sequence[Path], *, bold: bool = False) -> tuple[Path, ...]:
     """The fonts in the order that they are tried."""
-    matplotlib = find_spec("matplotlib")
-    assert matplotlib and matplotlib.origin
-    own = Path(__file__).parent / "fonts" / ("SourceSans3-Semibold.ttf" if bold else "SourceSans3-Regular.ttf")
-    return [own, Path(matplotlib.origin).parent / "mpl-data/fonts/ttf/DejaVuSans.ttf", *extra]
+    return _SEMIBOLD if bold else _REGULAR, _FALLBACK, *extra
 
 
 def missing_characters(plot: Plot, fonts: Sequence[Path] = ()) -> str:
@@ -29,16 +29,8 @@ def missing_characters(plot: Plot, fonts: Sequence[Path] = ()) -> str:
         character
         for character in unusual
         if unicodedata.category(character) not in _INVISIBLE
-        and not any(ord(character) in _code_points(file) for file in font_files(fonts))
+        and not any(has_glyph(file, character) for file in font_files(fonts))
     )
-
-
-@cache
-def _code_points(file: Path) -> frozenset[int]:
-    from fontTools.ttLib import TTFont
-
-    with TTFont(file, fontNumber=0, lazy=True) as font:
-        return frozenset(font.getBestCmap() or ())
 
 
 def texts_of(plot: Plot) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """Measures and wraps text."""
 
 import re
+import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -92,17 +93,25 @@ class Lettering:
 
     def _shape(self, line: str, bold: bool) -> Shaped:
         if not self.formulas:
-            return shape(line, bold, self.fonts)
-        from findings.render.charts.formula_outlines import outline
+            return self._words(line, bold)
+        from findings.render.charts.typst_outlines import formula
 
         whole = Shaped((), 0)
         for tex, characters in groupby(line, lambda character: formula_for(character, self.formulas)):
             text = "".join(characters)
-            for piece in [outline(tex, self.fonts)] * len(text) if tex else [shape(text, bold, self.fonts)]:
+            for piece in [formula(tex, self.fonts)] * len(text) if tex else [self._words(text, bold)]:
                 glyphs = whole.glyphs + tuple((path, x + round(whole.width), y) for path, x, y in piece.glyphs)
                 reach = max(whole.rise, piece.rise), max(whole.drop, piece.drop)
                 whole = Shaped(glyphs, whole.width + piece.width, *reach)
         return whole
+
+    def _words(self, text: str, bold: bool) -> Shaped:
+        if text.isascii() or {"R", "AL", "AN"}.isdisjoint(directions := list(map(unicodedata.bidirectional, text))):
+            return shape(text, bold, self.fonts)
+        from findings.render.charts.typst_outlines import two_way_text
+
+        first = next((direction for direction in directions if direction in ("L", "R", "AL")), "L")
+        return two_way_text(text, bold, self.fonts, starts_at_right=first != "L")
 
     def _lines(self, text: str, style: Style, width: float) -> Iterator[str]:
         line = ""

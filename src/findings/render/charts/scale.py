@@ -4,10 +4,8 @@ import math
 import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import NamedTuple
-
-from matplotlib import rc_context
-from matplotlib.ticker import MaxNLocator
 
 from findings.record.plot import Axis
 from findings.render.charts.numerals import spell
@@ -50,13 +48,15 @@ class Scale:
         return list(map(Tick, values, spell(values, self.axis, aligned=even)))
 
     def _even_steps(self, most: int) -> list[float]:
-        # The locator gives up on very small numbers, so it works on the leading digits.
-        power = max(-300, math.floor(math.log10(max(abs(self.low), abs(self.high)))))
-        with rc_context({"axes.autolimit_mode": "data"}):
-            locator = MaxNLocator(most, steps=[1, 2, 5, 10])
-            found = locator.tick_values(self.low / 10.0**power, self.high / 10.0**power)
-        rounded = (float(f"{value:.13f}e{power}") for value in found)
-        return [value for value in dict.fromkeys(rounded) if value in self]
+        """By the least round step that makes at most so many intervals, or a lesser one if that marks under two."""
+        # Decimals neither overflow nor miss an end of the axis by a rounding.
+        low, high = Decimal(repr(self.low)), Decimal(repr(self.high))
+        least = Decimal(f"{(high - low) / most:.9e}")
+        steps = [Decimal(digit).scaleb(least.adjusted() + power) for power in (1, 0, -1) for digit in (5, 2, 1)]
+        for step in steps[sum(step >= least for step in steps) - 1 :]:
+            if len(counts := range(math.ceil(low / step), math.floor(high / step) + 1)) > 1:
+                break
+        return list(dict.fromkeys(float(count * step) for count in counts))
 
     def _powers(self, most: int) -> list[float]:
         decades = range(math.floor(math.log10(self.low)), math.ceil(math.log10(self.high)) + 1)

@@ -1,37 +1,29 @@
-"""Text to glyph outlines, through matplotlib's FreeType and HarfBuzz bindings.
-
-Its font manager is left out: it scans the system's fonts, which is slow and differs between machines.
-"""
+"""Text to glyph outlines, through HarfBuzz."""
 
 import re
 import unicodedata
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
+from typing import Any, NamedTuple
 
-from matplotlib.ft2font import FT2Font, LoadFlags
-from matplotlib.path import Path as Outline
+import uharfbuzz
 
 from findings.render.charts.coverage import font_files
+from findings.render.own_fonts import has_glyph, open_font
 
 EM = 1000
 _BLANKS = re.compile(r"[\x00-\x20\x7f-\x9f\u2028\u2029]+")
-_COMMANDS = {
-    int(Outline.MOVETO): ("m", 1),
-    int(Outline.LINETO): ("l", 1),
-    int(Outline.CURVE3): ("q", 2),
-    int(Outline.CURVE4): ("c", 3),
-    int(Outline.CLOSEPOLY): ("", 1),
-}
-
 
 Glyphs = tuple[tuple[str, int, int], ...]
 """Each one's SVG path and place."""
+Stroke = tuple[str, list[complex]]
+"""A move, a line or a curve, by its letter in an SVG path, and the places that it goes by and to."""
 
 
-@dataclass(frozen=True)
-class Shaped:
+class Shaped(NamedTuple):
     """One shaped line, in thousandths of the type size."""
 
     glyphs: Glyphs
@@ -43,13 +35,20 @@ class Shaped:
 
 @lru_cache(maxsize=20_000)
 def shape(text: str, bold: bool, fonts: tuple[Path, ...]) -> Shaped:
+    """Of text that runs from left to right."""
     glyphs, width = [], 0.0
-    # A fixed language keeps the locale from choosing glyphs.
-    for item in _face(bold, fonts)._layout(text, LoadFlags.NO_HINTING, language="en"):
-        path, advance = _glyph(item.ft_object, item.glyph_index)
-        width = max(width, item.x + advance)
-        if path:
-            glyphs.append((path, round(item.x), -round(item.y)))
+    for file, run in groupby(_with_fonts(text, font_files(fonts, bold=bold)), itemgetter(0)):
+        font, buffer = open_font(file), uharfbuzz.Buffer()
+        buffer.add_str("".join(character for _, character in run))
+        # A fixed language keeps the locale from choosing glyphs.
+        buffer.language = "en"
+        buffer.guess_segment_properties()
+        uharfbuzz.shape(font, buffer)
+        unit = EM / font.face.upem
+        for glyph, place in zip(buffer.glyph_infos, buffer.glyph_positions, strict=True):
+            if path := _glyph(font, glyph.codepoint):
+                glyphs.append((path, round(width + place.x_offset * unit), -round(place.y_offset * unit)))
+            width += place.x_advance * unit
     return Shaped(tuple(glyphs), width)
 
 
@@ -57,29 +56,45 @@ def tidy(text: str) -> str:
     return _BLANKS.sub(" ", unicodedata.normalize("NFC", text)).strip(" ")
 
 
-@cache
-def _face(bold: bool, fonts: tuple[Path, ...]) -> FT2Font:
-    first, *others = font_files(fonts, bold=bold)
-    fallbacks = [FT2Font(str(file)) for file in others]
-    face = FT2Font(str(first), _fallback_list=fallbacks)
-    face.set_size(EM, 72)
-    return face
-
-
-@cache
-def _glyph(face: FT2Font, index: int) -> tuple[str, float]:
-    advance = face.load_glyph(index, LoadFlags.NO_HINTING).linearHoriAdvance / 65536  # type: ignore[arg-type]
-    vertices, codes = face.get_path()
-    points = [(round(x), -round(y)) for x, y in vertices.tolist()]
-    return "".join(_relative_commands(points, codes.tolist())).replace(" -", "-"), advance
-
-
-def _relative_commands(points: list[tuple[int, int]], codes: list[int]) -> Iterator[str]:
+def svg_path(strokes: Iterable[Stroke]) -> str:
     """Relative steps are shorter to write than places; filling closes each contour."""
-    at, pen_x, pen_y = 0, 0, 0
-    while at < len(codes):
-        command, count = _COMMANDS[codes[at]]
-        if command:
-            yield command + " ".join(f"{x - pen_x} {y - pen_y}" for x, y in points[at : at + count])
-            pen_x, pen_y = points[at + count - 1]
-        at += count
+    path, pen_x, pen_y = "", 0, 0
+    for letter, places in strokes:
+        points = [(round(place.real), round(place.imag)) for place in places]
+        path += letter + " ".join(f"{x - pen_x} {y - pen_y}" for x, y in points)
+        pen_x, pen_y = points[-1]
+    return path.replace(" -", "-")
+
+
+def _with_fonts(text: str, files: tuple[Path, ...]) -> Iterator[tuple[Path, str]]:
+    file = files[0]
+    for character in text:
+        # An accent or a joiner stays in the font of its letter, so that the two are shaped together.
+        kind = unicodedata.category(character)
+        if kind != "Cf" and not (kind[0] == "M" and has_glyph(file, character)):
+            file = _first_with(character, files)
+        yield file, character
+
+
+@lru_cache(maxsize=20_000)
+def _first_with(character: str, files: tuple[Path, ...]) -> Path:
+    return next((file for file in files if has_glyph(file, character)), files[0])
+
+
+@cache
+def _glyph(font: Any, index: int) -> str:
+    font.draw_glyph_with_pen(index, pen := _Pen(EM / font.face.upem))
+    return svg_path(pen.strokes)
+
+
+class _Pen:
+    """Its methods are named by the pen protocol of font tools. A font's y runs upwards."""
+
+    def __init__(self, unit: float) -> None:
+        self.strokes: list[Stroke] = []
+
+        def drawing(letter: str) -> Any:
+            return lambda *points: self.strokes.append((letter, [complex(x, -y) * unit for x, y in points]))
+
+        self.moveTo, self.lineTo, self.qCurveTo, self.curveTo = map(drawing, "mlqc")
+        self.closePath = lambda: None
