@@ -28,7 +28,10 @@ def main() -> None:
             package = str(next(folder.glob("*.whl")))
         venv.create(folder / "env")
         run(*pip, "--python", folder / "env", "install", "--constraint", REPOSITORY / "constraints.txt", package)
-        run(programs / "python", "-c", "import importlib.util as u; assert not u.find_spec('sklearn')")
+        run(programs / "python", "-c", "import importlib.util as u; assert not u.find_spec('matplotlib')")
+        run(programs / "findings", "example", "demo")
+        audit = [programs / "findings", "audit", "demo/paper/main.tex", "demo/results/"]
+        assert b"1 disagree" in subprocess.run(audit, cwd=folder, env=environment, capture_output=True).stdout
         run(programs / "findings", "init", "lab", "--example")
         for words in (["file", "F1"], ["build"], ["verify", "site"]):
             run(programs / "findings", "-C", "lab", *words)

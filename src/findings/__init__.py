@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from findings.workflow.audit.auditing import audit as audit
     from findings.workflow.authoring.binding import bind as bind
     from findings.workflow.authoring.checking import check as check
+    from findings.workflow.authoring.scaffold import example as example
     from findings.workflow.authoring.scaffold import init as init
     from findings.workflow.authoring.scaffold import new as new
     from findings.workflow.authoring.schemas import write_schemas as write_schemas
@@ -48,7 +49,7 @@ _MODULES = {
     "workflow.audit.auditing": "audit",
     "workflow.authoring.binding": "bind",
     "workflow.authoring.checking": "check",
-    "workflow.authoring.scaffold": "init new",
+    "workflow.authoring.scaffold": "example init new",
     "workflow.authoring.schemas": "write_schemas",
     "workflow.authoring.showing": "show",
     "workflow.authoring.templates": "copy_templates",

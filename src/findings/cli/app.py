@@ -33,6 +33,7 @@ class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         order = [
             "audit",
+            "example",
             "init",
             "new",
             "status",
@@ -80,8 +81,15 @@ def _problems(error: FindingsError | MistakeError | OSError | UnicodeError) -> l
 def main(ctx: click.Context, folder: Path | None, verbose: bool) -> None:
     """Check every number of a paper against its results, file it in an append-only ledger, and publish it.
 
+    A study is one paper with its results, and has a number such as F1. Every command has its own --help.
+
     \b
-    Try it:
+    Audit a made-up LaTeX paper:
+      findings example demo
+      findings audit demo/paper/main.tex demo/results/
+
+    \b
+    File and publish a made-up study:
       findings init lab --example
       cd lab
       findings file F1

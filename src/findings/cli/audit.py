@@ -43,7 +43,7 @@ def audit(
     language: str,
     as_json: bool,
 ) -> None:
-    """Find the source of each number in a manuscript, and say which disagree.
+    """Say which numbers of a manuscript disagree with its results.
 
     MANUSCRIPT is a .tex, .docx, .md, .qmd or .Rmd file. Each of RESULTS is a file, a folder or a glob. With or without
     them, it finds statistics that contradict each other. It needs no workspace and changes nothing.

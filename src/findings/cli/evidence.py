@@ -18,7 +18,9 @@ _COLOURS = {"passed": "green", "failed": "red", "untestable": "yellow", "not tri
 @study_argument()
 @click.argument("plan")
 def lock(study: str, plan: str) -> None:
-    """Hash a plan into the ledger, for good.
+    """Record a plan before running it, for good.
+
+    PLAN names a file in the study's plans/ folder, without its .md. Once locked, it cannot be edited.
 
     \b
     findings lock F1 main
@@ -60,7 +62,7 @@ def _print_run(study: str, report: "RunReport") -> None:
 @click.option("--finish", "step", flag_value="finish", help="Record the end of work begun with --start.")
 @click.option("--failed", "step", flag_value="failed", help="Record that work begun with --start has failed.")
 def run(study: str, plan: str, step: str | None) -> None:
-    """Run a locked plan and read off its verdicts.
+    """Run a locked plan, and say which of its rules passed.
 
     \b
     findings run F1 main
@@ -85,7 +87,7 @@ def run(study: str, plan: str, step: str | None) -> None:
 @click.argument("name", required=False)
 @click.argument("file", metavar="[PATH]", required=False)
 @click.option("--plan", help="The plan whose rules read this result.")
-@click.option("--date", metavar="DAY", help="When it was made; shown as reported.")
+@click.option("--date", metavar="DAY", help="When it was made, as 2024-03-01; shown as your word.")
 @click.option("--history", metavar="FILE", help="Adopt versions, corrections and treatments instead of a result.")
 @click.option("--open", "access", flag_value="open", help="Publish its bytes once the study is filed.")
 @click.option("--closed", "access", flag_value="closed", help="Publish only its hash, and what the paper prints.")
@@ -103,7 +105,10 @@ def adopt(
     access: Literal["open", "closed"] | None,
     **read_as: Any,
 ) -> None:
-    """Record a result, or a history, from elsewhere.
+    """Record result files that you already have.
+
+    Numbers are checked against the recorded copy, and expressions call it NAME. When the files change, adopt them
+    again. With --history, record instead what was published of this finding elsewhere.
 
     \b
     findings adopt F1 coef ~/project/coefficients.csv

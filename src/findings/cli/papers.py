@@ -42,7 +42,7 @@ class _CheckCommand(click.Command):
 )
 @click.option("--strict", is_flag=True, help="Fail on notes too.")
 @click.option("--github", is_flag=True, help="Also print problems as GitHub annotations.")
-@click.option("--copy", metavar="FILE", help="Hold a co-author's .docx or .tex to the study's numbers.")
+@click.option("--copy", metavar="FILE", help="Compare a co-author's .docx or .tex with the study's numbers.")
 @json_option
 def check(
     studies: tuple[str, ...],
@@ -128,12 +128,13 @@ def _ask(proposal: "Match", complaint: str) -> str | None:
 
 @main.command()
 @study_argument()
-@click.option("--write", is_flag=True, help="Apply the sure matches.")
+@click.option("--write", is_flag=True, help="Save the sources that are sure, without asking.")
 @click.option("--apply", is_flag=True, help="Apply the choices made in the study's bindings.yaml.")
 def bind(study: str, write: bool, apply: bool) -> None:
     """Find the source of each number that you typed.
 
-    On a terminal it asks about each; otherwise it writes its proposals to bindings.yaml.
+    A number is checked once it is bound to its source. On a terminal this asks about each number that is not yet
+    settled; otherwise it writes its proposals to bindings.yaml. `findings serve` lets you choose in the browser.
 
     \b
     findings bind F1 --write
@@ -191,6 +192,8 @@ def _confirm_opening(results: list["Disclosure"]) -> bool:
 def file(study: str, strict: bool) -> None:
     """Check a paper and record its first version.
 
+    The version goes into the ledger for good, and changes only by `findings correct`. Nothing is uploaded.
+
     \b
     findings file F1
     """
@@ -206,9 +209,9 @@ def _say_filed(report: "FileReport") -> None:
 
 @main.command()
 @study_argument()
-@click.option("--type", "kind", type=click.Choice(CORRECTION_TYPES, case_sensitive=False))
+@click.option("--type", "kind", type=click.Choice(CORRECTION_TYPES, case_sensitive=False), help="What changed.")
 @click.option("--reason", required=True, help="What was wrong, for readers.")
-@click.option("--retract", multiple=True, metavar="NAME", help="Retract only this claim or plan.rule; may repeat.")
+@click.option("--retract", multiple=True, metavar="NAME", help="Retract one claim (c2) or verdict (main.fast).")
 @click.option("--found-by", default="", help="Who or what found it.")
 @_strict_option
 def correct(
@@ -237,7 +240,7 @@ def correct(
 @study_argument()
 @click.option("--all", "is_whole", is_flag=True, help="List every small change, however many there are.")
 def diff(study: str, is_whole: bool) -> None:
-    """Show the working paper against the filed one.
+    """Show what has changed since the paper was filed.
 
     \b
     findings diff F1
@@ -273,7 +276,9 @@ def build(drafts: bool, out: str | None) -> None:
 @main.command()
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 takes any free one.")
 def serve(port: int) -> None:
-    """Preview the working papers and review their numbers; reloads on each save.
+    """Preview papers and review their numbers in the browser.
+
+    Pages reload each time that you save. Only this computer can reach them.
 
     \b
     findings serve --port 8080

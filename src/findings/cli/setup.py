@@ -12,13 +12,30 @@ from findings.cli.output import finish, json_option, next_step, print_json, say,
 
 
 @main.command()
+@click.argument("folder", metavar="DIR")
+def example(folder: str) -> None:
+    """Copy out a made-up LaTeX paper to try audit on.
+
+    DIR is a new or empty folder. It gets paper/main.tex, in which one number is mistyped, and results/.
+
+    \b
+    findings example demo
+    """
+    say(f"Wrote {findings.example(folder)} and its results. They are made up, and one number is mistyped.")
+    command = "findings audit paper/main.tex results/ --html audit.html"
+    next_step(command if Path(folder).samefile(".") else f"cd {folder}, then {command}")
+
+
+@main.command()
 @click.argument("folder", metavar="[DIR]", default=".")
 @click.option("--example", is_flag=True, help="Add a small study that is ready to file.")
 @click.option("--github", is_flag=True, help="Add a workflow that checks pull requests and deploys to GitHub Pages.")
 @click.option("--audit", metavar="MANUSCRIPT", help="With --github: make only a workflow that audits this file.")
 @click.option("--result", "results", metavar="PATH", multiple=True, help="A file, a folder or a glob for that audit.")
 def init(folder: str, example: bool, github: bool, audit: str | None, results: tuple[str, ...]) -> None:
-    """Make a workspace.
+    """Make a workspace: a folder with a ledger.
+
+    DIR is the current folder unless you name another. It may already hold your paper; nothing is overwritten.
 
     \b
     findings init lab --example
@@ -34,9 +51,9 @@ def init(folder: str, example: bool, github: bool, audit: str | None, results: t
         next_step("list findings-ledger[tables] in requirements.txt at the top of the repository, and commit both")
         return
     say(f"Made a workspace. Its title and authors go in {Path(folder, 'findings.toml')}.")
-    command = (
-        f"findings file {findings.status(workspace=root).studies[-1].number}" if example else 'findings new "Its title"'
-    )
+    command = 'findings new --track MANUSCRIPT --result PATH for a paper that you have, or findings new "Its title"'
+    if example:
+        command = f"findings file {findings.status(workspace=root).studies[-1].number}"
     next_step(command if root.samefile(".") else f"cd {folder}, then {command}")
 
 
@@ -46,11 +63,13 @@ def init(folder: str, example: bool, github: bool, audit: str | None, results: t
 @click.option("--from", "draft", metavar="DRAFT.md", help="A Markdown or Quarto draft to start from.")
 @click.option("--track", metavar="MANUSCRIPT", help="A .tex, .docx, .md, .qmd or .Rmd file to check where it lives.")
 @click.option("--pdf", metavar="FILE", help="Your own PDF of that manuscript, to publish with the finding.")
-@click.option("--result", "results", metavar="PATH", multiple=True, help="A file, a folder or a glob to adopt.")
+@click.option("--result", "results", metavar="PATH", multiple=True, help="A result file, folder or glob; may repeat.")
 def new(
     title: str, number: str | None, draft: str | None, track: str | None, pdf: str | None, results: tuple[str, ...]
 ) -> None:
-    """Make a study.
+    """Make a study: one paper with its results.
+
+    Start from a TITLE, from a manuscript that stays where it is (--track), or from a draft that is copied in (--from).
 
     \b
     findings new "Sleep and recall"

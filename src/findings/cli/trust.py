@@ -32,7 +32,7 @@ _ENDINGS = {
 
 @main.command()
 @click.argument("target", metavar="[DIR or URL]", required=False)
-@click.option("--since", metavar="CHECKPOINT", help="A checkpoint that you kept, as a file or in quotes.")
+@click.option("--since", metavar="CHECKPOINT", help="The checkpoint from an earlier verify, in quotes or as a file.")
 @click.option("--key", "keys", metavar="KEY", multiple=True, help="A verifier key that must have signed.")
 @click.option("--tsa-root", "roots", metavar="PEM", multiple=True, help="A certificate that you trust to time-stamp.")
 @click.option("--inputs", metavar="DIR", help="A folder with your copies of closed results, under any names.")
@@ -77,7 +77,7 @@ def verify(
 @click.option("--name", help="The name for a key that has to be made, such as example.org/jane.")
 @click.option("--out", metavar="DIR", help="The site to sign, instead of site/.")
 def sign(key_file: str | None, name: str | None, out: str | None) -> None:
-    """Sign the ledger's checkpoint, and the site.
+    """Sign the ledger as it stands, and the site.
 
     \b
     findings sign --name example.org/jane
@@ -94,7 +94,7 @@ def sign(key_file: str | None, name: str | None, out: str | None) -> None:
 @click.argument("plan", required=False)
 @click.option("--authority", metavar="URL", help="An RFC 3161 service, instead of the one in findings.toml.")
 def stamp(study: str | None, plan: str | None, authority: str | None) -> None:
-    """Have a locked plan, or the checkpoint, time-stamped.
+    """Have a locked plan, or the whole ledger, time-stamped.
 
     \b
     findings stamp F1 main
