@@ -25,12 +25,12 @@ lint: .venv/all
 wheel: .venv/core
 	$(BIN)/python tools/try_wheel.py
 
-bench: .venv/core
+bench: .venv/all
 	$(BIN)/python tools/bench.py
 
 lock: .venv/core
 	$(PIP) uv
-	$(BIN)/uv pip compile --quiet --universal --all-extras --python-version 3.11 --no-header --no-annotate pyproject.toml -o constraints.txt
+	$(BIN)/uv pip compile --quiet --universal --extra tables --extra stats --extra studies --extra dev --python-version 3.11 --no-header --no-annotate pyproject.toml -o constraints.txt
 
 .venv/core: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

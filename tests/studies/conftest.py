@@ -1,12 +1,8 @@
-"""The studies' packages are not installed; their tests import them from where they lie."""
-
-import sys
 from pathlib import Path
 
 import pytest
 
 REPOSITORY = Path(__file__).resolve().parents[2]
-sys.path.insert(0, str(REPOSITORY / "studies" / "F320" / "analysis"))
 
 
 @pytest.fixture(scope="session")

@@ -1,6 +1,5 @@
-"""Made-up datasets for the FEEL harness, with known answers. Importing this puts the harness on the path."""
+"""Made-up datasets for the FEEL harness, with known answers."""
 
-import sys
 import zipfile
 from pathlib import Path
 from typing import Any, ClassVar, Self
@@ -9,7 +8,6 @@ import numpy as np
 from leakage_audit.arrays import Floats, Indices
 
 STUDY = Path(__file__).resolve().parents[2] / "studies" / "F424"
-sys.path.insert(0, str(STUDY / "analysis"))
 
 START = 1_600_000_000
 CONDITION_S = 60

@@ -9,7 +9,7 @@ from typing import Any
 
 import pytest
 from feel_fixtures import STUDY, write_dataset
-from feel_harness.cli import main
+from leakage_audit.feel.cli import main
 
 SLICE = {
     "segment_s": 30,

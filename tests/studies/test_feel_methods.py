@@ -6,18 +6,18 @@ from typing import Any
 import numpy as np
 import pytest
 from feel_fixtures import Spy
-from feel_harness import metrics
-from feel_harness.controls import planted, shuffled_across_people, shuffled_within_people
-from feel_harness.departures import averaged_gaps, gaps
-from feel_harness.experiments import Experiments
-from feel_harness.fitting import Cell, balanced, run_folds
-from feel_harness.inputs import RawInputs
-from feel_harness.models import Model
-from feel_harness.parameters import Parameters, Scaling, Selection
-from feel_harness.rows import Rows
-from feel_harness.splits import Fold, halves, leave_dataset_out, leave_one_subject_out
-from feel_harness.summaries import estimate, summarise_people, summarise_pooled
 from leakage_audit.errors import InputError
+from leakage_audit.feel import metrics
+from leakage_audit.feel.controls import planted, shuffled_across_people, shuffled_within_people
+from leakage_audit.feel.departures import averaged_gaps, gaps
+from leakage_audit.feel.experiments import Experiments
+from leakage_audit.feel.fitting import Cell, balanced, run_folds
+from leakage_audit.feel.inputs import RawInputs
+from leakage_audit.feel.models import Model
+from leakage_audit.feel.parameters import Parameters, Scaling, Selection
+from leakage_audit.feel.rows import Rows
+from leakage_audit.feel.splits import Fold, halves, leave_dataset_out, leave_one_subject_out
+from leakage_audit.feel.summaries import estimate, summarise_people, summarise_pooled
 from sklearn.metrics import accuracy_score, cohen_kappa_score, f1_score
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.neural_network import MLPClassifier

@@ -7,18 +7,18 @@ from pathlib import Path
 import numpy as np
 import pytest
 from feel_fixtures import START, STUDY, edit, made_up_signals, pulse, write_dataset, write_e4
-from feel_harness import cache, features
-from feel_harness.datasets import Dataset, load_datasets
-from feel_harness.e4 import read_e4
-from feel_harness.intervals import Interval, IntervalReader
-from feel_harness.labels import label_interval
-from feel_harness.manifest import Manifest, SignalFile
-from feel_harness.manifest_file import read_manifest
-from feel_harness.parameters import Parameters
-from feel_harness.segments import Sampling, measure_segments, segment_starts
-from feel_harness.signals import Recording, Signal, read_signal
-from feel_harness.sources import find_sources
 from leakage_audit.errors import InputError
+from leakage_audit.feel import cache, features
+from leakage_audit.feel.datasets import Dataset, load_datasets
+from leakage_audit.feel.e4 import read_e4
+from leakage_audit.feel.intervals import Interval, IntervalReader
+from leakage_audit.feel.labels import label_interval
+from leakage_audit.feel.manifest import Manifest, SignalFile
+from leakage_audit.feel.manifest_file import read_manifest
+from leakage_audit.feel.parameters import Parameters
+from leakage_audit.feel.segments import Sampling, measure_segments, segment_starts
+from leakage_audit.feel.signals import Recording, Signal, read_signal
+from leakage_audit.feel.sources import find_sources
 
 E4_TABLE = "{from: table, file: intervals.csv, person: person}"
 
