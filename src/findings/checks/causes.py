@@ -4,11 +4,12 @@ import decimal
 from dataclasses import replace
 from decimal import Decimal
 
+from findings.checks.sizes import Sizes
 from findings.evidence.printed import Printed
-from findings.evidence.values import Value, is_number, leaves
+from findings.evidence.values import Value
 
 
-def likely_cause(printed: Printed, value: Value) -> str:
+def likely_cause(printed: Printed, value: Value, sizes: Sizes) -> str:
     size = Decimal(value.data)
     if printed.relation:
         return ""
@@ -23,7 +24,7 @@ def likely_cause(printed: Printed, value: Value) -> str:
     finer = replace(printed, size=printed.size * Decimal("1.0")).rounded(size).scaleb(printed.shift)
     if printed.rounded(finer) == printed.size:
         return "It was rounded twice."
-    if printed.figures >= 2 and (other := _other_key(printed, value)):
+    if printed.figures >= 2 and (other := _other_key(printed, value, sizes)):
         return f"{other} has that value."
     if not printed.hedged and printed.digits.endswith("0") and "." not in printed.digits:
         return (
@@ -32,13 +33,12 @@ def likely_cause(printed: Printed, value: Value) -> str:
     return ""
 
 
-def _other_key(printed: Printed, value: Value) -> str:
+def _other_key(printed: Printed, value: Value, sizes: Sizes) -> str:
     """The nearest path in the same file whose value the printed number matches."""
     holder = value.parent
     while holder is not None:
-        for leaf in leaves(holder, 20_000):
-            if is_number(leaf.data) and printed.matches(leaf.data) and leaf.path:
-                return leaf.path
+        if path := sizes.path_to(printed, holder):
+            return path
         # Two figures match something far away by chance.
         holder = holder.parent if printed.figures > 2 else None
     return ""

@@ -1,6 +1,5 @@
 """Where in a sweep a value stands, and which numbers of its sentence could say so."""
 
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
@@ -9,8 +8,8 @@ from findings.base.patterns import lazy
 from findings.evidence.values import Value, is_number, step
 from findings.manuscript.mentions import Mention
 
-_SIZE = r"-?(?:\d{1,30}(?:\.\d{1,30})?)(?:e[-+]?\d{1,3})?"
-_FILTER = lazy(rf"""\w(?:\.(\w+)|\["([^"]+)"\]) == ({_SIZE})(?![\w.])""")
+SIZE = lazy(r"-?(?:\d{1,30}(?:\.\d{1,30})?)(?:e[-+]?\d{1,3})?")
+_FILTER = lazy(rf"""\w(?:\.(\w+)|\["([^"]+)"\]) == ({SIZE.pattern})(?![\w.])""")
 _PICK = lazy(r"""(?<=^one\()(\w+)(?:\.\w+|\["[^"]+"\])(?= for )""")
 _PLACES_A_POINT = lazy(
     r"(?:\b[Aa]t (?!least|most|and |or )(?:[^\s\d,;()]+ ){0,4}(?:\w{1,20}=)?"
@@ -35,15 +34,10 @@ class Coordinate:
     def axis(self) -> tuple[str, str | None]:
         return self.sweep.path, self.column
 
-    def is_on_axis(self, size: Decimal) -> bool:
-        if self.column is None:
-            return any(re.fullmatch(_SIZE, key) and Decimal(key) == size for key in self.sweep.data)
-        return any(isinstance(row, Mapping) and row.get(self.column) == size for row in self.sweep.data)
-
 
 def coordinates_of(value: Value, expression: str) -> Iterator[Coordinate]:
     """The numbers by which its row was picked, and the keys on its path that are numbers."""
-    row, read = value.parent, frozenset(map(Decimal, re.findall(_SIZE, expression)))
+    row, read = value.parent, frozenset(map(Decimal, SIZE.findall(expression)))
     if row and row.parent and isinstance(row.parent.data, list) and isinstance(row.data, Mapping):
         for found in _FILTER.finditer(expression):
             if is_number(size := row.data.get(column := found[1] or found[2])) and size == Decimal(found[3]):
@@ -51,7 +45,7 @@ def coordinates_of(value: Value, expression: str) -> Iterator[Coordinate]:
                 own = expression.replace(picked[0], picked[1] + step(column), 1) if picked else row[column].path
                 yield Coordinate(Decimal(found[3]), row.parent, column, own, read)
     while value.parent:
-        if isinstance(value.parent.data, dict) and re.fullmatch(_SIZE, str(value.key)) and value.path:
+        if isinstance(value.parent.data, dict) and SIZE.fullmatch(str(value.key)) and value.path:
             yield Coordinate(Decimal(value.key), value.parent, None, f"key_of({value.path})", read)
         value = value.parent
 

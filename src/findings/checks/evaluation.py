@@ -10,6 +10,7 @@ from typing import Any
 from findings.base.problems import FindingsError, MistakeError
 from findings.checks.dependence import Dependence
 from findings.checks.phrases import is_p, relation_before
+from findings.checks.sizes import Sizes
 from findings.evidence.expressions import Variables, evaluate
 from findings.evidence.printed import Printed, in_digits, numbers_in
 from findings.evidence.readers.identifiers import are_identifiers, may_be_identifiers
@@ -33,6 +34,7 @@ class Grounds:
     """Whether a number of a tracked manuscript can be changed to this, and nothing else with it."""
     shows_unsourced: bool = False
     """A native paper may be filed with numbers that have no source."""
+    sizes: Sizes = field(default_factory=Sizes)
 
     @cached_property
     def dependence(self) -> Dependence:

@@ -4,13 +4,13 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from findings.base.patterns import lazy
+from findings.base.patterns import NOT_WITHIN_A_WORD, lazy
 from findings.evidence.printed import BOUND, OPPOSITES, relation_in
 from findings.evidence.values import Value, is_p_value
 from findings.manuscript.mentions import Mention
 
 _SIGN = r"(?P<sign>[<≤>≥]=?|\\(?:[lg]eq?(?:slant)?|[lg]t|ll|gg)(?![a-z]))(?:\s|\\[,;! ]|~)*"
-_RELATION = lazy(rf"(?:{BOUND}(?:±\s?)?|(?<![-<>]){_SIGN})\Z", re.VERBOSE)
+_RELATION = lazy(rf"{NOT_WITHIN_A_WORD}(?:{BOUND}(?:±\s?)?|(?<![-<>]){_SIGN})\Z", re.VERBOSE)
 _RELATION_AFTER = lazy(
     r"(?: [^\s\d.,;]+)? (?:(?P<upper>or (?:less|lower|fewer|below)|at most)|or (?:more|higher|greater|above)|at least)"
     r"(?=[.,;)]|$)"

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
+from functools import cache
 
 from findings.base.patterns import lazy
 from findings.manuscript.mentions import Mention
@@ -13,6 +14,7 @@ _NUMBER = lazy(r"\d+(?:,\d{3})*(?:\.\d+)?|\.\d+")
 _POINT_OF_THOUSANDS = lazy(r"(?<=\d)(?<!\b0)\.(?=\d{3}(?!\d))")
 _DECIMAL_COMMA = lazy(r"(?<=\d) ?,(?=\d)")
 _NOT_COMPARED = lazy(r"[^a-z0-9.]|\.(?!\d)")
+_DIGITS = lazy(r"[\d.]+")
 _GAP = r"[\s,]?"
 _REACH = 14
 _LEAST_CONTEXT = 10
@@ -28,12 +30,19 @@ def lacking(text: str, manuscript: Manuscript, checked: list[Mention]) -> Iterat
     checked = [mention for mention in checked if not mention.printed.in_words]
     in_order = list(map(_key, _NUMBER.findall(text)))
     printed, squeezed, neighbours = Counter(in_order), _squeezed(text), _Neighbours(manuscript, in_order)
-    needed = Counter(_own_key(mention) for mention in checked)
+    alike: dict[str, list[Mention]] = {}
     for mention in checked:
-        key = _own_key(mention)
+        alike.setdefault(_own_key(mention), []).append(mention)
+
+    @cache
+    def is_short_of(key: str) -> bool:
+        needed = len(alike[key])
+        return printed[key] < needed and len(_as_typeset(key).findall(text)) + _marked(alike[key]) < needed
+
+    for mention in checked:
         if instead := _in_its_place(mention, squeezed) or neighbours.in_place_of(mention):
             yield mention, instead
-        elif printed[key] < needed[key] and len(_as_typeset(key).findall(text)) + _marked(key, checked) < needed[key]:
+        elif is_short_of(_own_key(mention)):
             yield mention, ""
 
 
@@ -97,7 +106,7 @@ def _as_typeset(key: str) -> re.Pattern[str]:
     return re.compile(rf"(?<!\d){whole or '0?'}" + (rf" ?[.,] ?{decimals}" if decimals else "") + r"(?!\d)")
 
 
-def _marked(key: str, checked: list[Mention]) -> int:
+def _marked(checked: list[Mention]) -> int:
     """How many stand against a note's mark or a raised digit, which a PDF's text runs into them."""
     return sum(
         any(
@@ -106,12 +115,20 @@ def _marked(key: str, checked: list[Mention]) -> int:
             if mark.kind in ("note", "footnote", "raised", "lowered", "citation", "name")
         )
         for mention in checked
-        if _own_key(mention) == key
     )
 
 
 def _squeezed(text: str) -> str:
     return _NOT_COMPARED.sub("", text.lower())
+
+
+def _digits_between(before: str, after: str, text: str) -> Iterator[str]:
+    """With no pattern of its own, which would take longer to compile than the text to search."""
+    at = -1
+    while (at := text.find(before, at + 1)) >= 0:
+        if digits := _DIGITS.match(text, at + len(before)):
+            end = text.rfind(after, digits.start() + 1, digits.end() + len(after))
+            yield from [text[digits.start() : end]] if end >= 0 else []
 
 
 def _in_its_place(mention: Mention, squeezed: str) -> str:
@@ -122,6 +139,6 @@ def _in_its_place(mention: Mention, squeezed: str) -> str:
     after = _squeezed(words[digits.end : digits.end + 3 * _REACH])[:_REACH]
     if len(before) < _LEAST_CONTEXT or len(after) < _LEAST_CONTEXT:
         return ""
-    found = re.findall(rf"{re.escape(before)}([\d.]+){re.escape(after)}", squeezed)
+    found = list(_digits_between(before, after, squeezed))
     # A line's or a page's number may have run into it.
     return found[0] if found and not any(_own_key(mention) in other for other in found) else ""

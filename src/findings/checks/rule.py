@@ -42,13 +42,12 @@ class Check(Generic[T]):
     code: Coded
     find: Callable[[T], Iterator[Breach]]
 
+    def problem(self, breach: Breach) -> Problem:
+        severity = breach.severity or self.code.severities[0]
+        return breach.about.range.problem(self.code.name, breach.message, breach.hint, severity, breach.fix)
+
     def problems(self, subject: T) -> Iterator[tuple[Placed, Problem]]:
-        for breach in self.find(subject):
-            severity = breach.severity or self.code.severities[0]
-            yield (
-                breach.about,
-                breach.about.range.problem(self.code.name, breach.message, breach.hint, severity, breach.fix),
-            )
+        return ((breach.about, self.problem(breach)) for breach in self.find(subject))
 
 
 def rule(

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import KeysView
 from contextlib import suppress
 from typing import Any
 from urllib.parse import unquote
@@ -53,8 +54,8 @@ class Bibliography:
             ):
                 self._blocks[key[1]].append(block)
 
-    def keys(self) -> list[str]:
-        return list(self._blocks)
+    def keys(self) -> KeysView[str]:
+        return self._blocks.keys()
 
     def work(self, key: str) -> Work:
         if key not in self._blocks:

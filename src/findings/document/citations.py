@@ -28,7 +28,8 @@ def bracketed(draft: Draft, items: list[nodes.Cited], place: Range) -> nodes.Inl
         if not inlines or not isinstance(citation := inlines[-1], nodes.Citation):
             inlines += [*separator, citation := nodes.Citation([])]
         citation.items.append(item)
-        citation.keys += [item.key] * (item.key not in citation.keys)
+    for citation in (node for node in inlines if isinstance(node, nodes.Citation) and not node.keys):
+        citation.keys = list(dict.fromkeys(item.key for item in citation.items))
     return inlines
 
 

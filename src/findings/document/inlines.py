@@ -68,10 +68,10 @@ def faults_in(draft: Draft, evaluated: Evaluated, checks: list[Check[Evaluated]]
         for binding, error in evaluated.failures.items()
     }
     for check in checks:
-        for about, problem in check.problems(evaluated):
-            draft.problems.extend([problem])
+        for breach in check.find(evaluated):
+            draft.problems.extend([problem := check.problem(breach)])
             if problem.severity == "error":
-                faults.setdefault(about, problem)
+                faults.setdefault(breach.about, problem)
     draft.passages.append(evaluated)
     return faults
 
@@ -122,7 +122,8 @@ class Typesetter:
         while self.loose and self.loose[-1].start < end:
             mention = self.loose.pop()
             if mention.start >= start:
-                inlines, start = [*inlines, *self._words_up_to(start, mention.start), self._loose(mention)], mention.end
+                inlines += [*self._words_up_to(start, mention.start), self._loose(mention)]
+                start = mention.end
         return inlines + self._words_up_to(start, end)
 
     def _words_up_to(self, start: int, end: int) -> Inlines:
@@ -250,7 +251,8 @@ class Typesetter:
         )
         self.draft.shown.append(derived.value)
         self.draft.drawn.append((node, derived))
-        return self.draft.stating(node, stated if self.row else replace(stated, kind="number"))
+        stated.kind = "cell" if self.row else "number"
+        return self.draft.stating(node, stated)
 
     def _assertion(self, binding: Binding, words: Inlines) -> nodes.Inline:
         if problem := self.faults.get(binding):

@@ -16,13 +16,17 @@ class StoredLibrary:
 
     def __init__(self, document: Document) -> None:
         self.document = document
+        self.terms = {term.name.casefold(): term for term in document.terms}
+        self.works = {reference.work.key: reference.work for reference in document.references}
+        self.images = {image.path: image for image in find(document.prose, nodes.Image)}
+        self.studies = {link.number: link.study for link in find(document.prose, nodes.FindingLink)}
+        self.studies |= {treatment.number: treatment.study for treatment in document.treats}
 
     def definition(self, name: str) -> Definition:
-        terms = {term.name.casefold(): term for term in self.document.terms}
-        return _stored(next((terms[key] for key in term_keys(name) if key in terms), None), name)
+        return _stored(next((self.terms[key] for key in term_keys(name) if key in self.terms), None), name)
 
     def work(self, key: str) -> Work:
-        return _stored(next((ref.work for ref in self.document.references if ref.work.key == key), None), key)
+        return _stored(self.works.get(key), key)
 
     def style_citations(self, style: str, document: Document) -> None:
         """Its works come with their entries. The style's file is not stored, so the citations are as they were."""
@@ -30,15 +34,11 @@ class StoredLibrary:
             new.printed = old.printed if new.keys == old.keys else []
 
     def figure(self, path: str) -> tuple[str, str | None]:
-        image = _stored(
-            next((image for image in find(self.document.prose, nodes.Image) if image.path == path), None), path
-        )
+        image = _stored(self.images.get(path), path)
         return image.sha256, image.result
 
     def study(self, number: str) -> str:
-        studies = {link.number: link.study for link in find(self.document.prose, nodes.FindingLink)}
-        studies |= {treatment.number: treatment.study for treatment in self.document.treats}
-        return _stored(studies.get(number), number)
+        return _stored(self.studies.get(number), number)
 
     def latest_version(self, number: str) -> str:
         return _stored(self.document.pins.get(number), number).version

@@ -17,6 +17,7 @@ from findings.manuscript.text import Range
 _REACH = 80
 _BETWEEN_WORDS = r"(?:[\s~-]|\\[,; ]|\\(?:mathrm|text)\{){0,3}"
 _WORDS = lazy(r"[^\W\d_]+")
+_NO_DIGIT = lazy(r"\D")
 _NEXT_WORD = lazy(r"(?: were| had)?[ -]([^\W\d_]+)")
 _SINGULAR_BEFORE = lazy(r"[^\W\d_]+(?<!s) (?:= )?\Z")
 _CHANGED_BY = lazy(r"\b(?:rose|fell|grew|dropped|improved|differed) by \Z")
@@ -47,18 +48,20 @@ class Given:
         self.declared = declared
 
     @cached_property
-    def _patterns(self) -> list[tuple[re.Pattern[str], str]]:
+    def _patterns(self) -> list[tuple[str, re.Pattern[str], str]]:
         def pattern(key: str) -> re.Pattern[str]:
             words = (re.escape(word).replace("−", "[-−]") for word in re.split(r"(?<=\w)-|\s+", key.strip()))
-            return re.compile(rf"(?<![\w.−]){_BETWEEN_WORDS.join(words)}(?![\w%]|\.\d| %| per ?cent)")
+            return lazy(rf"(?<![\w.−]){_BETWEEN_WORDS.join(words)}(?![\w%]|\.\d| %| per ?cent)")
 
-        return [(pattern(key), key) for key in sorted(self.declared, key=len, reverse=True)]
+        return [(_NO_DIGIT.sub("", key), pattern(key), key) for key in sorted(self.declared, key=len, reverse=True)]
 
     def keys_at(self, mention: Mention) -> Iterator[str]:
         """The constants that are spelled where this number stands."""
         start, end = mention.start + len(mention.printed.before), mention.end - len(mention.printed.after)
-        for pattern, key in self._patterns:
-            near = pattern.finditer(mention.passage.text.value, max(0, start - _REACH), mention.end + _REACH)
+        text = mention.passage.text.value
+        own = _NO_DIGIT.sub("", text[start:end])
+        for pattern, key in [(pattern, key) for digits, pattern, key in self._patterns if own in digits]:
+            near = pattern.finditer(text, max(0, start - _REACH), mention.end + _REACH)
             if any(match.start() <= start and match.end() >= end for match in near):
                 yield key
 

@@ -26,6 +26,7 @@ _PLURAL = lazy(
 _VERBS = lazy(r"(?:show|report|describe|suggest|argue|find|give|propose|use|provide|introduce|present|note)s")
 _MOST_MODIFIERS = 3
 
+_YEAR = lazy(r"(?:1[5-9]|20)\d\d")
 _RECENT = range(1900, 2040)
 _SAYS_WHEN = lazy(
     r"(?:\b(?:since|until|till|during|circa|early|late|mid|spring|summer|autumn|fall|winter|years?|born|dated|as of)"
@@ -81,7 +82,7 @@ def counted_in(right: str) -> re.Match[str] | None:
 
 
 def could_be_year(printed: Printed) -> bool:
-    return bool(re.fullmatch(r"(?:1[5-9]|20)\d\d", printed.text.removeprefix(printed.before * printed.hedged)))
+    return bool(_YEAR.fullmatch(printed.text.removeprefix(printed.before * printed.hedged)))
 
 
 def is_year(printed: Printed, left: str, right: str) -> bool:

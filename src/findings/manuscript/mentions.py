@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from findings.base.patterns import lazy
+from findings.base.patterns import NOT_WITHIN_A_WORD, lazy
 from findings.evidence.printed import HEDGE, Printed, numbers_in
 from findings.manuscript.conventions import Conventions
 from findings.manuscript.counting import could_be_year, is_year_in_cell
@@ -12,7 +12,7 @@ from findings.manuscript.model import NOT_PROSE, Mark, Passage, pieces
 from findings.manuscript.names import Names, all_digits, amounts_in_words, is_label, is_uncertainty
 from findings.manuscript.text import Range
 
-_HEDGED = lazy(HEDGE + r"\Z")
+_HEDGED = lazy(rf"{NOT_WITHIN_A_WORD}{HEDGE}\Z")
 _SENTENCE_END = lazy(r"(?<=[.!?]) ")
 _SCRIPTS = ("raised", "lowered")
 _NAMING = ("name", *_SCRIPTS)
@@ -67,16 +67,8 @@ class Mention:
 
 def mentions_in(passage: Passage, conventions: Conventions | None = None) -> list[Mention]:
     conventions = conventions or Conventions()
-    mentions = list(
-        _mentions(
-            passage,
-            passage.marks,
-            0,
-            len(passage.text.value),
-            (),
-            Names(_without_raised_digits(passage), conventions.mark),
-        )
-    )
+    names = Names(_without_raised_digits(passage), conventions.mark)
+    mentions = list(_mentions(passage, passage.marks, 0, len(passage.text.value), (), names))
     if listed := {at for name in conventions.named(passage.text.value) for at in name} if mentions else None:
         for mention in mentions:
             mention.is_name |= mention.digits_range.start in listed and not mention.is_within("value")
@@ -87,10 +79,7 @@ def _without_raised_digits(passage: Passage) -> str:
     """A citation's number is no part of the name before it."""
     text = passage.text.value
     raised = [mark for mark in passage.marks if mark.kind == "raised" and text[mark.start : mark.start + 1].isdigit()]
-    letters = list(text) if raised else []
-    for mark in raised:
-        letters[mark.start : mark.end] = " " * (mark.end - mark.start)
-    return "".join(letters) or text
+    return passage.without(raised)
 
 
 def _numbers(

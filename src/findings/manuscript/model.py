@@ -52,12 +52,20 @@ class Passage:
     row_head: "Passage | None" = None
     """For a cell, the first of its row; itself, if it heads a row or a column."""
 
+    def without(self, marks: list[Mark]) -> str:
+        """Its text, with spaces in place of these marks' words."""
+        letters = list(self.text.value) if marks else []
+        for mark in marks:
+            letters[mark.start : mark.end] = " " * (mark.end - mark.start)
+        return "".join(letters) or self.text.value
+
     def walk(self) -> Iterator[tuple[Mark, tuple[Mark, ...]]]:
         """Every mark in reading order, with the marks around it."""
         pending: list[tuple[Mark, tuple[Mark, ...]]] = [(mark, ()) for mark in reversed(self.marks)]
         while pending:
             yield (found := pending.pop())
-            pending += [(child, (*found[1], found[0])) for child in reversed(found[0].children)]
+            if children := found[0].children:
+                pending += [(child, (*found[1], found[0])) for child in reversed(children)]
 
 
 def pieces(marks: list[Mark], start: int, end: int) -> Iterator[Mark | tuple[int, int]]:

@@ -2,6 +2,7 @@
 
 import re
 
+from findings.base.patterns import NOT_WITHIN_A_WORD, lazy
 from findings.manuscript.counting import COUNTED_OFTEN
 
 _MONTH = (
@@ -26,9 +27,9 @@ _COUNTED_OFF = (
     "day|week|month|year|visit|cycle|session|wave|round|grade|level|class|group|cohort|arm|site|study|experiment|model"
     "|trial|task|item|question|hypothesis|scenario|condition|participant|patient|subject|case|reviewer|cluster|tier|lane"
 )
-_ENDS_A_PHRASE = "".join(
-    rf"(?<!\b(?i:{word})\ )"
-    for word in re.findall(r"\w+", "a an the each per every this that one same next first last our")
+_ENDS_A_PHRASE = r"\b" + "".join(
+    rf"(?<!\b(?i:{as_long})\ )"
+    for as_long in ("a", "an", "the|per|one|our", "each|this|that|same|next|last", "every|first")
 )
 # "In the placebo arm 12 patients died" counts them; "on day 12 patients left" and "group 2 patients" do not.
 _NO_AMOUNT = rf"(?!(?<!day\ )(?<!week\ )(?<!month\ )\d\d+\ (?:{COUNTED_OFTEN}|days|[mµμk]g|m[lLs])\b)"
@@ -156,5 +157,7 @@ _NAMES = rf"""
     # hashes
     | \b(?=[0-9a-f]*[a-df][0-9a-f]*\b)[0-9a-f]{{7,}}\b
 """
-# No name starts at a space or inside a word, and not trying there makes the search several times quicker.
-NAME = rf"(?!\ |(?<=[A-Za-z])[a-z])(?:{_NAMES})"
+# Not trying where none can start makes the search many times quicker. Only a legend of stars, which starts with no
+# letter, has more than four words before its digits.
+_NEAR_A_DIGIT = r"(?=[^A-Za-z]|(?:[^\s\d]*+\s){0,4}+[^\s\d]*+\d)"
+NAME = lazy(rf"{NOT_WITHIN_A_WORD}{_NEAR_A_DIGIT}(?:{_NAMES})", re.VERBOSE)

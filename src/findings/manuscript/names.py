@@ -13,6 +13,7 @@ from findings.record.statements import DecimalMark
 
 # As in 3D, 16S, 1a, 5-HT and 5HT2A. Other letters after digits are taken for a unit.
 _REST_OF_A_NAME = lazy(r"(?:[A-Z]{1,3}|[a-f])\b|-[A-Z]|_|[A-Za-z]+\d[A-Za-z]")
+_START_OF_A_NAME = lazy(r"[^\W\d_][\w.]*[-‑]$|[^\W\d_]\w*[\d_][-‑/]$")
 _TWO_DEGREES_OF_FREEDOM = lazy(r"(?<=F[(\[])(\d{1,3}),(?=\d{3}[)\]])")
 _MAY_HAVE_AN_AMOUNT = lazy(r"ty\b|hundred|thousand|illion|per ?cent")
 _MOST_IN_WORDS = 20
@@ -22,11 +23,11 @@ _NO_AMOUNT = lazy(
     r"[- ](?:first|second\b(?! [a-z])|third|fourth|fifth|sixth|seventh|eighth|ninth"
     r"|fifty|CI|confidence|credible)"
 )
-_IN_A_WORD = lazy(r"(?<=[^\W\d])\d{1,40}(?:\.\d{1,40})?")
+_IN_A_WORD = lazy(r"\d(?<=[^\W\d].)\d{0,39}(?:\.\d{1,40})?")
 _ENDS_AN_OPERAND = lazy(r"[\w%)]")
 _HEADS_LABELS = lazy(r"(?i:(?:random )?seed|run|arm|replicate)(?: [#]| [Nn]o\.)?|(?:\w+ )?ID")
 _BOTH_ERRORS = lazy(r"(?:\+[\d.]+[-−]|[-−][\d.]+\+)[\d.]+")
-_MARKER = lazy(r"(?<![\w(])\(?([1-9])\)(?= \w)")
+_MARKER = lazy(r"(?=[(1-9])(?<![\w(])\(?([1-9])\)(?= \w)")
 
 
 def all_digits(text: str, before: str = "", mark: DecimalMark = ".") -> list[tuple[Printed, bool]]:
@@ -83,9 +84,7 @@ class Names:
         """A flag for each character that is part of a name, a date, a label or a list's marker."""
         named = bytearray(len(self.text))
         # Most cells hold one number and nothing else, and no name is so short.
-        for match in (
-            () if _BARE.fullmatch(self.text) else (*re.finditer(NAME, self.text, re.VERBOSE), *self._markers())
-        ):
+        for match in () if _BARE.fullmatch(self.text) else (*NAME.finditer(self.text), *self._markers()):
             named[match.start() : match.end()] = b"\1" * len(match[0])
         return named
 
@@ -104,9 +103,10 @@ class Names:
 def _is_identifier(printed: Printed, left: str, right: str) -> bool:
     if printed.shift == -2:
         return False
-    if re.search(r"[A-Z]\w*-\d+-$", left) and re.match(r"[a-z]\b", right):
+    is_joined = left.endswith(("-", "‑", "/"))
+    if is_joined and re.search(r"[A-Z]\w*-\d+-$", left) and re.match(r"[a-z]\b", right):
         return True
-    if re.search(r"[^\W\d_][\w.]*[-‑]$|[^\W\d_]\w*[\d_][-‑/]$", left) and not printed.digits.startswith(("0.", ".")):
+    if is_joined and _START_OF_A_NAME.search(left) and not printed.digits.startswith(("0.", ".")):
         return not re.search(r"(?:\d[a-z]*|\bto|\bof|\bin)-$", left) or bool(re.search(r"[A-Z]\S*$", left))
     return printed.digits.isdigit() and bool(_REST_OF_A_NAME.match(right)) and not UNIT.match(right)
 

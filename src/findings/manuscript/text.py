@@ -5,11 +5,12 @@ its quotes. Each step maps its characters to its parent's, so a range leads back
 """
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from typing import NamedTuple
 
 from findings.base.problems import Fix, Problem, Severity
 
@@ -42,7 +43,7 @@ class Text:
         self.value = value
         self.parent = parent
         self.pieces = pieces or [(0, 0, 0)]
-        self.escapes = str.maketrans(dict(escapes or {}))
+        self.escapes = str.maketrans(dict(escapes)) if escapes else {}
 
     def range(self, start: int = 0, end: int | None = None) -> "Range":
         return Range(self, start, len(self.value) if end is None else end)
@@ -55,7 +56,7 @@ class Text:
         return self.slice(start, max(start, len(self.value.rstrip())))
 
     def _piece_at(self, offset: int) -> int:
-        return max(0, bisect_right(self.pieces, offset, key=lambda piece: piece[0]) - 1)
+        return max(0, bisect_left(self.pieces, (offset + 1,)) - 1)
 
     def _offset_in_parent(self, index: int, offset: int, *, is_end: bool) -> int:
         at, start, end = self.pieces[index]
@@ -176,8 +177,7 @@ def _apply(value: str, revisions: list[Revision]) -> str:
     return "".join([*pieces, value[done:]])
 
 
-@dataclass(frozen=True)
-class Range:
+class Range(NamedTuple):
     text: Text
     start: int
     end: int

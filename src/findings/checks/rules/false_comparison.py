@@ -68,7 +68,7 @@ def _in_words(first: Bound, second: Bound, between: str) -> Iterator[Breach]:
     a, b, one, other = first.value.data, second.value.data, first.mention.printed, second.mention.printed
     if a < 0 and b < 0:
         return
-    if (trend := _trend_before(first)) and re.fullmatch(r"\S*( \S+)? to ", between):
+    if re.fullmatch(r"\S*( \S+)? to ", between) and (trend := _trend_before(first)):
         says_more, words = not trend["up"], trend[0].strip()
         certain = bool(re.fullmatch(r"(,? (\w+ly|further|again|somewhat))*", trend["between"]))
     elif (match := _COMPARISON.fullmatch(between)) and _LEVEL.fullmatch(match["object"]):

@@ -9,9 +9,9 @@ from findings.checks.rule import Breach, rule
 
 _LOOSE_MINUS = lazy(r"(?:^|[^\w\s%)\]}]|[^\d%\s]\s)[-−–][$€£]?\Z|[=≈(]\s?[-−]\s\Z")
 _MINUS_IN_MATHS = lazy(r"(?:^|[=<>(\[,&]|\\(?:approx|sim|to|[lg]eq?))\s*\{?-\}?\s*(?:\\\w+\{)?\Z")
-_OTHER_MINUS = lazy(
-    r"(?:^|[\s=≈(\[])[‐‑‒—﹣－˗⁻]\Z"
-    r"|(?:^|[=(:]\s?|\b(?:was|were|is|are|of|to|at|by|from|and|between|reached|only|about"
+_OTHER_DASH = lazy(r"[‐‑‒—﹣－˗⁻](?<![^\s=≈(\[].)\Z")
+_MINUS_IN_WORDS = lazy(
+    r"(?:^|[=(:]\s?|\b(?:was|were|is|are|of|to|at|by|from|and|between|reached|only|about"
     r"|gave|averaged|scored|yielded|had|became|remained)\s)(?:minus|negative)\s\Z"
     r"|\b(?:an?|the)\sminus\s\Z",
     re.IGNORECASE,
@@ -30,7 +30,7 @@ def check(passage: Evaluated) -> Iterator[Breach]:
             yield Breach(bound.binding, message, "Move it inside.", severity="error")
     for bound in passage.exact:
         mention, text = bound.mention, bound.mention.printed.text
-        if bound.value.data > 0 and _OTHER_MINUS.search(mention.before(30)) and not bound.expression.startswith("-"):
+        if bound.value.data > 0 and _has_other_minus(mention.before(30)) and not bound.expression.startswith("-"):
             hint = f"If the value is negative in its file, write −{text}, or bind it with a minus: = -path."
             yield Breach(mention, f"this reads as −{text}, but its value is positive", hint, severity="error")
         elif bound.binding.mark and (relation := claimed_bound(passage, bound)) and not relation.is_in_words:
@@ -40,6 +40,11 @@ def check(passage: Evaluated) -> Iterator[Breach]:
                 "Write = before it, or move the sign inside the brackets.",
                 severity="error" if is_p(mention) else "note",
             )
+
+
+def _has_other_minus(before: str) -> bool:
+    is_in_words = before[:-1].lower().endswith(("minus", "negative"))
+    return bool((_MINUS_IN_WORDS if is_in_words else _OTHER_DASH).search(before))
 
 
 def _has_loose_minus(bound: Bound) -> bool:

@@ -1,4 +1,5 @@
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
+from decimal import Decimal
 from itertools import pairwise
 
 from findings.base.patterns import lazy
@@ -36,10 +37,11 @@ def check(passage: Evaluated) -> Iterator[Breach]:
     measured |= {bound.mention for bound in passage.numbers if axes and not _may_be_a_key(passage, bound)}
     for points in axes.values():
         for point, own in points.items():
-            yield from _in_its_cell(point, own)
+            on_axis = passage.grounds.sizes.on_axis(own)
+            yield from _in_its_cell(point, own, on_axis)
             at = passage.places[point]
             near = [m for m in passage.mentions[max(0, at - _NEAREST) : at + _NEAREST] if share_a_sentence(m, point)]
-            keys = [m for m in near if m not in measured and any(map(own.is_on_axis, sizes_of(m)))]
+            keys = [m for m in near if m not in measured and not on_axis.isdisjoint(sizes_of(m))]
             is_placed = any(own.size in sizes_of(m) for m in near if m not in points and m not in keys)
             if not is_placed and not point.is_within("assertion"):
                 yield from _in_its_sentence(point, {m: points[m] for m in near if m in points}, keys)
@@ -70,14 +72,12 @@ def _in_its_sentence(point: Mention, points: Points, keys: list[Mention]) -> Ite
             return
 
 
-def _in_its_cell(point: Mention, own: Coordinate) -> Iterator[Breach]:
+def _in_its_cell(point: Mention, own: Coordinate, on_axis: Container[Decimal | int]) -> Iterator[Breach]:
     cell = point.passage
     heads = [*cell.headings[-1:], cell.row_head.text.value] if cell.row_head and cell.row_head is not cell else []
     found = [printed for head in heads for printed, _ in all_digits(head)]
     if all(own.size not in (printed.value, printed.size) for printed in found):
-        for printed in [printed for printed in found if printed.size not in own.read and own.is_on_axis(printed.value)][
-            :1
-        ]:
+        for printed in [printed for printed in found if printed.size not in own.read and printed.value in on_axis][:1]:
             is_sure = printed.text in heads or any(head.endswith(f"= {printed.text}") for head in heads)
             yield _breach(point, own, printed.text, is_sure=is_sure)
 

@@ -57,7 +57,9 @@ def _breach(passage: Evaluated, bound: Bound) -> Breach:
     else:
         fix = Fix(right, printed.is_placeholder) if passage.grounds.can_rewrite(mention, right) else None
     advice = f"It rounds to {right}; `{command}` writes that." if fix else f"It rounds to {right}."
-    return Breach(mention, message, f"{likely_cause(printed, bound.value)} {advice}".strip(), fix)
+    return Breach(
+        mention, message, f"{likely_cause(printed, bound.value, passage.grounds.sizes)} {advice}".strip(), fix
+    )
 
 
 def _where(passage: Evaluated, value: Value) -> str:

@@ -1,5 +1,6 @@
 """One passage of a tracked manuscript through its bindings and the rules, and then to nodes."""
 
+from bisect import bisect_left, bisect_right
 from dataclasses import replace
 
 from findings.checks.catalogue import OF_TRACKED_PASSAGES
@@ -61,10 +62,10 @@ class TrackedPassage(Typesetter):
 
 
 def _clipped(marks: list[Mark], start: int, end: int) -> list[Mark]:
+    first = bisect_right(marks, start, key=lambda mark: mark.end)
     return [
         replace(
             mark, start=max(start, mark.start), end=min(end, mark.end), children=_clipped(mark.children, start, end)
         )
-        for mark in marks
-        if mark.start < end and mark.end > start
+        for mark in marks[first : bisect_left(marks, end, key=lambda mark: mark.start)]
     ]

@@ -79,19 +79,19 @@ class Quotables:
         """Those with its very words and context."""
         tokens, asked = quote.wording.tokens, tuple(sorted(quote.context.keys() - {"nth"}))
 
-        def key(context: dict[str, str]) -> object:
-            return tuple(wording_of(context[name]).tokens for name in asked)
+        def key(words: AnchorWords | Quotable) -> object:
+            return tuple(wording_of(words.context[name]).tokens for name in asked)
 
         if (tokens, asked) not in self._by_context:
             self._by_context[tokens, asked] = defaultdict(list)
             for stretch in self._by_tokens.get(tokens, []):
-                self._by_context[tokens, asked][key(stretch.context)].append(stretch)
-        return self._by_context[tokens, asked].get(key(quote.context), [])
+                self._by_context[tokens, asked][key(stretch)].append(stretch)
+        return self._by_context[tokens, asked].get(key(quote), [])
 
     def quote(self, stretch: Quotable, slots: list[Mention]) -> AnchorWords:
         """With no more context than it needs to be found."""
         quote = AnchorWords(stretch.quoted(slots))
-        for name, words in stretch.context.items():
+        for name, words in stretch.context.items() if len(self._alike(quote)) > 1 else ():
             if len(self._alike(quote)) > 1 and words:
                 quote.context[name] = words
         if len(alike := self._alike(quote)) > 1:

@@ -1,9 +1,9 @@
 """The stretches of a manuscript that an entry can quote: its sentences, and the captions of its tables."""
 
 from bisect import bisect_left
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field
-from functools import cached_property
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass
+from functools import cache, cached_property
 from itertools import groupby, pairwise
 
 from findings.manuscript.anchored.wording import SLOT, Wording, wording_of
@@ -21,8 +21,12 @@ class Quotable:
     start: int
     end: int
     mentions: list[Mention]
-    context: dict[str, str] = field(default_factory=dict)
-    """What can tell it from another with the same words, the surest first."""
+    find_context: "Callable[[Quotable], dict[str, str]]" = lambda _: {}
+
+    @cached_property
+    def context(self) -> dict[str, str]:
+        """What can tell it from another with the same words, the surest first."""
+        return self.find_context(self)
 
     def slots(self, answered: Collection[Mention] = ()) -> list[Mention]:
         """The digits of its names are among its words, unless the author has said something of one."""
@@ -67,11 +71,7 @@ def digits_of(mention: Mention) -> tuple[int, int]:
 
 def whole(passage: Passage, mentions: list[Mention]) -> Quotable:
     """Citations and the marks of notes, which every draft numbers afresh, are blanked unless there is nothing else."""
-    letters = list(passage.text.value)
-    for mark, _ in passage.walk():
-        if mark.kind in _POINTERS:
-            letters[mark.start : mark.end] = " " * (mark.end - mark.start)
-    text = "".join(letters)
+    text = passage.without([mark for mark, _ in passage.walk() if mark.kind in _POINTERS])
     return Quotable(text if text.strip() else passage.text.value, 0, len(text), mentions)
 
 
@@ -82,8 +82,9 @@ def sentences_of(passage: Passage, mentions: list[Mention]) -> list[Quotable]:
         Quotable(text, start, end, mentions[bisect_left(starts, start) : bisect_left(starts, end)])
         for start, end in pairwise(edges)
     ]
-    for sentence, neighbour in _with_neighbours(sentences):
-        sentence.context = {"beside": neighbour, "section": passage.section}
+    neighbours = cache(lambda: dict(_with_neighbours(sentences)))
+    for sentence in sentences:
+        sentence.find_context = lambda own: {"beside": neighbours()[own], "section": passage.section}
     return sentences
 
 

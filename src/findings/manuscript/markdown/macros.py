@@ -15,9 +15,11 @@ _MAX_DEPTH = 30
 _MAX_GROUP = 5_000
 
 _CODE = r"(?<!`)(?P<ticks>`+)(?!`)(?:(?!\n\s*\n).){1,5000}?(?<!`)(?P=ticks)(?!`)"
+_DEFINING = r"\\(?P<verb>(?:new|renew|provide)command|DeclareMathOperator|def)"
 _DEFINITION = lazy(
     rf"^[ >]*(?P<fence>`{{3,}}|~{{3,}})[^`\n]*\n.*?(?:^[ >]*(?P=fence)|\Z)|{_CODE}|\\[\\`]"
-    r"|\\(?P<verb>(?:new|renew|provide)command|DeclareMathOperator|def)(?P<star>\*?)\s*\{?\\(?P<name>[a-zA-Z]+)\}?\s*"
+    rf"|{_DEFINING}"
+    r"(?P<star>\*?)\s*\{?\\(?P<name>[a-zA-Z]+)\}?\s*"
     r"(?:\[(?P<count>\d)\]\s*(?:\[(?P<default>[^][]*)\]\s*)?|(?P<marks>(?:#\d)+))?(?=\{)",
     re.DOTALL | re.MULTILINE,
 )
@@ -47,7 +49,7 @@ class _Defining(Text):
 def without_definitions(paper: Text, body: int) -> tuple[Text, list[Problem]]:
     """With as many lines as before. Definitions are looked for from `body` on."""
     macros: dict[str, OwnMacro] = {}
-    problems, blanked = [], list(paper.value) if "\\" in paper.value else []
+    problems, blanked = [], list(paper.value) if re.search(_DEFINING, paper.value) else []
     for match, end in _definitions(paper.value, body) if blanked else ():
         name, macro = match["name"], _macro(match, paper.value[match.end() + 1 : end - 1])
         place = paper.range(match.start(), match.end("name"))

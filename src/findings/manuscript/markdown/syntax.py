@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import pairwise
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock, blockquote
@@ -29,8 +28,7 @@ _CLASS = lazy(r"\{\s*([.#][^{}]{1,500}?)\s*\}")
 _GREATER_THAN = lazy(r">=?\s?[-−]?\.?\d")
 
 
-@dataclass(frozen=True)
-class Bracket:
+class Bracket(NamedTuple):
     close: int
     end: int
     """After the {…} that makes it a span, or after the bracket where there is none."""

@@ -1,6 +1,7 @@
 """Where a paper's terms, references, figures and other findings come from: the workspace, or a stored version."""
 
 from functools import cached_property, lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,7 +12,6 @@ from findings.base.snapshot import remembered
 from findings.base.yaml import Loaded, load
 from findings.document.front import GlossaryEntry
 from findings.document.stored_library import term_keys
-from findings.document.typography import unchecked
 from findings.record.document import Definition, Document
 from findings.record.work import Work
 from findings.study.evidence import Evidence
@@ -71,6 +71,8 @@ class WorkingLibrary:
         return [_bibliography(*file) for file in self._texts("references.bib")]
 
     def definition(self, name: str) -> Definition:
+        from findings.document.definitions import unchecked
+
         for key in term_keys(name):
             for glossary in self._glossaries:
                 if key in glossary:
@@ -82,10 +84,11 @@ class WorkingLibrary:
         raise MistakeError(f'no glossary defines "{name}"', suggest(name, names, "Add it to studies/glossary.yaml."))
 
     def work(self, key: str) -> Work:
-        keys = [(known, bibliography) for bibliography in self._bibliographies for known in bibliography.keys()]  # noqa: SIM118
-        if bibliography := next((bibliography for known, bibliography in keys if known == key), None):
-            return bibliography.work(key)
-        hint = suggest(key, (known for known, _ in keys), r"Add it to studies/references.bib, or write \@ for an @.")
+        known = [bibliography.keys() for bibliography in self._bibliographies]
+        for bibliography, keys in zip(self._bibliographies, known, strict=True):
+            if key in keys:
+                return bibliography.work(key)
+        hint = suggest(key, chain(*known), r"Add it to studies/references.bib, or write \@ for an @.")
         raise MistakeError(f"no bibliography has the key {key}", hint)
 
     def style_citations(self, style: str, document: Document) -> None:
