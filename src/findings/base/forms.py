@@ -1,41 +1,87 @@
 """Files that authors write, held to a schema with located errors."""
 
 import re
-from collections.abc import Iterator
-from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
-
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
-from pydantic_core import ErrorDetails
+from collections.abc import Callable, Iterator
+from copy import deepcopy
+from functools import partial
+from typing import Annotated, Any, Literal, NamedTuple, Self, TypeVar, dataclass_transform, get_args, get_origin
 
 from findings.base.problems import FindingsError, Problem, suggest
+from findings.base.schemas import Schema, SchemaMaker, Through, annotations, once, validator
 from findings.base.yaml import KeyPath, Loaded
 
 _EXPECTED = {
     "string_type": ("text", 'Put it in "double quotes" if it starts with [ or { or holds ": ".'),
     "list_type": ("a list", "Write it as [first, second]."),
     "dict_type": ("keys with values", "Write `key: value` on indented lines below it."),
-    "model_type": ("keys with values", "Write `key: value` on indented lines below it."),
 }
 
 
-class Form(BaseModel):
-    model_config = ConfigDict(extra="forbid", defer_build=True)
+class Key(NamedTuple):
+    """Annotates a field with the key that authors write, where Python cannot have that as a name."""
 
-    @model_validator(mode="before")
+    written: str
+
+
+@dataclass_transform(kw_only_default=True)
+class Form:
+    """Its fields are declared as a dataclass's are. Any default is copied for each form."""
+
+    __slots__ = ("__dict__", "_keys_given")
+
+    def __init__(self, **values: Any) -> None:
+        kind, self._keys_given = type(self), set[str]()
+        vars(self).update({name: deepcopy(getattr(kind, name)) for name in annotations(kind) if hasattr(kind, name)})
+        vars(self).update(values)
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and vars(other) == vars(self)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({vars(self)})"
+
+    def gives(self, key: str) -> bool:
+        """Whether the author wrote this key, even if with its default."""
+        return key in self._keys_given
+
+    @classmethod
+    def schema_by(cls, maker: SchemaMaker) -> Schema:
+        fields = {}
+        for key, name in keys_of(cls).items():
+            schema = maker.of(annotations(cls)[name])
+            if isinstance(default := getattr(cls, name, ...), Form):
+                schema = {"type": "default", "schema": schema, "default_factory": partial(deepcopy, default)}
+            elif default is not ...:
+                schema = {"type": "default", "schema": schema, "default": default}
+            fields[name] = {
+                "type": "typed-dict-field",
+                "schema": schema,
+                "validation_alias": key,
+                "required": default is ...,
+            }
+        schema = {"type": "typed-dict", "cls": cls, "fields": fields, "extra_behavior": "forbid"}
+        return Through(cls._read, "wrap").around(schema)
+
+    @classmethod
+    def _read(cls, data: Any, validated: Callable[[Any], dict[str, Any]]) -> Self:
+        data, form = cls._as_people_type_it(data), object.__new__(cls)
+        vars(form).update(validated(data))
+        form._keys_given = set(data)
+        return form
+
     @classmethod
     def _as_people_type_it(cls, data: Any) -> Any:
         """Keys and fixed words match in any letter case, and a key with no value is absent."""
         data = cls.expand(data)
         if not isinstance(data, dict):
             return data
-        fields = {field.alias or name: field for name, field in cls.model_fields.items()}
-        tidy: dict[str, Any] = {}
+        names, tidy = keys_of(cls), dict[str, Any]()
         for key, value in data.items():
-            if (name := re.sub("[ -]", "_", key.lower())) not in fields or (name != key and name in data):
+            if (known := re.sub("[ -]", "_", key.lower())) not in names or (known != key and known in data):
                 tidy[key] = value
             elif value != "":
-                words = {word.lower(): word for word in _words(fields[name].annotation)}
-                tidy[name] = words.get(value.lower(), value) if isinstance(value, str) else value
+                words = _fixed_words(cls, names[known])
+                tidy[known] = words.get(value.lower(), value) if isinstance(value, str) else value
         return tidy
 
     @classmethod
@@ -44,11 +90,21 @@ class Form(BaseModel):
         return data
 
 
-def _words(annotation: Any) -> Iterator[str]:
-    if get_origin(annotation) is Literal:
-        yield from get_args(annotation)
-    elif type(None) in get_args(annotation):
-        yield from _words(get_args(annotation)[0])
+@once
+def keys_of(form: type[Form]) -> dict[str, str]:
+    """The name of each field, by the key that authors write."""
+    return {
+        next((note.written for note in get_args(kind) if isinstance(note, Key)), name): name
+        for name, kind in annotations(form).items()
+    }
+
+
+@once
+def _fixed_words(form: type[Form], name: str) -> dict[str, str]:
+    kind = annotations(form)[name]
+    while get_origin(kind) is Annotated or type(None) in get_args(kind):
+        kind = get_args(kind)[0]
+    return {word.lower(): word for word in get_args(kind)} if get_origin(kind) is Literal else {}
 
 
 def web_address(url: str) -> str:
@@ -59,18 +115,21 @@ def web_address(url: str) -> str:
 
 T = TypeVar("T")
 F = TypeVar("F", bound=Form)
-Several = Annotated[list[T], BeforeValidator(lambda value: value if isinstance(value, list) else [value])]
-WebAddress = Annotated[str, AfterValidator(web_address)]
+Several = Annotated[list[T], Through(lambda value: value if isinstance(value, list) else [value], "before")]
+WebAddress = Annotated[str, Through(web_address)]
 
 
 def validate(form: type[F], loaded: Loaded) -> F:
+    from pydantic_core import ValidationError
+
     try:
-        return form.model_validate({} if loaded.data is None else loaded.data)
+        read: F = validator(form).validate_python({} if loaded.data is None else loaded.data)
     except ValidationError as error:
         raise FindingsError(*(_problem(form, loaded, details) for details in error.errors())) from None
+    return read
 
 
-def _problem(form: type[Form], loaded: Loaded, details: ErrorDetails) -> Problem:
+def _problem(form: type[Form], loaded: Loaded, details: Any) -> Problem:
     path, kind = details["loc"], details["type"]
     name = ".".join(str(part) for part in path if isinstance(part, str) and part != "[key]") or "this"
     if kind == "extra_forbidden":
@@ -90,9 +149,9 @@ def _problem(form: type[Form], loaded: Loaded, details: ErrorDetails) -> Problem
 def _keys(form: type[Form], path: KeyPath) -> list[str]:
     """The keys of the form that `path` leads to."""
     for part in path:
-        if field := form.model_fields.get(str(part)):
-            form = next(_forms_in(field.annotation), form)
-    return [field.alias or name for name, field in form.model_fields.items()]
+        if part in annotations(form):
+            form = next(_forms_in(annotations(form)[str(part)]), form)
+    return list(keys_of(form))
 
 
 def _forms_in(annotation: Any) -> Iterator[type[Form]]:

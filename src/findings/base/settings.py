@@ -5,22 +5,21 @@ import tomllib
 from functools import lru_cache
 from typing import Annotated
 
-from pydantic import AfterValidator
-
 from findings.base.files import SETTINGS_FILE
 from findings.base.forms import Form, Several, WebAddress, validate
 from findings.base.languages import has_decimal_comma
 from findings.base.problems import refusal
+from findings.base.schemas import Through
 from findings.base.yaml import Loaded
 
 
-def _matching(pattern: str, advice: str) -> AfterValidator:
+def _matching(pattern: str, advice: str) -> Through:
     def check(text: str) -> str:
         if not re.fullmatch(pattern, text):
             raise ValueError(advice)
         return text
 
-    return AfterValidator(check)
+    return Through(check)
 
 
 Colour = Annotated[str, _matching("#[0-9a-fA-F]{6}", 'write a colour as "#1f5c99"')]

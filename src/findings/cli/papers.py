@@ -167,8 +167,9 @@ def _say_tracked(study: str, report: "BindReport") -> None:
     states = Counter[str](proposal.state for proposal in report.left)
     left = {"matches": "sure (--write binds them)", "disagrees": "that disagree", "possible": "with candidates"}
     parts = [f"{states[state]} {words}" for state, words in left.items() if states[state]]
+    parts += [f"{states['unsourced']} with no source found"] * bool(states["unsourced"])
     if report.left:
-        say(f"{len(report.left)} left: {listed(parts + [f'{n} with none' for n in [states['unsourced']] if n])}.")
+        say(f"{len(report.left)} left: {listed(parts)}.")
     if report.file:
         by_hand = f"choose in {from_here(report.file)} and run findings bind {study} --apply"
         say(f"To settle them, use findings serve, or {by_hand}.")

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from findings.base.forms import keys_of
 from findings.base.problems import MistakeError
 from findings.base.yaml import KeyPath
 from findings.document.cells import Cells
@@ -48,7 +49,7 @@ class MarkReader:
         self.settings: dict[str, tuple[Any, KeyPath]] = {
             key: (value, (*path, key))
             for form, path in reversed(levels)
-            for key in Marks.model_fields
+            for key in keys_of(Marks)
             if (value := getattr(form, key))
         }
 

@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from typing import Annotated, Any, Literal
 
-from pydantic import AllowInfNan, Field
-
-from findings.base.forms import Form, Several
+from findings.base.forms import Form, Key, Several
+from findings.base.schemas import Constrained
 from findings.base.yaml import KeyPath
 from findings.record import plot
 
-Limit = Annotated[float, AllowInfNan(False)]
+Limit = Annotated[float, Constrained(allow_inf_nan=False)]
 
 
 class Marks(Form):
@@ -56,7 +55,7 @@ class LineForm(Form):
 
 
 class RegionForm(Form):
-    at: str = Field(alias="from")
+    at: Annotated[str, Key("from")]
     to: str
     label: str = ""
     axis: Literal["value", "x"] = "value"
@@ -78,14 +77,14 @@ class ChartForm(PanelForm):
     alt: str = ""
     claims: Several[str] = []
     panels: list[PanelForm] = []
-    columns: int = Field(1, ge=1, le=plot.MOST_COLUMNS)
+    columns: Annotated[int, Constrained(ge=1, le=plot.MOST_COLUMNS)] = 1
     steps: list[StepForm] = []
-    of_plans: Literal["verdicts"] | None = Field(None, alias="from")
+    of_plans: Annotated[Literal["verdicts"] | None, Key("from")] = None
     plan: str = ""
     labels: dict[str, str] = {}
     like: str = ""
-    axis: AxisForm = Field(default_factory=AxisForm)
-    x_axis: AxisForm = Field(default_factory=AxisForm)
+    axis: AxisForm = AxisForm()
+    x_axis: AxisForm = AxisForm()
     lines: Several[LineForm] = []
     regions: Several[RegionForm] = []
     diagonal: str | None = None

@@ -2,17 +2,16 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, Field
-
 from findings.base.days import past_day
-from findings.base.forms import Form, Several, WebAddress
+from findings.base.forms import Form, Key, Several, WebAddress
+from findings.base.schemas import Through
 from findings.record.words import Depth, Outcome, Rung, Standing, Tier
 from findings.study.plan import Name
 
 
 class Treats(Form):
     finding: str
-    standing: Standing = Field(alias="as")
+    standing: Annotated[Standing, Key("as")]
     scope: str = ""
     note: str = ""
 
@@ -58,7 +57,7 @@ class FrontMatter(Form):
     tier: Tier | None = None
     rung: Rung | None = None
     outcome: Outcome | None = None
-    found: Annotated[str, AfterValidator(past_day)] | None = None
+    found: Annotated[str, Through(past_day)] | None = None
     claims: dict[str, ClaimForm] = {}
     values: dict[Name, str] = {}
     given: dict[str, str] = {}

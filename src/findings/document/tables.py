@@ -1,11 +1,9 @@
 """A fenced `table` block."""
 
 from decimal import Decimal
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field
-
-from findings.base.forms import Form, validate
+from findings.base.forms import Form, Key, validate
 from findings.base.patterns import lazy
 from findings.base.problems import MistakeError
 from findings.document import plan_tables
@@ -40,7 +38,7 @@ class Column(Form):
 class TableForm(Form):
     id: str = ""
     caption: str = ""
-    of_plans: Literal["verdicts", "forecasts"] | None = Field(None, alias="from")
+    of_plans: Annotated[Literal["verdicts", "forecasts"] | None, Key("from")] = None
     plan: str = ""
     rows: str = ""
     columns: list[Column] = []

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from findings.base.stored import Constrained
+from findings.base.schemas import Constrained
 
 FORMAT = 2
 """Of the entries that this release writes. It reads every earlier one, and a log may hold them all."""

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Annotated, ClassVar, Literal
 
-from findings.base.stored import Constrained
+from findings.base.schemas import Constrained
 from findings.ledger.entry import Hash, Time
 from findings.record.reading import Layout, ReadAs
 from findings.record.words import CorrectionType, VerdictState

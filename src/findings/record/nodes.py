@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal, TypeVar, get_args
 
-from findings.base.stored import Constrained
+from findings.base.schemas import Constrained
 from findings.ledger.entry import Hash
 from findings.record.plot import Plot
 from findings.record.words import Basis

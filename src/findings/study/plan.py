@@ -5,11 +5,10 @@ import shlex
 from pathlib import PurePosixPath, PureWindowsPath
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field
-
 from findings.base.comments import without_comments
 from findings.base.files import decode
 from findings.base.forms import Form, Several, validate
+from findings.base.schemas import Constrained, Through
 from findings.base.yaml import Loaded, front_matter, typed
 from findings.evidence.syntax import is_name
 from findings.record.events import Access
@@ -45,15 +44,15 @@ def _command(text: str) -> str:
     return text
 
 
-Name = Annotated[str, AfterValidator(_name)]
-RelativePath = Annotated[str, AfterValidator(relative_path)]
+Name = Annotated[str, Through(_name)]
+RelativePath = Annotated[str, Through(relative_path)]
 
 
 class OutputFile(Form):
-    path: Annotated[str, AfterValidator(_output_path)]
+    path: Annotated[str, Through(_output_path)]
     separator: str | None = None
     decimal: Literal["point", "comma"] | None = None
-    header: Annotated[int, Field(ge=0)] | None = None
+    header: Annotated[int, Constrained(ge=0)] | None = None
     sheet: str | None = None
     open: bool = False
     closed: bool = False
@@ -78,7 +77,7 @@ class Rule(Form):
     requires: str = ""
     when: str = ""
     """A kill applies only if this holds."""
-    range: Annotated[list[str], Field(min_length=2, max_length=2)] | None = None
+    range: Annotated[list[str], Constrained(min_length=2, max_length=2)] | None = None
     """The least and the most that the rule's value can be."""
 
     @classmethod
@@ -91,7 +90,7 @@ class Rule(Form):
 
 
 class Expectation(Form):
-    value: Annotated[Several[str], Field(min_length=1, max_length=2)]
+    value: Annotated[Several[str], Constrained(min_length=1, max_length=2)]
     label: str = ""
 
     @classmethod
@@ -106,11 +105,11 @@ class Expectation(Form):
 
 
 class Plan(Form):
-    command: Annotated[str, AfterValidator(_command)] = ""
+    command: Annotated[str, Through(_command)] = ""
     inputs: Several[RelativePath] = []
     code: Several[RelativePath] = []
     outputs: dict[Name, OutputFile] = {}
-    parameters: Annotated[dict[str, Any], BeforeValidator(typed)] = {}
+    parameters: Annotated[dict[str, Any], Through(typed, "before")] = {}
     repairs: Several[str] = []
     answers: Several[str] = []
     """Earlier plans whose failed kills this plan answers, if its own kills pass."""

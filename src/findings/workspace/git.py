@@ -110,7 +110,7 @@ class Repository:
 
     def publishing_branch(self, settings: "Settings") -> str:
         """As the settings name it, or else the repository's default. `main` where that cannot be told."""
-        if "branch" in settings.model_fields_set:
+        if settings.gives("branch"):
             return settings.branch
         fetched = f"refs/remotes/{self.remote}/"
         listed = self.ask("for-each-ref", "--format=%(refname)", "refs/heads", fetched).split()

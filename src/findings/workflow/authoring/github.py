@@ -27,7 +27,7 @@ def add_publishing_workflow(place: Workspace) -> None:
     named = "'refs/heads/{}'".format(settings.branch.replace("'", "''"))
     texts = {"FOLDER": folder, "SITE": Path(folder, "site").as_posix()}
     texts["REQUIREMENTS"] = folder if (place.root / "requirements.txt").is_file() else "."
-    ref = named if "branch" in settings.model_fields_set else _DEFAULT_BRANCH
+    ref = named if settings.gives("branch") else _DEFAULT_BRANCH
     _write(workflow_file(place.root), "github.yml", ref, texts)
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from findings.base.files import read_limited, read_text
+from findings.base.forms import keys_of
 from findings.base.patterns import lazy
 from findings.base.problems import refusal
 from findings.base.yaml import Loaded, front_matter
@@ -65,9 +66,9 @@ def _front_matter(title: str, keys: dict[str, Any], loaded: Loaded, lines: list[
     for (key, value), first, last in zip(keys.items(), starts, [*starts[1:], len(lines)], strict=False):
         if key in ("title", "abstract"):
             continue
-        if key in FrontMatter.model_fields and key != "authors":
+        if key in keys_of(FrontMatter) and key != "authors":
             written += lines[first:last]
-        elif (name := _RENAMED.get(key, key)) in FrontMatter.model_fields and (name == key or name not in taken):
+        elif (name := _RENAMED.get(key, key)) in keys_of(FrontMatter) and (name == key or name not in taken):
             taken.add(name)
             names = author_names(value) if name == "authors" else value if isinstance(value, list) else [value]
             names = [each for each in names if isinstance(each, str)]

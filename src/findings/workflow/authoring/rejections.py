@@ -4,10 +4,9 @@ import json
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from difflib import SequenceMatcher
+from typing import Annotated
 
-from pydantic import Field
-
-from findings.base.forms import Form, Several, validate
+from findings.base.forms import Form, Key, Several, validate
 from findings.base.patterns import lazy
 from findings.base.yaml import load
 from findings.document.analysis import Analysis
@@ -25,7 +24,7 @@ _DIGITS = lazy(r"[-−+]?[\d.,]*\d")
 class Rejection(Form):
     number: str
     words: str
-    expressions: Several[str] = Field(alias="not")
+    expressions: Annotated[Several[str], Key("not")]
 
 
 class RejectionsFile(Form):

@@ -4,11 +4,11 @@ import json
 from pathlib import Path
 from typing import Any
 
-from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema
 
 from findings.base.files import replace
 from findings.base.forms import Form
+from findings.base.schemas import schema_of
 from findings.base.settings import Settings
 from findings.document.chart_form import ChartForm
 from findings.document.front import FrontMatter, GlossaryEntry
@@ -41,8 +41,8 @@ class _AsWritten(GenerateJsonSchema):
         several = super().list_schema(schema)
         return {"anyOf": [several, several["items"]]}
 
-    def model_schema(self, schema: Any) -> dict[str, Any]:
-        long_form = super().model_schema(schema)
+    def typed_dict_schema(self, schema: Any) -> dict[str, Any]:
+        long_form = super().typed_dict_schema(schema)
         has_short_form = schema["cls"].expand.__func__ is not Form.expand.__func__  # type: ignore[attr-defined]
         return {"anyOf": [long_form, {"type": ["string", "number", "array"]}]} if has_short_form else long_form
 
@@ -50,7 +50,7 @@ class _AsWritten(GenerateJsonSchema):
 def write_schemas(out: Where = None, *, workspace: Where = None) -> list[Path]:
     folder, files = Path(out) if out else Workspace(workspace).scratch / "schemas", []
     for name, kind in (_WRITTEN | _STORED).items():
-        schema = TypeAdapter(kind).json_schema(schema_generator=_AsWritten if name in _WRITTEN else GenerateJsonSchema)
+        schema = (_AsWritten if name in _WRITTEN else GenerateJsonSchema)().generate(schema_of(kind))
         files.append(folder / f"{name}.schema.json")
         replace(files[-1], json.dumps({"$schema": GenerateJsonSchema.schema_dialect, **schema}, indent=1).encode())
     return files

@@ -4,12 +4,11 @@ import re
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import AfterValidator, Field
-
 from findings.base.days import past_day
 from findings.base.files import read_text, sha256
-from findings.base.forms import Form, Several, WebAddress, validate
+from findings.base.forms import Form, Key, Several, WebAddress, validate
 from findings.base.problems import refusal, suggest
+from findings.base.schemas import Constrained, Through
 from findings.base.stored import to_json
 from findings.base.yaml import Loaded, load
 from findings.record import history as reported
@@ -27,11 +26,11 @@ def _hash(text: str) -> str:
     return text.lower()
 
 
-PastDay = Annotated[str, AfterValidator(past_day)]
+PastDay = Annotated[str, Through(past_day)]
 
 
 class VersionForm(Form):
-    version: Annotated[int, Field(ge=1, le=10**6)]
+    version: Annotated[int, Constrained(ge=1, le=10**6)]
     date: PastDay
     note: str = ""
 
@@ -48,7 +47,7 @@ class CorrectionForm(Form):
 class TreatmentForm(Form):
     date: PastDay
     finding: str
-    standing: Standing = Field(alias="as")
+    standing: Annotated[Standing, Key("as")]
     scope: str = ""
     note: str = ""
 
@@ -59,7 +58,7 @@ class HistoryForm(Form):
     versions: list[VersionForm] = []
     corrections: list[CorrectionForm] = []
     treatments: list[TreatmentForm] = []
-    hashes: dict[str, Annotated[str, AfterValidator(_hash)]] = {}
+    hashes: dict[str, Annotated[str, Through(_hash)]] = {}
 
 
 def _require_retractable(study: Study, form: HistoryForm, loaded: Loaded) -> None:
