@@ -23,7 +23,7 @@ def test_the_tutorial(tmp_path):
     assert "1 passed" in page
 
 
-def test_an_existing_paper_is_published_in_six_commands(tmp_path):
+def test_the_bindings_that_are_shown_are_read(tmp_path):
     lab = Lab(tmp_path)
     text = "The small model scored 0.9137, against 0.88 in earlier work, in 35 minutes."
     table = (
@@ -33,19 +33,18 @@ def test_an_existing_paper_is_published_in_six_commands(tmp_path):
     lab.write("paper/main.tex", rf"\title{{Sizes}}\begin{{document}}{text}{table}\end{{document}}")
     lab.write("results/small.json", {"acc": 0.9137, "macro_f1": 0.9013})
     lab.write("results/bert-base.json", {"acc": 0.9521, "macro_f1": 0.9468})
-    commands = blocks("existing-paper.md", "sh")[0].splitlines()
-    assert len(commands) == 6
-    for command in commands:
-        if " file " in command:
-            lab.write("studies/F1/numbers.yaml", blocks("existing-paper.md", "yaml")[1])
-        said = lab.ok(*command.split()[1:])
+    lab.ok("init")
+    lab.ok("new", "--track", "paper/main.tex", "--result", "results/")
+    lab.write("studies/F1/numbers.yaml", blocks("existing-paper.md", "yaml")[1])
+    for command in (["file", "F1"], ["build"], ["verify", "site"]):
+        said = lab.ok(*command)
     assert "4 of 7 checked" in said
 
 
 def test_a_markdown_draft_becomes_a_paper(lab):
     lab.write("draft.md", "# Age matters\n\nThe slope of age was 0.427.\n")
     lab.write("coef.csv", '"term","estimate"\n"age",0.4271\n"dose",1.52\n')
-    for command in blocks("existing-paper.md", "sh")[1].splitlines():
+    for command in blocks("existing-paper.md", "sh")[0].splitlines():
         lab.ok(*command.split()[1:])
     assert blocks("existing-paper.md", "markdown")[0].split("[")[1][:6] in lab.read("studies/F1/paper.md")
     lab.ok("file", "F1")
