@@ -10,7 +10,7 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -78,8 +78,11 @@ def _termination_as_interrupt() -> Iterator[None]:
             signal.signal(number, handler)
 
 
-def execute(words: list[str], plan: Plan, folder: Path) -> int:
+def execute(words: list[str], plan: Plan, folder: Path, imports: Sequence[Path] = ()) -> int:
+    """Python looks in the folders of `imports` before it looks among what is installed."""
     environment = _environment() | {"FINDINGS_PARAMETERS": parameters_json(plan)}
+    if imports:
+        environment["PYTHONPATH"] = os.pathsep.join(filter(None, [*map(str, imports), environment.get("PYTHONPATH")]))
     with _termination_as_interrupt(), _watchman() as watch:
         child = subprocess.Popen(words, cwd=folder, env=environment, stdin=subprocess.DEVNULL, start_new_session=True)
         try:

@@ -68,7 +68,7 @@ class Rerun:
         words = command_words(plan, folder)
         if not confirm(run.plan, plan.command):
             raise MistakeError("you chose not to run it")
-        if exit_code := execute(words, plan, folder):
+        if exit_code := execute(words, plan, folder, _above_packages(run, folder)):
             raise MistakeError(f"its command exited with {exit_code}")
         written, remade, folders = dict[tuple[str, str], bytes](), {}, {}
         for output in run.outputs:
@@ -158,6 +158,13 @@ class Rerun:
         else:
             target.symlink_to(real(source))
         return input_hash(self.snapshot, str(source.absolute())) or ""
+
+
+def _above_packages(run: Run, folder: Path) -> list[Path]:
+    """Where the run's recorded Python packages lie. An installed copy of one may be other code by now."""
+    files = (real(folder / file.path) for file in run.inputs if file.stored)
+    packages = {file.parent for file in files if file.name == "__init__.py"}
+    return sorted({package.parent for package in packages if packages.isdisjoint(package.parents)})
 
 
 def _within(output: Output, path: str) -> str:
