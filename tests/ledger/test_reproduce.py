@@ -1,3 +1,4 @@
+import os
 import shutil
 
 import pytest
@@ -25,6 +26,31 @@ def test_the_recorded_code_gives_the_same_and_touches_nothing(published):
     assert said.out.index("python3 analysis/compare.py") < said.out.index("3 of 3 verdicts")
     assert "Different" not in said
     assert (published.files("studies"), lines(published)) == before
+
+
+def test_a_recorded_package_is_imported_and_not_its_installed_copy(lab, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(lab.root / "studies/shared"), prepend=os.pathsep)
+    lab.write("studies/shared/scoring/__init__.py", "")
+    lab.write("studies/shared/scoring/types/__init__.py", "SCORE = 0.75")
+    lab.plan("code: [../shared/scoring/]")
+    script = "from scoring.types import SCORE\nopen('results/run.json', 'w').write(str(SCORE))"
+    lab.write("studies/F1/analysis/give.py", script)
+    lab.run({})
+    lab.paper("It scored [0.75]{= run}.")
+    lab.ok("file", "F1")
+    lab.write("studies/shared/scoring/types/__init__.py", "SCORE = 0.125")
+    assert "1 of 1 number" in lab.ok("reproduce", "F1")
+
+
+def test_status_says_that_a_result_has_changed(fed):
+    fed.write("studies/F1/results/run.json", RESULT | {"score": 0.25})
+    assert "run has changed since it was recorded" in fed.ok("status")
+    fed.write("outside/scores/a.json", {"a": 1})
+    fed.paper("Words.", number="F2")
+    fed.ok("adopt", "F2", "scores", fed.root / "outside/scores")
+    assert "findings adopt" not in fed.ok("status")
+    fed.write("outside/scores/a.json", {"a": 2})
+    assert "findings adopt F2 scores" in fed.ok("status")
 
 
 def test_different_numbers_assertions_verdicts_and_inputs_are_named(fed):

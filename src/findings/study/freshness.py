@@ -47,38 +47,56 @@ def check_plans(evidence: Evidence, snapshot: Snapshot, problems: Problems) -> N
 
 
 def check_results(evidence: Evidence, snapshot: Snapshot, problems: Problems) -> None:
-    by_path = {output.path: output for run in evidence.runs for output in run.outputs}
-    for path, output in by_path.items():
-        if output != evidence.results[output.name] or output.sha256 in evidence.timeline.ledger.withdrawn:
-            continue
-        if output.files is not None:
-            if not origin_of(evidence.timeline, evidence.folder, output):
-                _check_folder(evidence, output, scan(snapshot, evidence.folder, path), snapshot, problems)
-        elif _differs(snapshot, f"{evidence.folder}/{path}", output.original, output.sha256):
-            kept = f"ledger/{object_path(output.sha256)}" if output.stored else kept_path(output.sha256)
-            hint = (
-                f"Run its plan again, record it with `findings adopt {evidence.number} {output.name} FILE`, "
-                f"or restore it from {kept}."
-            )
-            problems.error(
-                f"{evidence.folder}/{path}",
-                f"this file differs from the recorded result {output.name}",
-                hint,
-                code="changed-result",
-            )
+    for output in _in_the_study(evidence):
+        _check_result(evidence, output, snapshot, problems)
 
 
 def check_origins(evidence: Evidence, snapshot: Snapshot, problems: Problems) -> None:
     """What was adopted from outside the study must still be what lies there, if anything does."""
     for output in evidence.results.values():
-        origin = origin_of(evidence.timeline, evidence.folder, output)
-        if not origin or output.sha256 in evidence.timeline.ledger.withdrawn:
-            continue
-        if output.files is not None:
-            _check_folder(evidence, output, scan(snapshot, "", origin), snapshot, problems)
-        elif _differs(snapshot, origin, output.original):
-            message = f"this file has changed since it was adopted as {output.name}"
-            problems.error(origin, message, _adopt_again(evidence, output), code="changed-result")
+        _check_origin(evidence, output, snapshot, problems)
+
+
+def changed_result(evidence: Evidence, snapshot: Snapshot) -> Output | None:
+    """The first that either of those two finds."""
+    for check, outputs in ((_check_result, _in_the_study(evidence)), (_check_origin, evidence.results.values())):
+        for output in outputs:
+            check(evidence, output, snapshot, problems := Problems())
+            if problems.errors:
+                return output
+    return None
+
+
+def _in_the_study(evidence: Evidence) -> list[Output]:
+    """The current results that no other has since written over."""
+    by_path = {output.path: output for run in evidence.runs for output in run.outputs}
+    return [output for output in by_path.values() if output == evidence.results[output.name]]
+
+
+def _check_result(evidence: Evidence, output: Output, snapshot: Snapshot, problems: Problems) -> None:
+    if output.sha256 in evidence.timeline.ledger.withdrawn:
+        return
+    if output.files is not None:
+        if not origin_of(evidence.timeline, evidence.folder, output):
+            _check_folder(evidence, output, scan(snapshot, evidence.folder, output.path), snapshot, problems)
+    elif _differs(snapshot, shown := f"{evidence.folder}/{output.path}", output.original, output.sha256):
+        kept = f"ledger/{object_path(output.sha256)}" if output.stored else kept_path(output.sha256)
+        hint = (
+            f"Run its plan again, record it with `findings adopt {evidence.number} {output.name} FILE`, "
+            f"or restore it from {kept}."
+        )
+        problems.error(shown, f"this file differs from the recorded result {output.name}", hint, code="changed-result")
+
+
+def _check_origin(evidence: Evidence, output: Output, snapshot: Snapshot, problems: Problems) -> None:
+    origin = origin_of(evidence.timeline, evidence.folder, output)
+    if not origin or output.sha256 in evidence.timeline.ledger.withdrawn:
+        return
+    if output.files is not None:
+        _check_folder(evidence, output, scan(snapshot, "", origin), snapshot, problems)
+    elif _differs(snapshot, origin, output.original):
+        message = f"this file has changed since it was adopted as {output.name}"
+        problems.error(origin, message, _adopt_again(evidence, output), code="changed-result")
 
 
 def _adopt_again(evidence: Evidence, output: Output) -> str:
@@ -110,7 +128,7 @@ def _check_folder(evidence: Evidence, output: Output, now: Scan, snapshot: Snaps
     root, top = evidence.timeline.ledger.snapshot.root, Path(now.folder)
     top = top.relative_to(root) if top.is_relative_to(root) else top
     for at, path in enumerate(sorted(changes)[:_MOST_CHANGES], 1):
-        message = f"this file {changes[path]} since the result {output.name} was recorded"
+        message = f"this file {changes[path]} since its folder was recorded as {output.name}"
         if at == _MOST_CHANGES and len(changes) > at:
             message += f", and {counted(len(changes) - at, 'other differs', 'others differ')} too"
         problems.error((top / path).as_posix(), message, _adopt_again(evidence, output), code="changed-result")

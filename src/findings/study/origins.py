@@ -6,7 +6,7 @@ from pathlib import Path
 
 from findings.base.files import MAX_TEXT_BYTES, replace
 from findings.base.problems import refusal
-from findings.base.snapshot import Snapshot
+from findings.base.snapshot import Snapshot, observed
 from findings.record.events import Output
 from findings.study.closed import PRIVATE, private_folder
 from findings.study.timeline import Timeline
@@ -23,6 +23,7 @@ def _files(timeline: Timeline, folder: str) -> tuple[str, str]:
     return f"{folder}/.origins.json", f"{PRIVATE}/origins/{timeline.study}.json"
 
 
+@observed
 def _read(snapshot: Snapshot, file: str) -> Origins:
     if not snapshot.exists(file):
         return {}

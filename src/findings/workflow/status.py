@@ -48,6 +48,8 @@ def _status_of(study: Study, card: Card | None) -> StudyStatus:
     number = study.number
     progress = _progress(study.workspace, number)
     state, command = _next_in_plans(study, progress)
+    if not command:
+        state, command = _next_in_results(study.workspace, number)
     if card:
         filed = f"version {card.releases[-1].version}, {standing_of(study.ledger, card.study)}"
         if not command and (progress["rivals"] or has_unfiled_edits(study.workspace, card)):
@@ -90,6 +92,19 @@ def _progress(place: Workspace, number: str) -> dict[str, Any]:
     locked = {PurePosixPath(locked.file).stem: bool(locked.plan.command) for locked in evidence.plans.values()}
     has_results = any(run.state != "unfinished" for run in evidence.runs)
     return {"plans": plans, "has_command": locked, "has_results": has_results, "rivals": timeline.rivals}
+
+
+@remembered
+def _next_in_results(place: Workspace, number: str) -> list[str]:
+    from findings.study.evidence import Evidence
+    from findings.study.freshness import changed_result
+
+    evidence = Evidence(Study(place, number).timeline, number)
+    if not (output := changed_result(evidence, place.snapshot)):
+        return ["", ""]
+    run = next(run for run in reversed(evidence.runs) if output in run.outputs)
+    step = f"adopt {number} {output.name}" if run.state == "adopted" else f"run {number} {run.plan}"
+    return [f"{output.name} has changed since it was recorded", f"findings {step}"]
 
 
 def _next_in_plans(study: Study, progress: dict[str, Any]) -> tuple[str, str]:
