@@ -1,19 +1,34 @@
 """One version of a finding with all that the ledger says around it: what its page and PDF show."""
 
+import re
 from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import PurePosixPath
 
 from findings.archive.catalogue import Remark, reported_mentions, standing
 from findings.archive.quoting import QuotedVersion
 from findings.archive.revision import Revised
 from findings.record.correction import Correction
 from findings.record.document import Document, Verdict
-from findings.record.events import Reproduction
+from findings.record.events import Output, Reproduction
 from findings.record.history import History
 from findings.record.words import CorrectionType
 from findings.study.members import PublicFolder
 from findings.study.resting import files_asked
 from findings.study.retractions import is_retracted
 from findings.study.scores import Scores
+
+
+def result_files(document: Document) -> dict[str, str]:
+    """Where each result that is one file stands in the finding's folder of the site."""
+    files, taken = dict[str, str](), set[str]()
+    for name, (output, _) in document.results.items():
+        if output.files is not None:
+            continue
+        file = "results/" + re.sub(r"[^a-z0-9._-]+", "-", PurePosixPath(output.path).name.lower())[-100:].lstrip(".-")
+        files[name] = file.replace("/", f"/{len(files)}-") if file in taken or file.endswith("/") else file
+        taken.add(files[name])
+    return files
 
 
 @dataclass
@@ -87,6 +102,14 @@ class Dossier:
     problems: list[str] = field(default_factory=list)
     has_unfiled_edits: bool = True
     """Of a draft whose study is filed."""
+
+    @cached_property
+    def results(self) -> dict[str, Output]:
+        return {name: output for name, (output, _) in self.document.results.items()}
+
+    @cached_property
+    def result_files(self) -> dict[str, str]:
+        return result_files(self.document)
 
     @property
     def filing(self) -> Filing | None:
@@ -175,6 +198,6 @@ class Dossier:
         if finding:
             outputs = document.pins[finding].outputs if finding in document.pins else []
             return next((output.sha256 for output in outputs if output.name == own), None)
-        if name in (results := document.results):
-            return results[name][0].sha256
+        if name in self.results:
+            return self.results[name].sha256
         return next((plan.sha256 for plan in document.plans if plan.name == name), None)

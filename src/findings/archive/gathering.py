@@ -3,6 +3,7 @@
 from base64 import b64encode
 from collections import Counter
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from findings.archive.catalogue import cards, describe, said_of, standing_of
@@ -126,7 +127,8 @@ def access_of(timeline: Timeline, dossier: Dossier, opening: Mapping[str, bytes]
     ledger, document = timeline.ledger, dossier.document
     dossier.folders = public_folders(ledger, timeline.study, document, opening)
     dossier.closed = closed_results(ledger, timeline.study, document) - (opening or {}).keys()
-    dossier.closed |= {document.named_results[name].sha256 for name, folder in dossier.folders.items() if folder.closed}
+    named = document.named_results
+    dossier.closed |= {named[name].sha256 for name, folder in dossier.folders.items() if folder.closed}
     dossier.closed -= ledger.withdrawn
     return dossier
 
@@ -187,5 +189,4 @@ def gather(
         event_ = read_event(ledger, digest, Withdrawal)
         if ledger.entry(digest).study == study or event_.data.object in quoted:
             dossier.withdrawals.setdefault(event_.data.object, (event_.time, event_.data.reason))
-    dossier.document = struck(with_unchecked_named(document), dossier.retracted_parts)
-    return dossier
+    return replace(dossier, document=struck(with_unchecked_named(document), dossier.retracted_parts))

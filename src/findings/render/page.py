@@ -158,7 +158,7 @@ def finding_record(dossier: Dossier) -> bytes:
         "open_files": {
             name: [vars(folder.open[key]) | {"url": f"../{url}"} for key, url in file_urls(dossier, name).items()]
             for name, folder in dossier.folders.items()
-            if name in document.results
+            if name in dossier.results
         },
         "versions": [to_data(filing) for filing in dossier.filings],
         "mentions": [vars(mention) for mention in dossier.mentions],

@@ -12,7 +12,6 @@ from findings.base.version import __version__
 from findings.render.compiler import STANDARD, compile_files, package_version, typst_version, with_known_glyphs
 from findings.render.figures import Fetch, Figures
 from findings.render.sections.folders import open_files, suffix_of
-from findings.render.sections.sources import result_files
 from findings.render.theme import BUILT_IN, Theme
 from findings.render.writers.typst import TypstWriter
 
@@ -32,8 +31,8 @@ def typst_sources(
     styles = ({} if own == built_in else {"built-in.typ": built_in}) | {_STYLE_FILE: own}
     sources = styles | {name: data for name, data in figures.files.items() if not name.endswith((".csv", ".pdf"))}
     attachments = {}
-    for name, file in result_files(dossier.document).items():
-        output = dossier.document.results[name][0]
+    for name, file in dossier.result_files.items():
+        output = dossier.results[name]
         if 0 < output.size <= MAX_ATTACHED_BYTES and dossier.has_file(output.sha256):
             sources[file], attachments[file] = fetch(output.sha256), f"The result {name}, SHA-256 {output.sha256}"
     # Not by their names, since an entry lists its PDF's imports for good, and a file may have to be withdrawn.

@@ -15,7 +15,7 @@ _MOST_LISTED = 12
 def _places(dossier: Dossier, name: str) -> dict[str, str]:
     """By key, from the finding's folder. The key keeps apart names that differ only in case or in odd characters."""
     places: dict[str, str] = {}
-    top = f"results/{list(dossier.document.results).index(name) + 1}-{name.lower()}"
+    top = f"results/{list(dossier.results).index(name) + 1}-{name.lower()}"
     for key, member in dossier.folders[name].open.items():
         plain = re.sub(r"[^a-z0-9._-]+", "-", member.path.lower())[-100:]
         places[key] = f"{top}/{key[:8]}-{plain}"
@@ -24,7 +24,7 @@ def _places(dossier: Dossier, name: str) -> dict[str, str]:
 
 def open_files(dossier: Dossier) -> dict[str, Member]:
     """Those of all of its own folders, by their places."""
-    own = (name for name in dossier.folders if name in dossier.document.results)
+    own = (name for name in dossier.folders if name in dossier.results)
     return {file: dossier.folders[name].open[key] for name in own for key, file in _places(dossier, name).items()}
 
 

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from datetime import datetime
-from pathlib import PurePosixPath
 
 from findings.archive.dossier import Dossier
 from findings.base.settings import Settings
@@ -46,22 +45,11 @@ def slug(text: str) -> str:
     return re.sub("[^a-z0-9 ]", lambda match: f"_{ord(match[0]):x}_", text.lower()).replace(" ", "-")
 
 
-def result_files(document: Document) -> dict[str, str]:
-    """Where each result that is one file stands in the finding's folder of the site."""
-    files: dict[str, str] = {}
-    for name, (output, _) in document.results.items():
-        if output.files is not None:
-            continue
-        file = "results/" + re.sub(r"[^a-z0-9._-]+", "-", PurePosixPath(output.path).name.lower())[-100:].lstrip(".-")
-        files[name] = file.replace("/", f"/{len(files)}-") if file in files.values() or file.endswith("/") else file
-    return files
-
-
 def result_url(dossier: Dossier, output: Output) -> str:
     """From the site's root. Only the current results have files of their own; the ledger holds the rest."""
-    if dossier.is_old or dossier.document.results.get(output.name, [None])[0] is not output:
+    if dossier.is_old or dossier.results.get(output.name) is not output:
         return f"ledger/objects/{output.sha256[:2]}/{output.sha256}"
-    return f"{dossier.number}/{result_files(dossier.document)[output.name]}"
+    return f"{dossier.number}/{dossier.result_files[output.name]}"
 
 
 def references(dossier: Dossier) -> Section:

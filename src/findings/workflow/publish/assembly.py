@@ -95,16 +95,17 @@ def assembling(workspace: Workspace, folder: SiteFolder, on_files: Callable[[Fil
 
 def current_part(workspace: Workspace, dossier: "Dossier", fetch: "Fetch", figures: "Figures") -> Part:
     """A finding's own folder: its page, its PDF, and what those link to."""
+    from findings.archive.dossier import result_files
     from findings.render.page import finding_page, finding_record
     from findings.render.pdf import typeset, typst_sources
     from findings.render.sections.folders import open_files
-    from findings.render.sections.sources import result_files
 
     ledger, theme, document, number = workspace.ledger, workspace.theme, dossier.document, dossier.number
     sources = typst_sources(dossier, figures, workspace.settings, theme, fetch)
 
     def pages() -> Files:
-        stored = {file: document.results[name][0].sha256 for name, file in result_files(document).items()}
+        results = document.results
+        stored = {file: results[name][0].sha256 for name, file in result_files(document).items()}
         stored |= document.plan_files
         files = {
             file: ledger.object(digest)

@@ -5,7 +5,7 @@ import re
 from base64 import b64decode
 from pathlib import Path
 
-from findings.archive.dossier import Dossier
+from findings.archive.dossier import Dossier, result_files
 from findings.archive.gathering import access_of, checkpoint_of, closed_results
 from findings.base import lfs
 from findings.base.files import sha256_file
@@ -23,7 +23,6 @@ from findings.record.nodes import find
 from findings.record.words import counted
 from findings.render.figures import author_pdf_file
 from findings.render.sections.folders import open_files
-from findings.render.sections.sources import result_files
 from findings.study.timeline import Timeline
 from findings.workspace.manifest import MANIFEST, MANIFEST_LINE, MANIFEST_SIGNATURES, manifest_note
 
@@ -135,7 +134,8 @@ def _check_finding(
         expected |= {f"{number}/v{count}/{author_pdf_file(number)}": pdf for pdf in [document.author_pdf] if pdf}
     pages[f"{number}/index.html"] = document
     expected |= {f"{number}/{author_pdf_file(number)}": pdf for pdf in [document.author_pdf] if pdf}
-    expected |= {f"{number}/{file}": document.results[name][0].sha256 for name, file in result_files(document).items()}
+    results = document.results
+    expected |= {f"{number}/{file}": results[name][0].sha256 for name, file in result_files(document).items()}
     expected |= {f"{number}/plans/{plan.name}.md": plan.sha256 for plan in document.plans}
     unpublished = timeline.ledger.withdrawn | closed_results(timeline.ledger, timeline.study, document)
     for name, digest in expected.items():
