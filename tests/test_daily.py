@@ -118,7 +118,7 @@ def test_serve_reloads_on_save_and_shows_errors_in_place(published, served):
 def test_serve_keeps_to_the_preview_and_to_its_own_address(served):
     def status(path, host):
         connection = HTTPConnection(urlsplit(served).netloc)
-        connection.request("GET", path, headers={"Host": host})
+        connection.request("GET", urlsplit(served).path + path[1:], headers={"Host": host})
         return connection.getresponse().status
 
     assert status("/index.html", "localhost:1") == 200

@@ -25,7 +25,8 @@ def serving_drafts(lab):
 
 class Client:
     def __init__(self, address, number):
-        self.host, self.path = urlsplit(address).netloc, f"/review/{number}"
+        self.host, self.top = urlsplit(address)[1:3]
+        self.path = f"{self.top}review/{number}"
         self.token = re.search(r'name="token" content="(.*?)"', self.send("GET", self.path)[1].decode())[1]
         self.headers = {"X-Findings-Token": self.token, "Origin": f"http://{self.host}"}
 

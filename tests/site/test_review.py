@@ -248,13 +248,19 @@ def test_only_its_own_page_can_write(lab, address):
         assert client.post(choice, **headers)[0] == 403, headers
     assert client.send("GET", f"{client.path}/news")[0] == 403
     assert client.send("GET", client.path, headers={"Host": elsewhere})[0] == 403
-    for path in (f"{client.path}/choices", "/review/F99", "/review/assets/../../pyproject.toml"):
-        assert client.send("GET", path, headers=client.headers)[0] == 404
+    for path in (f"review/{GUARDED}/choices", "review/F99", "review/assets/../../pyproject.toml"):
+        assert client.send("GET", client.top + path, headers=client.headers)[0] == 404
+    for top in ("/", f"{client.top[:-2]}/", f"{client.top[:-1]}0/", "/%C3%A9/"):
+        for method, path in (("GET", ""), ("GET", f"review/{GUARDED}"), ("POST", f"review/{GUARDED}/choices")):
+            status, said = client.send(method, top + path, headers=client.headers)
+            assert status == 403, "another user of the machine lacks the printed address"
+            assert client.top.strip("/") not in said.decode()
+    assert client.send("GET", client.top[:-1])[0] == 302
     for body in ("{", "[]", json.dumps(choice | {"answers": {"n": 1}})):
         assert client.send("POST", f"{client.path}/choices", body, client.headers)[0] == 400
     assert client.post(choice | {"answers": {"../x": "name"}})[0] == 409
     assert lab.files(f"studies/{GUARDED}") == before
-    assert client.send("GET", "/assets/icon.svg")[0] == 200
+    assert client.send("GET", f"{client.top}assets/icon.svg")[0] == 200
     assert client.response.headers["Content-Security-Policy"] == "sandbox"
     assert client.post(choice) == SAVED
 

@@ -7,6 +7,7 @@ from decimal import Decimal
 from findings.base.patterns import lazy
 from findings.evidence.values import Value, is_number, step
 from findings.manuscript.mentions import Mention
+from findings.manuscript.sentence_breaks import SENTENCE_BREAK
 
 SIZE = lazy(r"-?(?:\d{1,30}(?:\.\d{1,30})?)(?:e[-+]?\d{1,3})?")
 _FILTER = lazy(rf"""\w(?:\.(\w+)|\["([^"]+)"\]) == ({SIZE.pattern})(?![\w.])""")
@@ -16,7 +17,6 @@ _PLACES_A_POINT = lazy(
     r"|\b[Oo]n (?:day|week) |\d \([a-z]+ (?:= |of )?|\b(?:[Ff]or|[Ww]ith|[Ww]hen) [^\d,;]{1,20}(?:=|of|was|is) ?)\Z"
 )
 _GIVES = lazy(r" (?:gave|gives|yield(?:s|ed)|produce[sd])\b")
-_SENTENCE_END = lazy(r"[.!?] [A-Z]")
 
 
 @dataclass
@@ -62,4 +62,4 @@ def places_a_point(mention: Mention) -> bool:
 
 def share_a_sentence(one: Mention, other: Mention) -> bool:
     start, end = sorted((one.start, other.start))
-    return one.passage is other.passage and not _SENTENCE_END.search(one.passage.text.value, start, end)
+    return one.passage is other.passage and not SENTENCE_BREAK.search(one.passage.text.value, start, end)

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import lru_cache
 
 from findings.base.patterns import lazy
 from findings.evidence.printed import Printed, numbers_in
@@ -13,6 +14,7 @@ from findings.manuscript.mentions import Mention, mentions_in
 from findings.manuscript.model import Manuscript, Passage
 
 _WORD = lazy(r"[^\W\d_]+(?:-[^\W\d_]+)?|\d+(?:\.\d+)?")
+_in_word = lru_cache(maxsize=20_000)(numbers_in)
 _POINTERS = ("citation", "narrative", "footnote", "note")
 
 
@@ -94,8 +96,8 @@ def _unseen(passage: Passage, seen: list[Mention], conventions: Conventions) -> 
     taken = {at for mention in seen for at in range(mention.start, mention.end)}
     found = []
     for word in _WORD.finditer(passage.text.value):
-        if taken.isdisjoint(range(*word.span())):
-            for printed in numbers_in(word[0], conventions.mark):
+        if (numbers := _in_word(word[0], conventions.mark)) and taken.isdisjoint(range(*word.span())):
+            for printed in numbers:
                 start, end = word.start() + printed.start, word.start() + printed.end
                 found.append(Mention(passage, start, end, replace(printed, start=start, end=end), (), True))
     return found

@@ -10,10 +10,10 @@ from findings.manuscript.conventions import Conventions
 from findings.manuscript.counting import could_be_year, is_year_in_cell
 from findings.manuscript.model import NOT_PROSE, Mark, Passage, pieces
 from findings.manuscript.names import Names, all_digits, amounts_in_words, is_label, is_uncertainty
+from findings.manuscript.sentence_breaks import SENTENCE_BREAK
 from findings.manuscript.text import Range
 
 _HEDGED = lazy(rf"{NOT_WITHIN_A_WORD}{HEDGE}\Z")
-_SENTENCE_END = lazy(r"(?<=[.!?]) ")
 _SCRIPTS = ("raised", "lowered")
 _NAMING = ("name", *_SCRIPTS)
 _WORDED_OR_DATED = lazy(r"[^\W\d]|\d[-/.]\d\d?[-/.]\d|^(?:19|20)\d\d[-–/](?:19|20)?\d\d$|^[(\[]\d{4}[)\]]$")
@@ -52,7 +52,12 @@ class Mention:
 
     @property
     def sentence(self) -> str:
-        return _SENTENCE_END.split(self.before())[-1] + self.printed.text + _SENTENCE_END.split(self.after())[0]
+        return self.sentence_with(self.printed.text)
+
+    def sentence_with(self, number: str) -> str:
+        end = SENTENCE_BREAK.search(after := self.after())
+        rest = after[: end.end()].rstrip() if end else after
+        return SENTENCE_BREAK.split(self.before())[-1] + number + rest
 
     def is_unmarked_from(self, start: int) -> bool:
         """Whether no mark but its own span opens or closes between there and the number."""

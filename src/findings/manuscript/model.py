@@ -218,24 +218,21 @@ class Manuscript:
 
 def grids_in(pieces: list[Piece]) -> Iterator[Grid]:
     for piece in pieces:
-        if isinstance(piece, Grid):
-            yield piece
-        elif isinstance(piece, Listed):
-            yield from grids_in([block for item in piece.items for block in item])
-        elif isinstance(piece, Quotation | Footnote):
-            yield from grids_in(piece.blocks)
+        yield from [piece] if isinstance(piece, Grid) else grids_in(blocks_within(piece))
+
+
+def blocks_within(piece: Piece | None) -> list[Piece]:
+    if isinstance(piece, Listed):
+        return [block for item in piece.items for block in item]
+    return piece.blocks if isinstance(piece, Quotation | Footnote) else []
 
 
 def _parts_of(piece: Piece | None) -> list[Passage | Piece | None]:
     match piece:
         case Prose() | SectionTitle() | Display():
             return [piece.passage]
-        case Listed():
-            return [block for item in piece.items for block in item]
-        case Quotation() | Footnote():
-            return [*piece.blocks]
         case Grid():
             return [piece.caption, *(cell for row in piece.rows for cell in row)]
         case Figure():
             return [piece.caption, piece.alt]
-    return []
+    return [*blocks_within(piece)]

@@ -157,7 +157,7 @@ _NAMES = rf"""
     # hashes
     | \b(?=[0-9a-f]*[a-df][0-9a-f]*\b)[0-9a-f]{{7,}}\b
 """
-# Not trying where none can start makes the search many times quicker. Only a legend of stars, which starts with no
-# letter, has more than four words before its digits.
-_NEAR_A_DIGIT = r"(?=[^A-Za-z]|(?:[^\s\d]*+\s){0,4}+[^\s\d]*+\d)"
-NAME = lazy(rf"{NOT_WITHIN_A_WORD}{_NEAR_A_DIGIT}(?:{_NAMES})", re.VERBOSE)
+# Not trying where none can start makes the search many times quicker. Only a legend of stars has more than four words
+# before its digits.
+_MAY_START = r"(?=[\w*∗⋆†‡+#§@\[(±∈])(?!(?<=\d)\d)(?=[*∗⋆†‡+#]|(?:[^\s\d]*+\s){0,4}+[^\s\d]*+\d)"
+NAME = lazy(rf"{NOT_WITHIN_A_WORD}{_MAY_START}(?:{_NAMES})", re.VERBOSE)

@@ -6,6 +6,8 @@ _WRITTEN = {r"\%": "%", r"\times": "×", r"\pm": "±", r"\leq": "≤", r"\geq": 
 SYMBOLS = _WRITTEN | {"{,}": ",", r"\cdot": "·", r"\,": "\u2009", r"\sim": "~", r"\lt": "<", r"\gt": ">"}
 SYMBOLS |= {r"\le": "≤", r"\ge": "≥", r"\leqslant": "≤", r"\geqslant": "≥", r"{\times}": "×"}
 SYMBOL_PATTERN = "|".join(re.escape(command) + "(?![a-zA-Z])" * command[-1].isalpha() for command in SYMBOLS)
+ARGUMENTS = r"\*?(?:\[[^][]{0,200}\]){0,2}(?:\{[^{}]{0,500}\})"
+"""A pattern for what follows a command's name."""
 
 
 def to_tex(text: str) -> str:

@@ -21,24 +21,26 @@ _WAIT_SECONDS = 20
 _PLAIN_PAGE = """<!doctype html><html lang="en"><meta charset="utf-8"><title>{0}</title>
 <meta name="viewport" content="width=device-width"><meta name="color-scheme" content="light dark">
 <main><h1>{0}</h1>{1}</main>"""
-_NOT_FOUND = """<p>This page opens as soon as it exists. <a href="/">See the working papers</a>.</p>
-<script>setInterval(async () => {
-  if ((await fetch(location.href, { method: "HEAD" }).catch(() => ({}))).ok) location.reload();
-}, 500)</script>"""
+_NOT_FOUND = """<p>This page opens as soon as it exists. <a href="{}">See the working papers</a>.</p>
+<script>setInterval(async () => {{
+  if ((await fetch(location.href, {{ method: "HEAD" }}).catch(() => ({{}}))).ok) location.reload();
+}}, 500)</script>"""
 _TO_REVIEW = """<nav aria-label="Review" style="padding: .5rem 1rem; background: var(--wash); text-align: center">
-<a class="button" style="display: inline-block" href="/{}">Review the numbers</a></nav>"""
+<a class="button" style="display: inline-block" href="{}">Review the numbers</a></nav>"""
 _OWN_PAGE = re.compile(rf"({NUMBER_PATTERN})/index\.html|[^/]+\.html")
 _MARKUP = re.compile("html|xml")
 # Each page asks whether it is still the newest, and the answer is held back until it is not.
 _RELOAD = """<script>(async () => {{ for (;;) try {{
-  if (await (await fetch("/.edition?{edition}")).text() !== "{edition}") return location.reload();
+  if (await (await fetch("{top}.edition?{edition}")).text() !== "{edition}") return location.reload();
 }} catch {{ await new Promise((again) => setTimeout(again, 1000)); }} }})()</script>"""
 
 
 class Preview:
-    def __init__(self, root: Path, folder: Path) -> None:
+    def __init__(self, root: Path, folder: Path, top: str) -> None:
         self.root = root
         self.folder = folder
+        self.top = top
+        """The secret path under which all is served."""
         self.early: Files = {}
         """Pages that are made but not yet written, so that a reader need not wait for their PDFs."""
         self.failure = ""
@@ -88,7 +90,7 @@ class Preview:
                 self.changed.wait_for(lambda: str(self.edition) != query, _WAIT_SECONDS)
             return Reply(200, str(self.edition).encode())
         if re.fullmatch(NUMBER_PATTERN, name):
-            return Reply(302, headers={"Location": f"/{name}/"})
+            return Reply(302, headers={"Location": f"{self.top}{name}/"})
         name += "index.html" * (not name or name.endswith("/"))
         if page := _OWN_PAGE.fullmatch(name):
             return self._page(name, page[1])
@@ -99,7 +101,7 @@ class Preview:
         return Reply(200, data, name, {"Content-Security-Policy": "sandbox"} if is_markup else {})
 
     def not_found(self) -> Reply:
-        return Reply(404, _PLAIN_PAGE.format("Not found", _NOT_FOUND).encode(), "missing.html")
+        return Reply(404, _PLAIN_PAGE.format("Not found", _NOT_FOUND.format(self.top)).encode(), "missing.html")
 
     def _page(self, name: str, number: str | None) -> Reply:
         edition, self.last_visit = self.edition, time.monotonic()
@@ -108,8 +110,8 @@ class Preview:
         elif not (data := self._content(name) or b""):
             return self.not_found()
         elif number:
-            data = data.replace(b"</header>", b"</header>" + _TO_REVIEW.format(PREFIX + number).encode(), 1)
-        return Reply(200, data + _RELOAD.format(edition=edition).encode(), name)
+            data = data.replace(b"</header>", b"</header>" + _TO_REVIEW.format(self.top + PREFIX + number).encode(), 1)
+        return Reply(200, data + _RELOAD.format(top=self.top, edition=edition).encode(), name)
 
     def _content(self, name: str) -> bytes | None:
         file, data = self.folder / name, self.early.get(name)

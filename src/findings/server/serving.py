@@ -1,5 +1,6 @@
 """The server on loopback: its requests, and the watch on the workspace that rebuilds the preview."""
 
+import secrets
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -48,8 +49,18 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _serve(self, answer: Callable[[str, str], Reply]) -> None:
         url, host = urlsplit(self.path), self.headers.get("Host", "").partition(":")[0]
-        # Drafts are private, and a web page elsewhere could point a name of its own at this address.
-        reply = answer(unquote(url.path).lstrip("/"), url.query) if host in ("localhost", "127.0.0.1") else Reply(403)
+        top = self.preview.top
+        # Drafts are private. A web page elsewhere could point a name of its own at this address, and every user of
+        # this machine can reach it.
+        is_known = secrets.compare_digest(f"{url.path}/"[: len(top)].encode(), top.encode())
+        if host not in ("localhost", "127.0.0.1"):
+            reply = Reply(403)
+        elif not is_known:
+            reply = Reply(403, b"Open the address that `findings serve` printed. It is new each time that it starts.")
+        elif url.path.startswith(top):
+            reply = answer(unquote(url.path.removeprefix(top)).lstrip("/"), url.query)
+        else:
+            reply = Reply(302, headers={"Location": top})
         self.send_response(reply.status)
         for header in reply.all_headers.items():
             self.send_header(*header)
@@ -104,7 +115,7 @@ def serve(
 ) -> None:
     """Serve the drafts and their reviews until interrupted, or until `stop` is set. `on_start` is given the address."""
     place = Workspace(workspace)
-    preview = Preview(place.root, place.scratch / "preview")
+    preview = Preview(place.root, place.scratch / "preview", f"/{secrets.token_hex(16)}/")
     desk, stop = ReviewDesk(place.root), stop or threading.Event()
     try:
         server = ThreadingHTTPServer(("127.0.0.1", port), partial(_Handler, preview, desk))
@@ -117,6 +128,6 @@ def serve(
                 _await_a_pause(preview, desk, stop)
                 on_build(preview.rebuild())
                 if not count:
-                    on_start(f"http://127.0.0.1:{server.server_port}/")
+                    on_start(f"http://127.0.0.1:{server.server_port}{preview.top}")
         finally:
             server.shutdown()

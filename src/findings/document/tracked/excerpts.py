@@ -51,10 +51,8 @@ class Excerpts:
                     yield from self._prose(piece.passage)
                 case model.Prose() | model.Display():
                     yield from self._prose(piece.passage, is_whole=is_whole)
-                case model.Listed():
-                    yield from self._blocks([block for item in piece.items for block in item], is_whole=is_whole)
-                case model.Quotation() | model.Footnote():
-                    yield from self._blocks(piece.blocks, is_whole=is_whole)
+                case model.Listed() | model.Quotation() | model.Footnote():
+                    yield from self._blocks(model.blocks_within(piece), is_whole=is_whole)
                 case model.Figure():
                     yield from self._prose(piece.caption, "In a figure’s caption: ")
                     yield from self._prose(piece.alt, "In a figure’s description: ") if piece.alt else ()

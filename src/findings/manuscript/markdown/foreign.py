@@ -10,6 +10,7 @@ from markdown_it.rules_inline import StateInline
 from findings.base.patterns import lazy
 from findings.base.problems import Problem
 from findings.manuscript.markdown.tokens import line_of, refuse
+from findings.manuscript.tex import ARGUMENTS
 from findings.manuscript.text import Text
 
 _ELEMENTS = (
@@ -18,19 +19,18 @@ _ELEMENTS = (
     "|style|sub|summary|sup|svg|table|tbody|td|tfoot|th|thead|tr|tt|u|ul|var|video"
 )
 _ATTRIBUTE = r"""\s+[\w:-]+\s*=\s*(?:"[^"]*"|'[^']*'|[^\s"'<>]+)"""
-_ARGUMENTS = r"\*?(?:\[[^][]{0,200}\]){0,2}(?:\{[^{}]{0,500}\})"
 _BACKSLASH = r"For a backslash, write \\."
 
 # Each is the characters that it may start with, its pattern, what it is, and what to do.
 _IN_A_LINE = [
-    ("\\", rf"\\\w{{0,9}}cite\w{{0,9}}{_ARGUMENTS}", "LaTeX", "Write [@key], or @key within the sentence."),
-    ("\\", rf"\\\w{{0,9}}ref(?<!href){_ARGUMENTS}|\\@ref\([^()]*\)", "LaTeX", "Write @fig-name or @eq-name."),
-    ("\\", rf"\\label{_ARGUMENTS}", "LaTeX", "Write {#sec-name} after a heading, or {#tbl-name} after a caption."),
-    ("\\", rf"\\(?:sub)*section{_ARGUMENTS}", "LaTeX", "Write a heading as ## Its words."),
-    ("\\", rf"\\footnote{_ARGUMENTS}?", "LaTeX", "Write ^[Its words]."),
-    ("\\", rf"\\(?:url|href){_ARGUMENTS}", "LaTeX", "Write [its words](https://…)."),
-    ("\\", rf"\\includegraphics{_ARGUMENTS}", "LaTeX", "Write ![Its caption](plot.png)."),
-    ("\\", rf"\\(?:begin|end){_ARGUMENTS}", "LaTeX", "Write it in Markdown. Maths needs both of its ends."),
+    ("\\", rf"\\\w{{0,9}}cite\w{{0,9}}{ARGUMENTS}", "LaTeX", "Write [@key], or @key within the sentence."),
+    ("\\", rf"\\\w{{0,9}}ref(?<!href){ARGUMENTS}|\\@ref\([^()]*\)", "LaTeX", "Write @fig-name or @eq-name."),
+    ("\\", rf"\\label{ARGUMENTS}", "LaTeX", "Write {#sec-name} after a heading, or {#tbl-name} after a caption."),
+    ("\\", rf"\\(?:sub)*section{ARGUMENTS}", "LaTeX", "Write a heading as ## Its words."),
+    ("\\", rf"\\footnote{ARGUMENTS}?", "LaTeX", "Write ^[Its words]."),
+    ("\\", rf"\\(?:url|href){ARGUMENTS}", "LaTeX", "Write [its words](https://…)."),
+    ("\\", rf"\\includegraphics{ARGUMENTS}", "LaTeX", "Write ![Its caption](plot.png)."),
+    ("\\", rf"\\(?:begin|end){ARGUMENTS}", "LaTeX", "Write it in Markdown. Maths needs both of its ends."),
     ("\\", r"\\[a-zA-Z]+", "LaTeX", f"Put maths between dollars, as $\\alpha$, and the rest in Markdown. {_BACKSLASH}"),
     ("\\", r"\\\\(?=\n)", "LaTeX", "One backslash at the end of a line breaks it."),
     ("\\{", r"""\\["'`^~=.]\{\\?\w\}|\{\\["'`^~=.]\w\}""", "LaTeX", "Type the letter with its accent."),

@@ -11,6 +11,7 @@ from findings.base.problems import Problem
 from findings.manuscript.markdown.macros import expanded
 from findings.manuscript.markdown.reported import numbers_of
 from findings.manuscript.markdown.syntax import brackets, inline_tokens, split_tail
+from findings.manuscript.markdown.tokens import skip_to_close
 from findings.manuscript.model import BY_THE_AUTHOR, Mark, MarkKind, Passage, pieces
 from findings.manuscript.tex import SYMBOL_PATTERN, SYMBOLS
 from findings.manuscript.text import Text, TextBuilder
@@ -137,7 +138,7 @@ class _PassageReader:
         else:
             mark = self._open(_STYLES.get(name, "link"), at, at + 1, str(token.attrs.get("href", "")))
         if name == "note":
-            _skip(tokens)
+            skip_to_close(tokens)
             mark.aside = read_passage(self.markdown.slice(at + 2, close), self.links)
             return mark
         mark.children = self.marks(tokens)
@@ -242,11 +243,3 @@ class _PassageReader:
             first, last = tex.in_parent(first, last)
             if spanned.isdisjoint(range(first, last)):
                 yield first, last, "", kind
-
-
-def _skip(tokens: Iterator[Token]) -> None:
-    """Up to the token that closes what is open."""
-    depth = 1
-    for token in tokens:
-        if not (depth := depth + token.nesting):
-            return

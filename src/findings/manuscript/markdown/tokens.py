@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
 
 from findings.manuscript.model import MarkKind
 
@@ -49,3 +50,11 @@ def refuse(state: StateInline, end: int, message: str, hint: str, code: str = "u
     token.content = token.markup = state.src[state.pos : end]
     token.meta["problem"], token.info, state.pos = (code, message, hint), code, end
     return True
+
+
+def skip_to_close(tokens: Iterator[Token]) -> None:
+    """Up to the token that closes what is open."""
+    depth = 1
+    for token in tokens:
+        if not (depth := depth + token.nesting):
+            return

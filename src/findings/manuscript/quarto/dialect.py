@@ -13,13 +13,13 @@ from findings.manuscript.markdown.stars import significance
 from findings.manuscript.markdown.syntax import INTERRUPTING, brackets, new_parser, table_rule
 from findings.manuscript.markdown.tokens import line_of, read_between
 from findings.manuscript.quarto import html_tables
+from findings.manuscript.tex import ARGUMENTS
 
 _DIV = lazy(r":{3,}\s*(.*)")
 _FENCE = lazy(r"`{3,}(?=[^`]*$)|~{3,}")
 _INCLUDE = lazy(r"""\{\{<\s*include\s+["']?([^"'>]*[^"'>\s])["']?\s*>\}\}""")
 _ATTRIBUTES = r"\{\s*(?:[#.=][\w-]|-\}|[\w-]+=)[^{}]{0,1000}\}?"
 _SPAN_TAIL = lazy(_ATTRIBUTES)
-_ARGUMENTS = r"\*?(?:\[[^][]{0,200}\]){0,2}(?:\{[^{}]{0,500}\})"
 # Each is a kind of token, the characters that it may start with, and its pattern, in which group 1 is its content.
 _LEAVES = [
     ("maths", "\\", r"\\\((.{1,2000}?)\\\)"),
@@ -27,13 +27,13 @@ _LEAVES = [
     ("computed", "`", r"`(?:r|\{(?:r|python|julia|ojs)\})\s[^`]+`"),
     ("unseen", "{", rf"\{{\{{<[^<>]{{0,1000}}>\}}\}}|{_ATTRIBUTES}"),
     ("unseen", "`", r"`[^`]+`\{=\w+\}"),
-    ("unseen", "\\", rf"\\(?:label|[hv]space|includegraphics|(?:text|cell|row)?color|end|input){_ARGUMENTS}"),
+    ("unseen", "\\", rf"\\(?:label|[hv]space|includegraphics|(?:text|cell|row)?color|end|input){ARGUMENTS}"),
     (
         "unseen",
         "\\",
-        rf"\\(?:begin|setlength|setcounter|(?:re)?newcommand|fontsize|multicolumn)(?:{_ARGUMENTS}){{1,3}}",
+        rf"\\(?:begin|setlength|setcounter|(?:re)?newcommand|fontsize|multicolumn)(?:{ARGUMENTS}){{1,3}}",
     ),
-    ("key", "\\", rf"\\@ref\([^()]{{1,200}}\)|\\(?:\w{{0,9}}cite\w{{0,9}}|\w{{0,9}}ref|url){_ARGUMENTS}"),
+    ("key", "\\", rf"\\@ref\([^()]{{1,200}}\)|\\(?:\w{{0,9}}cite\w{{0,9}}|\w{{0,9}}ref|url){ARGUMENTS}"),
     ("key", "@", rf"(?<![\w/])@{CITATION_KEY}(?:,\s[\d–-]+(?=[];]))?"),
     ("command", "\\", r"\\([a-zA-Z]+)(?:\{([^{}$\\]{0,500})\})?"),
     ("space", "\\", r"\\ "),

@@ -1,13 +1,13 @@
 """One run of Markdown to a passage. Markup that it does not know is dropped, and is never a problem."""
 
 import re
-from collections.abc import Iterator
 
 from markdown_it.token import Token
 from markdown_it.utils import EnvType
 
 from findings.base.patterns import lazy
 from findings.manuscript.markdown.syntax import inline_tokens
+from findings.manuscript.markdown.tokens import skip_to_close
 from findings.manuscript.model import MarkKind, Passage
 from findings.manuscript.plain.formulas import drawn, spell_formula
 from findings.manuscript.plain.marking import Extent, marked
@@ -76,9 +76,9 @@ class _WordsReader:
                 note = self.markdown.slice(at + 2, token.meta["close"])
                 aside = _WordsReader(note, self.links, is_note=True).passage()
                 self.extents.append(Extent("note", self.words.length, self.words.length, aside=aside))
-                _skip(tokens)
+                skip_to_close(tokens)
             elif token.type == "span_open" and is_hidden(token.meta["tail"]):
-                _skip(tokens)
+                skip_to_close(tokens)
             elif token.nesting > 0:
                 opened.append((token, self.words.length))
             elif token.nesting < 0:
@@ -157,10 +157,3 @@ class _WordsReader:
             self.open_tags.setdefault(name, start)
         elif name in self.open_tags:
             self._mark(_KINDS.get(name), self.open_tags.pop(name))
-
-
-def _skip(tokens: Iterator[Token]) -> None:
-    """Up to the token that closes what is open."""
-    depth = 1
-    while depth:
-        depth += next(tokens).nesting

@@ -137,9 +137,7 @@ def _fix_manuscript(study: Study, tracking: "Tracking", fixing: Fixing, report: 
     report.kept += rewrite_numbers(study, tracking, changes) if changes else []
     # A macro's number is mended once, however often it is used.
     for old, new in {old.digits_range.in_source(): (old, new) for old, new in changes}.values():
-        around = (
-            f"{old.before(60)}{new}{old.after(40)}" if not old.passage.headings else ", ".join(old.passage.headings)
-        )
+        around = ", ".join(old.passage.headings) or old.sentence_with(new)
         report.fixed.append(Fixed(old.range.in_source()[0].shown, old.range.line, old.printed.text, new, around))
 
 

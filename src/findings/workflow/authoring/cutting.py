@@ -46,10 +46,8 @@ class Cutter(Generic[Marked]):
                         for row in piece.rows
                     ]
                     yield PageBlock("table", caption, rows, piece.header_rows)
-            if isinstance(piece, model.Listed):
-                yield from self._blocks([block for item in piece.items for block in item])
-            elif isinstance(piece, model.Quotation | model.Footnote):
-                yield from self._blocks(piece.blocks)
+            if within := model.blocks_within(piece):
+                yield from self._blocks(within)
             else:
                 passages = Manuscript([], [piece]).passages()
                 yield from (PageBlock("prose", self.runs(passage)) for passage in passages if passage in self.uncut)

@@ -12,15 +12,16 @@ from pathlib import Path
 
 from findings.base.problems import FindingsError
 from findings.base.stored import from_json, to_json
+from findings.matching.leads import State
 from findings.workflow.authoring.proposing import proposals_for
 from findings.workflow.authoring.review.offers import Offer, offer_of
-from findings.workflow.authoring.review.survey import Proposed, Survey
+from findings.workflow.authoring.review.survey import Survey
 from findings.workspace.folder import Workspace
 
 
 @dataclass
 class Proposal:
-    state: Proposed
+    state: State
     offers: list[Offer]
 
 

@@ -13,13 +13,13 @@ from findings.document.analysis import Analysis
 from findings.document.tracked.sentences import TrackedPassage
 from findings.manuscript.mentions import Mention
 from findings.manuscript.model import Passage
+from findings.matching.leads import State
 from findings.render.marked_text import PageBlock
 from findings.workflow.authoring.answering import UNBOUND, span_of
 from findings.workflow.authoring.cutting import Cutter
 from findings.workflow.authoring.review.offers import Offer, offer_of
 
 Settled = Literal["checked", "failing", "declared", "name"]
-Proposed = Literal["matches", "disagrees", "possible", "unsourced"]
 _WHATEVER_THE_ANSWERS = {check.code.name for check in OF_STATISTICS}
 
 
@@ -29,7 +29,7 @@ class ReviewedNumber:
     text: str
     place: str
     headings: list[str]
-    state: Settled | Proposed | Literal["open", "rejected"] = "open"
+    state: Settled | State | Literal["open", "rejected"] = "open"
     """It stays open only until candidates have been looked for."""
     answer: str = ""
     problem: str = ""
