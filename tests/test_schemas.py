@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from findings.base.forms import validate
-from findings.base.problems import FindingsError
+from findings.base.problems import FindingsError, suggest
 from findings.base.settings import parse_settings
 from findings.base.stored import from_json, to_json
 from findings.base.yaml import load
@@ -68,3 +68,9 @@ def test_forms_share_no_default_and_know_what_was_written():
     assert second == ChartForm(form="rules", of_plans="verdicts") != first
     assert parse_settings('branch = "main"').gives("branch")
     assert not parse_settings("").gives("branch")
+
+
+@pytest.mark.parametrize("slip", ["xcore_1234_mean", "score_1234_meen", "score_1243_mean_"])
+def test_a_slip_among_thousands_of_names_still_gets_a_near_one(slip):
+    said = suggest(slip, [f"Score_{number}_mean" for number in range(3000)])
+    assert said.startswith(f"Did you mean Score_{slip[6:10]}_mean")

@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 from findings.archive.catalogue import Remark, reported_mentions, standing
 from findings.archive.quoting import QuotedVersion
 from findings.archive.revision import Revised
+from findings.archive.stamps import Stamped
 from findings.record.correction import Correction
 from findings.record.document import Document, Verdict
 from findings.record.events import Output, Reproduction
@@ -64,12 +65,6 @@ class Neighbour:
     number: str
     title: str
     standing: str
-
-
-@dataclass
-class Stamped:
-    time: str
-    authority: str
 
 
 @dataclass

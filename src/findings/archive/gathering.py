@@ -7,60 +7,25 @@ from dataclasses import replace
 from typing import Any
 
 from findings.archive.catalogue import cards, describe, said_of, standing_of
-from findings.archive.dossier import Dossier, Filing, Neighbour, Stamped
+from findings.archive.dossier import Dossier, Filing, Neighbour
 from findings.archive.drawn_numbers import with_unchecked_named
 from findings.archive.quoting import quoted_version
 from findings.archive.revision import Revised
+from findings.archive.stamps import stamps_of
 from findings.archive.striking import struck
 from findings.base.snapshot import observed, remembered
 from findings.base.stored import from_data, to_data
 from findings.ledger.checkpoint import Checkpoint
-from findings.ledger.entry import entry_path
 from findings.ledger.merkle import Tree
-from findings.ledger.stamps import stamped_time
-from findings.ledger.store import Ledger, WithdrawnError
+from findings.ledger.store import Ledger
 from findings.record.correction import Correction
 from findings.record.document import Document
-from findings.record.events import Reproduction, Stamp, Withdrawal
+from findings.record.events import Reproduction, Withdrawal
 from findings.record.nodes import Number, find
 from findings.study.closed import is_public
 from findings.study.members import PublicFolder, hashes_within, public_folder
 from findings.study.retractions import histories
-from findings.study.timeline import Event, Timeline, ancestors, read_event, read_object
-
-
-def stamped_bytes(ledger: Ledger, stamp: Stamp) -> tuple[bytes, list[str]]:
-    """What a stamp is on, and the entries that it therefore covers."""
-    if stamp.entry:
-        ledger.entry(stamp.entry)
-        return ledger.read_file(entry_path(stamp.entry)) or b"", list(ancestors(ledger, [stamp.entry]))
-    data = ledger.object(stamp.checkpoint or "")
-    checkpoint = Checkpoint.parse(data, "ledger/objects")
-    # A merge can move the lines of a branch on which a checkpoint was stamped.
-    return data, list(ledger.log)[: checkpoint.size] if ledger.holds(checkpoint) else []
-
-
-def readable_stamps(ledger: Ledger) -> list[Event[Stamp]]:
-    return [read_event(ledger, h, Stamp) for h in ledger.of_kind("stamp") if ledger.has(ledger.entry(h).details)]
-
-
-@observed
-def stamps(ledger: Ledger) -> dict[str, Stamped]:
-    """For each entry that a time-stamp covers, the earliest."""
-    found: dict[str, Stamped] = {}
-    for event in readable_stamps(ledger):
-        try:
-            message, covered = stamped_bytes(ledger, event.data)
-            stamped = Stamped(stamped_time(ledger.object(event.data.reply), message), event.data.authority)
-        except WithdrawnError:
-            continue
-        found |= {entry: stamped for entry in covered if entry not in found or stamped.time < found[entry].time}
-    return found
-
-
-@observed
-def _stamps_of(ledger: Ledger, study: str) -> dict[str, Stamped]:
-    return {entry: stamps(ledger)[entry] for entry in ledger.of_study(study) if entry in stamps(ledger)}
+from findings.study.timeline import Timeline, read_event, read_object
 
 
 @observed
@@ -180,7 +145,7 @@ def gather(
     for name, pin in document.pins.items():
         used = {output.name for output in pin.outputs if f"{name}.{output.name}" in read}
         dossier.quoted[name] = quoted_version(ledger, pin, used)
-    dossier.stamps = _stamps_of(ledger, study) if study else {}
+    dossier.stamps = stamps_of(ledger, study) if study else {}
     access_of(timeline, dossier, opening)
     dossier.scores = score(document.forecasts)
     dossier.reproductions = [(event.time, event.data) for event in timeline.events(Reproduction)]

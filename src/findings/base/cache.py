@@ -4,7 +4,7 @@ import json
 import os
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -26,10 +26,17 @@ def fingerprint(*parts: object) -> str:
 @cache
 def installation() -> str:
     """Changes whenever this package's code, or the version of any installed package, does."""
-    package = Path(__file__).parents[1]
-    code = [(path.name, (stat := path.stat()).st_size, stat.st_mtime_ns) for path in package.rglob("*.py")]
-    folders = [Path(folder) for folder in sys.path if folder.endswith("-packages")]
-    return fingerprint(sorted(code), sorted(path.name for folder in folders for path in folder.glob("*.dist-info")))
+    folders = [folder for folder in sys.path if folder.endswith("-packages") and Path(folder).is_dir()]
+    installed = [name for folder in folders for name in os.listdir(folder) if name.endswith(".dist-info")]  # noqa: PTH208
+    return fingerprint(sorted(_modules(Path(__file__).parents[1])), sorted(installed))
+
+
+def _modules(folder: Path | os.DirEntry[str]) -> Iterator[tuple[str, int, int]]:
+    for entry in list(os.scandir(folder)):
+        if entry.name.endswith(".py"):
+            yield entry.name, (stat := entry.stat()).st_size, stat.st_mtime_ns
+        elif entry.name != "__pycache__" and entry.is_dir():
+            yield from _modules(entry)
 
 
 class Cache:

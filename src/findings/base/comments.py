@@ -3,32 +3,34 @@
 import re
 from collections.abc import Iterator
 
+from findings.base.patterns import lazy
+
 # A listing shows its comments on purpose, and so does code that is nothing but one comment. Other backticks excuse
 # nothing: a TeX-style quote or a stray one would make code of what lies between it and the next.
-_SHOWN_OR_COMMENT = re.compile(
+_SHOWN_OR_COMMENT = lazy(
     r"^[ >]*(`{3,}|~{3,})(?![ \t{.]*(?:chart|table)\b)[^`\n]*\n.*?^[ >]*\1[`~]*[ \t]*$"
     r"|(?<!`)(`{1,2}) ?<!--(?:(?!-->)[^\n`])*(?:-->)? ?\2(?!`)"
     r"|^[ >]*(?P<fence>`{3,}|~{3,})[ \t{.]*(?:chart|table)\b[^\n]*\n(?P<yaml>.*?)^[ >]*(?P=fence)"
     r"|(?P<comment><!--.*?(?:-->|\Z))",
     re.DOTALL | re.MULTILINE | re.IGNORECASE,
 )
-_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
-_FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
-_YAML_BLOCK = re.compile(r"(?ims)^([^\n`~]*)(`{3,}|~{3,})[ \t{.]*(?:chart|table)[ \t.}]*\n(.*?)(?:^[ \t>]*\2|\Z)")
-_LINK_DEFINITION = re.compile(
+_COMMENT = lazy(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+_FRONT_MATTER = lazy(r"\A\s*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
+_YAML_BLOCK = lazy(r"(?ims)^([^\n`~]*)(`{3,}|~{3,})[ \t{.]*(?:chart|table)[ \t.}]*\n(.*?)(?:^[ \t>]*\2|\Z)")
+_LINK_DEFINITION = lazy(
     r"""(?mx)^(?:[ ]{0,3}>)*[ ]{0,4}(?P<remark>\[[^\]^\n][^\]\n]*\]:[ \t]*(?:\#|<>|//)
     (?:[ \t]*(?:\((?:[^()\n]|\n(?![ \t>]*$))*\)|"(?:[^"\n]|\n(?![ \t>]*$))*")[ \t]*$|[ \t(].*))"""
 )
 DISPLAYED = r"(?:equation|align|alignat|flalign|gather|multline|eqnarray|displaymath)\*?"
 """The environments that LaTeX sets as maths without dollars."""
-_DISPLAYED_MATHS = re.compile(
+_DISPLAYED_MATHS = lazy(
     r"^[ >]*\$\$.*?\$\$|\$\$(?:(?!\$\$|\n\n).){1,10000}\$\$|\\\[\s(?:\\[^][]|\\\\\[|[^\\]){1,10000}\\\]"
     rf"|\\begin\{{({DISPLAYED})\}}(?:(?!\\begin\{{\1\}}).){{1,10000}}?\\end\{{\1\}}"
     r"|\\(?:(?:new|renew|provide)command|DeclareMathOperator|def)\b[^\n]*(?:(?<=[{%])\n(?:[^\n]+\n){0,20})?",
     re.DOTALL | re.MULTILINE,
 )
-TEX_COMMENT = re.compile(r"(?m)(?:^|(?<!\d)[ \t]|(?<=\d)[ \t]+(?=% *[^\W\d]{2}))%(?:(?!\$\$|\]\{).)*(?=$|\$\$)")
-_HASH = re.compile(r"(?m)(?:^[ \t]*|[ \t]+)#.*")
+TEX_COMMENT = lazy(r"(?m)(?:^|(?<!\d)[ \t]|(?<=\d)[ \t]+(?=% *[^\W\d]{2}))%(?:(?!\$\$|\]\{).)*(?=$|\$\$)")
+_HASH = lazy(r"(?m)(?:^[ \t]*|[ \t]+)#.*")
 
 
 def html_comments(text: str) -> Iterator[tuple[int, int]]:

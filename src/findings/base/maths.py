@@ -4,6 +4,7 @@ import re
 from functools import cache, lru_cache
 from typing import Any
 
+from findings.base.patterns import lazy
 from findings.base.problems import MistakeError, coded
 
 MAX_LENGTH = 10_000
@@ -17,7 +18,7 @@ _ENVIRONMENTS = {
     **dict.fromkeys(("equation", "displaymath", "subequations"), ""),
     "smallmatrix": "matrix",
 }
-_ENVIRONMENT = re.compile(rf"\\(begin|end)\{{({'|'.join(_ENVIRONMENTS)})\*?\}}(?:(?:(?<=at\}})|(?<=at\*\}}))\{{\d\}})?")
+_ENVIRONMENT = lazy(rf"\\(begin|end)\{{({'|'.join(_ENVIRONMENTS)})\*?\}}(?:(?:(?<=at\}})|(?<=at\*\}}))\{{\d\}})?")
 # Commands of packages, as amsmath has them. Sizes and hints for layout go, since a formula is fitted to its page.
 _KIN = {
     **dict.fromkeys(("mbox", "hbox", "textnormal", "textup"), r"\text"),
@@ -30,8 +31,8 @@ _KIN = {
     **dict.fromkeys(("huge", "Huge", "nonumber", "notag", "allowbreak", "ensuremath", "mathclap", "smash"), ""),
     "mathnormal": r"\mathit", "degree": r"{}^\circ", "cr": r"\\",
 }  # fmt: skip
-_COMMAND = re.compile(r"\\([a-zA-Z]+)( ?)|\\.", re.DOTALL)
-_TEXT_WITH_MATHS = re.compile(r"\\text\{(?:[^{}$]*\$[^$]+\$)+[^{}$]*\}")
+_COMMAND = lazy(r"\\([a-zA-Z]+)( ?)|\\.", re.DOTALL)
+_TEXT_WITH_MATHS = lazy(r"\\text\{(?:[^{}$]*\$[^$]+\$)+[^{}$]*\}")
 # Browsers run aligned equations together, neither stretch nor centre a combining mark, and raise a high prime.
 _PAIR = '</mtd><mtd style="text-align: right;justify-items: end;padding-right: 0;'
 _FOR_BROWSERS = {
@@ -41,7 +42,7 @@ _FOR_BROWSERS = {
     '<mo stretchy="false">\u20d7<': '<mo stretchy="false" mathsize="65%">→<',
     **{f"<mo>{prime}</mo></ms": f'<mo class="prime">{prime}</mo></ms' for prime in "′″‴"},
 }
-_OWN_NUMBERING = re.compile(r"\\(label|tag|eqref|ref)\b")
+_OWN_NUMBERING = lazy(r"\\(label|tag|eqref|ref)\b")
 
 
 @cache

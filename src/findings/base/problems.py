@@ -1,5 +1,6 @@
 """What is wrong with the user's material, where it is, and how to mend it."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -132,8 +133,20 @@ def suggest(wrong: str, choices: Iterable[str], otherwise: str = "") -> str:
     from itertools import islice
 
     folded = {choice.casefold(): choice for choice in islice(choices, 5_000)}
-    if near := get_close_matches(wrong.casefold(), folded, n=3):
+    if near := get_close_matches(wrong.casefold(), _shortlist(wrong.casefold(), list(folded)), n=3):
         return f"Did you mean {' or '.join(folded[name] for name in near)}?"
     if otherwise or not folded:
         return otherwise
     return f"Choose from: {', '.join(islice(folded.values(), 12))}{', …' if len(folded) > 12 else '.'}"
+
+
+def _shortlist(wrong: str, names: list[str]) -> list[str]:
+    """Comparing with thousands of names is slow, and one slip leaves the start or the end of a name as it was."""
+    if len(names) <= 100:
+        return names
+    beside = []
+    for step in (1, -1):
+        ordered = sorted([name[::step] for name in names])
+        at = bisect_left(ordered, wrong[::step])
+        beside += [name[::step] for name in ordered[max(0, at - 10) : at + 10]]
+    return list(dict.fromkeys(beside))

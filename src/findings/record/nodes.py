@@ -352,11 +352,14 @@ def find(tree: object, kind: type[N]) -> Iterator[N]:
         for node in children:
             if (own := type(node)) is kind:
                 found.append(node)
+            if own in _LEAVES:
+                continue
             if own is list:
-                visit(node)
+                if node:
+                    visit(node)
             elif own is dict:
                 visit(node.values())
-            elif own not in _LEAVES and hasattr(node, "__dict__"):
+            elif hasattr(node, "__dict__"):
                 visit(vars(node).values())
 
     visit([tree])

@@ -8,13 +8,17 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
+from findings.base.patterns import lazy
 from findings.base.problems import MistakeError
-from findings.render.svg_safety import require_drawn_words, require_inert
 
 FONT_HINT = "Put a .ttf or .otf font that has it (Noto has most scripts) in a fonts/ folder beside findings.toml."
 
 
 STANDARD = "a-3a"
+# No font has the control characters.
+_IN_A_STRING = dict.fromkeys([*range(0x20), *range(0x7F, 0xA0)], " ") | {
+    code: f"\\u{{{code:x}}}" for code in map(ord, '"\\\t\n\r\u2028\u2029')
+}
 
 
 # PDF/A needs a date.
@@ -70,8 +74,9 @@ def pdf_to_svg(data: bytes, name: str) -> bytes:
 
 def check_image(data: bytes, name: str, fonts: Sequence[Path] = ()) -> None:
     if name.lower().endswith(".svg"):
-        require_inert(data, name)
-        require_drawn_words(data, name)
+        from findings.render.svg_safety import require_sound
+
+        require_sound(data, name)
     elif name.lower().endswith(".pdf"):
         data, name = pdf_to_svg(data, name), f"{name}.svg"
     draw_alone(data, name, fonts, pdf_standards=[STANDARD])
@@ -120,11 +125,8 @@ def with_known_glyphs(source: str, fonts: Sequence[Path]) -> str:
 
 
 def string(text: str) -> str:
-    text = re.sub(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]", " ", text)  # No font has these.
-    return '"' + re.sub(r'["\\\t\n\r\u2028\u2029]', lambda match: f"\\u{{{ord(match[0]):x}}}", text) + '"'
+    return f'"{text.translate(_IN_A_STRING)}"'
 
 
 # What every built-in font has. Anything else is put to Typst itself.
-UNUSUAL = re.compile(
-    "[^\x00-\x7f\xa0-\u017f\u0391-\u03a1\u03a3-\u03a9\u03b1-\u03c9‐-—‘-„†‡•…‰′″€−×≈≠≤≥→←\u2009\u202f⁰ⁱ⁴-⁻]"
-)
+UNUSUAL = lazy("[^\x00-\x7f\xa0-\u017f\u0391-\u03a1\u03a3-\u03a9\u03b1-\u03c9‐-—‘-„†‡•…‰′″€−×≈≠≤≥→←\u2009\u202f⁰ⁱ⁴-⁻]")

@@ -11,28 +11,30 @@ _HINT = "Export it as a plain SVG with its pictures and fonts inside it, or as P
 _LABELS_HINT = "Export it as PDF or PNG, or with plain labels (in Mermaid, htmlLabels: false)."
 
 
-def require_inert(svg: bytes, name: str) -> None:
+def require_sound(svg: bytes, name: str) -> None:
     try:
         root = fromstring(svg)
     except (ParseError, ValueError, LookupError) as error:
         raise MistakeError(f"{name} cannot be drawn: {error}", _HINT) from None
-    loads = b"<?xml-stylesheet" in svg
-    for element in root.iter():
-        tag = _local(element.tag)
-        attributes = [(_local(key), re.sub(r"\s", "", value).lower()) for key, value in element.items()]
-        if tag in _ACTIVE_ELEMENTS or any(key.startswith("on") or "javascript:" in value for key, value in attributes):
-            raise MistakeError(f"{name} holds a script", _HINT)
-        addresses = [value for key, value in attributes if key in ("href", "src") and tag != "a"]
-        styles = [value for _, value in attributes] + [element.text or ""] * (tag == "style")
-        loads |= any(not address.startswith(("#", "data:")) for address in addresses)
-        loads |= any(map(_LOADS_A_STYLE.search, styles))
-    if loads:
+    tags = {element: _local(element.tag) for element in root.iter()}
+    # A drawing says the same few things thousands of times.
+    written = {(tag, *attribute) for element, tag in tags.items() for attribute in element.items()}
+    attributes = [(tag, _local(key), "".join(value.split()).lower()) for tag, key, value in written]
+    is_active = any(key.startswith("on") or "javascript:" in value for _, key, value in attributes)
+    if is_active or not _ACTIVE_ELEMENTS.isdisjoint(tags.values()):
+        raise MistakeError(f"{name} holds a script", _HINT)
+    addresses = [value for tag, key, value in attributes if key in ("href", "src") and tag != "a"]
+    styles = [value for _, _, value in attributes] + [part.text or "" for part, tag in tags.items() if tag == "style"]
+    is_outside = any(not address.startswith(("#", "data:")) for address in addresses)
+    if is_outside or b"<?xml-stylesheet" in svg or any(map(_LOADS_A_STYLE.search, styles)):
         raise MistakeError(f"{name} loads another file", _HINT)
+    if not {"switch", "foreignobject", "flowroot"}.isdisjoint(tags.values()):
+        _require_drawn_words(root, name)
 
 
-def require_drawn_words(svg: bytes, name: str) -> None:
+def _require_drawn_words(root: Element, name: str) -> None:
     """A PDF draws only <text>. Mermaid and draw.io write labels as HTML, and old Inkscape as flowed text."""
-    for parent in fromstring(svg).iter():
+    for parent in root.iter():
         if _local(parent.tag) == "switch" and parent.find("{*}g[@requiredFeatures]") is not None and _letters(parent):
             raise MistakeError(
                 f"the PDF would print the notice of {name} that its labels are not SVG text", _LABELS_HINT

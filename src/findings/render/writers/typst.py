@@ -1,8 +1,9 @@
 """A finding as Typst source. Text is escaped or written as a string, so that none of it can run."""
 
-import mimetypes
 import re
+from functools import cache
 from itertools import pairwise
+from mimetypes import MimeTypes
 
 from findings.archive.dossier import Dossier
 from findings.base.settings import Settings
@@ -29,14 +30,22 @@ plan. #given[Dotted ones] are only declared, and #unsourced[grey ones] are not c
 
 _SPECIAL = re.compile(r"""[\\#*_`$<>@\[\]~/"'=+-]|\.(?=\.)|^\s*\d+\.""")
 _FUNCTIONS = {"emphasis": "emph", "strong": "strong", "struck": "strike", "raised": "super", "lowered": "sub"}
-_MEDIA_TYPES = mimetypes.MimeTypes(filenames=())
-_LONG_WORD = re.compile(r"[^\s\x00-\x1f\x7f-\x9f]{24,}")
+_LONG = 24
+_LONG_WORD = re.compile(rf"([^\s\x00-\x1f\x7f-\x9f]{{{_LONG},}})")
+_ODD_SPACE = re.compile(r"[\s\x00-\x1f\x7f-\x9f](?<![\xa0\u202f\u2009])")
+_GOES_ON = re.compile(r"[(;]|\.\w")
 _LONGEST_UNBROKEN_CELL = 400
 _SIZE = re.compile(r'width="(\d+)" height="(\d+)"')
 
 
+@cache
+def _media_types() -> MimeTypes:
+    """Python's own, which are the same on every machine."""
+    return MimeTypes(filenames=())
+
+
 def _text(text: str) -> str:
-    text = re.sub(r"[\s\x00-\x1f\x7f-\x9f](?<![\xa0\u202f\u2009])", " ", text)
+    text = text if text.isprintable() else _ODD_SPACE.sub(" ", text)
     return _SPECIAL.sub(lambda match: f"{match[0][:-1]}\\{match[0][-1]}", text)
 
 
@@ -76,7 +85,7 @@ class TypstWriter:
                 body.append(self._block(nodes.Heading(2, [section.title], section.id)))
                 body.append(self.blocks(section.blocks))
         for file, description in attachments.items():
-            kind = _MEDIA_TYPES.guess_type(file)[0] or "application/octet-stream"
+            kind = _media_types().guess_type(file)[0] or "application/octet-stream"
             details = f'relationship: "data", mime-type: {string(kind)}, description: {string(description)}'
             body.append(f"#pdf.attach({string(file)}, {details})")
         # A link is written before it is known whether the PDF has its target.
@@ -142,7 +151,7 @@ class TypstWriter:
         # Without a semicolon, Typst would read what follows a call as more of that call.
         ends_call = [False, *(not isinstance(node, str) for node in inlines if node)]
         joined = zip(pieces, ends_call, strict=False)
-        return "".join(f";{piece}" if ends and re.match(r"[(;]|\.\w", piece) else piece for piece, ends in joined)
+        return "".join(f";{piece}" if ends and _GOES_ON.match(piece) else piece for piece, ends in joined)
 
     def _inline(self, node: Inline) -> str:
         match node:
@@ -318,6 +327,7 @@ class TypstWriter:
 
 def _words(text: str) -> str:
     """A word too long for a line, such as an address, may break anywhere."""
-    parts, long_words = _LONG_WORD.split(text), _LONG_WORD.findall(text)
-    breakable = (f"#breakable({string(word)});" for word in long_words)
-    return "".join(_text(part) + next(breakable, "") for part in parts)
+    if len(text) < _LONG or max(map(len, text.split(" "))) < _LONG:
+        return _text(text)
+    parts = enumerate(_LONG_WORD.split(text))
+    return "".join(f"#breakable({string(part)});" if at % 2 else _text(part) for at, part in parts)

@@ -1,6 +1,7 @@
 """Making a site's parts, each only when what it is made from has changed."""
 
 import os
+import sys
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -11,7 +12,6 @@ from typing import TYPE_CHECKING, Any
 
 from findings.base.files import SETTINGS_FILE
 from findings.base.problems import MistakeError, refusal
-from findings.evidence.images import without_metadata
 from findings.render.search import index_batches, search_index
 from findings.workflow.publish.site_folder import SiteFolder
 from findings.workspace.folder import Workspace
@@ -74,6 +74,8 @@ class Assembly:
 
 
 def _assets(place: Workspace) -> Part:
+    from findings.evidence.images import without_metadata
+
     files = {name: place.theme.read(name) for name in place.theme.assets()}
     try:
         if logo := place.settings.logo:
@@ -85,18 +87,20 @@ def _assets(place: Workspace) -> Part:
 
 @contextmanager
 def assembling(workspace: Workspace, folder: SiteFolder, on_files: Callable[[Files], None]) -> Iterator[Assembly]:
-    threads = ThreadPoolExecutor(_THREADS)
+    threads, interval = ThreadPoolExecutor(_THREADS), sys.getswitchinterval()
+    # After each file that it writes, a thread waits this long for its turn, and meanwhile its core stands idle.
+    sys.setswitchinterval(min(interval, 0.0002))
     try:
         yield (assembly := Assembly(workspace, folder, threads, on_files))
         assembly.settle()
     finally:
         threads.shutdown(cancel_futures=True)
+        sys.setswitchinterval(interval)
 
 
 def current_part(workspace: Workspace, dossier: "Dossier", fetch: "Fetch", figures: "Figures") -> Part:
     """A finding's own folder: its page, its PDF, and what those link to."""
     from findings.archive.dossier import result_files
-    from findings.render.page import finding_page, finding_record
     from findings.render.pdf import typeset, typst_sources
     from findings.render.sections.folders import open_files
 
@@ -104,6 +108,8 @@ def current_part(workspace: Workspace, dossier: "Dossier", fetch: "Fetch", figur
     sources = typst_sources(dossier, figures, workspace.settings, theme, fetch)
 
     def pages() -> Files:
+        from findings.render.page import finding_page, finding_record
+
         results = document.results
         stored = {file: results[name][0].sha256 for name, file in result_files(document).items()}
         stored |= document.plan_files

@@ -28,10 +28,8 @@ def _draft(place: Workspace, number: str) -> Part:
     from findings.base.stored import to_data
     from findings.record.document import Document
     from findings.render.figures import make_figures
-    from findings.render.page import finding_page
     from findings.workflow.authoring.examining import examine
     from findings.workflow.filing.edits import has_unfiled_edits
-    from findings.workflow.publish.marking import mark_errors
     from findings.workflow.publish.row_expressions import spell_out_rows
 
     examined = examine(study := place.study(number))
@@ -48,6 +46,9 @@ def _draft(place: Workspace, number: str) -> Part:
         if not dossier.has_unfiled_edits:
             card, standing = filed, dossier.standing
     if errors := examined.problems.errors:
+        from findings.render.page import finding_page
+        from findings.workflow.publish.marking import mark_errors
+
         page = partial(finding_page, dossier, figures, place.settings, place.theme, archived=False)
         mark_errors(document, examined.analysis, errors, page)
     part = current_part(place, dossier, examined.fetch, figures)

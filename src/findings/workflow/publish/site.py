@@ -1,7 +1,8 @@
 """The published site: every filed version, and as much of the ledger as is public."""
 
 from findings.archive.catalogue import cards, standing_of
-from findings.archive.gathering import gather, stamps
+from findings.archive.gathering import gather
+from findings.archive.stamps import stamps
 from findings.archive.unreported import unreported
 from findings.base.problems import Problems
 from findings.base.progress import Progress

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from findings.archive.gathering import readable_stamps, stamped_bytes
+from findings.archive.stamps import readable_stamps, stamped_bytes
 from findings.base.files import read_limited
 from findings.base.problems import MistakeError, Problems
 from findings.ledger import stamps
@@ -76,7 +76,7 @@ def check_stamps(ledger: Ledger, roots: Sequence[str | Path], report: VerifyRepo
     for root in roots:
         with problems.catching(str(root)):
             trusted += stamps.read_certificates(read_limited(Path(root), str(root)))
-    for stamp in (event.data for event in readable_stamps(ledger)):
+    for stamp in readable_stamps(ledger):
         if {stamp.reply, stamp.checkpoint} & ledger.withdrawn:
             continue
         with problems.catching(f"ledger/{object_path(stamp.reply)}"):
