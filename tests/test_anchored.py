@@ -7,7 +7,7 @@ from itertools import count
 import pytest
 
 from findings.base.problems import FindingsError
-from findings.manuscript.anchored import extended, locating, place
+from findings.manuscript.anchored import Anchorage, extended, locating, place
 from findings.manuscript.markdown.reader import read_native
 from findings.manuscript.mentions import mentions_in
 from findings.manuscript.text import Source
@@ -22,11 +22,11 @@ def bind(body, answers, text=""):
     """Each answer is given by its number's digits."""
     manuscript, mentions = read(body)
     new = {mention: answers[mention.printed.digits] for mention in mentions if mention.printed.digits in answers}
-    return extended(text, "numbers.yaml", manuscript, mentions, new)
+    return extended(text, "numbers.yaml", Anchorage(manuscript, mentions), new)
 
 
 def placed(text, body):
-    placement = place(text, "numbers.yaml", *read(body))
+    placement = place(text, "numbers.yaml", Anchorage(*read(body)))
     return {mention.printed.digits: answer for mention, answer in placement.answers.items()}, placement
 
 
@@ -248,14 +248,15 @@ def test_any_answers_in_any_table_are_read_back():
         rows = [[pick(labels) for _ in range(4)]]
         rows += [[pick(labels), pick([*labels, "0.1"]), pick(["1.5", "", "2 ± 1"]), "3.5"] for _ in range(5)]
         manuscript, mentions = read(table(*rows, caption=pick(["", "Of 3 runs. More."])))
+        anchorage = Anchorage(manuscript, mentions)
         fills, text, wanted = {label: pick(keys) for label in labels}, "", {}
         for _ in range(2):
             new = {}
             for mention in chance.sample(mentions, len(mentions) * 3 // 4):
                 row, column = (fills.get(words, "k") for words in ["", "", *mention.passage.headings][-2:])
                 new[mention] = pick([*[f'= t["{row}"]["{column}"]'] * 8, "name", f"given {pick(keys)}.", "unbound"])
-            text, wanted = extended(text, "numbers.yaml", manuscript, mentions, new), wanted | new
-            placement = place(text, "numbers.yaml", manuscript, mentions)
+            text, wanted = extended(text, "numbers.yaml", anchorage, new), wanted | new
+            placement = place(text, "numbers.yaml", Anchorage(manuscript, mentions))
             assert placement.problems == [], seed
             assert placement.answers == {m: " ".join(a.split(None, 1)) for m, a in wanted.items() if a != "unbound"}, (
                 seed

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from findings.base.patterns import lazy
 from findings.evidence.printed import Printed, numbers_in
-from findings.manuscript.anchored import extended, place
+from findings.manuscript.anchored import Anchorage, extended, place
 from findings.manuscript.conventions import Conventions
 from findings.manuscript.mentions import Mention, mentions_in
 from findings.manuscript.model import Manuscript, Passage
@@ -40,8 +40,8 @@ def compared(paper: Manuscript, copy: Manuscript, conventions: Conventions, mark
     known, placed = {key for _, _, key in keys}, {(lead.rstrip()[-1:], key) for lead, _, key in keys}
     ours, theirs = (_numbers(each, conventions, known, placed) for each in (paper, copy))
     followed = {f"given {at}": mention for at, mention in enumerate(ours) if not mention.is_name}
-    anchors = extended("", "copy", paper, ours, {mention: name for name, mention in followed.items()})
-    placement = place(anchors, "copy", copy, theirs)
+    anchors = extended("", "copy", Anchorage(paper, ours), {mention: name for name, mention in followed.items()})
+    placement = place(anchors, "copy", Anchorage(copy, theirs))
     places: dict[str, list[Mention]] = defaultdict(list)
     for mention, name in placement.answers.items():
         places[name].append(mention)

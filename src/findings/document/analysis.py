@@ -16,7 +16,6 @@ from findings.checks.evaluation import Grounds
 from findings.checks.silencing import silenced_in_place
 from findings.checks.standing import Claimed, Said
 from findings.checks.statistics.catalogue import contradictions_in_study
-from findings.document import plan_tables
 from findings.document.blocks import Body
 from findings.document.draft import Draft, Library
 from findings.document.front import FrontMatter
@@ -245,6 +244,8 @@ def _add_evidence(draft: Draft, document: Document) -> None:
     for kind, names in plans.items():
         # The body may place these tables, but cannot leave a plan's rows out.
         if kind not in draft.placed_tables and any(f"{kind} {name}" not in draft.placed_tables for name in names):
+            from findings.document import plan_tables
+
             document.tables[kind] = plan_tables.build(draft, kind)
 
 

@@ -7,7 +7,6 @@ from findings.base.problems import MistakeError, suggest
 from findings.document.draft import Draft
 from findings.document.front import FrontMatter
 from findings.document.inlines import typeset
-from findings.manuscript.markdown.passages import read_passage
 from findings.manuscript.yaml_text import Yaml
 from findings.record import nodes
 from findings.record.document import Assessment, Dataset, Document, Enumeration, Topic, Treatment
@@ -17,7 +16,11 @@ from findings.study.outcome import reasons_claim_not_held
 
 
 def front_text(draft: Draft, yaml: Yaml, markdown: str, *path: str | int) -> Inlines:
-    return typeset(draft, read_passage(yaml.text(markdown, *path).stripped())) if markdown else []
+    if not markdown:
+        return []
+    from findings.manuscript.markdown.passages import read_passage
+
+    return typeset(draft, read_passage(yaml.text(markdown, *path).stripped()))
 
 
 def front_to_document(draft: Draft, front: FrontMatter, yaml: Yaml) -> Document:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from findings.base.problems import Fix
-from findings.manuscript.anchored import Placement
+from findings.manuscript.anchored import Anchorage, Placement
 from findings.manuscript.bindings import Binding, Given
 from findings.manuscript.mentions import Mention
 from findings.manuscript.model import Manuscript, Passage
@@ -19,6 +19,7 @@ class Tracking:
     """Names too."""
     numbers_file: str
     numbers_text: str
+    anchorage: Anchorage
     placement: Placement
     can_rewrite: Callable[[Mention, str], bool]
     mends: dict[Mention, Fix] = field(default_factory=dict)

@@ -10,7 +10,7 @@ from findings.base.patterns import lazy
 from findings.base.problems import FindingsError, Problems, refusal, suggest
 from findings.base.yaml import KeyPath, Loaded
 from findings.manuscript.anchored.locating import AnchorWords
-from findings.manuscript.anchored.wording import slots_of
+from findings.manuscript.anchored.wording import wording_of
 
 UNBOUND = "unbound"
 HOLE = lazy(r"\{(row|column)([1-9][0-9]?)?\}")
@@ -126,7 +126,7 @@ class _EntryReader:
             raise self.refuse(
                 path, f"{key} is missing", f"Add `{key}:` with the words, and {{1}} for the first number."
             )
-        slots = slots_of(self.text(entry[key], (*path, key)))
+        slots = list(wording_of(self.text(entry[key], (*path, key))).slots)
         if len(set(slots)) < len(slots):
             raise self.refuse((*path, key), "two numbers have one slot", "Write them as {1}, {2} and so on.")
         return slots

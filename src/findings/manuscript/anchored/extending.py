@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from findings.base.problems import FindingsError, MistakeError, refusal
+from findings.manuscript.anchored.anchorage import Anchorage
 from findings.manuscript.anchored.entries import UNBOUND, CellAnswers, CellBlock, SentenceEntry, TableEntry, tidy_answer
 from findings.manuscript.anchored.factoring import Address, factored
 from findings.manuscript.anchored.grids import NamedGrid
@@ -12,17 +13,16 @@ from findings.manuscript.anchored.placing import Placer
 from findings.manuscript.anchored.sentences import Quotable
 from findings.manuscript.anchored.writing import HEADING, EntryEditor, Remarks, entry_text, is_plain_list
 from findings.manuscript.mentions import Mention
-from findings.manuscript.model import Manuscript
 
 Data = dict[str, Any]
 
 _BODY = ("each", "rows", "columns", "also", "cells")
 
 
-def extended(text: str, shown: str, manuscript: Manuscript, mentions: list[Mention], new: Mapping[Mention, str]) -> str:
+def extended(text: str, shown: str, anchorage: Anchorage, new: Mapping[Mention, str]) -> str:
     """A new answer replaces any that its number had, and `unbound` removes it. What is lost stays, to be reported."""
     text = text.removesuffix("\n") + "\n" if text.strip() else HEADING
-    placer = Placer(text, shown, manuscript, mentions)
+    placer = Placer(text, shown, anchorage)
     if placer.faults:
         raise FindingsError(*placer.faults)
     loaded = placer.file.loaded

@@ -6,7 +6,7 @@ the shortest that is its own, and is read by whichever it gives.
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
-from functools import cached_property
+from functools import cache, cached_property
 
 from findings.base.patterns import lazy
 from findings.manuscript.anchored.sentences import Quotable, sentences_of, whole
@@ -50,6 +50,7 @@ class NamedGrid:
     def __init__(self, grid: Grid, mentions: Mapping[Passage, list[Mention]]) -> None:
         self.grid = grid
         self.cells = {cell: whole(cell, mentions.get(cell, [])) for row in grid.rows for cell in row}
+        self._label = cache(self._spell_label)
         self.width = max(map(len, grid.rows))
         # Word does not say which rows are headings unless the author has.
         self.depth = grid.header_rows or int(len(grid.rows) > 1 and all(map(self._is_worded, grid.rows[0])))
@@ -105,7 +106,7 @@ class NamedGrid:
         texts = [cell.text.value for cell in cells if cell.text.value]
         return all(map(self._is_worded, cells)) or 2 * len(set(texts)) <= len(texts)
 
-    def _label(self, cell: Passage, blank: bool) -> str:
+    def _spell_label(self, cell: Passage, blank: bool) -> str:
         stretch = self.cells[cell]
         counts = [mention for mention in stretch.mentions if _COUNT_BEFORE.search(mention.before(8))]
         return SLOT.sub(

@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 from findings.base.problems import Problem, Problems
 from findings.base.yaml import KeyPath
 from findings.manuscript.anchored.alignment import aligned
+from findings.manuscript.anchored.anchorage import Anchorage
 from findings.manuscript.anchored.entries import CellAnswers, SentenceEntry, TableEntry, read_numbers
 from findings.manuscript.anchored.grids import NamedGrid, NamedLines
-from findings.manuscript.anchored.locating import Quotables, Whereabouts
-from findings.manuscript.anchored.sentences import Quotable, sentences_of
-from findings.manuscript.anchored.wording import slots_of, wording_of
+from findings.manuscript.anchored.locating import Whereabouts
+from findings.manuscript.anchored.sentences import Quotable
+from findings.manuscript.anchored.wording import wording_of
 from findings.manuscript.mentions import Mention
-from findings.manuscript.model import Manuscript, Passage, grids_in
 
 _MEND = "Copy its present words here, or delete this and run `findings bind` again."
 
@@ -29,28 +29,18 @@ class Placement:
     """Where the file gives each answer."""
 
 
-def place(text: str, shown: str, manuscript: Manuscript, mentions: list[Mention]) -> Placement:
-    """`text` is that of `numbers.yaml`, and `mentions` are all of the manuscript's, names too."""
-    return Placer(text, shown, manuscript, mentions).placement
+def place(text: str, shown: str, anchorage: Anchorage) -> Placement:
+    """`text` is that of `numbers.yaml`."""
+    return Placer(text, shown, anchorage).placement
 
 
 class Placer:
-    def __init__(self, text: str, shown: str, manuscript: Manuscript, mentions: list[Mention]) -> None:
+    def __init__(self, text: str, shown: str, anchorage: Anchorage) -> None:
         self.problems = Problems()
         self.file = read_numbers(text, shown, self.problems)
         self.faults = list(self.problems)
         """Those of the file's form."""
-        by_passage: dict[Passage, list[Mention]] = defaultdict(list)
-        for mention in sorted(mentions, key=lambda mention: mention.start):
-            by_passage[mention.passage].append(mention)
-        tables = grids_in([*manuscript.abstract, *manuscript.blocks])
-        grids = [NamedGrid(grid, by_passage) for grid in tables if grid.rows and grid.rows[0]]
-        cells = {cell for grid in grids for cell in grid.cells}
-        prose = (passage for passage in manuscript.passages() if passage in by_passage and passage not in cells)
-        sentences = (sentence for passage in prose for sentence in sentences_of(passage, by_passage[passage]))
-        self.sentences = Quotables([sentence for sentence in sentences if sentence.mentions])
-        self.grids = {grid.title: grid for grid in grids}
-        self.titles = Quotables(list(self.grids))
+        self.sentences, self.grids, self.titles = anchorage.sentences, anchorage.grids, anchorage.titles
 
         self.placement = Placement()
         self.slots: dict[SentenceEntry, dict[str, Mention]] = {}
@@ -97,7 +87,7 @@ class Placer:
             self._lose(path, message, "Keep one.")
 
     def _sentence(self, entry: SentenceEntry, where: Whereabouts) -> None:
-        slots, wording = slots_of(entry.quote.text), entry.quote.wording
+        slots, wording = entry.quote.wording.slots, entry.quote.wording
         if not (sentence := where.stretch):
             if entry.answers:
                 places = [_at(other.mentions[0]) for other in where.candidates[:3]]

@@ -37,7 +37,8 @@ class Quotable:
     def quoted(self, slots: list[Mention]) -> str:
         """With {1}, {2}, … in place of these numbers."""
         edges = [self.start, *(edge for mention in slots for edge in digits_of(mention)), self.end]
-        between = [SLOT.sub(r"{ \1}", self.text[start:end]) for start, end in zip(edges[::2], edges[1::2], strict=True)]
+        between = [self.text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
+        between = [SLOT.sub(r"{ \1}", words) if "{" in words else words for words in between]
         return " ".join("".join(f"{{{at}}}{words}" if at else words for at, words in enumerate(between)).split())
 
     def slots_in(self, quote: str) -> list[Mention] | None:

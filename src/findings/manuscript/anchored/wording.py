@@ -40,7 +40,9 @@ _PLAIN = JOINTS | frozenset(
 class Wording:
     tokens: tuple[str, ...]
     """Words, marks and the digits of names, with NUMBER in place of each quantity."""
-    capitalised: frozenset[str] = frozenset()
+    capitalised: frozenset[str]
+    slots: tuple[str, ...]
+    """What stands between each pair of braces."""
 
     @cached_property
     def content(self) -> frozenset[str]:
@@ -63,11 +65,8 @@ def wording_of(text: str) -> Wording:
     tokens = tuple(NUMBER if token["slot"] else "=" if token["relation"] else token[0].casefold() for token in found)
     # Any first word has a capital, so there only a later one counts.
     inner = [token[0][1:] if at == 0 else token[0] for at, token in enumerate(found)]
-    return Wording(tokens, frozenset(token for token, part in zip(tokens, inner, strict=True) if part != part.lower()))
-
-
-def slots_of(text: str) -> list[str]:
-    return [found["slot"][1:-1] for found in _tokens(text) if found["slot"]]
+    capitalised = frozenset(token for token, part in zip(tokens, inner, strict=True) if part != part.lower())
+    return Wording(tokens, capitalised, tuple(token[0][1:-1] for token in found if token["slot"]))
 
 
 @lru_cache(maxsize=8192)

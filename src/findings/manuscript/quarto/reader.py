@@ -10,8 +10,8 @@ from markdown_it.token import Token
 from findings.base.patterns import lazy
 from findings.base.problems import FindingsError, MistakeError
 from findings.base.snapshot import Snapshot
+from findings.manuscript.markdown.blocks import BlockReader, id_in, is_empty, split_attributes
 from findings.manuscript.markdown.comments import without_html_comments
-from findings.manuscript.markdown.reader import BlockReader, id_in, is_empty, split_attributes
 from findings.manuscript.model import Grid, Manuscript, Passage, Piece, Prose, SectionTitle
 from findings.manuscript.plain.grids import grid_of
 from findings.manuscript.plain.marking import mark_as_name

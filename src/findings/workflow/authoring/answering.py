@@ -46,7 +46,7 @@ def answering_edit(study: Study, analysis: Analysis, answers: Mapping[Mention, s
     """The entries of `numbers.yaml` that are there already take the manuscript's present words."""
     if tracking := analysis.tracking:
         was, shown = tracking.numbers_text, tracking.numbers_file
-        return FileEdit.of(study, shown, was, extended(was, shown, tracking.manuscript, tracking.all_mentions, answers))
+        return FileEdit.of(study, shown, was, extended(was, shown, tracking.anchorage, answers))
     fresh, revisions = [], list[tuple[Text, Revision]]()
     for mention, answer in answers.items():
         if span := span_of(mention):

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from findings.base.files import real, replace
 from findings.base.problems import MistakeError
 from findings.document.tracked.tracking import Tracking
-from findings.manuscript.anchored import place
+from findings.manuscript.anchored import Anchorage, place
 from findings.manuscript.conventions import Conventions
 from findings.manuscript.formats import read_manuscript, writing_for
 from findings.manuscript.mentions import Mention, mentions_in
@@ -35,10 +35,12 @@ def track(study: Study, written: str, conventions: Conventions) -> Tracking:
     mentions = {passage: mentions_in(passage, conventions) for passage in manuscript.passages()}
     shown = f"{study.shown}/{NUMBERS_FILE}"
     text = snapshot.text(shown) if snapshot.exists(shown) else ""
-    placement = place(text, shown, manuscript, [mention for found in mentions.values() for mention in found])
-    return Tracking(
-        path, manuscript, mentions, shown, text, placement, lambda old, new: writing_for(path).can_rewrite(old, new)
-    )
+    anchorage = Anchorage(manuscript, [mention for found in mentions.values() for mention in found])
+
+    def can_rewrite(old: Mention, new: str) -> bool:
+        return bool(writing_for(path).can_rewrite(old, new))
+
+    return Tracking(path, manuscript, mentions, shown, text, anchorage, place(text, shown, anchorage), can_rewrite)
 
 
 def source_hashes(study: Study, tracking: Tracking) -> dict[str, str]:
