@@ -3,8 +3,10 @@
 import ast
 import decimal
 import re
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from decimal import Decimal
+from functools import lru_cache, partial
 from typing import Any
 
 from findings.base.problems import MistakeError, suggest
@@ -12,21 +14,39 @@ from findings.evidence import cell_text, functions, rows
 from findings.evidence.functions import number, truth
 from findings.evidence.lookup import rows_to_try
 from findings.evidence.syntax import CONSTANTS, Comprehension, free_names, parse
-from findings.evidence.values import NO_SOURCES, Sources, Value, describe, is_missing, spell
+from findings.evidence.values import NO_SOURCES, Lazy, Sources, Value, describe, is_missing, spell
 
 MAX_STEPS = 20_000_000
 _STEPS_BEFORE_PROJECTING = 100_000
 _SLOW_FUNCTION_STEPS = 100
+_WORTH_SHARING_STEPS = 100
 
 Roots = Mapping[str, Value]
 Variables = dict[str, Value]
 
+_IN_ONE_PASS = frozenset((*functions.SUMMARIES, "min", "max", "len"))
 _LOOKUPS: dict[str, tuple[Callable[..., Value], int]] = {
     "numbers": (cell_text.numbers, 1),
     "fields": (cell_text.fields, 1),
     "below": (rows.below, 2),
     "key_of": (functions.key_of, 1),
 }
+
+
+class SharedRoots(Lazy):
+    """Roots whose expressions share their work, as the cells of a table do.
+
+    A plan's rules are given none: one that ran out of steps was filed as untestable, and must stay so.
+    """
+
+    def __init__(self, makers: dict[str, Callable[[], Any]]) -> None:
+        super().__init__(makers)
+        self.computed: dict[str, Value] = {}
+
+
+@lru_cache(maxsize=4096)
+def _spelling(node: ast.AST) -> str:
+    return ast.dump(node)
 
 
 def evaluate(expression: str | ast.expr, roots: Roots, variables: Variables | None = None) -> Value:
@@ -50,6 +70,7 @@ class _Evaluation:
         self.roots = roots
         self.steps = 0
         self.invariant: dict[ast.AST, Value] = {}
+        self.shared = roots.computed if isinstance(roots, SharedRoots) else None
 
     def value(self, node: ast.expr, variables: Variables) -> Value:
         self.steps += 1
@@ -159,7 +180,14 @@ class _Evaluation:
         """Work that no loop variable affects is done once, which keeps `x == max(…)` in a filter linear."""
         if node in self.invariant:
             return self.invariant[node]
-        value = self.call(node, variables) if isinstance(node, ast.Call) else self.comprehension(node, variables)
+        shared = self.shared if self.shared is not None and free_names(node).isdisjoint(variables) else None
+        if not shared or (value := shared.get(_spelling(node))) is None:
+            before = self.steps
+            value = self.call(node, variables) if isinstance(node, ast.Call) else self.comprehension(node, variables)
+            # A list may be as large as its result, so it is kept only where each row will ask for it.
+            is_kept = variables or not isinstance(value.data, list | Mapping)
+            if shared is not None and is_kept and self.steps - before > _WORTH_SHARING_STEPS:
+                shared[_spelling(node)] = value
         if variables and free_names(node).isdisjoint(variables):
             self.invariant[node] = value
         return value
@@ -175,8 +203,9 @@ class _Evaluation:
 
     def loop(self, loops: list[ast.comprehension], variables: Variables, sources: set[str]) -> Iterator[Variables]:
         loop, source = loops[0], self.value(loops[0].iter, variables)
-        sources.update(source.sources)
-        places, after_first = rows_to_try(loop, source.data), 0
+        value_of = None if self.shared is None else partial(self.value, variables=variables)
+        (places, passed_over), after_first = rows_to_try(loop, source, value_of), 0
+        sources.update(source.sources, passed_over)
         items = iter(source) if places is None else map(source.child, places)
         for done, item in enumerate(items):
             self.bind(loop.target, item, variables)
@@ -212,7 +241,13 @@ class _Evaluation:
         if isinstance(node.func, ast.Attribute):
             return self.method(node.func.attr, self.value(node.func.value, variables))
         assert isinstance(node.func, ast.Name)
-        name, arguments = node.func.id, [self.value(argument, variables) for argument in node.args]
+        name, first = node.func.id, node.args[0]
+        if name in _IN_ONE_PASS and len(node.args) == 1 and isinstance(first, ast.GeneratorExp | ast.ListComp):
+            self.steps += 1
+            sources: set[str] = set()
+            items = (self.value(first.elt, bound) for bound in self.loop(first.generators, dict(variables), sources))
+            return self.summary(name, items, sources)
+        arguments = [self.value(argument, variables) for argument in node.args]
         function, most = functions.SCALAR_FUNCTIONS.get(name) or _LOOKUPS.get(name) or (None, 1)
         if len(arguments) > most and name not in ("min", "max", "zip"):
             raise MistakeError(f"{name}() has too many arguments", f"To give it several values, write {name}([a, b]).")
@@ -231,28 +266,58 @@ class _Evaluation:
             iter(whole)
             return Value(len(whole.data), whole.sources)
         reverse = any(truth(self.value(keyword.value, variables)) for keyword in node.keywords)
-        return self.summary(name, whole, reverse)
-
-    def summary(self, name: str, whole: Value, reverse: bool) -> Value:
-        items = self.items(whole)
         if name == "one":
-            if len(items) != 1:
-                hint = "Add a condition on another column." if items else "Check the spelling and case of its values."
-                raise MistakeError(f"one() needs exactly one match, and found {len(items)}", hint)
-            return items[0]
-        sources = whole.sources | _sources(items)
-        if isinstance(whole.data, Mapping) and name != "sorted":
-            raise MistakeError(f"{name}() was given a mapping", f"Write {name}(x.values()) or {name}(x.keys()).")
-        if name in functions.SUMMARIES:
-            return Value(functions.SUMMARIES[name](items), sources)
-        keys = [self.sort_key(item) for item in items]
-        if None in keys or (not keys and name != "sorted"):
-            return Value(None, sources)
+            return _one(self.items(whole))
         if name == "sorted":
-            return Value([items[at] for at in sorted(range(len(keys)), key=keys.__getitem__, reverse=reverse)], sources)
-        best = items[keys.index(max(keys) if name == "max" else min(keys))]
+            return self.ordered(whole, reverse)
+        if isinstance(whole.data, Mapping):
+            self.items(whole)
+            raise MistakeError(f"{name}() was given a mapping", f"Write {name}(x.values()) or {name}(x.keys()).")
+        each = iter(whole)
+        self.spend(0, self.steps + len(whole.data))
+        return self.summary(name, each, set(whole.sources))
+
+    def summary(self, name: str, items: Iterator[Value], sources: set[str]) -> Value:
+        """No item is held. `sources` are those of the whole, once all of its items have come."""
+        if name == "len":
+            return Value(sum(1 for _ in items), frozenset(sources))
+        count, seen = 0, set[Sources]()
+
+        def passing() -> Iterator[Value]:
+            nonlocal count
+            for item in items:
+                count += 1
+                seen.add(item.sources)
+                yield item
+
+        try:
+            found = self.extreme(name, passing()) if name in ("min", "max") else functions.SUMMARIES[name](passing())
+        except MistakeError:
+            deque(items, 0)  # What keeps a later item from being made is said first: it may be closed evidence.
+            raise
+        self.spend(count)
+        read = frozenset(sources).union(*seen)
+        if not isinstance(found, Value):
+            return Value(found, read)
         # Which item is the extreme is evidence too, but a number typed into max() is not.
-        return Value(best.data, sources, best.parent, best.key) if best.sources else best
+        return Value(found.data, read, found.parent, found.key) if found.sources else found
+
+    def extreme(self, name: str, items: Iterator[Value]) -> Value | None:
+        """The first of them, if none is null."""
+        best, best_key, has_null = None, None, False
+        for item in items:
+            if (key := self.sort_key(item)) is None:
+                has_null = True
+            elif best is None or (key > best_key if name == "max" else key < best_key):
+                best, best_key = item, key
+        return None if has_null else best
+
+    def ordered(self, whole: Value, reverse: bool) -> Value:
+        items = self.items(whole)
+        sources, keys = whole.sources | _sources(items), [self.sort_key(item) for item in items]
+        if None in keys:
+            return Value(None, sources)
+        return Value([items[at] for at in sorted(range(len(keys)), key=keys.__getitem__, reverse=reverse)], sources)
 
     def sort_key(self, item: Value) -> Any:
         if isinstance(item.data, list):
@@ -280,6 +345,13 @@ class _Evaluation:
         values = [whole.child(key.data) for key in keys]
         pairs = (Value(list(pair)) for pair in zip(keys, values, strict=True))
         return Value(values if name == "values" else list(pairs), whole.sources)
+
+
+def _one(items: list[Value]) -> Value:
+    if len(items) != 1:
+        hint = "Add a condition on another column." if items else "Check the spelling and case of its values."
+        raise MistakeError(f"one() needs exactly one match, and found {len(items)}", hint)
+    return items[0]
 
 
 def _unique(pairs: list[tuple[Any, Value]]) -> dict[str, Value]:

@@ -4,7 +4,7 @@ import ast
 import decimal
 import operator
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from decimal import Decimal
 from typing import Any
 
@@ -128,12 +128,34 @@ def _compare_inequality(relation: str, left: Value, right: Value) -> bool | None
     return relation == "!=" if left.data.implies("<", limit) or left.data.implies(">", limit) else None
 
 
-def _over_numbers(summary: Callable[[list[Number]], Any]) -> Callable[[list[Value]], Any]:
-    def summarise(items: list[Value]) -> Any:
-        numbers = [found for item in items if (found := number(item)) is not None]
-        return summary(numbers) if items and len(numbers) == len(items) else None
+def _over_numbers(summary: Callable[[list[Number]], Any]) -> Callable[[Iterable[Value]], Any]:
+    def summarise(items: Iterable[Value]) -> Any:
+        found = list(map(number, items))
+        numbers = [size for size in found if size is not None]
+        return summary(numbers) if found and len(numbers) == len(found) else None
 
     return summarise
+
+
+def _total(items: Iterable[Value]) -> tuple[Number | None, int]:
+    """With how many there are. None is held, since a list may be millions long."""
+    total: Number = 0
+    count, has_null, overflow = 0, False, None
+    for size in map(number, items):
+        count += 1
+        try:
+            total += 0 if size is None else size
+        except decimal.Overflow as error:
+            overflow = error
+        has_null = has_null or size is None
+    if overflow and not has_null:
+        raise overflow
+    return None if has_null else total, count
+
+
+def _mean_of(items: Iterable[Value]) -> Decimal | None:
+    total, count = _total(items)
+    return Decimal(total) / count if count and total is not None else None
 
 
 def _median(numbers: list[Number]) -> Number:
@@ -141,12 +163,8 @@ def _median(numbers: list[Number]) -> Number:
     return ordered[middle] if len(numbers) % 2 else Decimal(ordered[middle - 1] + ordered[middle]) / 2
 
 
-def _mean(numbers: list[Number]) -> Decimal:
-    return Decimal(sum(numbers)) / len(numbers)
-
-
 def _standard_deviation(numbers: list[Number], freedom_lost: int = 1) -> Decimal:
-    mean = _mean(numbers)
+    mean = Decimal(sum(numbers)) / len(numbers)
     return (sum((x - mean) ** 2 for x in numbers) / Decimal(len(numbers) - freedom_lost)).sqrt()
 
 
@@ -157,10 +175,14 @@ def _quartiles(numbers: list[Number]) -> list[Decimal]:
     return [ordered[at] + Decimal(ordered[at + 1] - ordered[at]) * rest / 4 for at, rest in positions]
 
 
-def _distinct(items: list[Value]) -> list[Value]:
-    if nested := next((item for item in items if isinstance(item.data, list | Mapping)), None):
-        raise MistakeError(f"{nested.name} is {describe(nested.data)}, not a single value", "Pick one item of it.")
-    return list({item.data: item for item in items if not is_missing(item.data)}.values())
+def _distinct(items: Iterable[Value]) -> list[Value]:
+    found = {}
+    for item in items:
+        if isinstance(item.data, list | Mapping):
+            raise MistakeError(f"{item.name} is {describe(item.data)}, not a single value", "Pick one item of it.")
+        if not is_missing(item.data):
+            found[item.data] = item
+    return list(found.values())
 
 
 def every(truths: list[bool | None]) -> bool | None:
@@ -205,9 +227,9 @@ def _log(value: Value, base: Value | None = None) -> Number | None:
     return natural(value) if base is None else arithmetic(ast.Div, Value(natural(value)), Value(natural(base)))
 
 
-SUMMARIES: dict[str, Callable[[list[Value]], Any]] = {
-    "sum": lambda items: _over_numbers(sum)(items) if items else 0,
-    "mean": _over_numbers(_mean),
+SUMMARIES: dict[str, Callable[[Iterable[Value]], Any]] = {
+    "sum": lambda items: _total(items)[0],
+    "mean": _mean_of,
     "median": _over_numbers(_median),
     "stdev": _over_numbers(_standard_deviation),
     "pstdev": _over_numbers(lambda numbers: _standard_deviation(numbers, 0)),

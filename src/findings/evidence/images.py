@@ -10,6 +10,8 @@ from typing import Any
 
 from findings.base.problems import MistakeError
 
+FIGURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".svg", ".pdf")
+
 _PNG = b"\x89PNG\r\n\x1a\n"
 _JPEG = b"\xff\xd8"
 # Those that say how the pixels look.

@@ -5,8 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from findings.base.problems import MistakeError
-from findings.evidence.lookup import Same
-from findings.evidence.values import Value
+from findings.evidence.values import Same, Value
 
 
 def labels_of(data: Any) -> list[str]:

@@ -113,6 +113,19 @@ class Value:
         return suggest(key, self.data)
 
 
+@dataclass(eq=False)
+class Same:
+    """Data as the key of a cache."""
+
+    data: Any
+
+    def __hash__(self) -> int:
+        return id(self.data)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Same) and other.data is self.data
+
+
 class Lazy(Mapping[str, Any]):
     """A mapping whose items are made when first asked for, so that unused results are never read."""
 

@@ -30,7 +30,8 @@ def of_words(inlines: Inlines, before: str = "") -> Iterator[str]:
 def _named(words: str, before: str) -> str:
     """The words, or the word that something without any follows; with which of them it is, if not the first."""
     lead, words = ("", words) if words.strip() else ("After ", "".join(before[-200:].split()[-1:]))
-    earlier = len(re.findall(rf"(?<!\w){re.escape(words)}(?!\w)", before)) - bool(lead) if words else 0
+    may_recur = words and words in before
+    earlier = len(re.findall(rf"(?<!\w){re.escape(words)}(?!\w)", before)) - bool(lead) if may_recur else 0
     return f"{lead}“{' '.join(words.split())}”" + (f" (time {earlier + 1})" if earlier > 0 else "")
 
 

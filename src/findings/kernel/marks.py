@@ -119,7 +119,7 @@ def _draws_its_points(chart: nodes.Chart, stated_by: dict[int, Statement], docum
 
 def _tabulates_its_verdicts(document: Document) -> bool:
     """Every verdict has a row, and every row is a verdict with its own state and values, in their order."""
-    shown: set[int] = set()
+    shown: set[str] = set()
     for table in find(document.prose, nodes.Table):
         remaining = iter(enumerate(document.verdicts))
         for row in table.rows if table.of_plans == "verdicts" else ():
@@ -132,10 +132,8 @@ def _tabulates_its_verdicts(document: Document) -> bool:
             )
             if (at := next(matching, None)) is None:
                 return False
-            shown |= {
-                other for other, verdict in enumerate(document.verdicts) if _is_alike(verdict, document.verdicts[at])
-            }
-    return len(shown) == len(document.verdicts)
+            shown.add(_as_shown(document.verdicts[at]))
+    return shown.issuperset(map(_as_shown, document.verdicts))
 
 
 def _rule_of(verdict: Verdict) -> list[str]:
@@ -146,5 +144,5 @@ def _sides(verdict: Verdict) -> Iterator[str]:
     return (side for part in verdict.comparisons for side in (part.value, part.bar) if side is not None)
 
 
-def _is_alike(one: Verdict, other: Verdict) -> bool:
-    return (one.state, _rule_of(one), one.comparisons) == (other.state, _rule_of(other), other.comparisons)
+def _as_shown(verdict: Verdict) -> str:
+    return repr((verdict.state, _rule_of(verdict), verdict.comparisons))

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from typing import Any
 
 from findings.base.problems import FindingsError, refusal
@@ -35,6 +35,11 @@ class Locked:
 
 def parameters_root(name: str, plan: Plan, prefix: str = "") -> Value:
     return Value(plan.parameters, frozenset([prefix + name]), key=prefix + name)
+
+
+@lru_cache(maxsize=1024)
+def _locked_plan(data: bytes, shown: str) -> Plan:
+    return parse_plan(data, shown)[0]
 
 
 class Evidence:
@@ -71,7 +76,7 @@ class Evidence:
                 locks[event.hash] = same[0]
                 continue
             try:
-                plan = parse_plan(self.timeline.ledger.object(digest), f"{self.folder}/{file}")[0]
+                plan = _locked_plan(self.timeline.ledger.object(digest), f"{self.folder}/{file}")
             except WithdrawnError:
                 plan = None
             name = f"{name[:55]}_{digest[:8]}" if namesakes else name
@@ -139,11 +144,8 @@ class Evidence:
     def was_in_hand(self, run: Run, read_by_rules: list[set[str]]) -> bool:
         """Whether all of a run's results, or all that one rule reads, were there to be seen at its plan's lock."""
         lock = read_event(self.timeline.ledger, self.plans[run.plan or ""].record.entry, Lock)
-        before = self.timeline.until(lock.hash).hashes
-        seen = {
-            *lock.data.in_hand,
-            *(o.original for other in self.runs if other.entry in before for o in other.outputs),
-        }
+        before = (other for other in self.runs if self.timeline.follows(lock.hash, other.entry))
+        seen = {*lock.data.in_hand, *(output.original for other in before for output in other.outputs)}
         if run.state == "adopted":
             adoption = read_event(self.timeline.ledger, run.entry, Adoption).data
             # A reported day is the author's own, which may be the one before it is in UTC.

@@ -123,15 +123,29 @@ class Folder:
     def is_whole(self) -> bool:
         return len(self.members) == len(self.listed)
 
+    @cached_property
+    def _sorted_keys(self) -> list[str]:
+        return sorted(self.listed)
+
+    def key_meant(self, asked: str) -> str | None:
+        return key_meant(asked, self._sorted_keys)
+
+    @cached_property
+    def _missing(self) -> list[str]:
+        return [key for key in self._sorted_keys if key not in self.members]
+
+    @cached_property
+    def _closed_files(self) -> int:
+        return sum(not self.is_withdrawn(key) for key in self._missing)
+
     def lacking(self, asked: str = "") -> UnavailableError:
         """Why a file of this name or key, or else the whole folder, cannot be had."""
-        missing = [key for key in self.listed if key not in self.members]
         guesses = (file_key(asked, digest) for digest in self.ledger.withdrawn)
-        if meant := key_meant(asked, missing) or next((key for key in guesses if key in missing), None):
-            missing = [meant]
-        if closed := [key for key in missing if not self.is_withdrawn(key)]:
-            return self._closed(len(closed))
-        return withdrawn_error(self.listed[missing[0]].member)
+        missing = (key for key in guesses if key in self.listed and key not in self.members)
+        meant = key_meant(asked, self._missing) or next(missing, None)
+        if closed := int(not self.is_withdrawn(meant)) if meant else self._closed_files:
+            return self._closed(closed)
+        return withdrawn_error(self.listed[meant or self._missing[0]].member)
 
     def _closed(self, count: int) -> ClosedError:
         message = f"{counted(count, 'file')} of the result {self.output.name} {'is' if count == 1 else 'are'} closed"
@@ -199,7 +213,7 @@ class _Files(Lazy):
     def _path(self, asked: str) -> str:
         if asked in self.makers:
             return asked
-        key = key_meant(asked, self.folder.listed)
+        key = self.folder.key_meant(asked)
         if key in self.folder.members:
             return self.folder.members[key].path
         if not self.folder.is_whole:
@@ -233,7 +247,7 @@ class _Remade(_Files):
         self.paths = paths
 
     def _path(self, asked: str) -> str:
-        if not (key := key_meant(asked, self.folder.listed)):
+        if not (key := self.folder.key_meant(asked)):
             return asked
         return self.paths.get(key) or super()._path(asked)
 

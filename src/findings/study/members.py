@@ -1,7 +1,9 @@
 """What the ledger alone says of a recorded folder: how many files it has, and which of them are public."""
 
-from collections.abc import Iterable, Mapping
+from bisect import bisect_left
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from findings.base.problems import MistakeError
 from findings.base.stored import from_json
@@ -20,10 +22,16 @@ def short_key(key: str) -> str:
     return f"#{key[:KEY_DIGITS]}"
 
 
-def key_meant(asked: str, keys: Iterable[str]) -> str | None:
+def _starting(start: str, keys: list[str]) -> list[str]:
+    """The keys are sorted, and in hexadecimal."""
+    return keys[bisect_left(keys, start) : bisect_left(keys, f"{start}g")]
+
+
+def key_meant(asked: str, keys: list[str]) -> str | None:
+    """`keys` are sorted."""
     if not asked.startswith("#") or len(asked) <= _FEWEST_KEY_DIGITS:
         return None
-    found = [key for key in keys if key.startswith(asked[1:])]
+    found = _starting(asked[1:], keys)
     if found[1:]:
         raise MistakeError(f"{len(found)} files have a hash that starts {asked[1:]}", "Give more of its digits.")
     return found[0] if found else None
@@ -50,12 +58,20 @@ class PublicFolder:
     records: dict[str, str] = field(default_factory=dict)
     """The hash of each open file's record."""
 
+    @cached_property
+    def _keys(self) -> list[str]:
+        return sorted([*self.records, *self.closed, *self.withdrawn])
+
+    @cached_property
+    def _open_paths(self) -> set[str]:
+        return {member.path for member in self.open.values()}
+
     def needs(self, asked: set[str] | None, keys: set[str]) -> bool:
         """Whether reading these files, or with None the whole folder, may need one of these keys."""
         if asked is None or not keys:
             return bool(keys)
-        unknown = asked - {member.path for member in self.open.values()}
-        return any(not name.startswith("#") or any(key.startswith(name[1:]) for key in keys) for name in unknown)
+        unknown = asked - self._open_paths
+        return any(not name.startswith("#") or not keys.isdisjoint(_starting(name[1:], self._keys)) for name in unknown)
 
 
 def public_folder(

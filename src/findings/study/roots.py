@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from findings.base.problems import MistakeError
-from findings.evidence.expressions import evaluate
+from findings.evidence.expressions import SharedRoots, evaluate
 from findings.evidence.values import Lazy, Value
 from findings.ledger.entry import NUMBER_PATTERN
 from findings.ledger.store import Ledger, withdrawn_error
@@ -19,7 +19,7 @@ from findings.study.verdicts import Verdicts
 _MAX_VALUE_DEPTH = 10
 
 
-class Roots(Lazy):
+class Roots(SharedRoots):
     def __init__(self, verdicts: Verdicts, values: dict[str, str], quoted_entry: Callable[[str], str]) -> None:
         """`quoted_entry` gives the entry of the version that a finding's number stands for."""
         super().__init__({name: partial(self._value, name) for name in values} | verdicts.makers())
@@ -56,10 +56,14 @@ class Roots(Lazy):
 
     def were_recorded_open(self, sources: frozenset[str] | list[str]) -> bool:
         """Whether all of these were public from the start. What a later filing opens does not change a document."""
-        evidence = self.verdicts.evidence
-        quoted = {f"{number}.{output.name}": output for number, pin in self.pins.items() for output in pin.outputs}
-        results = evidence.results | quoted
-        return all(source in evidence.plans or (source in results and results[source].stored) for source in sources)
+        plans = self.verdicts.evidence.plans
+        return all(source in plans or bool((output := self._output(source)) and output.stored) for source in sources)
+
+    def _output(self, source: str) -> Output | None:
+        number, _, name = source.rpartition(".")
+        if not number:
+            return self.verdicts.evidence.results.get(name)
+        return next((o for o in self.pins[number].outputs if o.name == name), None) if number in self.pins else None
 
     def origin(self, sources: frozenset[str] | list[str]) -> Origin:
         return "plan" if all(source in self.verdicts.evidence.plans for source in sources) else "result"

@@ -110,8 +110,33 @@ class Timeline:
             self._events[kind] = [read_event(self.ledger, digest, kind) for digest in hashes]
         return self._events[kind]
 
+    @cached_property
+    def _after_all(self) -> set[str]:
+        """The entries that follow every one before them in `order`. None, if some that they follow are left out."""
+        found, tips, order = set(), set[str](), self.order
+        for digest in order:
+            previous = self.ledger.entry(digest).previous
+            if not all(map(order.__contains__, previous)):
+                return set()
+            tips.difference_update(previous)
+            if not tips:
+                found.add(digest)
+            tips.add(digest)
+        return found
+
     def follows(self, later: str, earlier: str) -> bool:
-        return earlier in ancestors(self.ledger, [later])
+        order, after_all = self.order, self._after_all
+        if not after_all or later not in order or earlier not in order:
+            return earlier in ancestors(self.ledger, [later])
+        seen, pending = {later}, [later]
+        while pending:
+            if order[digest := pending.pop()] < order[earlier]:
+                continue
+            if digest == earlier or digest in after_all:
+                return True
+            pending += (new := set(self.ledger.entry(digest).previous) - seen)
+            seen |= new
+        return False
 
     @cached_property
     def versions(self) -> dict[int, Event[Version]]:

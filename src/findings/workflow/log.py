@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache, partial
 
-from findings.ledger.store import Ledger
 from findings.record.events import Adoption, Finish, Lock, Start, Withdrawal
 from findings.study.timeline import Timeline, read_event
 from findings.workspace.folder import Where, Workspace, as_number
@@ -26,13 +26,15 @@ def log(number: str | None = None, *, last: int | None = None, workspace: Where 
     if number:
         study = ledger.study_numbered(as_number(number)) or Workspace(workspace).study(number).timeline.study
         positions = ledger.index.studies[study] if study else []
+    timeline_of = cache(partial(Timeline, ledger))
     for position in positions[-last:] if last else positions:
         entry = ledger.entry(digest := ledger.log[position])
         number = ledger.index.numbers.get(entry.study or "", "")
-        yield LogLine(position + 1, digest, entry.time, number, entry.kind, _summary(ledger, digest))
+        yield LogLine(position + 1, digest, entry.time, number, entry.kind, _summary(timeline_of(entry.study), digest))
 
 
-def _summary(ledger: Ledger, digest: str) -> str:
+def _summary(timeline: Timeline, digest: str) -> str:
+    ledger = timeline.ledger
     entry = ledger.entry(digest)
     match entry.kind:
         case "number":
@@ -49,7 +51,7 @@ def _summary(ledger: Ledger, digest: str) -> str:
             output = read_event(ledger, digest, Adoption).data.output
             return f"adopted {output.name} {output.sha256[:12]}"
         case "version":
-            versions = Timeline(ledger, entry.study).versions
+            versions = timeline.versions
             count, version = next((count, event.data) for count, event in versions.items() if event.hash == digest)
             what = f", correction of {version.correction_type}" if version.correction_type else ""
             what = f", retraction of {', '.join(version.retracts)}" if version.retracts else what

@@ -8,6 +8,7 @@ from decimal import Decimal
 from typing import Any
 
 from findings.base.problems import FindingsError, MistakeError, refusal
+from findings.evidence.readers.long_values import Column, Converted, values_in
 from findings.evidence.readers.values import number, quoted
 from findings.record.reading import ColumnType, DecimalMark
 
@@ -36,7 +37,10 @@ _DIGITS = {
 }
 _UNGROUP = {"point": str.maketrans("", "", ",' "), "comma": str.maketrans(",", ".", ".' ")}
 _PLAIN = re.compile(r"-?(?:0|[1-9][0-9]*+)(?:\.[0-9]++(?:[eE][+-]?[0-9]++)?|[eE][+-][0-9]++)?")
-_PLAIN_LINES = re.compile(f"(?:{_PLAIN.pattern}\n)++")
+# The same, within sizes that no limit refuses.
+_PLAIN_LINES = re.compile(
+    r"(?:-?(?:0|[1-9][0-9]{0,400}+)(?:\.[0-9]{1,400}+(?:[eE][+-]?[0-9]{1,4}+)?|[eE][+-][0-9]{1,4}+)?\n)++"
+)
 _PADDED = re.compile(r"0[0-9]+")
 _LIKE_A_HASH = re.compile(r"[0-9]+[eE][0-9]+")
 
@@ -63,7 +67,9 @@ def is_word(cell: Any) -> bool:
     )
 
 
-def type_of(values: list[Any]) -> ColumnType:
+def type_of(values: Column) -> ColumnType:
+    if isinstance(values, Converted):
+        return "number"
     kinds = {_TYPES.get(kind, "mixed") for kind in set(map(type, values)) - {type(None)}}
     return "mixed" if len(kinds) > 1 else kinds.pop() if kinds else "empty"
 
@@ -91,12 +97,15 @@ def _value(spelled: str) -> int | Decimal:
     return Decimal((sign, digits, int(exponent) - 2))
 
 
-def _plain_numbers(column: Sequence[Any]) -> list[Any] | None:
-    """The usual column, in one pass. None if any cell needs more care."""
-    with suppress(TypeError, MistakeError):  # a workbook's cell may be typed already, and a number too large
-        if _PLAIN_LINES.fullmatch("\n".join([*column, ""])) and "\n" not in "".join(column):
-            return list(map(number, column))
-    return None
+def _are_plain_numbers(column: Sequence[Any]) -> bool:
+    """The usual column, told in one pass."""
+    with suppress(TypeError):  # a workbook's cell may be typed already
+        return bool(_PLAIN_LINES.fullmatch(lines := "\n".join(column) + "\n")) and lines.count("\n") == len(column)
+    return False
+
+
+def _numbers(cells: Sequence[str]) -> list[int | Decimal]:
+    return list(map(number, cells))
 
 
 @dataclass
@@ -108,7 +117,8 @@ class Columns:
     """Here (0.052) is a statistic. Elsewhere it may be an accountant's negative, and stays text."""
 
     def decimal_marks(self, decimal: DecimalMark | None, separator: str | None) -> list[DecimalMark]:
-        has_commas = any("," in c or "，" in c for column in self.columns for c in column if type(c) is str)
+        texts = ("".join([cell for cell in column if type(cell) is str]) for column in self.columns)
+        has_commas = any("," in text or "，" in text for text in texts)
         if decimal == "point" or not (decimal or has_commas or separator == ";"):
             return ["point"] * len(self.columns)
         signs = [self._signs(column) for column in self.columns]
@@ -116,15 +126,16 @@ class Columns:
         # A spreadsheet leaves a column of points as it was pasted.
         return ["point" if "point" in found and "comma" not in found else mark for found in signs]
 
-    def values(self, marks: list[DecimalMark]) -> list[list[Any]]:
+    def values(self, marks: list[DecimalMark]) -> list[Column]:
         return [self._typed(column, mark) for column, mark in zip(self.columns, marks, strict=True)]
 
-    def values_as(self, marks: list[DecimalMark], types: list[ColumnType]) -> list[list[Any]]:
+    def values_as(self, marks: list[DecimalMark], types: list[ColumnType]) -> list[Column]:
         """What was text stays text, whatever more this release could make of it."""
         values = self.values(marks) if len(marks) == len(self.columns) else []
-        for typed, cells, kind in zip(values, self.columns, types, strict=False):
+        for place, (typed, cells, kind) in enumerate(zip(values, self.columns, types, strict=False)):
             if kind == "text":
-                typed[:] = [cell if value is not None else None for value, cell in zip(typed, cells, strict=True)]
+                pairs = zip(values_in(typed), cells, strict=True)
+                values[place] = [cell if value is not None else None for value, cell in pairs]
         if not values or list(map(type_of, values)) != types:
             message = "this release does not find the columns that were recorded for this file"
             raise refusal(self.shown, message, "Use the release that recorded it.", code="cannot-check")
@@ -170,9 +181,9 @@ class Columns:
         hint = f"If one and a half is written 1,5 here, {setting('decimal', 'comma')}; if 1.5, use point."
         return refusal(self.shown, f"{quoted(cell)} {why}", hint, self.lines[column.index(cell)])
 
-    def _typed(self, column: Sequence[Any], mark: str) -> list[Any]:
-        if mark == "point" and (numbers := _plain_numbers(column)):
-            return numbers
+    def _typed(self, column: Sequence[Any], mark: str) -> Column:
+        if mark == "point" and _are_plain_numbers(column):
+            return Converted(column, _numbers)
         meanings: dict[str, Any] = {}
         spellings: dict[str, str] = {}
         words: list[str] = []

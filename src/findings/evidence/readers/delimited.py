@@ -49,7 +49,7 @@ def _rows(text: str, separator: str, shown: str) -> Iterator[CellRow]:
         text = re.sub(rf'(?<![^\n{between}])=(?="[^"\n]*"(?![^\n{between}]))', "", text)
     if '" ' in text:  # the strict reader, which notices an unclosed quote, allows no padding after a closed one
         text = re.sub(rf'(?<=") ++(?![^\n{between}])', "", text)
-    reader = csv.reader(StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
+    reader = csv.reader(_lines(text), delimiter=separator, skipinitialspace=True, strict=True)
     line = 1
     try:
         for cells in reader:
@@ -59,6 +59,15 @@ def _rows(text: str, separator: str, shown: str) -> Iterator[CellRow]:
     except csv.Error:
         hint = f'Close the quote, and write a quote inside a cell as "". Or {setting("separator", "CHARACTER")}.'
         raise refusal(shown, "a quoted cell does not end where it should", hint, line) from None
+
+
+def _lines(text: str) -> Iterator[str]:
+    """A part at a time, since a StringIO takes four bytes for each character."""
+    start = 0
+    while start < len(text):
+        end = text.find("\n", start + _SAMPLE_CHARACTERS) + 1 or len(text)
+        yield from StringIO(text[start:end])
+        start = end
 
 
 def _find_separator(text: str, shown: str, read_as: ReadAs) -> str:

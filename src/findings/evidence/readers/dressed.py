@@ -7,6 +7,7 @@ from typing import Any
 
 from findings.base.problems import MistakeError
 from findings.evidence.readers.identifiers import are_identifiers, may_be_identifiers
+from findings.evidence.readers.long_values import Column, Converted, values_in
 from findings.evidence.readers.values import StackedCell, number
 
 _NUMBER = r"[-−+]?(?:[0-9]*\.[0-9]+|[0-9]+)(?:[eE][-+]?[0-9]+)?"
@@ -21,8 +22,11 @@ _OF_ONE = re.compile(
 _OF_TWO = re.compile(rf"({_NUMBER}){_LEVEL}? *\n *(?:\(({_NUMBER})\)|\[({_NUMBER})\])")
 
 
-def reread(name: str, cells: Sequence[Any], values: list[Any]) -> list[Any] | None:
-    """`values` are what earlier editions make of the cells. None if they stand."""
+def reread(name: str, cells: Sequence[Any], column: Column) -> list[Any] | None:
+    """`column` is what earlier editions make of the cells. None if that stands."""
+    if isinstance(column, Converted) and not may_be_identifiers(name):
+        return None
+    values = values_in(column)
     texts = {value for value in values if type(value) is str}
     if texts or may_be_identifiers(name):
         spelled = [None if value is None else str(cell) for cell, value in zip(cells, values, strict=True)]

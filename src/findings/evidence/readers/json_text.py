@@ -2,24 +2,41 @@
 
 import json
 import re
+from contextlib import suppress
 from decimal import Decimal, DecimalException
 from typing import Any
 
 from findings.base.files import decode
 from findings.base.problems import FindingsError, MistakeError, refusal
+from findings.evidence.readers import limits
 from findings.evidence.readers.limits import MAX_DEPTH, too_deep
 from findings.evidence.readers.values import exact_decimal, number, quoted
 
+_FAULTS = (ValueError, DecimalException, RecursionError)
 _CONTAINERS = frozenset((dict, list))
 _SURROGATE = r"\\u[dD][89a-fA-F]"
 _TOKEN = r'("[^"\\]*+(?:\\.[^"\\]*+)*+")(\s*:)?|[\[\]{}]|-?[0-9][0-9.eE+-]*'
 
 
 def read_json(data: bytes, shown: str) -> Any:
+    if len(data) > limits.LONG_BYTES:
+        from findings.evidence.readers.json_pieces import in_pieces
+
+        with suppress(*_FAULTS):
+            return in_pieces(data, _decoded)
     return _parse(decode(data, shown), shown, 1)
 
 
 def read_json_lines(data: bytes, shown: str) -> list[Any]:
+    if len(data) > limits.LONG_BYTES:
+        from findings.evidence.readers.json_pieces import lines_in_pieces
+
+        with suppress(FindingsError):
+            return lines_in_pieces(data, lambda piece: _lines(piece, shown))
+    return _lines(data, shown)
+
+
+def _lines(data: bytes, shown: str) -> list[Any]:
     lines = enumerate(decode(data, shown).split("\n"), 1)
     return [_parse(text, shown, line) for line, text in lines if text.strip()]
 
@@ -34,17 +51,22 @@ def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 _DECODER = json.JSONDecoder(parse_float=exact_decimal, parse_constant=Decimal, object_pairs_hook=_unique)
 
 
+def _decoded(text: str) -> Any:
+    value = _DECODER.decode(text)
+    if "\\u" in text and re.search(_SURROGATE, text):
+        json.dumps(value, ensure_ascii=False, default=str).encode()  # fails on half of a surrogate pair
+    return value
+
+
 def _parse(text: str, shown: str, first_line: int) -> Any:
     try:
-        value = _DECODER.decode(text)
+        value = _decoded(text)
         if text.count("[") + text.count("{") > MAX_DEPTH:
             _check_depth(value)
-        if "\\u" in text and re.search(_SURROGATE, text):
-            json.dumps(value, ensure_ascii=False, default=str).encode()  # fails on half of a surrogate pair
     except json.JSONDecodeError as error:
         message = f"this is not valid JSON: {error.msg.removesuffix(' at')} at column {error.colno}"
         raise refusal(shown, message, _syntax_hint(error), first_line + error.lineno - 1) from None
-    except (ValueError, DecimalException, RecursionError):
+    except _FAULTS:
         raise _locate_fault(text, shown, first_line) from None
     return value
 

@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from findings.base.problems import FindingsError, MistakeError, refusal
 
 MAX_RESULT_BYTES = 1_000_000_000
+LONG_BYTES = 10_000_000
+"""A file larger than this is data and no summary, and is not held in memory as values."""
 MAX_CELLS = 50_000_000
 MAX_DEPTH = 100
 MAX_DIGITS = 4_300  # Python's own limit on turning text into an int

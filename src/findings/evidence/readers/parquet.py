@@ -11,6 +11,7 @@ import pyarrow.parquet as pq
 
 from findings.base.problems import MistakeError
 from findings.evidence.readers.limits import check_size, refusing_damage
+from findings.evidence.readers.long_values import Column, Converted, rows_of
 from findings.evidence.readers.values import number, plain, quoted
 from findings.record.reading import Layout
 
@@ -24,14 +25,16 @@ def read_parquet(data: bytes, shown: str, edition: int) -> tuple[list[dict[str, 
         for name, count in Counter(names).items():
             if count > 1:
                 raise MistakeError(f"{count} columns are named {quoted(name)}", "Rename one.")
-        columns, first_edition = [], 1
+        columns, first_edition = list[Column](), 1
         for column in table.columns:
             if edition >= 3 and _needs_nanoseconds(column):
                 columns.append(_with_nanoseconds(column))
                 first_edition = 3
+            elif pa.types.is_float32(column.type) or pa.types.is_float64(column.type):
+                columns.append(Converted(column, _floats))
             else:
                 columns.append(_values(column))
-        return [dict(zip(names, cells, strict=True)) for cells in zip(*columns, strict=True)], Layout(first_edition)
+        return rows_of(dict(zip(names, columns, strict=True))), Layout(first_edition)
 
 
 def _load(data: bytes) -> Any:
@@ -49,10 +52,12 @@ def _load(data: bytes) -> Any:
     return pa.Table.from_batches(batches, file.schema_arrow)
 
 
+def _floats(column: Any) -> list[Any]:
+    # Arrow prints the shortest digits for the column's own width: a 32-bit 0.1 is not 0.10000000149.
+    return [None if text is None else number(text) for text in column.cast(pa.string()).to_pylist()]
+
+
 def _values(column: Any) -> list[Any]:
-    if pa.types.is_float32(column.type) or pa.types.is_float64(column.type):
-        # Arrow prints the shortest digits for the column's own width: a 32-bit 0.1 is not 0.10000000149.
-        return [None if text is None else number(text) for text in column.cast(pa.string()).to_pylist()]
     if pa.types.is_timestamp(column.type):  # nanoseconds would read differently with and without pandas
         column = column.cast(pa.timestamp("us", column.type.tz), safe=False)
     return [plain(value) for value in column.to_pylist()]

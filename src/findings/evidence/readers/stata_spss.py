@@ -10,6 +10,7 @@ import numpy as np
 import pyreadstat
 
 from findings.evidence.readers.limits import check_size, refusing_damage
+from findings.evidence.readers.long_values import Column, Converted, rows_of
 from findings.evidence.readers.values import from_double, plain
 
 
@@ -29,8 +30,14 @@ def _table(read: Any, data: bytes) -> list[dict[str, Any]]:
         check_size(cells=(about.number_rows or 0) * about.number_columns)
         columns, about = read(BytesIO(data), output_format="dict")
     kinds = about.readstat_variable_types
-    values = ([_cell(cell, kinds[name] == "float") for cell in column] for name, column in columns.items())
-    return [dict(zip(columns, cells, strict=True)) for cells in zip(*values, strict=True)]
+    return rows_of({name: _column(cells, kinds[name] == "float") for name, cells in columns.items()})
+
+
+def _column(cells: Any, is_single: bool) -> Column:
+    def convert(part: Any) -> list[Any]:
+        return [_cell(cell, is_single) for cell in part]
+
+    return Converted(cells, convert) if all(isinstance(cell, float) for cell in cells) else convert(cells)
 
 
 def _cell(cell: Any, is_single: bool) -> Any:

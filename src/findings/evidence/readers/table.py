@@ -17,6 +17,7 @@ from findings.evidence.readers.headings import (
     numeric_columns,
 )
 from findings.evidence.readers.limits import check_size
+from findings.evidence.readers.long_values import rows_of
 from findings.evidence.readers.values import quoted
 from findings.record.reading import Layout, ReadAs
 
@@ -87,7 +88,7 @@ class TableRows:
         for place, (name, cells) in enumerate(kept.items()) if edition >= 3 else ():
             if (again := reread(name, cells, values[place])) is not None:
                 values[place], layout = again, replace(layout, edition=3)
-        return [dict(zip(kept, cells, strict=True)) for cells in zip(*values, strict=True)], layout
+        return rows_of(dict(zip(kept, values, strict=True))), layout
 
     def _find_layout(self) -> Layout:
         rows = self._without_comments()

@@ -1,5 +1,6 @@
 """YAML."""
 
+from operator import is_
 from typing import Any
 
 from findings.base import yaml
@@ -20,8 +21,10 @@ def read_yaml(data: bytes, shown: str, edition: int) -> tuple[Any, Layout]:
         earlier = plain(yaml.typed(loaded))
         if edition < 3:
             return earlier, Layout(1)
-        loaded = yaml.load(text, shown, places=False, tagged=rebuilt).data if "python/" in text else loaded
-        value = plain(yaml.typed(_as_meant(loaded, "")))
+        tagged = yaml.load(text, shown, places=False, tagged=rebuilt).data if "python/" in text else loaded
+        if (meant := _as_meant(tagged, "")) is loaded:
+            return earlier, Layout(1)
+        value = plain(yaml.typed(meant))
         # As text, since NaN equals nothing.
         return value, Layout(1 if repr(value) == repr(earlier) else 3)
     except RecursionError:  # aliases can nest values deeper than the text does
@@ -29,10 +32,13 @@ def read_yaml(data: bytes, shown: str, edition: int) -> tuple[Any, Layout]:
 
 
 def _as_meant(data: Any, key: str) -> Any:
+    """The same object, if nothing in it is meant otherwise."""
     if isinstance(data, dict):
-        return {name: _as_meant(value, name) for name, value in data.items()}
+        named = {name: _as_meant(value, name) for name, value in data.items()}
+        return data if all(map(is_, named.values(), data.values())) else named
     if isinstance(data, list):
-        return [_as_meant(item, key) for item in data]
+        items = [_as_meant(item, key) for item in data]
+        return data if all(map(is_, items, data)) else items
     if not isinstance(data, yaml.Unquoted):
         return str(data) if isinstance(data, str) else data
     if data in _MISSING_IN_R:

@@ -8,6 +8,7 @@ from typing import Any
 
 from findings.base.private import secret_line
 from findings.document.analysis import Analysis
+from findings.evidence.readers.limits import LONG_BYTES
 from findings.evidence.readers.skipped import skipped_parts
 from findings.evidence.records import Place, RecordSet, is_wording, tables_in
 from findings.evidence.syntax import parse
@@ -78,6 +79,8 @@ def _names(expression: str) -> set[str]:
 
 
 def why_no_summary(data: bytes, path: str, layout: Layout | None, value: Any, use: Use) -> str:
+    if len(data) > LONG_BYTES:
+        return f"it is larger than a summary, at over {LONG_BYTES // 10**6} MB"
     if skipped := skipped_parts(data, path, layout):
         return f"it has {skipped}"
     return why_tables(value, use) or ("it holds what looks like a key or a password" if secret_line(data) else "")

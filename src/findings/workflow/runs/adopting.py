@@ -8,6 +8,7 @@ from pathlib import Path
 from findings.base.days import past_day
 from findings.base.files import as_text, from_here, read_limited, real, replace, sha256
 from findings.base.problems import Problems, refusal, suggest
+from findings.evidence.images import FIGURE_SUFFIXES
 from findings.evidence.listing import files_of
 from findings.evidence.patterns import has_wildcards
 from findings.evidence.readers import MAX_RESULT_BYTES, is_readable, read_result
@@ -26,8 +27,6 @@ from findings.workflow.runs.locking import locked_plan, plan_name
 from findings.workflow.runs.outputs import Made, made, put_away
 from findings.workspace.folder import Study, Where, Workspace
 from findings.workspace.ignoring import hide_from_git, ignored_among, is_ignored, show_to_git
-
-_FIGURES = (".png", ".jpg", ".jpeg", ".svg", ".pdf")
 
 
 def name_for(file: str | Path) -> str:
@@ -58,7 +57,7 @@ def read_output(
         result = made_folder(folder_output(name, path, read_as, access), files, shown, problems, ignored)
     else:
         data = read_limited(file, shown, MAX_RESULT_BYTES)
-        if not shown.lower().endswith(_FIGURES) and not is_readable(shown):
+        if not shown.lower().endswith(FIGURE_SUFFIXES) and not is_readable(shown):
             read_result(data, shown)  # It refuses, and names the formats.
         result = made(name, data, path, shown, read_as, access, problems)
     problems.stop_on_errors()
@@ -140,7 +139,9 @@ def adopt(
             study.record(Adoption(output, plan, day or None, written, decided), objects)
         if is_copied:
             (show_to_git if evidence.is_public(output) else hide_from_git)(study.folder / output.path)
-            replace(study.folder / output.path, source.read_bytes())
+            replace(
+                study.folder / output.path, result.copy if output.sha256 == output.original else source.read_bytes()
+            )
         timeline = place.study(number).timeline
         remember_origin(timeline, study.shown, output, None if is_inside else _origin(place, source))
         evidence = Evidence(timeline, study.number)
