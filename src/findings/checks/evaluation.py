@@ -79,9 +79,16 @@ class Evaluated:
     failures: dict[Binding, MistakeError | FindingsError] = field(default_factory=dict)
 
     @cached_property
+    def binding_of(self) -> dict[Mention, Binding]:
+        return {mention: binding for binding in self.bindings for mention in binding.mentions}
+
+    @cached_property
+    def bound_of(self) -> dict[Mention, Bound]:
+        return {bound.mention: bound for bound in self.numbers}
+
+    @cached_property
     def unbound(self) -> list[Mention]:
-        bound = {mention for binding in self.bindings for mention in binding.mentions}
-        return [mention for mention in self.mentions if not mention.is_name and mention not in bound]
+        return [mention for mention in self.mentions if not mention.is_name and mention not in self.binding_of]
 
     @cached_property
     def places(self) -> dict[Mention, int]:

@@ -1,6 +1,7 @@
 """Leaving out the notes that an author has asked not to see. An error is never left out."""
 
 from collections.abc import Iterable, Iterator
+from itertools import product
 
 from findings.base.problems import REFUSED, MistakeError, Problem, suggest
 from findings.checks.catalogue import CODES
@@ -16,10 +17,14 @@ def require_notes(codes: list[str]) -> None:
             raise MistakeError(why, "Mend what it finds." if code in CODES else suggest(code, _OF_NOTES), "bad-silence")
 
 
-def silenced_in_place(problems: Iterable[Problem], silences: list[Silence], shown: str) -> Iterator[Problem]:
-    asked = {(code, line) for silence in silences for code in silence.codes for line in silence.lines}
+def silenced_in_place(problems: Iterable[Problem], silences: list[Silence]) -> Iterator[Problem]:
+    asked = {
+        place
+        for silence in silences
+        for place in product([silence.place.in_source()[0].shown], silence.codes, silence.lines)
+    }
     for problem in problems:
-        if problem.severity == "error" or problem.path != shown or (problem.code, problem.line) not in asked:
+        if problem.severity == "error" or (problem.path, problem.code, problem.line) not in asked:
             yield problem
     for silence in silences:
         try:

@@ -19,7 +19,7 @@ from findings.checks.statistics.catalogue import contradictions_in_study
 from findings.document.blocks import Body
 from findings.document.draft import Draft, Library
 from findings.document.front import FrontMatter
-from findings.document.head import check_assessments, front_text, front_to_document
+from findings.document.head import check_assessments, front_text, front_to_document, sources_in
 from findings.document.private_keys import PublicWords, hide_keys
 from findings.evidence.printed import in_digits
 from findings.evidence.values import Value
@@ -132,9 +132,8 @@ def analyse(
         draft.error(yaml.range("reading", key), "bad-citation", f"the paper does not cite {key}", hint)
     _check_standing(draft, front, yaml, document)
     check_assessments(draft, yaml, document)
-    problems = silenced_in_place(draft.problems, paper.manuscript.silences, source.shown)
-    for silence in tracking.manuscript.silences if tracking else ():
-        problems = silenced_in_place(problems, [silence], silence.place.in_source()[0].shown)
+    silences = paper.manuscript.silences + (tracking.manuscript.silences if tracking else [])
+    problems = silenced_in_place(draft.problems, silences)
     published = without_comments(source.value)
     hide_keys(draft, words := PublicWords(draft, published))
     found = list(Problems(with_columns(source, problems)))
@@ -251,8 +250,6 @@ def _add_evidence(draft: Draft, document: Document) -> None:
 
 def _check_standing(draft: Draft, front: FrontMatter, yaml: Yaml, document: Document) -> None:
     authored = replace(document, tables={}).prose if front.outcome == "held" else []
-    used = {source for number in find(authored, nodes.Number) for source in number.sources}
-    used |= {source for assertion in find(authored, nodes.Assertion) for source in assertion.sources}
     outcome, rung = Said(front.outcome, yaml.range("outcome")), Said(front.rung, yaml.range("rung"))
-    claimed = Claimed(draft.verdicts, outcome, rung, bool(front.bound), bool(front.rival), used)
+    claimed = Claimed(draft.verdicts, outcome, rung, bool(front.bound), bool(front.rival), sources_in(authored))
     draft.problems.extend(problem for check in OF_PAPERS for _, problem in check.problems(claimed))

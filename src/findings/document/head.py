@@ -46,6 +46,12 @@ def front_to_document(draft: Draft, front: FrontMatter, yaml: Yaml) -> Document:
     return document
 
 
+def sources_in(tree: object) -> set[str]:
+    """The results and plans that its numbers and assertions read."""
+    marks: list[nodes.Number | nodes.Assertion] = [*find(tree, nodes.Number), *find(tree, nodes.Assertion)]
+    return {source for mark in marks for source in mark.sources}
+
+
 def check_assessments(draft: Draft, yaml: Yaml, document: Document) -> None:
     """Once the claims and the verdicts are known."""
     for name, said in document.assessments.items():
@@ -61,8 +67,7 @@ def check_assessments(draft: Draft, yaml: Yaml, document: Document) -> None:
             message = f"the outcome {said.outcome} of the claim {name} needs a bound"
             draft.error(outcome, "missing-bound", message, "Add `bound:` what is ruled out.")
         elif said.outcome == "held":
-            used = {source for mark in find(claim, nodes.Number) for source in mark.sources}
-            used |= {source for mark in find(claim, nodes.Assertion) for source in mark.sources}
+            used = sources_in(claim)
             if reasons := reasons_claim_not_held(draft.verdicts, used, document.assessments, name):
                 hint = "Give another outcome. If a rule tests another claim, list it under that claim's `verdicts`."
                 draft.error(outcome, "outcome-not-held", f"the claim {name} cannot be held: {listed(reasons)}", hint)

@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from findings.base.problems import Problem
 from findings.manuscript.text import Range, Source, Text
+
+if TYPE_CHECKING:
+    from findings.record.nodes import Alignment
 
 MarkKind = Literal[
     # how words look
@@ -136,7 +139,7 @@ class Grid:
 
     rows: list[list[Passage]]
     header_rows: int
-    align: list[Literal["left", "center", "right"]]
+    align: "list[Alignment]"
     caption: Passage | None
     anchor: str
     range: Range

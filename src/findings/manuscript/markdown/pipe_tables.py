@@ -3,12 +3,11 @@
 import re
 from collections.abc import Callable
 from itertools import pairwise
-from typing import Literal
 
 from findings.base.patterns import lazy
 from findings.manuscript.text import Text, TextBuilder
+from findings.record.nodes import Alignment
 
-Alignment = Literal["left", "center", "right"]
 CAPTION = lazy(r"(?:[Tt]able)?:\s+")
 
 _RULE = lazy(r"(?=.*[|+]|:)(?!- )\|? *:?-+:?(?:\s*[|+]\s*:?-+:?)*\s*\|?")

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from itertools import groupby, pairwise, product
 
 from findings.base.patterns import lazy
-from findings.manuscript.markdown.pipe_tables import Alignment, alignment
+from findings.manuscript.markdown.pipe_tables import alignment
 from findings.manuscript.text import Range, Revision, Text, TextBuilder
+from findings.record.nodes import Alignment
 
 MAX_LINES = 2_000
 Lines = Callable[[int], str]

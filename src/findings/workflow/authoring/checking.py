@@ -4,25 +4,11 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import partial
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any
 
 from findings.base.problems import Problem, Problems
+from findings.workflow.authoring.fixing import Fixed, Fixing, fix_numbers
 from findings.workspace.folder import Study, Where, Workspace
-
-if TYPE_CHECKING:
-    from findings.document.analysis import Analysis
-    from findings.document.tracked.tracking import Tracking
-
-Fixing = Literal["placeholders", "all"]
-
-
-@dataclass
-class Fixed:
-    path: str
-    line: int
-    before: str
-    after: str
-    sentence: str
 
 
 @dataclass
@@ -52,7 +38,9 @@ def check(
         with problems.catching():
             study = place.study(number)
             if fix:
-                _fix(study, fix, report)
+                fixed, kept = fix_numbers(study, fix)
+                report.fixed += fixed
+                report.kept += kept
             studies.append(study.number)
     for number, outcome in _outcomes(place, studies).items():
         problems.extend(map(Problem.from_data, outcome["problems"] + outcome.get("filed_gaps", []) * strict))
@@ -119,50 +107,3 @@ def _filed_gaps(study: Study, gaps: dict[Problem, str]) -> set[Problem]:
     parts = (part.content for part in (excerpts(filed, 1) if filed else ()) if isinstance(part, Excerpt))
     text = "\n".join(plain(part) for part in parts if any(n.origin == "unsourced" for n in find(part, Number)))
     return {note for note, words in gaps.items() if words in text}
-
-
-def _fix(study: Study, fixing: Fixing, report: CheckReport) -> None:
-    from findings.workflow.authoring.examining import examine
-
-    if analysis := examine(study).analysis:
-        if analysis.tracking:
-            _fix_manuscript(study, analysis.tracking, fixing, report)
-        report.fixed += _fix_paper(study, analysis, fixing)
-
-
-def _fix_manuscript(study: Study, tracking: "Tracking", fixing: Fixing, report: CheckReport) -> None:
-    from findings.workflow.authoring.tracked import rewrite_numbers
-
-    changes = [(old, fix.replacement) for old, fix in tracking.mends.items() if fixing == "all" or fix.is_safe]
-    report.kept += rewrite_numbers(study, tracking, changes) if changes else []
-    # A macro's number is mended once, however often it is used.
-    for old, new in {old.digits_range.in_source(): (old, new) for old, new in changes}.values():
-        around = ", ".join(old.passage.headings) or old.sentence_with(new)
-        report.fixed.append(Fixed(old.range.in_source()[0].shown, old.range.line, old.printed.text, new, around))
-
-
-def _fix_paper(study: Study, analysis: "Analysis", fixing: Fixing) -> list[Fixed]:
-    from findings.manuscript.markdown.ruled_tables import in_its_table
-    from findings.manuscript.text import Revision, Text
-    from findings.workflow.authoring.examining import examine, save
-
-    source, revisions = analysis.source, {}
-    for problem in analysis.problems:
-        if problem.fix and problem.path == source.shown and (fixing == "all" or problem.fix.is_safe):
-            start, end = source.offsets(problem)
-            revisions[start] = Revision(start, end, problem.fix.replacement)
-    if not revisions:
-        return []
-    places = ((at, mention, mention.range.in_source()) for at, mention in enumerate(analysis.mentions))
-    wrong = [(at, mention) for at, mention, (file, start, _) in places if file is source and start in revisions]
-    placed: dict[int, tuple[Text, Revision]] = {start: (source, revision) for start, revision in revisions.items()}
-    for _, mention in wrong:
-        start = mention.range.in_source()[1]
-        placed[start] = in_its_table(mention.range, revisions[start].replacement or "") or placed[start]
-    save(study, source, source.revised(placed.values()))
-    mended = examine(study).readable().mentions
-    return [
-        Fixed(study.paper, old.range.line, old.printed.text, new.printed.text, new.sentence)
-        for at, old in wrong
-        for new in mended[at : at + 1]
-    ]

@@ -8,14 +8,12 @@ from findings.manuscript.text import Source
 from findings.record import nodes
 from findings.record.document import Document
 from findings.record.nodes import find
-from findings.render.compiler import UNUSUAL
+from findings.render.compiler import FONT_HINT, UNUSUAL, missing_glyphs
 from findings.workspace.folder import Study, Workspace
 
 
 @remembered
 def _missing_from_pdf(place: Workspace, number: str, characters: list[str]) -> list[str]:
-    from findings.render.compiler import missing_glyphs
-
     return missing_glyphs(characters, place.theme.fonts)
 
 
@@ -30,8 +28,6 @@ def missing_glyph_problems(study: Study, source: Source, document: Document) -> 
     if unusual := sorted({character for text in texts if not text.isascii() for character in UNUSUAL.findall(text)}):
         lacking |= dict.fromkeys(_missing_from_pdf(place, study.number, unusual), "the PDF")
     for character, where in list(lacking.items())[:3]:
-        from findings.render.compiler import FONT_HINT
-
         message = f"no font of {where} can show {character} (U+{ord(character):04X})"
         if (at := source.value.find(character)) >= 0:
             yield source.range(at, at + 1).problem("missing-glyph", message, FONT_HINT)

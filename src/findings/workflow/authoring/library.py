@@ -1,6 +1,6 @@
-"""Where a paper's terms, references, figures and other findings come from: the workspace, or a stored version."""
+"""Where a working paper's terms, references, figures and other findings come from."""
 
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -50,12 +50,19 @@ def _glossary(text: str, shown: str) -> dict[str, tuple[str, Loaded]]:
     return entries
 
 
+def _definition(name: str, field: str, meaning: str, excludes: str) -> Definition:
+    from findings.document.definitions import unchecked
+
+    return Definition(name, field, unchecked(meaning), unchecked(excludes))
+
+
 class WorkingLibrary:
     def __init__(self, study: Study, evidence: Evidence) -> None:
         self.own = study
         self.evidence = evidence
         self.snapshot = study.snapshot
         self.figures: dict[str, bytes] = {}
+        self._definition = cache(_definition)
 
     def _texts(self, name: str) -> list[tuple[str, str]]:
         """The study's own file, then the one that all studies share."""
@@ -71,15 +78,11 @@ class WorkingLibrary:
         return [_bibliography(*file) for file in self._texts("references.bib")]
 
     def definition(self, name: str) -> Definition:
-        from findings.document.definitions import unchecked
-
         for key in term_keys(name):
             for glossary in self._glossaries:
                 if key in glossary:
                     entry = validate(GlossaryEntry, glossary[key][1])
-                    return Definition(
-                        glossary[key][0], entry.field, unchecked(entry.definition), unchecked(entry.excludes)
-                    )
+                    return self._definition(glossary[key][0], entry.field, entry.definition, entry.excludes)
         names = (term for glossary in self._glossaries for term, _ in glossary.values())
         raise MistakeError(f'no glossary defines "{name}"', suggest(name, names, "Add it to studies/glossary.yaml."))
 

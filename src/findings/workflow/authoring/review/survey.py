@@ -121,7 +121,7 @@ class Survey:
     ) -> bool:
         """False for digits that stand for no number of their own, such as the zeros of a generated table's pattern."""
         tracking, span = self.analysis.tracking, span_of(mention)
-        binding = next((each for each in found.bindings if mention in each.mentions), None) if found else None
+        binding = found.binding_of.get(mention) if found else None
         said = tracking.placement.answers.get(mention, "") if tracking else "name" * bool(span and span.kind == "name")
         number.problem = errors.at(mention)
         if not found or not binding:
@@ -130,7 +130,7 @@ class Survey:
             return True
         kind = "=" if binding.kind == "value" else binding.kind
         number.answer = said or f"{kind} {binding.argument}"
-        bound = next((each for each in found.numbers if each.mention is mention), None)
+        bound = found.bound_of.get(mention)
         if binding.kind != "value":
             number.state = "failing" if number.problem else "declared"
         elif bound:
