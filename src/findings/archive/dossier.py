@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import PurePosixPath
+from typing import Any
 
 from findings.archive.catalogue import Remark, reported_mentions, standing
 from findings.archive.quoting import QuotedVersion
@@ -13,6 +14,7 @@ from findings.record.correction import Correction
 from findings.record.document import Document, Verdict
 from findings.record.events import Output, Reproduction
 from findings.record.history import History
+from findings.record.nodes import Claim, N, find
 from findings.record.words import CorrectionType
 from findings.study.members import PublicFolder
 from findings.study.resting import files_asked
@@ -97,6 +99,21 @@ class Dossier:
     problems: list[str] = field(default_factory=list)
     has_unfiled_edits: bool = True
     """Of a draft whose study is filed."""
+    _found: dict[type, list[Any]] = field(default_factory=dict, init=False, compare=False, repr=False)
+
+    def every(self, kind: type[N]) -> list[N]:
+        """The document's nodes of this kind, as they were when first asked for. `replace` gives a fresh look."""
+        if kind not in self._found:
+            self._found[kind] = list(find(self.document.prose, kind))
+        return self._found[kind]
+
+    @cached_property
+    def claims(self) -> list[Claim]:
+        return self.document.claims
+
+    @cached_property
+    def coverage(self) -> tuple[int, int]:
+        return self.document.coverage
 
     @cached_property
     def results(self) -> dict[str, Output]:

@@ -15,7 +15,7 @@ _SHOWN_OR_COMMENT = lazy(
     re.DOTALL | re.MULTILINE | re.IGNORECASE,
 )
 _COMMENT = lazy(r"<!--.*?(?:-->|\Z)", re.DOTALL)
-_FRONT_MATTER = lazy(r"\A\s*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
+FRONT_MATTER = lazy(r"\A(\s*---[ \t]*\n)(.*?)^(?:---|\.\.\.)[ \t]*$\n?", re.DOTALL | re.MULTILINE)
 _YAML_BLOCK = lazy(r"(?ims)^([^\n`~]*)(`{3,}|~{3,})[ \t{.]*(?:chart|table)[ \t.}]*\n(.*?)(?:^[ \t>]*\2|\Z)")
 _LINK_DEFINITION = lazy(
     r"""(?mx)^(?:[ ]{0,3}>)*[ ]{0,4}(?P<remark>\[[^\]^\n][^\]\n]*\]:[ \t]*(?:\#|<>|//)
@@ -47,7 +47,7 @@ def html_comments(text: str) -> Iterator[tuple[int, int]]:
 def without_comments(text: str) -> str:
     """With as many lines as before."""
     text = _cut(text, html_comments(text))
-    stretches = [(*front.span(1), 0)] if (front := _FRONT_MATTER.match(text)) else []
+    stretches = [(*front.span(2), 0)] if (front := FRONT_MATTER.match(text)) else []
     stretches += [(*block.span(3), len(block[1])) for block in _YAML_BLOCK.finditer(text)]
     text = _cut(text, (span for stretch in stretches for span in _yaml_comments(text, *stretch)))
     # A link definition that leads nowhere, as in [//]: # (a remark), is Markdown's other way to write a comment.

@@ -8,6 +8,7 @@ from typing import Any
 
 import yaml
 
+from findings.base.comments import FRONT_MATTER
 from findings.base.problems import FindingsError, MistakeError, Problems, coded, refusal
 
 MAX_DEPTH = 100
@@ -18,7 +19,6 @@ Tagged = Callable[[str, Any], Any]
 """Gives what a value with a tag stands for. Without one, tags are passed over."""
 
 _QUOTE_HINT = 'Put the value in "double quotes" if it starts with [ { @ * & ! % or `, or holds ": " or " #".'
-_FRONT_MATTER = re.compile(r"\A(\s*---[ \t]*\n)(.*?)^(?:---|\.\.\.)[ \t]*$\n?", re.DOTALL | re.MULTILINE)
 _CAUSES = {r"^ *\t": "Indent with spaces, not tabs.", r"(^ *|:)\xa0": "Replace the no-break space with a plain one."}
 _INTEGER = re.compile(r"[-+]?[0-9]{1,400}")
 _DECIMAL = re.compile(r"[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]{1,4})?")
@@ -95,7 +95,7 @@ def load(text: str, shown: str, first_line: int = 1, *, places: bool = True, tag
 @coded("invalid-yaml")
 def front_matter(text: str, shown: str, example: str) -> tuple[Loaded, int, int]:
     """The YAML at the top of a Markdown file, where it starts, and where the body starts."""
-    if not (match := _FRONT_MATTER.match(text)):
+    if not (match := FRONT_MATTER.match(text)):
         raise refusal(shown, "the file has no front matter", f"Start it with three lines: ---, {example} and ---.", 1)
     return load(match[2], shown, match[1].count("\n") + 1), match.start(2), match.end()
 

@@ -1,6 +1,6 @@
 """Arguments in, messages out."""
 
-from findings.cli import audit, evidence, papers, setup, trust
+from findings.cli import audit, evidence, filing, papers, publishing, setup, trust
 from findings.cli.app import main
 
-__all__ = ["audit", "evidence", "main", "papers", "setup", "trust"]
+__all__ = ["audit", "evidence", "filing", "main", "papers", "publishing", "setup", "trust"]

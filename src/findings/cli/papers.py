@@ -1,4 +1,4 @@
-"""Commands that check, file, correct and publish papers."""
+"""Commands that check a working paper and bind its numbers."""
 
 import sys
 from collections import Counter
@@ -10,19 +10,14 @@ import findings
 from findings.base.files import from_here
 from findings.cli import output
 from findings.cli.app import main
-from findings.cli.output import finish, json_option, next_step, say, study_argument
-from findings.record.words import CORRECTION_TYPES, CorrectionType, counted, listed, share_checked
+from findings.cli.output import json_option, next_step, say, study_argument
+from findings.record.words import counted, listed, share_checked
 
 if TYPE_CHECKING:
-    from findings.base.problems import Problem
     from findings.matching.matcher import Match
     from findings.workflow.authoring.binding import BindReport
-    from findings.workflow.filing.access import Disclosure
-    from findings.workflow.filing.versions import FileReport
-    from findings.workflow.publish.exporting import Format
 
 _MOST_LISTED = 10
-_strict_option = click.option("--strict", is_flag=True, help="Stop for a note too, such as a number with no source.")
 
 
 class _CheckCommand(click.Command):
@@ -174,143 +169,3 @@ def _say_tracked(study: str, report: "BindReport") -> None:
         by_hand = f"choose in {from_here(report.file)} and run findings bind {study} --apply"
         say(f"To settle them, use findings serve, or {by_hand}.")
     next_step(f"findings check {study}")
-
-
-def _confirm_opening(results: list["Disclosure"]) -> bool:
-    for result in results:
-        label, colour = ("Open:  ", "green") if result.is_opened else ("Closed:", "yellow")
-        say(f"{result.name} ({result.path}, {result.sha256[:8]}): {result.reason}.", label, colour)
-    if closed := list(dict.fromkeys(result.name for result in results if not result.is_opened and result.is_current)):
-        say("Of a closed file, only its hash and the values that the paper prints are published.")
-        say(f"To publish one whole, add `open: [{closed[0]}]` to the front matter.")
-    is_opening = any(result.is_opened for result in results)
-    return not (is_opening and output.is_terminal()) or click.confirm("Publish the open files for good?", default=True)
-
-
-@main.command()
-@study_argument()
-@_strict_option
-def file(study: str, strict: bool) -> None:
-    """Check a paper and record its first version.
-
-    The version goes into the ledger for good, and changes only by `findings correct`. Nothing is uploaded.
-
-    \b
-    findings file F1
-    """
-    _say_filed(findings.file(study, strict=strict, confirm=_confirm_opening))
-
-
-def _say_filed(report: "FileReport") -> None:
-    finish(report.notes)
-    share = f"; {share_checked(*report.coverage)}" if report.coverage[1] else ""
-    say(f"{report.number}, version {report.version}, as entry {report.entry[:16]}{share}.", "Filed")
-    next_step("findings build")
-
-
-@main.command()
-@study_argument()
-@click.option("--type", "kind", type=click.Choice(CORRECTION_TYPES, case_sensitive=False), help="What changed.")
-@click.option("--reason", required=True, help="What was wrong, for readers.")
-@click.option("--retract", multiple=True, metavar="NAME", help="Retract one claim (c2) or verdict (main.fast).")
-@click.option("--found-by", default="", help="Who or what found it.")
-@_strict_option
-def correct(
-    study: str, kind: CorrectionType | None, reason: str, retract: tuple[str, ...], found_by: str, strict: bool
-) -> None:
-    """Record the edited paper as a dated new version.
-
-    \b
-    findings correct F1 --type number --reason "The mean left out one run."
-    findings correct F1 --retract c2 --reason "The sensor was miscalibrated."
-    """
-    from findings.cli.revisions import print_revision
-
-    if not kind and not retract:
-        raise click.UsageError(f"Missing option '--type'. Choose from: {', '.join(CORRECTION_TYPES)}.")
-    report = findings.correct(
-        study, kind or "retraction", reason, found_by=found_by, retract=retract, strict=strict, confirm=_confirm_opening
-    )
-    if retract:
-        say(f"{listed(list(dict.fromkeys(retract)))}; the rest of {report.number} stands.", "Retracted", "yellow")
-    print_revision(report.revision, "the finding's page lists them")
-    _say_filed(report)
-
-
-@main.command()
-@study_argument()
-@click.option("--all", "is_whole", is_flag=True, help="List every small change, however many there are.")
-def diff(study: str, is_whole: bool) -> None:
-    """Show what has changed since the paper was filed.
-
-    \b
-    findings diff F1
-    """
-    from findings.cli.revisions import print_revision
-    from findings.workflow.filing.versions import revision_of
-
-    revision, problems = revision_of(study)
-    print_revision(revision, "" if is_whole else "--all lists them")
-    finish(problems)
-    if not revision.substance + revision.rest:
-        say("Nothing has changed since it was filed.")
-
-
-@main.command()
-@click.option("--drafts", is_flag=True, help="Preview the working papers, with their errors, in .findings/preview/.")
-@click.option("--out", metavar="DIR", help="Where to write, instead of site/.")
-def build(drafts: bool, out: str | None) -> None:
-    """Verify the ledger and write the site.
-
-    \b
-    findings build
-    findings build --drafts
-    """
-    with output.progress_bar("Building") as progress:
-        report = findings.build(drafts=drafts, out=out, progress=progress)
-    built = counted(len(report.findings), "draft" if drafts else "finding")
-    index = from_here(report.folder / "index.html")
-    say(f"Built {built}; {counted(report.files_changed, 'file')} changed. Open {index}")
-    finish(report.problems)
-
-
-@main.command()
-@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 takes any free one.")
-def serve(port: int) -> None:
-    """Preview papers and review their numbers in the browser.
-
-    Pages reload each time that you save. Only this computer can reach them.
-
-    \b
-    findings serve --port 8080
-    """
-
-    def built(problems: list["Problem"]) -> None:
-        output.print_problems(problems)
-        say(f"Built, with {counted(sum(problem.severity == 'error' for problem in problems), 'error')}.")
-
-    findings.serve(port, on_start=lambda url: say(f"Open {url} and save a paper; Ctrl-C stops."), on_build=built)
-
-
-@main.command()
-@study_argument()
-@click.option(
-    "--to",
-    "formats",
-    type=click.Choice(["latex", "docx", "macros", "crate"]),
-    multiple=True,
-    help="Only this; may repeat.",
-)
-@click.option("--out", metavar="DIR", help="Where to write, instead of exports/F1/.")
-@click.option("--template", "templates", multiple=True, metavar="FILE", help="A venue's .tex, or a .docx with styles.")
-def export(study: str, formats: tuple["Format", ...], out: str | None, templates: tuple[str, ...]) -> None:
-    """Write a paper as LaTeX, Word, LaTeX macros and an RO-Crate.
-
-    Word needs pandoc. The crate holds the filed version.
-
-    \b
-    findings export F1 --to docx
-    findings export F1 --template venue/frame.tex
-    """
-    for file in findings.export(study, formats, out=out, templates=templates):
-        say(from_here(file), "Wrote")

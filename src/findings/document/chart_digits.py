@@ -23,6 +23,7 @@ class Digits:
         # A share or a correlation that falls short of the whole must not print as the whole.
         ceiling = next((top for top in (1, 100) if all(abs(size) <= top for size in sizes)), None)
         self._landmarks = [Decimal(repr(at)) for at in (*guides, *([ceiling, -ceiling] if ceiling else []))]
+        self._rounded_landmarks: dict[Printed, list[tuple[Decimal, Decimal]]] = {}
         first = in_digits("0%")[0] if percent else style_for(list(sizes))
         allowed = (max(sizes) - min(sizes)) * _ERROR_IN_SPREAD if sizes and _differ(max(sizes), min(sizes)) else None
         self._common = next(
@@ -40,10 +41,13 @@ class Digits:
 
     def _keeps_meaning(self, style: Printed, sizes: list[Decimal]) -> bool:
         """Each has two figures or is exact, and none passes for another or for a landmark."""
-        if any(len(style.rounded(size).as_tuple().digits) < 2 and _differ(_shown(style, size), size) for size in sizes):
+        own = [(size, style.rounded(size)) for size in sizes]
+        if any(len(digits.as_tuple().digits) < 2 and _differ(_shown(style, size), size) for size, digits in own):
             return False
-        pairs = (*combinations(sizes, 2), *product(sizes, self._landmarks))
-        return not any(style.rounded(one) == style.rounded(other) and _differ(one, other) for one, other in pairs)
+        if style not in self._rounded_landmarks:
+            self._rounded_landmarks[style] = [(at, style.rounded(at)) for at in self._landmarks]
+        pairs = (*combinations(own, 2), *product(own, self._rounded_landmarks[style]))
+        return not any(one[1] == other[1] and _differ(one[0], other[0]) for one, other in pairs)
 
 
 def _sizes(values: Iterable[Value]) -> list[Decimal]:

@@ -27,6 +27,10 @@ TIER_NAMES: dict[Tier, str] = {
 }
 
 
+RELATION_SIGNS = {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠"}
+ABSTRACT_TITLES = ("abstract", "structured abstract", "summary")
+
+
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 

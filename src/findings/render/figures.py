@@ -14,7 +14,7 @@ from findings.record import nodes
 from findings.record.names import claim_label
 from findings.record.nodes import find, plain
 from findings.render.compiler import pdf_to_svg
-from findings.render.sections.status import hashed, joined
+from findings.render.sections.pieces import hashed, joined
 
 if TYPE_CHECKING:
     from findings.render.charts.drawing import Drawing
@@ -50,14 +50,14 @@ def rows_shown(data: nodes.Table) -> str:
 
 def make_figures(dossier: Dossier, fetch: Fetch, fonts: Sequence[Path]) -> Figures:
     figures = Figures()
-    for chart in find(dossier.document.prose, nodes.Chart):
+    for chart in dossier.every(nodes.Chart):
         if chart.data.rows and not (dossier.withdrawals and dossier.is_withdrawn(sources_of(chart))):
             from findings.render.charts.drawing import Drawing
 
             figures.drawings[chart.id] = Drawing(chart, fonts)
             figures.files[figure_file(chart)] = _signed(figures.drawings[chart.id].svg, dossier, chart)
             figures.files[chart_file(chart)] = as_csv(chart.data)
-    for image in find(dossier.document.prose, nodes.Image):
+    for image in dossier.every(nodes.Image):
         if image.sha256 not in dossier.withdrawals:
             data = fetch(image.sha256)
             if image.path.lower().endswith(".pdf"):

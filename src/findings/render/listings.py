@@ -17,7 +17,7 @@ from findings.render.charts import chart_css
 from findings.render.figures import Figures
 from findings.render.own_fonts import font_css
 from findings.render.search import index_batches
-from findings.render.sections.sources import slug
+from findings.render.sections.pieces import slug
 from findings.render.theme import Theme
 from findings.render.writers.html import HtmlWriter
 

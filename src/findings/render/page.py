@@ -13,7 +13,7 @@ from findings.record import nodes
 from findings.record.document import Assessment, Verdict
 from findings.record.licences import licence_url
 from findings.record.meanings import SCALES
-from findings.record.nodes import find, plain
+from findings.record.nodes import plain
 from findings.render.figures import Figures, author_pdf_file
 from findings.render.sections.apparatus import apparatus
 from findings.render.sections.citing import bibtex, cited_title, is_group
@@ -57,7 +57,7 @@ def finding_page(dossier: Dossier, figures: Figures, settings: Settings, theme: 
         author_pdf=author_pdf_file(dossier.number) if author_pdf_file(dossier.number) in figures.files else "",
         is_tracked=bool(document.manuscript),
         has_numbers=parts.has_numbers,
-        has_closed=any(dossier.is_closed(n.sources, n.expression) for n in find(document.prose, nodes.Number)),
+        has_closed=any(dossier.is_closed(n.sources, n.expression) for n in dossier.every(nodes.Number)),
         authors=parts.authors,
         licence=document.licence,
         fields=document.fields,
@@ -142,10 +142,8 @@ def finding_record(dossier: Dossier) -> bytes:
         "tally": tally(document.verdicts, dossier.retracted_parts),
         "found": dossier.found,
         "retracted": sorted(dossier.retracted_parts),
-        "claims": [_claim_record(claim, document.assessments.get(claim.id)) for claim in document.claims],
-        "numbers": [
-            vars(n) for n in find(document.prose, nodes.Number) if not dossier.is_withdrawn(n.sources, n.expression)
-        ],
+        "claims": [_claim_record(claim, document.assessments.get(claim.id)) for claim in dossier.claims],
+        "numbers": [vars(n) for n in dossier.every(nodes.Number) if not dossier.is_withdrawn(n.sources, n.expression)],
         **{key: list(map(to_data, getattr(document, key))) for key in ("plans", "runs")},
         "verdicts": [
             to_data(verdict) | ({"comparisons": []} if is_gone(verdict) else {}) for verdict in document.verdicts
@@ -153,7 +151,7 @@ def finding_record(dossier: Dossier) -> bytes:
         "forecasts": [
             to_data(forecast) for forecast in document.forecasts if not dossier.is_withdrawn(forecast.sources)
         ],
-        **dict(zip(("checked", "of"), document.coverage, strict=True)),
+        **dict(zip(("checked", "of"), dossier.coverage, strict=True)),
         "closed": sorted(dossier.closed),
         "open_files": {
             name: [vars(folder.open[key]) | {"url": f"../{url}"} for key, url in file_urls(dossier, name).items()]

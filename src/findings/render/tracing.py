@@ -6,8 +6,8 @@ from findings.archive.dossier import Dossier
 from findings.record.document import LockedPlan, Pin, Run
 from findings.record.events import Output
 from findings.render.sections.folders import file_urls, files_in
+from findings.render.sections.pieces import moment, object_url
 from findings.render.sections.sources import result_url
-from findings.render.sections.status import moment
 
 _CLOSED = "Closed: only its hash is published, so you can check this number only if you have the file."
 _CLOSED_FILE = "It needs a closed file of this folder, so you can check it only if you have that file."
@@ -32,13 +32,9 @@ def traced_sources(dossier: Dossier, root: str) -> dict[str, Traced]:
     return found
 
 
-def _object_url(digest: str) -> str:
-    return f"ledger/objects/{digest[:2]}/{digest}"
-
-
 def _plan_fact(dossier: Dossier, plan: LockedPlan, root: str) -> tuple[str, ...]:
     words = f"{plan.name}, locked {moment(plan.time)}"
-    url = _object_url(plan.sha256) if dossier.is_old else f"{dossier.number}/plans/{plan.name}.md"
+    url = object_url(plan.sha256) if dossier.is_old else f"{dossier.number}/plans/{plan.name}.md"
     return ("Plan", words, root + url) if dossier.has_file(plan.sha256) else ("Plan", words)
 
 
@@ -86,9 +82,9 @@ def _quoted_result(dossier: Dossier, number: str, output: Output, root: str) -> 
     """Its files are linked in the ledger, which keeps them whatever becomes of the other finding."""
     name, entry = f"{number}.{output.name}", dossier.document.pins[number].version
     if name in dossier.folders:
-        urls = {key: root + _object_url(member.sha256) for key, member in dossier.folders[name].open.items()}
+        urls = {key: root + object_url(member.sha256) for key, member in dossier.folders[name].open.items()}
         traced = _folder(dossier, name, output, entry, urls)
         traced["facts"] = [("Folder", output.path), ("SHA-256", output.sha256)]
     else:
-        traced = _file(dossier, name, output, entry, root + _object_url(output.sha256))
+        traced = _file(dossier, name, output, entry, root + object_url(output.sha256))
     return traced | {"quoted": number}

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from findings.record.plot import Panel, Plot
+from findings.record.plot import Plot
 from findings.render.charts import row_marks
 from findings.render.charts.axes import HorizontalAxis, guides_on
 from findings.render.charts.canvas import END, LEFT, START, Box, Canvas, polyline
@@ -37,8 +37,11 @@ class _RowChart:
         self.widest_label = _WIDEST_LABEL * canvas.share
         self.bars = plot.form == "bars"
         self.tag_gap = 5 if self.bars else 10
-        rows = [(panel, row) for panel in plot.panels for rows in grouped_rows(panel).values() for row in rows]
-        lanes = [lane for panel, row in rows for lane in self._lanes(panel, row)]
+        self.groups = {id(panel): grouped_rows(panel) for panel in plot.panels}
+        rows = [(panel, row) for panel in plot.panels for rows in self.groups[id(panel)].values() for row in rows]
+        looks = {id(panel): self.looks.of(panel) for panel in plot.panels}
+        self.lanes = {id(row): word_row(canvas, plot.form, row, looks[id(panel)]) for panel, row in rows}
+        lanes = [lane for own in self.lanes.values() for lane in own]
         self.values_right = canvas.right - _column(lane.note for lane in lanes)
         right = self.values_right - _column(lane.value for lane in lanes)
         values = [value for point in all_points(plot) for value in (*reach(point), point.mean)]
@@ -64,23 +67,20 @@ class _RowChart:
             if number < canvas.columns:
                 axis.name_guides()
             panel_top = canvas.y
-            for rows in headed_groups(canvas, grouped_rows(panel)):
+            for rows in headed_groups(canvas, self.groups[id(panel)]):
                 top = canvas.y
                 for row in rows:
                     if self.labels_above:
                         canvas.y += 2 if row is rows[0] else 7
                         canvas.paragraph(row.label, LABEL)
                         top = canvas.y
-                    self._row(row, self._lanes(panel, row))
+                    self._row(row, self.lanes[id(row)])
                     if self.labels_above or row is rows[-1]:
                         axis.draw_grid(top, canvas.y)
             axis.draw_guides(panel_top, canvas.y, over_bars=self.bars)
             axis.draw_ticks()
             if number >= len(self.plot.panels) - canvas.columns:
                 axis.draw_title()
-
-    def _lanes(self, panel: Panel, row: Row) -> list[WordedLane]:
-        return word_row(self.canvas, self.plot.form, row, self.looks.of(panel))
 
     def _with_room_for_tags(self, unit: Scale, lanes: list[WordedLane], right: float) -> Scale:
         tags = [(tag, tag.block.width + self.tag_gap) for lane in lanes for tag in lane.tags]

@@ -1,6 +1,7 @@
 """Each value against the bar that it had to reach, on a scale of its own."""
 
 from findings.record.plot import Axis, Plot, Point
+from findings.record.words import RELATION_SIGNS
 from findings.render.charts.canvas import END, LEFT, Box, Canvas, polyline
 from findings.render.charts.grouping import grouped_rows, headed_groups, titled_panels
 from findings.render.charts.legend import draw_legend, patch_sample
@@ -11,7 +12,6 @@ from findings.render.charts.palette import Colour
 from findings.render.charts.scale import fit
 from findings.render.charts.states import look_of, write_state
 
-_SIGNS = {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠"}
 _ONE_SIDED = {"<", "<=", ">", ">="}
 _PASSING_OPACITY, _STATE_COLUMN = 0.22, 92
 
@@ -76,5 +76,5 @@ def _gauge(canvas: Canvas, axis: Axis, point: Point, value: float, bar: float, l
 def _demand(axis: Axis, point: Point, bar: float) -> str:
     """The bar, to enough figures that it does not pass for the value."""
     figures = figures_for([bar], apart_from=[point.value or 0])
-    sign = _SIGNS.get(point.relation, point.relation)
+    sign = RELATION_SIGNS.get(point.relation, point.relation)
     return f"needs {sign} {spell([bar], axis, figures=figures)[0]}"

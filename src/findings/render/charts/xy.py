@@ -4,6 +4,7 @@ import math
 from collections import Counter
 
 from findings.record.plot import MOST_NAMED_POINTS, Guide, Panel, Plot, Point
+from findings.record.words import counted
 from findings.render.charts.axes import (
     GUIDE_DASH,
     GUIDE_WEIGHT,
@@ -170,9 +171,5 @@ def _name_points(field: Field, points: list[Point]) -> int:
 
 def _remarks(points: list[Point], unnamed: int) -> str:
     missing = sum(not is_known(point) for point in points)
-    remarks = [f"Not drawn: {_count(missing)} with {MISSING}."] if missing else []
-    return " ".join(remarks + ([f"No room to name {_count(unnamed)}."] if unnamed else []))
-
-
-def _count(points: int) -> str:
-    return f"{points:,} point{'' if points == 1 else 's'}"
+    remarks = [f"Not drawn: {counted(missing, 'point')} with {MISSING}."] if missing else []
+    return " ".join(remarks + ([f"No room to name {counted(unnamed, 'point')}."] if unnamed else []))

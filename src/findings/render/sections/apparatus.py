@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from findings.archive.dossier import Dossier
 from findings.base.settings import Settings
 from findings.record.document import Topic
-from findings.record.nodes import Blocks, Fact, Inlines, Number, find
+from findings.record.nodes import Blocks, Fact, Inlines, Number
 from findings.render.sections import assessment, sources, trail
 from findings.render.sections.claims import Front, around_the_abstract
 from findings.render.sections.notices import Notice, notices
-from findings.render.sections.status import Section, status
+from findings.render.sections.pieces import Section
+from findings.render.sections.status import status
 
 _OPENING: dict[Topic, str] = {
     "meaning": "What this means for a reader",
@@ -53,5 +54,5 @@ def apparatus(dossier: Dossier, settings: Settings) -> Apparatus:
         opening=[(key, title, statements[key]) for key, title in _OPENING.items() if key in statements],
         text=around_the_abstract(dossier),
         sections=[section for section in sections if section.blocks],
-        has_numbers=any(find(dossier.document.prose, Number)),
+        has_numbers=bool(dossier.every(Number)),
     )

@@ -8,9 +8,10 @@ from findings.record import nodes
 from findings.record.document import Topic
 from findings.record.meanings import SCALES
 from findings.record.names import part_name
-from findings.record.nodes import Break, CrossReference, Fact, Facts, Inlines, List, Paragraph, Styled, find
+from findings.record.nodes import Break, CrossReference, Fact, Facts, Inlines, Paragraph, Styled, find
 from findings.record.words import RUNGS, Rung, counted, listed
-from findings.render.sections.status import Section, joined, muted, words_of
+from findings.render.sections.pieces import Section, bullets, joined, muted
+from findings.render.sections.status import words_of
 
 _NEXT_RUNG: dict[Rung, str] = {
     "lead": "The next rung needs a locked plan with a rule that can fail.",
@@ -24,10 +25,6 @@ _NEXT_RUNG: dict[Rung, str] = {
 _MOST_LISTED = 12
 _NOT_READ = "Names, dates, a formula’s own constants, numbers in figures and number words up to twenty are not read."
 _NEVER_CHECKED = "No program checks that the analysis is sound, or that the words follow from the numbers."
-
-
-def bullets(items: list[Inlines], start: int | None = None) -> nodes.Blocks:
-    return [List([[Paragraph(item)] for item in items], start)] if items else []
 
 
 def verdicts(dossier: Dossier) -> Section:
@@ -168,12 +165,12 @@ def _on_closed_files(dossier: Dossier, numbers: list[nodes.Number]) -> Inlines:
 def checked(dossier: Dossier) -> Section:
     document = dossier.document
     counted_kinds = (nodes.Assertion, nodes.Fault, nodes.Quoted, nodes.Image)
-    kinds = {kind: sum(1 for _ in find(document.prose, kind)) for kind in counted_kinds}
-    numbers = list(find(document.prose, nodes.Number))
+    kinds = {kind: len(dossier.every(kind)) for kind in counted_kinds}
+    numbers = dossier.every(nodes.Number)
     lost = [number for number in numbers if dossier.is_withdrawn(number.sources, number.expression)]
     origins = [number.origin for number in numbers if not dossier.is_withdrawn(number.sources, number.expression)]
     unread = sum(reference.depth not in ("read", "run") for reference in document.references)
-    out_of = f"of {counted(document.coverage[1], 'number')}"
+    out_of = f"of {counted(dossier.coverage[1], 'number')}"
     verified = {
         (f"{out_of} matches its result file", f"{out_of} match their result files"): origins.count("result"),
         (f"{out_of} matches its locked plan", f"{out_of} match their locked plans"): origins.count("plan"),

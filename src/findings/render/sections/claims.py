@@ -1,6 +1,5 @@
 """Each claim with its own outcome, bound and evidence, set beside the abstract."""
 
-import re
 from dataclasses import dataclass
 
 from findings.archive.catalogue import tally
@@ -9,8 +8,9 @@ from findings.record import nodes
 from findings.record.document import coverage_of
 from findings.record.names import claim_label
 from findings.record.nodes import Badge, Blocks, Break, CrossReference, Fact, Facts, Heading, Inlines, find, plain
-from findings.record.words import Basis, counted, listed
-from findings.render.sections.status import joined, muted, preface
+from findings.record.words import ABSTRACT_TITLES, Basis, counted, listed
+from findings.render.sections.pieces import joined, muted
+from findings.render.sections.status import preface
 
 _BASES: dict[Basis, str] = {
     "observed": "Observed in this study",
@@ -19,7 +19,6 @@ _BASES: dict[Basis, str] = {
     "proposed": "Proposed, not yet tested",
     "unknown": "Basis unknown",
 }
-_ABSTRACT = re.compile(r"(structured )?abstract|summary", re.IGNORECASE)
 
 
 @dataclass
@@ -34,16 +33,22 @@ class Front:
     """The abstract words every claim, so the evidence does not, and fits in the margin."""
 
 
+def abstract_heading(body: Blocks) -> tuple[int, int] | None:
+    """Its place and its level. It is one of the first two headings."""
+    for at, heading in [(at, block) for at, block in enumerate(body) if isinstance(block, Heading)][:2]:
+        if plain(heading.children).strip(" .:").lower() in ABSTRACT_TITLES:
+            return at, heading.level
+    return None
+
+
 def around_the_abstract(dossier: Dossier) -> Front:
     """A paper with no abstract has the evidence after its text."""
-    body, made = [*preface(dossier), *dossier.document.body], dossier.document.claims
+    body, made = [*preface(dossier), *dossier.document.body], dossier.claims
     if not made:
         return Front(body, [], [], [])
-    headings = [(at, block) for at, block in enumerate(body) if isinstance(block, Heading)]
-    start, level = next(
-        ((at, h.level) for at, h in headings[:2] if _ABSTRACT.fullmatch(plain(h.children).strip(" .:"))), (len(body), 2)
-    )
-    end = next((at for at, heading in headings if at > start and heading.level <= level), len(body))
+    start, level = abstract_heading(body) or (len(body), 2)
+    ends = (at for at, block in enumerate(body) if at > start and isinstance(block, Heading) and block.level <= level)
+    end = next(ends, len(body))
     worded = {claim.id for claim in find(body[start:end], nodes.Claim)}
     charts = list(find(dossier.document.body, nodes.Chart))
     facts = [_evidence(dossier, claim, charts, is_worded=claim.id in worded) for claim in made]

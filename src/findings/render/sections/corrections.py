@@ -6,7 +6,7 @@ from findings.archive.dossier import Dossier, Filing
 from findings.archive.revision import ROW, Revised, Reworded
 from findings.record.nodes import Blocks, CrossReference, Fact, Facts, Inlines, Link, Paragraph, Styled
 from findings.record.words import counted
-from findings.render.sections.status import joined, muted
+from findings.render.sections.pieces import joined, muted
 
 _MOST_UNFOLDED = 6
 

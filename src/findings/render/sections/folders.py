@@ -7,7 +7,7 @@ from findings.record.events import Output
 from findings.record.nodes import Break, Fact, Inline, Inlines, Link
 from findings.record.reading import Member
 from findings.record.words import counted, listed
-from findings.render.sections.status import hashed, joined, muted
+from findings.render.sections.pieces import hashed, joined, muted, object_url
 
 _MOST_LISTED = 12
 
@@ -35,7 +35,7 @@ def suffix_of(member: Member) -> str:
 def file_urls(dossier: Dossier, name: str) -> dict[str, str]:
     """By key, from the site's root. An old version's files are in the ledger alone."""
     if dossier.is_old:
-        return {key: f"ledger/objects/{m.sha256[:2]}/{m.sha256}" for key, m in dossier.folders[name].open.items()}
+        return {key: object_url(m.sha256) for key, m in dossier.folders[name].open.items()}
     return {key: f"{dossier.number}/{file}" for key, file in _places(dossier, name).items()}
 
 

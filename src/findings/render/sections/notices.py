@@ -8,7 +8,7 @@ from findings.archive.dossier import Corrected, Dossier
 from findings.record.names import part_name
 from findings.record.nodes import CrossReference, Inlines, Link, Styled, plain
 from findings.record.words import counted
-from findings.render.sections.status import finding_link, joined, sentence
+from findings.render.sections.pieces import finding_link, joined, sentence
 
 
 @dataclass
@@ -69,7 +69,7 @@ def _draft(dossier: Dossier) -> Notice:
 
 def _retracted_in_part(dossier: Dossier, said: Corrected) -> Notice:
     """A claim is quoted, since a later version may have dropped it, or said it again under another name."""
-    claims, revision = {claim.id: claim for claim in dossier.document.claims}, dossier.revisions.get(said.version or 0)
+    claims, revision = {claim.id: claim for claim in dossier.claims}, dossier.revisions.get(said.version or 0)
     named: list[Inlines] = []
     for name in said.retracts:
         target = f"claim-{name}" if name in claims else "verdicts" if name in dossier.document.verdict_paths else ""

@@ -8,7 +8,7 @@ from findings.record.document import Document, Reference
 from findings.record.nodes import Blocks, Citation, Inline, Inlines, Link, List, Paragraph, Styled, plain
 from findings.record.words import listed
 from findings.record.work import Work
-from findings.render.sections.status import sentence
+from findings.render.sections.pieces import sentence
 
 _MOST_AUTHORS = 8
 

@@ -24,10 +24,9 @@ from findings.record.nodes import (
     plain,
 )
 from findings.record.words import Depth, counted, listed
-from findings.render.sections.assessment import bullets
 from findings.render.sections.folders import folder_fact
+from findings.render.sections.pieces import Section, bullets, hashed, is_elsewhere, joined, muted, object_url, slug
 from findings.render.sections.references import reference_list
-from findings.render.sections.status import Section, hashed, is_elsewhere, joined, muted
 
 _DEPTHS: dict[Depth, str] = {
     "run": "Run or used here",
@@ -40,15 +39,10 @@ _DEPTHS: dict[Depth, str] = {
 _MOST_INPUTS = 8
 
 
-def slug(text: str) -> str:
-    """Distinct for distinct texts, and safe in an id or a file name."""
-    return re.sub("[^a-z0-9 ]", lambda match: f"_{ord(match[0]):x}_", text.lower()).replace(" ", "-")
-
-
 def result_url(dossier: Dossier, output: Output) -> str:
     """From the site's root. Only the current results have files of their own; the ledger holds the rest."""
     if dossier.is_old or dossier.results.get(output.name) is not output:
-        return f"ledger/objects/{output.sha256[:2]}/{output.sha256}"
+        return object_url(output.sha256)
     return f"{dossier.number}/{dossier.result_files[output.name]}"
 
 

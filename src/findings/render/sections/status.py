@@ -1,67 +1,19 @@
-"""The head of a finding: its status, and the small pieces that its other parts are made of."""
+"""The head of a finding: its status."""
 
-from dataclasses import dataclass
-
-from findings.archive.catalogue import Remark, tally
+from findings.archive.catalogue import tally
 from findings.archive.dossier import Dossier
-from findings.record.names import claim_label, part_name
+from findings.record.names import part_name
 from findings.record.nodes import (
     Badge,
     Blocks,
     Code,
     CrossReference,
     Fact,
-    Inline,
     Inlines,
-    Link,
     Paragraph,
-    Styled,
 )
 from findings.record.words import TIER_NAMES, listed, share_checked
-
-
-@dataclass
-class Section:
-    """A computed part of the page. It is made of the paper's own nodes, so that page and PDF draw it alike."""
-
-    id: str
-    title: str
-    blocks: Blocks
-
-
-def muted(*children: Inline) -> Styled:
-    return Styled("muted", list(children))
-
-
-def hashed(digest: str) -> Styled:
-    return Styled("hash", [digest])
-
-
-def moment(time: str) -> str:
-    return f"{time[:10]} {time[11:16]} UTC"
-
-
-def claim_mark(claim: str) -> str:
-    return f"C{label}" if (label := claim_label(claim)).isdigit() else label
-
-
-def is_elsewhere(url: str) -> bool:
-    """Any other address is a path from the top of the site."""
-    return url.lower().startswith(("http://", "https://", "mailto:"))
-
-
-def joined(parts: list[Inlines], separator: Inline = ", ") -> Inlines:
-    return [node for part in parts for node in (separator, *part)][1:]
-
-
-def sentence(text: str) -> str:
-    return text if not text or text.endswith((".", "?", "!")) else f"{text}."
-
-
-def finding_link(dossier: Dossier, said: Remark) -> Inline:
-    """With no badge, which a sentence about standings could be taken to speak of."""
-    other = dossier.neighbours.get(said.study or "")
-    return Link(f"{other.number}/index.html", [other.number]) if other else Styled("strong", [said.number])
+from findings.render.sections.pieces import muted
 
 
 def status(dossier: Dossier) -> list[Fact]:
@@ -72,7 +24,7 @@ def status(dossier: Dossier) -> list[Fact]:
         facts.append(
             Fact("Verdicts", [CrossReference("verdicts", [tally(document.verdicts, dossier.retracted_parts)])])
         )
-    if (coverage := document.coverage)[1] or document.manuscript:
+    if (coverage := dossier.coverage)[1] or document.manuscript:
         facts.append(Fact("Numbers", [CrossReference("checked", [share_checked(*coverage)])]))
     if document.tier:
         facts.append(Fact("Tier", [f"{document.tier}, {TIER_NAMES[document.tier]}"]))
@@ -92,9 +44,9 @@ def status(dossier: Dossier) -> list[Fact]:
 
 
 def _why_it_stands_so(dossier: Dossier) -> Inlines:
-    if dossier.standing == "retracted in part" and (parts := sorted(dossier.retracted_parts)):
+    if (standing := dossier.standing) == "retracted in part" and (parts := sorted(dossier.retracted_parts)):
         return [" ", CrossReference("trail", [listed(list(map(part_name, parts)))])]
-    deciding = [mention for mention in dossier.mentions if mention.leaves == dossier.standing]
+    deciding = [mention for mention in dossier.mentions if mention.leaves == standing]
     by = listed([f"{mention.number} ({mention.scope})" if mention.scope else mention.number for mention in deciding])
     return [" ", CrossReference("cited-by", [f"by {by}"])] if deciding else []
 

@@ -20,9 +20,8 @@ from findings.record.nodes import (
     plain,
 )
 from findings.record.words import counted, listed
-from findings.render.sections.assessment import bullets
 from findings.render.sections.corrections import changes
-from findings.render.sections.status import Section, finding_link, hashed, moment, muted, sentence
+from findings.render.sections.pieces import Section, bullets, finding_link, hashed, moment, muted, sentence
 
 
 def witness(dossier: Dossier, entry: str) -> str:

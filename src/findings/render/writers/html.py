@@ -9,10 +9,9 @@ from findings.base.maths import to_mathml
 from findings.record import nodes
 from findings.record.nodes import Blocks, Inline, Inlines, plain
 from findings.render.figures import ROWS_SHOWN, Figures, figure_file, provenance, rows_shown
+from findings.render.sections.pieces import claim_mark, is_elsewhere, slug
 from findings.render.sections.quotations import sources_last
 from findings.render.sections.references import closed_up
-from findings.render.sections.sources import slug
-from findings.render.sections.status import claim_mark, is_elsewhere
 from findings.render.writers.table_layout import cell_spans, head_rows
 
 _TAGS = {

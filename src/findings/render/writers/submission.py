@@ -14,9 +14,9 @@ from findings.record.document import Document
 from findings.record.nodes import Blocks, Heading, Inlines, Paragraph, Styled, find, plain
 from findings.record.words import counted, listed
 from findings.render.sections.apparatus import apparatus
-from findings.render.sections.status import Section
+from findings.render.sections.claims import abstract_heading
+from findings.render.sections.pieces import Section
 
-_ABSTRACT = re.compile(r"(structured )?abstract|summary", re.IGNORECASE)
 _LABEL = re.compile(r"^(?:Figure|Fig\.?|Table)\s\d+(?:[.:]\s+|[.:]?$)")
 _KEPT_SECTIONS = ("verdicts", "forecasts")
 
@@ -69,12 +69,11 @@ def _with_tables_numbered(section: Section, numbers: Iterator[int]) -> Section:
 
 def _parted(body: Blocks) -> tuple[Blocks, Blocks]:
     """The abstract is the prose under its heading. A figure or a table there ends it."""
-    headings = [(at, block) for at, block in enumerate(body) if isinstance(block, Heading)]
-    for start, heading in headings[:2]:
-        if _ABSTRACT.fullmatch(plain(heading.children).strip(" .:")):
-            end = next((at for at in range(start + 1, len(body)) if _ends(body[at], heading.level)), len(body))
-            return body[start + 1 : end], body[:start] + body[end:]
-    return [], body
+    if not (heading := abstract_heading(body)):
+        return [], body
+    start, level = heading
+    end = next((at for at in range(start + 1, len(body)) if _ends(body[at], level)), len(body))
+    return body[start + 1 : end], body[:start] + body[end:]
 
 
 def _ends(block: nodes.Block, level: int) -> bool:

@@ -38,14 +38,20 @@ class ColumnGroup:
     """Of the type."""
 
 
-def cell_spans(table: nodes.Table) -> dict[tuple[int, int], tuple[int, int] | None]:
-    """The height and width of each merged cell by its row and column, and None for each place that one covers."""
+def _owners(table: nodes.Table) -> dict[tuple[int, int], tuple[int, int, int, int]]:
+    """The merged cell that covers each place, by row and column."""
+    rows = len(table.all_rows)
     return {
-        (top + down, left + across): None if down or across else (height, width)
+        (top + down, left + across): (top, left, height, width)
         for top, left, height, width in table.merged
-        for down in range(min(height, len(table.all_rows)))
+        for down in range(min(height, rows))
         for across in range(min(width, len(table.header)))
     }
+
+
+def cell_spans(table: nodes.Table) -> dict[tuple[int, int], tuple[int, int] | None]:
+    """The height and width of each merged cell by its row and column, and None for each place that one covers."""
+    return {place: owner[2:] if place == owner[:2] else None for place, owner in _owners(table).items()}
 
 
 class PlacedCell(NamedTuple):
@@ -62,13 +68,7 @@ def head_rows(table: nodes.Table) -> list[list[Inlines]]:
 
 def placed_cells(table: nodes.Table, columns: Sequence[int]) -> tuple[list[list[PlacedCell]], list[list[PlacedCell]]]:
     """The head and the body in these columns, with each merged cell once, in the first of them that it covers."""
-    rows, heads = table.all_rows, len(table.upper_headers) + 1
-    owners = {
-        (top + down, left + across): (top, left, height, width)
-        for top, left, height, width in table.merged
-        for down in range(min(height, len(rows)))
-        for across in range(min(width, len(table.header)))
-    }
+    rows, heads, owners = table.all_rows, len(table.upper_headers) + 1, _owners(table)
     placed: list[list[PlacedCell]] = []
     for at, row in enumerate(rows):
         boxes = Counter(owners.get((at, column), (at, column, 1, 1)) for column in columns if column < len(row))

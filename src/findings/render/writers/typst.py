@@ -12,10 +12,10 @@ from findings.record.nodes import Blocks, Inline, Inlines, find, plain
 from findings.render.compiler import string
 from findings.render.figures import ROWS_SHOWN, Figures, figure_file, provenance, rows_shown
 from findings.render.sections.apparatus import apparatus
+from findings.render.sections.pieces import Section, claim_mark, is_elsewhere, plainly_spaced
 from findings.render.sections.quotations import sources_last
 from findings.render.sections.references import closed_up
 from findings.render.sections.sources import page_url
-from findings.render.sections.status import Section, claim_mark, is_elsewhere
 from findings.render.typst_maths import to_typst
 from findings.render.writers.paging import closing_figures, leads_into
 from findings.render.writers.table_layout import ColumnGroup, PlacedCell, head_rows, lay_out, placed_cells
@@ -32,7 +32,6 @@ _SPECIAL = re.compile(r"""[\\#*_`$<>@\[\]~/"'=+-]|\.(?=\.)|^\s*\d+\.""")
 _FUNCTIONS = {"emphasis": "emph", "strong": "strong", "struck": "strike", "raised": "super", "lowered": "sub"}
 _LONG = 24
 _LONG_WORD = re.compile(rf"([^\s\x00-\x1f\x7f-\x9f]{{{_LONG},}})")
-_ODD_SPACE = re.compile(r"[\s\x00-\x1f\x7f-\x9f](?<![\xa0\u202f\u2009])")
 _GOES_ON = re.compile(r"[(;]|\.\w")
 _LONGEST_UNBROKEN_CELL = 400
 _SIZE = re.compile(r'width="(\d+)" height="(\d+)"')
@@ -45,8 +44,7 @@ def _media_types() -> MimeTypes:
 
 
 def _text(text: str) -> str:
-    text = text if text.isprintable() else _ODD_SPACE.sub(" ", text)
-    return _SPECIAL.sub(lambda match: f"{match[0][:-1]}\\{match[0][-1]}", text)
+    return _SPECIAL.sub(lambda match: f"{match[0][:-1]}\\{match[0][-1]}", plainly_spaced(text))
 
 
 def _array(items: list[str]) -> str:
@@ -98,7 +96,7 @@ class TypstWriter:
         """To the marks on numbers, where the style's usual one would not be true."""
         if self.document.manuscript:
             return _TRACKED_KEY
-        has_unsourced = any(number.origin == "unsourced" for number in find(self.document.prose, nodes.Number))
+        has_unsourced = any(number.origin == "unsourced" for number in self.dossier.every(nodes.Number))
         return "\n\n#number-key(has-unsourced: true)" * has_unsourced
 
     def _head(self, *, has_key: bool) -> str:

@@ -12,6 +12,7 @@ from findings.base.maths import portable, to_mathml
 from findings.base.problems import MistakeError
 from findings.record import nodes
 from findings.record.nodes import Blocks, Inline, Inlines, plain
+from findings.render.sections.pieces import is_elsewhere
 from findings.render.sections.references import closed_up, entry_of, reference_list
 from findings.render.writers.submission import Submission, caption_of
 from findings.render.writers.table_layout import PlacedCell, column_shares, placed_cells
@@ -99,7 +100,7 @@ class WordWriter:
                 return [note]
             case nodes.Styled() if node.style in _STYLES:
                 return [_node(_STYLES[node.style], self.inlines(node.children))]
-            case nodes.Link() if re.match("https?://|mailto:", node.url):
+            case nodes.Link() if is_elsewhere(node.url):
                 return [_node("Link", _NO_ATTRIBUTES, self.inlines(node.children), [node.url, ""])]
             case nodes.CrossReference() if node.target.startswith(("fig-", "tbl-", "sec-")):
                 return [_node("Link", _NO_ATTRIBUTES, self.inlines(node.children), [f"#{node.target}", ""])]

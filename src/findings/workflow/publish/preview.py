@@ -1,5 +1,6 @@
 """The working papers as a site of drafts, with their errors in place."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -49,7 +50,8 @@ def _draft(place: Workspace, number: str) -> Part:
         from findings.render.page import finding_page
         from findings.workflow.publish.marking import mark_errors
 
-        page = partial(finding_page, dossier, figures, place.settings, place.theme, archived=False)
+        # The trial page has a copy of the dossier, so that the real one sees the marks that are added after it.
+        page = partial(finding_page, replace(dossier), figures, place.settings, place.theme, archived=False)
         mark_errors(document, examined.analysis, errors, page)
     part = current_part(place, dossier, examined.fetch, figures)
     part.extra = {

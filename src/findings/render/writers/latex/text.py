@@ -6,6 +6,7 @@ from functools import cache
 from itertools import groupby
 
 from findings.render.compiler import string
+from findings.render.sections.pieces import plainly_spaced
 from findings.render.writers.latex.commands import STANDARD
 
 _SPELLED = {
@@ -49,7 +50,7 @@ class Speller:
 
     def text(self, text: str, *, only_ascii: bool = False) -> str:
         """BibTeX cuts a name to its first byte, so it is given only ASCII."""
-        text = re.sub(r"[\s\x00-\x1f\x7f-\x9f](?<![\xa0\u202f\u2009])", " ", unicodedata.normalize("NFC", text))
+        text = plainly_spaced(unicodedata.normalize("NFC", text))
         pieces = [(piece, _spelled(piece, only_ascii)) for piece in _PIECE.findall(text)]
         written = []
         for is_drawn, run in groupby(pieces, lambda piece: piece[1] is None):

@@ -1,12 +1,14 @@
 """Nodes to LaTeX. Every piece of text goes through the speller."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from findings.record import nodes
 from findings.record.document import Document
 from findings.record.nodes import Blocks, Inline, Inlines, find, plain
+from findings.render.sections.pieces import is_elsewhere
 from findings.render.writers.bibtex import as_address, bib_entry
 from findings.render.writers.latex.maths import Formulas
 from findings.render.writers.latex.tables import guarded, is_wide, tabulars
@@ -34,6 +36,7 @@ class LatexWriter:
         self.is_author_year = any(ref.work.styled and not ref.work.styled.label for ref in document.references)
         self.keys = _bibtex_keys(list(document.reference_numbers))
         self.targets: set[str] = set()
+        self._marks = Counter(mark.number for mark in find(document.prose, nodes.FootnoteMark))
         self._noted: set[int] = set()
         self._own_notes: list[int] | None = None
         self._depth = 0
@@ -71,7 +74,7 @@ class LatexWriter:
                 return " ".join(f"\\{_STYLES[node.style]}{{{self.speller.text(word)}}}" for word in words)
             case nodes.Styled() if node.style in _STYLES:
                 return f"\\{_STYLES[node.style]}{{{self.inlines(node.children)}}}"
-            case nodes.Link() if re.match("(?i)https?://|mailto:", node.url):
+            case nodes.Link() if is_elsewhere(node.url):
                 address = re.sub("[%#&]", r"\\\g<0>", as_address(node.url).replace("~", "%7E"))
                 return f"\\href{{{address}}}{{{self.inlines(node.children)}}}"
             case nodes.Code():
@@ -121,8 +124,7 @@ class LatexWriter:
         self._noted.add(number)
         with self.keeping_notes() as notes:
             text = self.blocks(self.document.footnotes[number - 1])
-        is_repeated = sum(mark.number == number for mark in find(self.document.prose, nodes.FootnoteMark)) > 1
-        label = f"\\label{{note-{number}}}" * is_repeated
+        label = f"\\label{{note-{number}}}" * (self._marks[number] > 1)
         return "\\footnote{" + "\\endgraf ".join([label + text.replace("\n\n", "\\endgraf\n"), *notes]) + "}"
 
     @contextmanager
