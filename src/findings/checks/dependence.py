@@ -10,7 +10,7 @@ from decimal import Decimal
 from typing import Any
 
 from findings.base.problems import MistakeError
-from findings.checks.tautologies import always_holds
+from findings.checks.tautologies import always_holds, is_same_tree
 from findings.evidence.expressions import evaluate
 from findings.evidence.functions import SCALAR_FUNCTIONS
 from findings.evidence.syntax import free_names, parse
@@ -41,7 +41,7 @@ class Dependence:
     def _is_typed_item(self, item: ast.expr) -> bool:
         if isinstance(item, ast.Name) and item.id in self.values:
             return self.is_typed(self.values[item.id])
-        return bool(free_names(item) and self.constant(item))
+        return bool(not isinstance(item, ast.Attribute) and free_names(item) and _Trial(self, item).outcome())
 
     def constant(self, node: ast.expr) -> Value | None:
         if isinstance(node, ast.Attribute):
@@ -76,8 +76,8 @@ class _Trial:
     def __init__(self, dependence: Dependence, node: ast.expr) -> None:
         self.dependence = dependence
         self.known: dict[str, Value] = {}
-        self.sizes: list[str] = []
-        self.conditions: list[str] = []
+        self.sizes: dict[str, ast.expr] = {}
+        self.conditions: dict[str, ast.expr] = {}
         self.tree = self._rest(node)
 
     def outcome(self) -> Value | None:
@@ -102,8 +102,9 @@ class _Trial:
         return ast.Name(name, ast.Load())
 
     def _unknown(self, node: ast.expr, *, is_condition: bool = False) -> ast.expr:
-        names, name = self.conditions if is_condition else self.sizes, f"{is_condition} {ast.dump(node)}"
-        names += [name] * (name not in names)
+        met = self.conditions if is_condition else self.sizes
+        name = next((name for name, other in met.items() if is_same_tree(node, other)), f"{is_condition} {len(met)}")
+        met[name] = node
         return ast.Name(name, ast.Load())
 
     def _rest(self, node: ast.expr, *, is_condition: bool = False) -> ast.expr:

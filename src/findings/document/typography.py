@@ -6,7 +6,7 @@ from findings.base.patterns import lazy
 from findings.record import nodes
 
 _ADDRESS = lazy(r"""(https?://[^\s<>"]*[^\s<>"'.,;:!?)\]”’])""")
-_TYPED = lazy(r"""["']|(?<!-)---?(?!-)|\.\.\.""")
+_TYPED = lazy(r"""["']|-(?<!--)--?(?!-)|\.\.\.""")
 _DASHES = {"--": "–", "---": "—", "...": "…"}
 
 
