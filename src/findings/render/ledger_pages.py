@@ -1,10 +1,13 @@
 """The pages that list the ledger's entries."""
 
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from findings.archive.unreported import Unfiled
-from findings.base.settings import Settings
 from findings.render.theme import Theme
+
+if TYPE_CHECKING:
+    from findings.base.settings import Settings
 
 ENTRIES_A_PAGE = 500
 
@@ -31,7 +34,7 @@ class LedgerView:
     """Each signer's key, with the size and file of the latest checkpoint that it signed."""
 
 
-def ledger_index(site: Settings, theme: Theme, view: LedgerView, standings: dict[str, str]) -> bytes:
+def ledger_index(site: "Settings", theme: Theme, view: LedgerView, standings: dict[str, str]) -> bytes:
     pages = range(1, -(-view.size // ENTRIES_A_PAGE) + 1)
     return theme.render(
         "ledger.html",
@@ -45,5 +48,5 @@ def ledger_index(site: Settings, theme: Theme, view: LedgerView, standings: dict
     )
 
 
-def ledger_page(site: Settings, theme: Theme, rows: list[EntryRow], standings: dict[str, str]) -> bytes:
+def ledger_page(site: "Settings", theme: Theme, rows: list[EntryRow], standings: dict[str, str]) -> bytes:
     return theme.render("entries.html", site=site, root="../", draft=False, rows=rows, filed=standings)

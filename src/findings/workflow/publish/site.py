@@ -1,7 +1,6 @@
 """The published site: every filed version, and as much of the ledger as is public."""
 
 from findings.archive.catalogue import cards, standing_of
-from findings.archive.gathering import gather
 from findings.archive.stamps import stamps
 from findings.archive.unreported import unreported
 from findings.base.problems import Problems
@@ -11,7 +10,6 @@ from findings.ledger.entry import entry_path, object_path
 from findings.ledger.signed import signed_files
 from findings.ledger.store import Ledger
 from findings.render.ledger_pages import ENTRIES_A_PAGE, EntryRow, LedgerView, ledger_index, ledger_page
-from findings.render.listings import Listings
 from findings.study.timeline import Timeline, public_entries, read_object
 from findings.workflow.filing.edits import has_unfiled_edits
 from findings.workflow.publish.assembly import Assembly, Part, current_part
@@ -36,18 +34,21 @@ def add_findings(assembly: Assembly, problems: Problems, progress: Progress) -> 
         if has_unfiled_edits(place, card):
             message = f"{card.number} has unfiled edits; the site shows version {card.releases[-1].version}"
             problems.note(f"studies/{card.number}/paper.md", message, f"See them with `findings diff {card.number}`.")
-    assembly.part("listings", lambda place: Part(_listings(place).pages))
+    assembly.part("listings", _listings)
     _add_ledger_files(assembly, ledger, audited)
     _add_ledger_pages(assembly, audited)
     return [card.number for card in filed]
 
 
-def _listings(place: Workspace) -> Listings:
+def _listings(place: Workspace) -> Part:
+    from findings.render.listings import Listings
+
     findings = [(card, standing_of(place.ledger, study)) for study, card in cards(place.ledger).items()]
-    return Listings(place.settings, place.theme, findings, draft=False)
+    return Part(Listings(place.settings, place.theme, findings, draft=False).pages)
 
 
 def _finding(place: Workspace, study: str) -> Part:
+    from findings.archive.gathering import gather
     from findings.record.document import Document
     from findings.record.statements import Statements
     from findings.render.figures import make_figures
