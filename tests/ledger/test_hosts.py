@@ -3,6 +3,9 @@
 import gzip
 import json
 import re
+import shutil
+import ssl
+import subprocess
 import time
 from collections import Counter
 from contextlib import contextmanager
@@ -299,3 +302,31 @@ def test_a_manifest_whose_names_no_folder_could_hold_is_contradicted(signed):
     for name in (f"{PDF}/inner", "x" * 300, MANIFEST):
         faults = {MANIFEST: longer(name)} if name == MANIFEST else {MANIFEST: longer(name), name: lambda _: whole(b"")}
         assert verdict(signed, lambda asked, at, faults=faults: faults.get(asked))[0] == (1, "contradicted")
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="needs openssl")
+def test_a_redirect_from_https_to_http_is_not_followed(signed, tmp_path, monkeypatch):
+    words = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=host -keyout key -out cert"
+    subprocess.run([*words.split(), "-addext", "subjectAltName=IP:127.0.0.1"], cwd=tmp_path, capture_output=True)
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "cert"))
+    (context := ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)).load_cert_chain(tmp_path / "cert", tmp_path / "key")
+
+    class Secure(BaseHTTPRequestHandler):
+        def setup(self):
+            self.request = context.wrap_socket(self.request, server_side=True)
+            super().setup()
+
+        def do_GET(self):
+            self.send_response(301)
+            self.send_header("Location", plain + self.path)
+            self.send_header("Content-Length", "0")
+            self.end_headers()
+
+        def finish(self):
+            super().finish()
+            self.request.close()
+
+    with hosting(signed, lambda name, at: None) as (plain, asked), serving(Secure) as url:
+        said = signed("verify", url.replace("http:", "https:"))
+    assert (said.code, asked) == (3, {})
+    assert "redirects from https to http" in said

@@ -42,6 +42,11 @@ def test_a_recorded_package_is_imported_and_not_its_installed_copy(lab, monkeypa
     assert "1 of 1 number" in lab.ok("reproduce", "F1")
 
 
+def test_a_study_whose_paper_is_gone_is_not_called_unknown(fed):
+    (fed.root / "studies/F1/paper.md").unlink()
+    assert "the ledger has F1, but its paper is missing" in fed.refused("run", "F1", "main")
+
+
 def test_status_says_that_a_result_has_changed(fed):
     fed.write("studies/F1/results/run.json", RESULT | {"score": 0.25})
     assert "run has changed since it was recorded" in fed.ok("status")

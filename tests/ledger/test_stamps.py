@@ -91,6 +91,10 @@ def authority(office):
             reply = openssl(office, f"ts -reply -config cnf -queryfile query {options}")
             if self.path == "/modified":  # openssl never says so itself; the status is outside the signature.
                 reply = reply.replace(bytes.fromhex("3003020100"), bytes.fromhex("3003020101"), 1)
+            if self.path == "/garbled":
+                reply = reply[:-1] + bytes([reply[-1] ^ 1])
+            if self.path == "/backdated":
+                reply = re.sub(rb"\x18\x0f20\d\d", b"\x18\x0f2001", reply, count=1)
             (office / "reply").write_bytes(reply)
             self.send_response(500 if self.path == "/down" else 200)
             self.end_headers()
@@ -164,7 +168,7 @@ def test_a_rejection_gives_the_authoritys_reason(filed, authority):
     assert "refused: it does not take SHA-256; “Message digest algorithm is not supported.”" in said
 
 
-@pytest.mark.parametrize("path", ["down", "page", "cut", "empty", "picky", "replay"])
+@pytest.mark.parametrize("path", ["down", "page", "cut", "empty", "picky", "replay", "garbled", "backdated"])
 def test_a_bad_reply_records_nothing(filed, authority, path, tmp_path):
     filed.copy(tmp_path / "earlier").ok("stamp", "--authority", authority)
     filed.refused("stamp", "--authority", f"{authority}/{path}")

@@ -7,7 +7,6 @@
 
 import os
 from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 from findings.base.problems import FindingsError, Problems
@@ -19,6 +18,8 @@ from findings.ledger.merkle import Tree
 from findings.ledger.signed import Signed, signed_checkpoints
 from findings.ledger.store import Ledger
 
+_WORTH_THREADS = 32
+
 
 @dataclass
 class Audit:
@@ -29,6 +30,12 @@ class Audit:
 
 def audit(ledger: Ledger, required: Iterable[str], problems: Problems) -> Audit:
     """Check the log, and the objects of the `required` entries."""
+    signed = check_log(ledger, problems)
+    return Audit(check_objects(ledger, required, set(), problems), signed)
+
+
+def check_log(ledger: Ledger, problems: Problems) -> list[Signed]:
+    """Returns the signed checkpoints that are sound."""
     check_sequence(ledger, problems)
     if ledger.log.torn:
         message = "the last line is incomplete: a write was cut off before it committed"
@@ -36,7 +43,7 @@ def audit(ledger: Ledger, required: Iterable[str], problems: Problems) -> Audit:
     for digest in filter(ledger.has, ledger.withdrawn):
         hint = "The next command that writes deletes it."
         problems.note(f"ledger/{object_path(digest)}", "this was withdrawn, but is still here", hint)
-    return Audit(_check_objects(ledger, required, problems), _check_signed(ledger, problems))
+    return _check_signed(ledger, problems)
 
 
 def check_sequence(ledger: Ledger, problems: Problems) -> None:
@@ -54,13 +61,14 @@ def check_sequence(ledger: Ledger, problems: Problems) -> None:
         seen[digest] = entry.study
 
 
-def _check_objects(ledger: Ledger, required: Iterable[str], problems: Problems) -> dict[str, list[str]]:
-    brought: dict[str, list[str]] = {}
+def check_objects(ledger: Ledger, required: Iterable[str], seen: set[str], problems: Problems) -> dict[str, list[str]]:
+    """Returns what each entry brings. `seen` has the objects that were hashed already, and gains these."""
+    brought, withdrawn = dict[str, list[str]](), ledger.withdrawn
     for digest in required:
         try:
             entry = ledger.entry(digest)
             objects = ledger.details(entry).objects
-            brought[digest] = [entry.details, *(name for name in objects if name not in ledger.withdrawn)]
+            brought[digest] = [entry.details, *(name for name in objects if name not in withdrawn)]
         except FindingsError as error:
             problems.extend(error.problems)
 
@@ -69,10 +77,16 @@ def _check_objects(ledger: Ledger, required: Iterable[str], problems: Problems) 
             with problems.catching():
                 ledger.object(name)
 
-    # Reading and hashing leave Python free, so large objects are checked on every core.
-    names, threads = list({name for own in brought.values() for name in own[1:]}), min(os.cpu_count() or 1, 8)
-    with ThreadPoolExecutor(threads) as pool:
-        list(pool.map(check, (names[share::threads] for share in range(threads))))
+    names, threads = list({name for own in brought.values() for name in own[1:]} - seen), min(os.cpu_count() or 1, 8)
+    seen.update(names)
+    if len(names) < _WORTH_THREADS:
+        check(names)
+    else:
+        # Reading and hashing leave Python free, so large objects are checked on every core.
+        from concurrent.futures import ThreadPoolExecutor
+
+        with ThreadPoolExecutor(threads) as pool:
+            list(pool.map(check, (names[share::threads] for share in range(threads))))
     return brought
 
 

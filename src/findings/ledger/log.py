@@ -51,15 +51,20 @@ class Log:
         return self.data[position * WIDTH : position * WIDTH + 64].decode()
 
     def __iter__(self) -> Iterator[str]:
-        return map(self.__getitem__, range(len(self)))
+        return self.hashes()
+
+    def _starts(self, start: int, end: int | None) -> range:
+        return range(0, len(self) * WIDTH, WIDTH)[start:end]
+
+    def hashes(self, start: int = 0, end: int | None = None) -> Iterator[str]:
+        return (self.data[at : at + 64].decode() for at in self._starts(start, end))
 
     def starts_with(self, hashes: Iterable[str]) -> bool:
         return self.data.startswith(Log.of(hashes).data)
 
     def leaves(self, start: int = 0, end: int | None = None) -> Iterator[bytes]:
         """Each line, with its newline, is a leaf of the Merkle tree."""
-        positions = range(len(self))[start:end]
-        return (leaf_hash(self.data[at * WIDTH : (at + 1) * WIDTH]) for at in positions)
+        return (leaf_hash(self.data[at : at + WIDTH]) for at in self._starts(start, end))
 
     def check_lines(self, start: int = 0) -> None:
         if has_conflict(self.data[start * WIDTH :]):

@@ -25,6 +25,7 @@ def request_stamp(authority: str, message: bytes) -> bytes:
     from rfc3161_client import HashAlgorithm, TimestampRequestBuilder
 
     from findings.ledger.stamp_replies import require_granted
+    from findings.ledger.stamp_signatures import is_falsely_signed
 
     query = TimestampRequestBuilder().data(message).hash_algorithm(HashAlgorithm.SHA256).build()
     request = Request(authority, query.as_bytes(), {"Content-Type": "application/timestamp-query"})
@@ -34,8 +35,10 @@ def request_stamp(authority: str, message: bytes) -> bytes:
     except (OSError, HTTPException, ValueError) as error:
         raise MistakeError(f"the authority gave no stamp: {error}", "Check its address, or try later.") from None
     require_granted(reply)
-    if _decode(reply, message).tst_info.nonce != query.nonce:
+    if (answer := _decode(reply, message)).tst_info.nonce != query.nonce:
         raise MistakeError("the authority's reply answers another request", "Try again, or use another authority.")
+    if is_falsely_signed(answer.time_stamp_token()):
+        raise MistakeError("the signature on the authority's reply is false", "Try again, or use another authority.")
     return reply
 
 

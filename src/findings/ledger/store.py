@@ -1,6 +1,7 @@
 """Reading a ledger. Whatever is read is first checked against its hash."""
 
 import json
+import os
 import re
 from datetime import datetime, timedelta
 from functools import cached_property
@@ -20,6 +21,8 @@ from findings.ledger.index import Index
 from findings.ledger.log import Log
 
 _CLOCK_SKEW = timedelta(minutes=10)
+_TO_READ = os.O_RDONLY | getattr(os, "O_BINARY", 0)
+_SMALL_BYTES = 8192
 
 
 class UnavailableError(FindingsError):
@@ -44,6 +47,7 @@ class Ledger(Subject):
     def __init__(self, folder: Path, snapshot: Snapshot | None = None) -> None:
         super().__init__(snapshot or Snapshot(folder.parent))
         self.folder = folder
+        self._inside = f"{folder}/"
         self.brought: dict[str, str] = {}
         """The paths of the files that a reader has, by their hashes."""
         self.brought_files: dict[str, str] = {}
@@ -60,11 +64,22 @@ class Ledger(Subject):
         return ledger
 
     def read_file(self, name: str) -> bytes | None:
+        # Called for every entry, most of which are read in one call.
         try:
-            with open(f"{self.folder}/{name}", "rb", buffering=0) as file:  # noqa: PTH123 - called for every entry
-                return file.read()
+            file = os.open(f"{self._inside}{name}", _TO_READ)
         except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
             return None
+        try:
+            data = os.read(file, _SMALL_BYTES)
+            if len(data) < _SMALL_BYTES and not os.read(file, 1):
+                return data
+            with open(file, "rb", buffering=0, closefd=False) as stream:
+                stream.seek(0)
+                return stream.read()
+        except IsADirectoryError:
+            return None
+        finally:
+            os.close(file)
 
     def read_unhashed(self, name: str) -> bytes | None:
         """One of the few files that no hash names."""
@@ -107,20 +122,20 @@ class Ledger(Subject):
         known = index.tree.size
         self.log.check_lines(known)
         problems = Problems()
-        for position, leaf in enumerate(self.log.leaves(known), known):
+        for digest, leaf in zip(self.log.hashes(known), self.log.leaves(known), strict=True):
             try:
-                index.add(self.entry(self.log[position]), leaf)
+                index.add(self.entry(digest), leaf)
             except FindingsError as error:
                 problems.extend(error.problems)
         problems.stop_on_errors()
         self._check_checkpoint(index.tree)
-        if len(self.log) > known:
+        if len(self.log) > known and self.snapshot.cache.folder:
             self.snapshot.cache.put("ledger index", __version__, index.save(self.log))
         return index
 
     def hashes(self) -> list[str]:
         """Every entry in order, once the lines, the entries and the checkpoint are known to be sound."""
-        return [self.log[position] for position in range(self.index.tree.size)]
+        return list(self.log.hashes(0, self.index.tree.size))
 
     @property
     def checkpoint(self) -> Checkpoint:
@@ -158,19 +173,18 @@ class Ledger(Subject):
 
     def verified(self, name: str, digest: str) -> bytes:
         data = self.read_file(name)
-        self._hashes[name] = None if data is None else sha256(data)
-        self._depend_on(name)
+        found = None if data is None else sha256(data)
+        if self.snapshot.cache.folder:
+            self._hashes[name] = found
+        if self.snapshot.reads is not None:
+            self._hash_of(name)
         if data is None:
             raise damage(f"ledger/{name}", "the file is missing")
-        if self._hashes[name] != digest:
+        if found != digest:
             if lfs.pointed_at(data) == digest:
                 raise lfs.not_fetched(f"ledger/{name}")
             raise damage(f"ledger/{name}", "the file was changed: its bytes no longer give its hash")
         return data
-
-    def _depend_on(self, name: str) -> None:
-        if self.snapshot.reads is not None:
-            self._hash_of(name)
 
     @observed
     def _hash_of(self, name: str) -> str | None:
@@ -195,7 +209,7 @@ class Ledger(Subject):
 
     def dated_after(self, entry: Entry) -> str:
         """The time of an entry that this one follows and is dated before, by more than clocks ordinarily differ."""
-        latest = max((self.entry(digest).time for digest in entry.previous), default="")
+        latest = max([self.entry(digest).time for digest in entry.previous], default="")
         if latest <= entry.time:
             return ""
         try:
@@ -210,6 +224,10 @@ class Ledger(Subject):
         elif self.snapshot.reads is not None:
             self._hash_of(object_path(entry.details))
         return self._details[entry.details]
+
+    def forget_details(self) -> None:
+        """For whoever goes through every study, and need not hold them all."""
+        self._details.clear()
 
     @observed
     def has(self, digest: str) -> bool:
@@ -251,7 +269,7 @@ class Ledger(Subject):
 
     @observed
     def of_study(self, study: str) -> list[str]:
-        return [self.log[position] for position in self.index.studies.get(study, [])]
+        return list(map(self.log.__getitem__, self.index.studies.get(study, [])))
 
     @property
     @observed

@@ -106,6 +106,9 @@ class Workspace(Subject):
     def study(self, number: str) -> "Study":
         number = as_number(number)
         if not self.snapshot.exists(f"studies/{number}/paper.md"):
+            if self.ledger.study_numbered(number):
+                hint = "Restore it from git or a backup, or write it anew: three lines, ---, title: … and ---, will do."
+                raise refusal(f"studies/{number}/paper.md", f"the ledger has {number}, but its paper is missing", hint)
             hint = suggest(number, self.numbers()) or 'Make one with `findings new "Its title"`.'
             raise refusal(f"studies/{number}/paper.md", f"there is no study {number}", hint)
         return Study(self, number)

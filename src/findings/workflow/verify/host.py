@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import Any, Self
 from urllib.parse import unquote, urlsplit
 from urllib.request import getproxies, proxy_bypass
 
@@ -22,7 +23,6 @@ RETRY = urllib3.Retry(
     total=4, backoff_factor=0.5, status_forcelist=(408, 425, 429, 500, 502, 503, 504, *range(520, 525))
 )
 
-_ONLY_REDIRECTS = urllib3.Retry(None, connect=0, read=0, other=0, redirect=5, respect_retry_after_header=False)
 _BLOCK = 2**16
 
 
@@ -36,6 +36,17 @@ class FalteredError(NotFetchedError):
 
 class AbsentError(NotFetchedError):
     """The host says that it has no such file."""
+
+
+class _Redirects(urllib3.Retry):
+    def increment(self, method: Any = None, url: Any = None, response: Any = None, *rest: Any, **named: Any) -> Self:
+        target = response is not None and response.get_redirect_location()
+        if target and url.lower().startswith("https:") and target.lstrip().lower().startswith("http:"):
+            raise NotFetchedError("the host redirects from https to http, where anyone on the way could alter it")
+        return super().increment(method, url, response, *rest, **named)
+
+
+_ONLY_REDIRECTS = _Redirects(None, connect=0, read=0, other=0, redirect=5, respect_retry_after_header=False)
 
 
 class Host:

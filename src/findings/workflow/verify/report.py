@@ -46,6 +46,11 @@ class VerifyReport:
             self.established += claims
         return not found.errors
 
+    def include(self, part: "VerifyReport") -> None:
+        for name, lines in vars(part).items():
+            if isinstance(lines, list):
+                getattr(self, name).extend(lines)
+
     def cannot(self, claim: str) -> None:
         self.not_established.append(claim)
 

@@ -3,25 +3,22 @@
 import re
 import tempfile
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from findings.base.files import SETTINGS_FILE, files_under, real, sha256_file
 from findings.base.problems import FindingsError, Problems, refusal
 from findings.base.progress import Progress
 from findings.evidence.readers import MAX_RESULT_BYTES
-from findings.ledger.audit import audit
+from findings.ledger.audit import check_log
 from findings.ledger.signed import Signed
 from findings.ledger.store import Ledger
 from findings.record.words import counted
-from findings.study import freshness
-from findings.study.evidence import Evidence
-from findings.study.listings import covers
 from findings.study.timeline import Timeline, public_entries
 from findings.workflow.verify import site_checks, witnesses
-from findings.workflow.verify.record_checks import check_records
 from findings.workflow.verify.report import VerifyReport, entries
-from findings.workflow.verify.versions import Tally, check_version
+from findings.workflow.verify.studies import Checked, check_studies, readable_timeline
+from findings.workflow.verify.versions import Tally
 from findings.workspace.folder import Where, Workspace
 from findings.workspace.manifest import MANIFEST, MANIFEST_SIGNATURES
 
@@ -56,8 +53,7 @@ def verify(
         subject.ledger.brought_files = _hashes_in(Path(inputs)) if inputs else {}
         subject.ledger.brought = {digest: path for path, digest in subject.ledger.brought_files.items()}
         try:
-            if subject.check_hashes():
-                subject.check_studies(progress)
+            if subject.check_ledger(progress):
                 site = None if workspace or MANIFEST_SIGNATURES in (unfetched or ()) else folder
                 witnesses.check_signatures(subject.ledger, subject.signed, site, keys, report)
                 witnesses.check_stamps(subject.ledger, roots, report)
@@ -150,17 +146,17 @@ class _Subject:
         if since is not None and lacking.isdisjoint(["ledger/origin", "ledger/log.txt", "ledger/checkpoint"]):
             witnesses.check_since(self.ledger, since, self.report)
 
-    def check_hashes(self) -> bool:
-        """Whether the ledger is whole enough to go on."""
+    def check_ledger(self, progress: Progress) -> bool:
+        """Its hashes and its studies. Returns whether it is whole enough to go on."""
         ledger, problems = self.ledger, Problems(code="damaged-ledger")
         if not self.workspace:
             self._check_manifest()
         if self.lacks_part_of_the_ledger:
             return False
         self.readable = set(ledger.hashes() if self.workspace else public_entries(ledger))
-        audited = audit(ledger, self.readable, problems)
-        self.signed = audited.signed
-        objects = counted(len(set().union(*audited.objects.values())), "object")
+        self.signed = check_log(ledger, problems)
+        studies = check_studies(ledger, self.readable, problems, progress, has_working_files=bool(self.workspace))
+        objects = counted(len(set().union(*(study.objects for study in studies))), "object")
         if not self.report.conclude(
             problems, f"{entries(len(ledger.log))} and {objects} match their hashes, in order."
         ):
@@ -170,6 +166,7 @@ class _Subject:
             self.report.cannot(f"What {counted(len(ledger.withdrawn), 'withdrawn object')} held.")
         if hidden := sum(entry not in self.readable and not ledger.entry(entry).number for entry in ledger.log):
             self.report.cannot(f"What {entries(hidden)} of unfiled work hold: that is private until filed.")
+        self._conclude(studies)
         return True
 
     def _check_manifest(self) -> None:
@@ -193,38 +190,20 @@ class _Subject:
         )
         self.report.conclude(problems, f"{which} files match its manifest.")
 
-    def check_studies(self, progress: Progress) -> None:
-        ledger, problems, tally, runs = self.ledger, Problems(), Tally(), 0
-        filed: dict[str, Timeline] = {}
-        for done, (study, number) in enumerate(ledger.index.numbers.items()):
-            progress(done, len(ledger.index.numbers))
-            timeline = Timeline(ledger, study, [entry for entry in ledger.of_study(study) if entry in self.readable])
-            with problems.catching(f"studies/{number}"):
-                ledger.study_numbered(number)
-                runs += check_records(timeline, number, problems)
-                for count in timeline.versions:
-                    filed[number] = timeline
-                    check_version(timeline, count, number, tally, self.report, problems)
-                if self.workspace:
-                    self.report.conclude(self._check_working_files(Evidence(timeline, number)))
+    def _conclude(self, studies: list[Checked]) -> None:
+        problems, tally = Problems(), Tally()
+        for study in studies:
+            self.report.include(study.report)
+            problems.extend(study.problems)
+            tally.versions += study.tally.versions
+            tally.held += study.tally.held
         claims = [str(tally)]
-        if runs:
+        if runs := sum(study.runs for study in studies):
             claims.append(f"Each run follows the lock of its plan ({counted(runs, 'run')}).")
         if self.report.conclude(problems, *claims) and not self.workspace:
-            self._check_pages(filed)
-
-    def _check_working_files(self, evidence: Evidence) -> Problems:
-        """A run that has not ended, or was killed, may have written its outputs: that is no fault of the ledger."""
-        problems = Problems()
-        freshness.check_plans(evidence, self.ledger.snapshot, problems)
-        freshness.check_results(evidence, self.ledger.snapshot, problems)
-        latest = {run.plan: run.state for run in evidence.runs}
-        open_plans = [locked.plan for name, locked in evidence.plans.items() if latest.get(name) == "unfinished"]
-        in_flux = {f"{evidence.folder}/{output.path}" for plan in open_plans for output in plan.outputs.values()}
-        return Problems(
-            replace(found, severity="note") if any(covers(path, found.path) for path in in_flux) else found
-            for found in problems
-        )
+            numbers = self.ledger.index.numbers.items()
+            timelines = ((number, readable_timeline(self.ledger, study, self.readable)) for study, number in numbers)
+            self._check_pages({number: timeline for number, timeline in timelines if timeline.versions})
 
     def _check_pages(self, filed: dict[str, Timeline]) -> None:
         problems = Problems(code="altered-site")
