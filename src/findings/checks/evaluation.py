@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from decimal import Decimal
+from decimal import Context, Decimal
 from functools import cached_property
 from typing import Any
 
@@ -58,6 +58,13 @@ class Bound:
     @cached_property
     def agrees(self) -> bool:
         return self.said.is_true_of(self.value.data)
+
+    @property
+    def shortened(self) -> Any:
+        """Its value for a message, without the endless digits of a quotient."""
+        data, is_computed = self.value.data, not self.value.path
+        is_long = isinstance(data, Decimal) and is_computed and self.mention.printed.figures < 10
+        return Context(prec=12).plus(data) if is_long else data
 
     @property
     def expression(self) -> str:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from decimal import Decimal
-from functools import cached_property
+from functools import lru_cache
 
 from findings.base.patterns import lazy
 from findings.evidence.printed import Printed, in_digits, in_words
@@ -77,27 +77,29 @@ class Names:
             first, last = start + printed.digits_start, start + printed.end
             left, right = text[max(0, first - _CONTEXT) : first], text[last : last + _CONTEXT]
             is_name = is_in_a_word or _is_identifier(printed, left, right) or is_year(printed, left, right)
-            yield printed, is_name or bool(self._named[first])
+            yield printed, is_name or bool(_named(text)[first])
 
-    @cached_property
-    def _named(self) -> bytearray:
-        """A flag for each character that is part of a name, a date, a label or a list's marker."""
-        named = bytearray(len(self.text))
-        # Most cells hold one number and nothing else, and no name is so short.
-        for match in () if _BARE.fullmatch(self.text) else (*NAME.finditer(self.text), *self._markers()):
-            named[match.start() : match.end()] = b"\1" * len(match[0])
-        return named
 
-    def _markers(self) -> Iterator[re.Match[str]]:
-        """(1), (2) and so on, where they count up from one or open the passage."""
-        lists: list[list[re.Match[str]]] = []
-        for marker in _MARKER.finditer(self.text):
-            if marker[1] == "1":
-                lists.append([marker])
-            elif lists and int(marker[1]) == len(lists[-1]) + 1:
-                lists[-1].append(marker)
-        yield from (marker for markers in lists if markers[1:] for marker in markers)
-        yield from filter(None, [_MARKER.match(self.text)])
+@lru_cache(maxsize=8_192)
+def _named(text: str) -> bytes:
+    """A flag for each character that is part of a name, a date, a label or a list's marker."""
+    named = bytearray(len(text))
+    # Most cells hold one number and nothing else, and no name is so short.
+    for match in () if _BARE.fullmatch(text) else (*NAME.finditer(text), *_markers(text)):
+        named[match.start() : match.end()] = b"\1" * len(match[0])
+    return bytes(named)
+
+
+def _markers(text: str) -> Iterator[re.Match[str]]:
+    """(1), (2) and so on, where they count up from one or open the passage."""
+    lists: list[list[re.Match[str]]] = []
+    for marker in _MARKER.finditer(text):
+        if marker[1] == "1":
+            lists.append([marker])
+        elif lists and int(marker[1]) == len(lists[-1]) + 1:
+            lists[-1].append(marker)
+    yield from (marker for markers in lists if markers[1:] for marker in markers)
+    yield from filter(None, [_MARKER.match(text)])
 
 
 def _is_identifier(printed: Printed, left: str, right: str) -> bool:

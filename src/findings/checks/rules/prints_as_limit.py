@@ -14,6 +14,6 @@ def check(passage: Evaluated) -> Iterator[Breach]:
         if printed.value == value:
             continue
         if not printed.value and not is_zero_p(bound.mention, bound.value):
-            yield Breach(bound.mention, f"{spell(value)} prints as {printed.text}", "Show more digits.")
+            yield Breach(bound.mention, f"{spell(bound.shortened)} prints as {printed.text}", "Show more digits.")
         elif printed.value == 1 and (printed.shift == -2 or is_p(bound.mention, bound.value)):
             yield Breach(bound.mention, f"{spell(value)} prints as {printed.text}, its limit", "Show more digits.")

@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 from dataclasses import replace
-from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
+from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
 
 from findings.base.problems import Fix
 from findings.checks.bounds import claimed_bound
@@ -10,8 +10,6 @@ from findings.checks.phrases import gives_sign_in_words
 from findings.checks.rule import Breach, rule
 from findings.evidence.values import Inequality, Value, describe, is_missing, is_number
 from findings.manuscript.tex import to_tex
-
-_SHORT = Context(prec=12)
 
 
 @rule("wrong-number", "error", wrong="It scored [0.96]{= run.auc}.", right="It scored [0.97]{= run.auc}.")
@@ -32,8 +30,7 @@ def check(passage: Evaluated) -> Iterator[Breach]:
 def _breach(passage: Evaluated, bound: Bound) -> Breach:
     mention, printed, data = bound.mention, bound.mention.printed, bound.value.data
     name = bound.value.path or f"`{bound.expression}`"
-    shown = _SHORT.plus(data) if isinstance(data, Decimal) and not bound.value.path and printed.figures < 10 else data
-    message = f"the paper says {printed.text}, but {name} is {describe(shown)}{_where(passage, bound.value)}"
+    message = f"the paper says {printed.text}, but {name} is {describe(bound.shortened)}{_where(passage, bound.value)}"
     if is_missing(data):
         return Breach(mention, message, "Null and NaN match no number; say in words that it is missing.")
     if isinstance(data, Inequality):

@@ -23,7 +23,6 @@ if TYPE_CHECKING:
 
 
 MAX_FIGURE_BYTES = 50_000_000
-_FIGURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".svg", ".pdf")
 
 
 @lru_cache(maxsize=8)
@@ -102,8 +101,9 @@ class WorkingLibrary:
 
     def figure(self, path: str) -> tuple[str, str | None]:
         from findings.evidence.cleaning import as_published
+        from findings.evidence.images import FIGURE_SUFFIXES
 
-        if "://" in path or not path.lower().endswith(_FIGURE_SUFFIXES):
+        if "://" in path or not path.lower().endswith(FIGURE_SUFFIXES):
             raise MistakeError(
                 f"{path[:80]} cannot be a figure", "Use a PNG, JPEG, SVG or PDF file in the study's folder."
             )
