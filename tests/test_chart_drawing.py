@@ -184,6 +184,11 @@ def test_a_missing_value_is_said_and_not_drawn(form):
     assert not says(draw(single(form, Point("a", 0, "0", x=1))), "no result")
 
 
+def test_a_group_s_heading_stays_left_of_the_marks():
+    canvas = lay_out(single("bars", Point("Five", 0.2, "0.2", group="Stress-Predict, arousal")))
+    assert canvas.text_boxes[0].right < canvas.spots[0][0].left
+
+
 def test_a_missing_value_breaks_a_line():
     points = [Point(value=None if x == 2 else x, x=x) for x in range(5)]
     assert blue_paths(draw(single("line", *points)))[0].count("M") == 2

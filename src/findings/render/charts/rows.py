@@ -8,7 +8,7 @@ from findings.render.charts.axes import HorizontalAxis, guides_on
 from findings.render.charts.canvas import END, LEFT, START, Box, Canvas, polyline
 from findings.render.charts.grouping import Row, grouped_rows, headed_groups, titled_panels
 from findings.render.charts.legend import draw_legend, marker_sample, patch_sample, tick_sample
-from findings.render.charts.lettering import LABEL, SMALL, Block
+from findings.render.charts.lettering import HEADING, LABEL, SMALL, Block
 from findings.render.charts.marks import Looks, all_points, reach
 from findings.render.charts.palette import Colour
 from findings.render.charts.row_words import WordedLane, word_row
@@ -48,10 +48,15 @@ class _RowChart:
         unit = fit(plot.axis, [*values, *plot.guide_values("value")], bars=self.bars)
 
         labels = [canvas.lettering.wrap(row.label, LABEL, self.widest_label) for _, row in rows]
-        self.left = LEFT + _column(labels)
-        self.scale = self._with_room_for_tags(unit, lanes, right)
+        headings = (canvas.lettering.line(heading, HEADING) for own in self.groups.values() for heading in own)
+        # A heading stays in the column of labels if there is room, and otherwise runs on above the marks.
+        for column in ([*labels, *(block for block in headings if block.width <= self.widest_label)], labels):
+            self.left = LEFT + _column(column)
+            self.scale = self._with_room_for_tags(unit, lanes, right)
+            if not (is_squeezed := self.scale.end - self.scale.start < _NARROWEST_PLOT * canvas.share):
+                break
         # Labels that would squeeze the marks, or be squeezed themselves, go above their rows.
-        self.labels_above = self.scale.end - self.scale.start < _NARROWEST_PLOT * canvas.share or any(
+        self.labels_above = is_squeezed or any(
             len(label.lines) > 2 or canvas.lettering.widest_word(row.label, LABEL) > self.widest_label
             for label, (_, row) in zip(labels, rows, strict=True)
         )
