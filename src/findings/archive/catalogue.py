@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
 from findings.archive.striking import struck
+from findings.base.deferred import dataclass
 from findings.base.snapshot import observed, remembered
 from findings.base.stored import from_data, to_data
 from findings.ledger.store import Ledger

@@ -1,7 +1,7 @@
 """One version of a finding with all that the ledger says around it: what its page and PDF show."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from pathlib import PurePosixPath
 from typing import Any
@@ -10,6 +10,7 @@ from findings.archive.catalogue import Remark, reported_mentions, standing
 from findings.archive.quoting import QuotedVersion
 from findings.archive.revision import Revised
 from findings.archive.stamps import Stamped
+from findings.base.deferred import dataclass
 from findings.record.correction import Correction
 from findings.record.document import Document, Verdict
 from findings.record.events import Output, Reproduction

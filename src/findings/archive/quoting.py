@@ -1,9 +1,9 @@
 """Findings that quote the numbers of another which has since been corrected, refuted or retracted."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from findings.archive.catalogue import card_of, standing_of
+from findings.base.deferred import dataclass
 from findings.base.problems import Problem
 from findings.base.snapshot import remembered
 from findings.ledger.store import Ledger

@@ -1,7 +1,8 @@
 """What a correction changed, as a reader needs it: the substance first, then the rest."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 
+from findings.base.deferred import dataclass
 from findings.record.nodes import Anchor, Inlines
 
 ROW = "Row"

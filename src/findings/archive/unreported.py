@@ -1,9 +1,9 @@
 """Work that the ledger records and no filed version reports."""
 
 from collections import Counter
-from dataclasses import dataclass
 
 from findings.archive.catalogue import cards
+from findings.base.deferred import dataclass
 from findings.ledger.store import Ledger
 from findings.study.timeline import Timeline
 

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import field
 from decimal import Decimal
 from typing import Any
 
 import yaml
 
 from findings.base.comments import FRONT_MATTER
+from findings.base.deferred import dataclass
 from findings.base.problems import FindingsError, MistakeError, Problems, coded, refusal
 
 MAX_DEPTH = 100

@@ -3,9 +3,10 @@
 import json
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
+from findings.base.deferred import dataclass
 from findings.base.forms import keys_of
 from findings.base.problems import MistakeError
 from findings.base.yaml import KeyPath

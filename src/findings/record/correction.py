@@ -1,8 +1,8 @@
 """What a correction records."""
 
-from dataclasses import dataclass
 from typing import Literal
 
+from findings.base.deferred import dataclass
 from findings.record.nodes import Anchor
 from findings.record.words import CorrectionType
 

@@ -1,9 +1,10 @@
 """A checked document: all that a page and its PDF are drawn from."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal
 
+from findings.base.deferred import dataclass
 from findings.ledger.entry import Hash, StudyId, Time
 from findings.record.events import Day, Input, Name, Output
 from findings.record.nodes import CHECKED, Blocks, Claim, Inlines, Number, Quoted, Table, find, plain

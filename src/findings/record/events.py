@@ -1,9 +1,10 @@
 """What each kind of ledger entry records. Free text lives in objects of its own, which can be withdrawn."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Annotated, ClassVar, Literal
 
+from findings.base.deferred import dataclass
 from findings.base.schemas import Constrained
 from findings.ledger.entry import Hash, Time
 from findings.record.reading import Layout, ReadAs

@@ -1,7 +1,8 @@
 """A finding's past as another place reported it."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 
+from findings.base.deferred import dataclass
 from findings.ledger.entry import Hash
 from findings.record.events import Day
 from findings.record.words import CorrectionType, Standing

@@ -1,9 +1,10 @@
 """The tree of a checked paper. Plain text is a plain string."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Annotated, Any, Literal, TypeVar, get_args
 
+from findings.base.deferred import dataclass
 from findings.base.schemas import Constrained
 from findings.ledger.entry import Hash
 from findings.record.plot import Plot

@@ -1,7 +1,9 @@
 """What a chart shows, as plain numbers and words that are ready to draw."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal
+
+from findings.base.deferred import dataclass
 
 Form = Literal["bars", "interval", "band", "dumbbell", "line", "scatter", "matrix", "rules", "flow"]
 MOST_NAMED_POINTS = 80

@@ -1,8 +1,9 @@
 """How a result file is to be read, and how it was."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal
 
+from findings.base.deferred import dataclass
 from findings.ledger.entry import Hash
 
 DecimalMark = Literal["point", "comma"]

@@ -1,8 +1,9 @@
 """What a version says that its evidence gives: all that `verify` evaluates."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal, get_args
 
+from findings.base.deferred import dataclass
 from findings.ledger.entry import Hash
 from findings.record.events import Output
 

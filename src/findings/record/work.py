@@ -1,7 +1,8 @@
 """A cited work, holding only what may be published."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 
+from findings.base.deferred import dataclass
 from findings.record.nodes import Inlines
 
 

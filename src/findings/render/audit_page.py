@@ -1,9 +1,8 @@
 """An audit as one page that needs no other file and runs no script."""
 
-from dataclasses import dataclass
-
 from jinja2 import Environment, StrictUndefined
 
+from findings.base.deferred import dataclass
 from findings.record.words import counted
 from findings.render.marked_text import PageBlock
 from findings.render.theme import BUILT_IN

@@ -4,12 +4,13 @@ import csv
 import io
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 
 from findings.archive.dossier import Dossier
 from findings.archive.exhibits import chart_file, table_files
+from findings.base.deferred import dataclass
 from findings.record import nodes
 from findings.record.names import claim_label
 from findings.record.nodes import find, plain

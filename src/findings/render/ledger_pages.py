@@ -1,9 +1,10 @@
 """The pages that list the ledger's entries."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import TYPE_CHECKING
 
 from findings.archive.unreported import Unfiled
+from findings.base.deferred import dataclass
 from findings.render.theme import Theme
 
 if TYPE_CHECKING:

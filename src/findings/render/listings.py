@@ -2,13 +2,13 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
 from typing import Any
 
 from markupsafe import Markup
 
 from findings.archive.catalogue import Card
 from findings.archive.dossier import Dossier
+from findings.base.deferred import dataclass
 from findings.base.settings import Settings
 from findings.record.document import Definition, Document
 from findings.record.meanings import SCALES

@@ -1,7 +1,9 @@
 """A manuscript's sentences and tables cut at each number, as the pages of an audit and of a review show them."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Generic, Literal, TypeVar
+
+from findings.base.deferred import dataclass
 
 Marked = TypeVar("Marked")
 """What a page knows of one number."""

@@ -1,11 +1,11 @@
 """The fonts that a workspace brings, in its fonts/ folder."""
 
 import re
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+from findings.base.deferred import dataclass
 from findings.base.files import inside
 from findings.base.problems import MistakeError, refusal
 

@@ -1,9 +1,10 @@
 """Gathers points into rows, and writes the headings of panels and groups."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import NamedTuple
 
+from findings.base.deferred import dataclass
 from findings.record.plot import Panel, Plot, Point
 from findings.render.charts.canvas import LEFT, Canvas
 from findings.render.charts.lettering import HEADING, TITLE

@@ -1,8 +1,9 @@
 """Decides where the words of a row go: beside the marks, in a column, or on a line below."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import NamedTuple
 
+from findings.base.deferred import dataclass
 from findings.record.plot import Form, Point, Series
 from findings.render.charts.canvas import Canvas
 from findings.render.charts.grouping import Row

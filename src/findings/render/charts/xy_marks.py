@@ -1,8 +1,8 @@
 """The marks of one series in a line or scatter chart."""
 
-from dataclasses import dataclass
 from itertools import groupby
 
+from findings.base.deferred import dataclass
 from findings.record.plot import Point, Series
 from findings.render.charts.canvas import Box, Canvas, polyline
 from findings.render.charts.marks import Look, reach

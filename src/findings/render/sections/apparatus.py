@@ -1,8 +1,7 @@
 """The parts around the author's text, in order. A part with nothing to say is left out."""
 
-from dataclasses import dataclass
-
 from findings.archive.dossier import Dossier
+from findings.base.deferred import dataclass
 from findings.base.settings import Settings
 from findings.record.document import Topic
 from findings.record.nodes import Blocks, Fact, Inlines, Number

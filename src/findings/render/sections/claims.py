@@ -1,9 +1,8 @@
 """Each claim with its own outcome, bound and evidence, set beside the abstract."""
 
-from dataclasses import dataclass
-
 from findings.archive.catalogue import tally
 from findings.archive.dossier import Dossier
+from findings.base.deferred import dataclass
 from findings.record import nodes
 from findings.record.document import coverage_of
 from findings.record.names import claim_label

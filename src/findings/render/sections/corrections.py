@@ -1,9 +1,10 @@
 """What one correction changed: the substance in view, and the rest folded if it is long."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from findings.archive.dossier import Dossier, Filing
 from findings.archive.revision import ROW, Revised, Reworded
+from findings.base.deferred import dataclass
 from findings.record.nodes import Blocks, CrossReference, Fact, Facts, Inlines, Link, Paragraph, Styled
 from findings.record.words import counted
 from findings.render.sections.pieces import joined, muted

@@ -1,10 +1,10 @@
 """The warnings that a reader must see before anything else."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from findings.archive.catalogue import Remark
 from findings.archive.dossier import Corrected, Dossier
+from findings.base.deferred import dataclass
 from findings.record.names import part_name
 from findings.record.nodes import CrossReference, Inlines, Link, Styled, plain
 from findings.record.words import counted

@@ -1,10 +1,10 @@
 """The small pieces that the parts of a finding are made of."""
 
 import re
-from dataclasses import dataclass
 
 from findings.archive.catalogue import Remark
 from findings.archive.dossier import Dossier
+from findings.base.deferred import dataclass
 from findings.record.names import claim_label
 from findings.record.nodes import (
     Blocks,

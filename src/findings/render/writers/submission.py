@@ -3,11 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import count
 
 from findings.archive.dossier import Dossier
 from findings.archive.drawn_numbers import NOT_CHECKED
+from findings.base.deferred import dataclass
 from findings.base.settings import Settings
 from findings.record import nodes
 from findings.record.document import Document

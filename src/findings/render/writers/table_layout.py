@@ -2,9 +2,9 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
+from findings.base.deferred import dataclass
 from findings.record import nodes
 from findings.record.nodes import Inlines, plain
 

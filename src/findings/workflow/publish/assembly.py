@@ -6,10 +6,11 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from findings.base.deferred import dataclass
 from findings.base.files import SETTINGS_FILE
 from findings.base.problems import MistakeError, refusal
 from findings.render.search import index_batches, search_index

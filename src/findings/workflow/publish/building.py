@@ -1,9 +1,9 @@
 """Building the site from the ledger, or a preview from the working papers."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 
+from findings.base.deferred import dataclass
 from findings.base.files import real
 from findings.base.problems import Problem, Problems, refusal
 from findings.base.progress import Progress

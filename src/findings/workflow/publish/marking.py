@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 
+from findings.base.deferred import dataclass
 from findings.base.problems import Problem
 from findings.document.analysis import Analysis
 from findings.document.draft import fault

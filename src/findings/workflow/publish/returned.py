@@ -3,10 +3,11 @@
 import os
 import tempfile
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
+from findings.base.deferred import dataclass
 from findings.base.problems import FindingsError, MistakeError, Problem, Problems, refusal
 from findings.base.snapshot import Snapshot
 from findings.checks.copies import Compared, compared

@@ -2,9 +2,9 @@
 
 import os
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 
+from findings.base.deferred import dataclass
 from findings.base.files import SETTINGS_FILE, read_text, real, replace, sha256
 from findings.base.problems import MistakeError, Problems, refusal
 from findings.ledger.audit import audit

@@ -1,8 +1,8 @@
 """A paper's parts, put into the places that a template leaves for them."""
 
 import re
-from dataclasses import dataclass
 
+from findings.base.deferred import dataclass
 from findings.base.problems import refusal, suggest
 from findings.render.writers.latex.text import DEFINITIONS
 from findings.render.writers.latex.writer import LatexWriter
