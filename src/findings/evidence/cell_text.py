@@ -1,12 +1,12 @@
 """What a cell of text holds: the numbers of `-2.31 (-3.63, -1.08)`, or the fields of `{'lr': 0.1}`."""
 
 import ast
-import re
 import warnings
 from decimal import Decimal
 from functools import lru_cache
 from typing import Any
 
+from findings.base.patterns import lazy
 from findings.base.problems import MistakeError
 from findings.evidence.printed import Printed, in_digits
 from findings.evidence.readers.values import StackedCell, plain
@@ -16,7 +16,7 @@ MAX_CELL_CHARACTERS = 1_000_000
 
 # A sign or a relation that went unnoticed would leave a number that the cell does not state.
 _SPELLINGS = [
-    (re.compile(pattern), meaning)
+    (lazy(pattern), meaning)
     for pattern, meaning in {
         r"</?[A-Za-z]+/?>|[-=]+>": " ",
         r"\{,\}": ",",
@@ -31,7 +31,7 @@ _SPELLINGS = [
         r"&minus;|[‐‑－]": "-",
     }.items()
 ]
-_ANY_SPELLING = re.compile("|".join(pattern.pattern for pattern, _ in _SPELLINGS))
+_ANY_SPELLING = lazy("|".join(pattern.pattern for pattern, _ in _SPELLINGS))
 _NAMED_VALUES = {"nan": Decimal("NaN"), "inf": Decimal("Infinity"), "true": True, "false": False, "null": None}
 
 

@@ -8,24 +8,25 @@ from heapq import merge
 from pathlib import Path
 from typing import Any
 
+from findings.base.patterns import lazy
 from findings.base.problems import FindingsError, refusal
 from findings.evidence.images import bare_pdf, without_metadata
 from findings.evidence.readers import is_readable, needing_extra, read_result, suffix_of
 from findings.record.reading import ReadAs
 
-_ROOTS = re.compile(
+_ROOTS = lazy(
     r"/(?:home|Users|root|tmp|scratch|data|mnt|media|gpfs|lustre|nfs|afs|net|cluster|projects?|work|workspaces?|var|opt"
     r"|usr|etc|srv|private|Volumes|Library|Applications|content|kaggle|dbfs|fsx|storage|export|global|cygdrive)[0-9]*/"
 )
 # A user's name may hold a dot, but deeper down, as in /data/users/list.csv, that is a file.
-_HOME = re.compile(
+_HOME = lazy(
     r"(?:file:)?/*(?:[a-z]:)?[/\\]+(?:home[0-9]*|users|documents and settings)[/\\]+[^/\\]+"
     r"|.*[/\\](?-i:home[0-9]*|Users)[/\\]+[^/\\.]+|/root",
     re.IGNORECASE,
 )
-_EXTENSION = re.compile(r"\.[A-Za-z][A-Za-z0-9]{0,11}[.)\]}]*$")
+_EXTENSION = lazy(r"\.[A-Za-z][A-Za-z0-9]{0,11}[.)\]}]*$")
 # A URL is matched only to be stepped over. A path starts after a space, a quote, punctuation or a flag such as -o.
-_START = re.compile(
+_START = lazy(
     r"(?P<url>\b(?!file:)[a-z][a-z0-9+]{1,15}:(?://|\\/\\/)(?!/)[^\s\"'<>,;|]*)"
     r"|(?:(?<![^\s\"'`=(\[{,;>|:@“‘])|(?<=\s-\w)|(?<=\\[nt]))"
     r"(?:(?P<scheme>file:/*(?=/)/|[a-z]{2,15}:///+)(?:[A-Za-z]:[/\\])?"
@@ -34,14 +35,12 @@ _START = re.compile(
     r"|(?P<tilde>~(?:[a-z][\w-]*)?[/\\])|/)"
 )
 _WORD = r"(?:&\w+;|(?<=\w)'(?=\w)|[^\s/\\\"'`<>|?:,;”’])++"
-_NAME = re.compile(_WORD)
-_SPACED_NAME = re.compile(rf"{_WORD}(?:,? {_WORD}){{1,7}}(?=[/\\])")
-_SURNAME = re.compile(r"(?: [A-Z][\w-]*)+(?![^\"',;\t\r\n])")
+_NAME = lazy(_WORD)
+_SPACED_NAME = lazy(rf"{_WORD}(?:,? {_WORD}){{1,7}}(?=[/\\])")
+_SURNAME = lazy(r"(?: [A-Z][\w-]*)+(?![^\"',;\t\r\n])")
 # What shows words between two slashes to be a sentence or a command line, and not one folder's name.
-_PROSE = re.compile(
-    r"\.[A-Za-z]\w*,? | --?\w|=|[ (\[{]~?$|[(\[{][^)\]}]*$| (?:to|and|or|from|in|into|at|with|as) [a-z.]\S*$"
-)
-_ESCAPED_STRING = re.compile(r'("[^"\\\n]*+(?:\\.[^"\\\n]*+)++")')
+_PROSE = lazy(r"\.[A-Za-z]\w*,? | --?\w|=|[ (\[{]~?$|[(\[{][^)\]}]*$| (?:to|and|or|from|in|into|at|with|as) [a-z.]\S*$")
+_ESCAPED_STRING = lazy(r'("[^"\\\n]*+(?:\\.[^"\\\n]*+)++")')
 # Each begins with a literal, which the regex engine finds many times faster than it can try `_START`.
 _SIGNS = (
     rb"/(?:(?<![\w./<]/)(?=[^\s/>])|(?<=\\[nrt]/)|(?<=\s-\w/)|(?<=file:/)|(?<=:///))",

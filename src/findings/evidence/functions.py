@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Mapping
 from decimal import Decimal
 from typing import Any
 
+from findings.base.patterns import lazy
 from findings.base.problems import MistakeError
 from findings.evidence.labels import hidden
 from findings.evidence.values import Inequality, Value, describe, is_missing, is_number
@@ -16,7 +17,7 @@ MAX_EXPONENT = 9_999
 # Forty digits hold any double, any sum of them that a paper could print, and every 128-bit integer.
 ARITHMETIC = decimal.Context(prec=40, Emax=MAX_EXPONENT, Emin=-MAX_EXPONENT, traps=[decimal.Overflow])
 
-_SPELLS_A_VALUE = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?|true|false", re.IGNORECASE)
+_SPELLS_A_VALUE = lazy(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?|true|false", re.IGNORECASE)
 
 Number = int | Decimal
 

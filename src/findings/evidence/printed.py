@@ -8,6 +8,7 @@ from decimal import Decimal
 from functools import cache
 from typing import Any
 
+from findings.base.patterns import NOT_WITHIN_A_WORD, lazy
 from findings.evidence.functions import Number
 from findings.evidence.values import Inequality, is_number
 from findings.record.statements import DecimalMark
@@ -76,11 +77,13 @@ _FIGURES: dict[DecimalMark, str] = {
     # Three numbers in a row, as in 1,2,3, are a list.
     ",": rf"(?<!\d,){_WHOLE.format('.')},\d+(?![.,]?\d)|{_WHOLE.format('.')}(?:{_FRACTION})?",
 }
-_IN_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:\.\d{3})+")
+_IN_THOUSANDS = lazy(r"[1-9]\d{0,2}(?:\.\d{3})+")
 _ANY_WORD = "|".join(name.replace("-", r"[-\ ]") for name in sorted(_WORDS, key=len, reverse=True))
 _HUNDREDS = rf"(?:a|{'|'.join(_UNITS[1:10])})\ hundred\ (?:and\ )?(?!no|both|twice|\w+\ hundred)"
-_MAY_BE_BOUND = re.compile("[A-Za-z]{4}|[Uu]p to|[Ss]hy of|[＜＞≪≫⩽⩾≦≧]")
-_JOINS_A_RANGE = re.compile(r"\s?(?:[-–—±]|to|and)\s?")
+_MAY_BE_BOUND = lazy("[A-Za-z]{4}|[Uu]p to|[Ss]hy of|[＜＞≪≫⩽⩾≦≧]")
+_DIGIT = lazy(r"\d")
+_GROUPING = {point: re.compile(rf"[^\d{point}]") for point in _FIGURES}
+_JOINS_A_RANGE = lazy(r"\s?(?:[-–—±]|to|and)\s?")
 
 
 @cache
@@ -94,7 +97,7 @@ def _pattern(mark: DecimalMark | None, bound: str = "") -> re.Pattern[str]:
             (?:(?P<power>{_POWER})
               |(?P<digits>{_FIGURES[mark]}|\.\d+)(?P<exponent>[eE][-−+]?\d{{1,4}}(?!\d)|\s?[×x·]\s?{_POWER})?)
         """
-    return re.compile(_AFFIXES.format(number=number, bound=bound and f"|{bound}"), re.VERBOSE)
+    return re.compile(NOT_WITHIN_A_WORD + _AFFIXES.format(number=number, bound=bound and f"|{bound}"), re.VERBOSE)
 
 
 @dataclass(frozen=True)
@@ -202,7 +205,7 @@ class Printed:
 
 def in_digits(text: str, mark: DecimalMark = ".") -> list[Printed]:
     """`mark` may stand for the decimal point."""
-    return _found(_pattern(mark), text, mark)
+    return _found(_pattern(mark), text, mark) if _DIGIT.search(text) else []
 
 
 def in_words(text: str) -> list[Printed]:
@@ -255,7 +258,7 @@ def _printed(match: re.Match[str], mark: DecimalMark) -> Printed:
     sign, currency, power = parts.get("sign", ""), parts.get("currency", ""), parts.get("power", "")
     digits, exponent = parts["digits"] or "1", power or parts.get("exponent", "")
     point = _point_of(digits, mark)
-    spelled = _spelled(digits) if digits[0].isalpha() else re.sub(rf"[^\d{point}]", "", digits).replace(point, ".")
+    spelled = _spelled(digits) if digits[0].isalpha() else _GROUPING[point].sub("", digits).replace(point, ".")
     tens = exponent[1:] if exponent[:1] in "eE" else exponent.partition("10")[2].strip("^{}")
     size = Decimal(f"{'-' if sign.strip('+') else ''}{spelled}e{tens.translate(_FROM_SUPERSCRIPT) or 0}")
     shift = _SCALES.get(parts["scale"].strip(), 0) - (2 if parts["percent"] else 0)

@@ -1,27 +1,26 @@
 """The tables within a result, in whatever shape it holds them, and whether their rows could be people."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from findings.base.patterns import lazy
+
 Place = tuple[int, Any]
 """The id of a list or mapping, and a key in it."""
 
-_RUN_LABEL = re.compile(
+_RUN_LABEL = lazy(
     r"(?i)(?:\w*[_ .-])?(?:seed|fold|split|run|rep|repeat|repetition|epoch|step|iter|iteration|draw|checkpoint"
     r"|model|method|algorithm|dataset|task|benchmark|config|metric)s?(?:[_ .-]?(?:id|name|index|idx|no|number))?"
 )
-_OF_A_PERSON = re.compile(
+_OF_A_PERSON = lazy(
     r"(?i)age|sex|gender|dob|e-?mail|mrn|p?id"
     r"|(?:patient|participant|subject|person|respondent|student|user)(?:[_ .-]?(?:id|no|name))?"
 )
-_OF_A_RUN = re.compile(
-    r"(?i)(?:seed|fold|split|run|rep|epoch|step|iter|checkpoint|k|n)[_=. -]?\d+|-?\d*\.\d+(?:e-?\d+)?"
-)
-_FIELD_NAME = re.compile(r"[a-z][a-z_.-]*\d?")
-_PERSONAL = re.compile(r"[^\W\d_a-z][^\W\d_]+,? [^\W\d_a-z][^\W\d_A-Z]+|.*\w@\w+\.\w")
+_OF_A_RUN = lazy(r"(?i)(?:seed|fold|split|run|rep|epoch|step|iter|checkpoint|k|n)[_=. -]?\d+|-?\d*\.\d+(?:e-?\d+)?")
+_FIELD_NAME = lazy(r"[a-z][a-z_.-]*\d?")
+_PERSONAL = lazy(r"[^\W\d_a-z][^\W\d_]+,? [^\W\d_a-z][^\W\d_A-Z]+|.*\w@\w+\.\w")
 _FEWEST_IN_A_MAPPING = 2
 
 

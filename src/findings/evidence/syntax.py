@@ -17,12 +17,13 @@ MAX_DEPTH = 60
 CONSTANTS = {"true": True, "false": False, "null": None}
 Comprehension = ast.ListComp | ast.GeneratorExp | ast.DictComp
 
-_ALLOWED = (
+_ALLOWED = {
     *OPERATOR_NODES,
     *(ast.Name, ast.Constant, ast.Attribute, ast.Subscript, ast.Slice, ast.Call, ast.keyword, ast.Load, ast.Store),
     *(ast.BinOp, ast.UnaryOp, ast.UAdd, ast.USub, ast.Not, ast.BoolOp, ast.And, ast.Or, ast.Compare, ast.IfExp),
     *(ast.List, ast.Tuple, ast.Dict, ast.ListComp, ast.GeneratorExp, ast.DictComp, ast.comprehension),
-)
+}
+_MAY_BE_ODD = {ast.Constant, ast.Dict, ast.comprehension, ast.Compare}
 _SUBSET = "Use paths, arithmetic, comparisons, and/or/not, comprehensions and the listed functions."
 
 
@@ -47,7 +48,7 @@ def _check(node: ast.AST, depth: int) -> None:
         raise MistakeError(f"the expression is nested deeper than {MAX_DEPTH}", "Name its parts under `values`.")
     if isinstance(node, ast.BinOp) and isinstance(node.op, ast.BitXor):
         raise MistakeError("^ is not a power here", "Write x ** 2.")
-    if not isinstance(node, _ALLOWED) or _is_odd(node):
+    if type(node) not in _ALLOWED or (type(node) in _MAY_BE_ODD and _is_odd(node)):
         raise MistakeError(f"an expression cannot hold {ast.unparse(node).strip()[:60] or 'this operator'}", _SUBSET)
     if isinstance(node, ast.Attribute) and node.attr.startswith("__"):
         raise MistakeError(f"an expression cannot read .{node.attr}", f'For a key of that name, write ["{node.attr}"].')
@@ -74,7 +75,7 @@ def _is_odd(node: ast.AST) -> bool:
 
 def _is_unprintable(value: object) -> bool:
     if isinstance(value, str):
-        return any("\ud800" <= character <= "\udfff" for character in value)
+        return not value.isascii() and any("\ud800" <= character <= "\udfff" for character in value)
     return isinstance(value, int) and value.bit_length() > 1_000
 
 
@@ -83,7 +84,7 @@ def _is_null(node: ast.expr) -> bool:
 
 
 def _check_call(call: ast.Call) -> None:
-    name = ast.unparse(call.func).rpartition(".")[2]
+    name = call.func.id if isinstance(call.func, ast.Name) else ast.unparse(call.func).rpartition(".")[2]
     if isinstance(call.func, ast.Attribute) and name in METHODS:
         if call.args or call.keywords:
             raise MistakeError(f".{name}() takes no arguments", f"Write .{name}().")

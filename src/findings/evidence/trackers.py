@@ -7,16 +7,17 @@ from decimal import Decimal, DecimalException
 from typing import Any, Protocol
 
 from findings.base.files import decode
+from findings.base.patterns import lazy
 from findings.base.problems import refusal
 from findings.evidence.readers.values import exact_decimal
 
-_MLFLOW_RUN = re.compile(r"(?P<run>(?P<owned>(?P<store>(?:[^/]+/)*?)(?:[0-9]+/)?)[0-9a-f]{32}/)meta\.yaml")
-_WANDB_RUN = re.compile(
+_MLFLOW_RUN = lazy(r"(?P<run>(?P<owned>(?P<store>(?:[^/]+/)*?)(?:[0-9]+/)?)[0-9a-f]{32}/)meta\.yaml")
+_WANDB_RUN = lazy(
     r"(?P<run>(?P<owned>(?P<store>(?:[^/]+/)*?)(?:offline-)?run-[0-9]{8}_[0-9]{6}-[^/]+/))files/wandb-summary\.json"
 )
 _MLFLOW_STATES = {1: "RUNNING", 2: "SCHEDULED", 3: "FINISHED", 4: "FAILED", 5: "KILLED"}
 _PARAMETER_WORDS = {"True": True, "False": False, "None": None}
-_PARAMETER_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,30})(\.[0-9]{1,40})?([eE][-+][0-9]{1,3})?")
+_PARAMETER_NUMBER = lazy(r"-?(?:0|[1-9][0-9]{0,30})(\.[0-9]{1,40})?([eE][-+][0-9]{1,3})?")
 
 
 class FolderFiles(Protocol):

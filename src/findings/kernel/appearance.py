@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 
+from findings.base.patterns import lazy
 from findings.record import nodes
 from findings.record.nodes import Inlines, plain
 from findings.record.plot import Axis
 
 _STYLES = {"emphasis": "in italics", "strong": "in bold", "struck": "struck out"}
-_NUMBER_OF_A_WORK = re.compile(r"(?<![\d.])\d{1,3}(?!\.?\d)")
-_WRITTEN_FROM_DATA = re.compile(r"(?:\w+ chart|Flow diagram)[:.] ")
+_NUMBER_OF_A_WORK = lazy(r"(?<![\d.])\d{1,3}(?!\.?\d)")
+_WRITTEN_FROM_DATA = lazy(r"(?:\w+ chart|Flow diagram)[:.] ")
 
 
 def of_words(inlines: Inlines, before: str = "") -> Iterator[str]:

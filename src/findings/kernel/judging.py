@@ -3,7 +3,6 @@
 from findings.base.files import decode
 from findings.base.problems import FindingsError, MistakeError
 from findings.evidence.syntax import parse
-from findings.kernel import format_1
 from findings.kernel.account import is_owned_up
 from findings.kernel.evaluating import Evaluator, contradiction
 from findings.kernel.judgement import Judgement, judge_unreadable
@@ -31,6 +30,8 @@ def statements_of(timeline: Timeline, version: Event[Version], evaluator: Evalua
     ledger = timeline.ledger
     if version.data.statements:
         return read_object(ledger, version.data.statements, Statements)
+    from findings.kernel import format_1
+
     paper = "" if version.data.paper in ledger.withdrawn else decode(ledger.object(version.data.paper), "paper.md")
     return format_1.statements_of(evaluator.document, paper, evaluator)
 

@@ -6,11 +6,12 @@ from base64 import b64decode, b64encode
 from dataclasses import dataclass, field
 from hashlib import sha256
 
+from findings.base.patterns import lazy
 from findings.base.problems import MistakeError
 
 _ED25519 = b"\x01"
-_KEY = re.compile(r"([^\s+]+)\+([0-9a-f]{8})\+([A-Za-z0-9+/]{44})")
-_SIGNATURE = re.compile(r"— ([^\s+]+) ([A-Za-z0-9+/]+={0,2})")
+_KEY = lazy(r"([^\s+]+)\+([0-9a-f]{8})\+([A-Za-z0-9+/]{44})")
+_SIGNATURE = lazy(r"— ([^\s+]+) ([A-Za-z0-9+/]+={0,2})")
 
 
 def _decode_key(text: str, what: str) -> tuple[str, str, bytes]:

@@ -6,7 +6,6 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from findings.base.problems import FindingsError, MistakeError
-from findings.evidence.syntax import free_names, parse
 from findings.evidence.values import Lazy
 from findings.ledger.store import UnavailableError
 from findings.record.events import Decision, Output
@@ -16,12 +15,8 @@ from findings.study.plan import Plan, Rule
 from findings.study.rules import read_rule
 
 
-def names_in(rule: Rule) -> set[str]:
-    return {name for text in (rule.rule, *rule.conditions) for name in free_names(parse(text))}
-
-
 def results_of(rule: Rule, results: dict[str, Output]) -> list[Output]:
-    return [results[name] for name in sorted(names_in(rule) & results.keys())]
+    return [results[name] for name in sorted(rule.names & results.keys())]
 
 
 def for_new_results(evidence: Evidence, outputs: list[Output]) -> list[Decision]:
@@ -51,7 +46,7 @@ def _decide(evidence: Evidence, name: str, plan: Plan, digest: str, results: dic
     makers: dict[str, Any] = evidence.makers(results) | {name: partial(parameters_root, name, plan)}
     for key, rule in plan.verdicts.items():
         named = results_of(rule, results)
-        if all(output.stored for output in named) or not names_in(rule) & plan.outputs.keys() <= results.keys():
+        if all(output.stored for output in named) or not rule.names & plan.outputs.keys() <= results.keys():
             continue
         state: VerdictState = "untestable"
         try:

@@ -32,6 +32,11 @@ class Locked:
             raise withdrawn_error(self.record.sha256)
         return self.plan
 
+    @cached_property
+    def needed(self) -> set[str]:
+        """The outputs that its rules read."""
+        return {name for rule in self.plan.verdicts.values() for name in rule.names} & self.plan.outputs.keys()
+
 
 def parameters_root(name: str, plan: Plan, prefix: str = "") -> Value:
     return Value(plan.parameters, frozenset([prefix + name]), key=prefix + name)

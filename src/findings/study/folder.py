@@ -11,9 +11,7 @@ from typing import Any
 
 from findings.base.files import read_limited, sha256
 from findings.base.problems import FindingsError, Problem
-from findings.base.snapshot import Snapshot, observed
 from findings.base.stored import damage, from_json, to_json
-from findings.evidence.folders import folder_value
 from findings.evidence.readers import MAX_RESULT_BYTES, is_readable, read_with_layout
 from findings.evidence.values import Lazy
 from findings.ledger.entry import object_path
@@ -24,18 +22,13 @@ from findings.record.words import counted
 from findings.study.closed import ClosedError, contents_of, kept_path, names_path, opened
 from findings.study.listings import file_key, scan, top_of
 from findings.study.members import key_meant, read_member
+from findings.study.on_disk import private_content
 from findings.study.origins import ELSEWHERE, origin_of
 from findings.study.timeline import Timeline
 
 
 def member_hash(member: Member) -> str:
     return sha256(to_json(member))
-
-
-@observed
-def _names_in(snapshot: Snapshot, path: str) -> bytes:
-    """A question of its own, so that a version does not list this file among those that it was made from."""
-    return snapshot.content(path, MAX_RESULT_BYTES) if snapshot.exists(path) else b""
 
 
 class Folder:
@@ -75,7 +68,7 @@ class Folder:
         brought = (path for path in self.ledger.brought_files if Path(path).name == self.output.sha256)
         for file in (names_path(self.output.sha256), *brought):
             with suppress(FindingsError):  # If the list is absent or damaged, the files themselves may still be found.
-                members = from_json(FolderNames, _names_in(snapshot, file), file).members
+                members = from_json(FolderNames, private_content(snapshot, file, MAX_RESULT_BYTES), file).members
                 keyed = ((file_key(member.path, member.original), member) for member in members)
                 return {k: m for k, m in keyed if k in self.listed and self.listed[k].member == member_hash(m)}
         return {}
@@ -181,6 +174,8 @@ class Folder:
     @cached_property
     def value(self) -> Any:
         """A table for a pattern or a tracker, and else a mapping that reads each file when it is asked for."""
+        from findings.evidence.folders import folder_value
+
         files = {path: partial(self.file_value, key) for path, key in self.keys.items()}
         if not self.is_whole:
             if self.pattern:
@@ -196,6 +191,8 @@ class Folder:
 
     def remade(self, files: Mapping[str, bytes]) -> Any:
         """Its value with these files in place of its own. They are other files, so each is read afresh."""
+        from findings.evidence.folders import folder_value
+
         whole = folder_value(
             dict.fromkeys(files), self.pattern, files.__getitem__, self.shown, self.output.read_as, self.edition
         )

@@ -1,7 +1,6 @@
 """Reading a plan's forecasts against a run, and scoring them together."""
 
 from decimal import Decimal
-from statistics import fmean, median
 from typing import Literal
 
 from findings.base.problems import MistakeError
@@ -49,6 +48,10 @@ def read_forecast(expression: str, expectation: Expectation, plan: str, roots: R
 
 
 def score(forecasts: list[Forecast]) -> Scores:
+    if not forecasts:
+        return Scores(brier=0.0)
+    from statistics import fmean, median
+
     points, ranges, limits, odds = (
         [forecast.score for forecast in forecasts if forecast.kind == kind and forecast.score is not None]
         for kind in ("point", "range", "limit", "probability")

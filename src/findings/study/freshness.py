@@ -3,32 +3,27 @@
 from dataclasses import replace
 from pathlib import Path
 
-from findings.base import lfs
 from findings.base.files import sha256
 from findings.base.problems import Problems
-from findings.base.snapshot import Snapshot, observed
+from findings.base.snapshot import Snapshot
 from findings.ledger.entry import object_path
 from findings.record.document import Run
 from findings.record.events import Output
 from findings.record.words import counted, listed
 from findings.study.closed import kept_path
 from findings.study.evidence import Evidence
-from findings.study.inputs import input_files, input_hash, unnamed
+from findings.study.inputs import input_files, unnamed
 from findings.study.listings import Scan, folder_key, scan
+from findings.study.on_disk import input_hash, pointed_at
 from findings.study.origins import origin_of
 from findings.study.plan import as_locked
 
 _MOST_CHANGES = 3
 
 
-@observed
-def _pointed_at(snapshot: Snapshot, path: str) -> str | None:
-    return lfs.file_points_at(snapshot.root / path)
-
-
 def _differs(snapshot: Snapshot, path: str, *recorded: str | None) -> bool:
     """Neither an absent file does, nor a Git LFS pointer to the recorded bytes."""
-    return snapshot.hash(path) not in (None, *recorded) and (_pointed_at(snapshot, path) or "") not in recorded
+    return snapshot.hash(path) not in (None, *recorded) and (pointed_at(snapshot, path) or "") not in recorded
 
 
 def check_plans(evidence: Evidence, snapshot: Snapshot, problems: Problems) -> None:
@@ -110,7 +105,7 @@ def _adopt_again(evidence: Evidence, output: Output) -> str:
 def _check_folder(evidence: Evidence, output: Output, now: Scan, snapshot: Snapshot, problems: Problems) -> None:
     if not now.hashes or folder_key(list(now.paths), now.pattern) == output.original:
         return
-    fetched = {path: _pointed_at(snapshot, f"{now.folder}/{path}") or digest for path, digest in now.hashes.items()}
+    fetched = {path: pointed_at(snapshot, f"{now.folder}/{path}") or digest for path, digest in now.hashes.items()}
     paths = (now := replace(now, hashes=fetched)).paths
     if folder_key(list(paths), now.pattern) == output.original:
         return
@@ -160,8 +155,8 @@ def changed_inputs(evidence: Evidence, run: Run, snapshot: Snapshot) -> list[str
 
     def is_same(path: str, shown: str) -> bool:
         # A notebook is recorded by its code alone, of which a pointer says nothing.
-        if path.endswith(".ipynb") and _pointed_at(snapshot, shown):
+        if path.endswith(".ipynb") and pointed_at(snapshot, shown):
             return True
-        return is_recorded(path, input_hash(snapshot, shown)) or is_recorded(path, _pointed_at(snapshot, shown))
+        return is_recorded(path, input_hash(snapshot, shown)) or is_recorded(path, pointed_at(snapshot, shown))
 
     return [path for path in files if not is_same(path, f"{evidence.folder}/{path}")]

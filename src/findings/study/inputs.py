@@ -1,13 +1,11 @@
 """The files that a run reads."""
 
-import json
 import os
 from collections.abc import Iterator
 from pathlib import Path
 
 from findings.base.files import sha256
-from findings.base.problems import MistakeError
-from findings.base.snapshot import Snapshot, observed
+from findings.base.snapshot import Snapshot
 from findings.evidence.readers import is_readable
 from findings.study.listings import covers
 from findings.study.plan import Plan
@@ -33,25 +31,6 @@ def is_output(path: str, plan: Plan) -> bool:
 
 def is_code(path: str, plan: Plan) -> bool:
     return any(Path(path).is_relative_to(folder) for folder in ("analysis", *plan.code))
-
-
-def code_bytes(file: Path) -> bytes:
-    """What is stored of a file of code. A notebook keeps its cell sources, since running it rewrites the rest."""
-    if file.suffix != ".ipynb":
-        return file.read_bytes()
-    try:
-        notebook = json.loads(file.read_bytes())
-        cells = [{"cell_type": cell["cell_type"], "source": "".join(cell["source"])} for cell in notebook["cells"]]
-    except (ValueError, LookupError, TypeError):
-        raise MistakeError(f"{file.name} is not a Jupyter notebook", "Save it again from Jupyter.") from None
-    for cell in cells:
-        cell |= {"metadata": {}} | ({"outputs": [], "execution_count": None} if cell["cell_type"] == "code" else {})
-    return json.dumps({"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4}, indent=1).encode()
-
-
-@observed
-def input_hash(snapshot: Snapshot, path: str) -> str | None:
-    return sha256(code_bytes(snapshot.root / path)) if path.endswith(".ipynb") else snapshot.hash(path)
 
 
 def unnamed(path: str, digest: str) -> str:

@@ -1,11 +1,12 @@
 """The files of a folder, a glob or a pattern that hold values, as they lie on disk now."""
 
-import re
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path, PurePosixPath
 
 from findings.base.files import sha256
+from findings.base.patterns import lazy
 from findings.base.problems import FindingsError, MistakeError
 from findings.base.snapshot import Snapshot, observed
 from findings.evidence.listing import ResultFiles, files_of
@@ -14,7 +15,7 @@ from findings.evidence.readers import is_readable
 from findings.evidence.trackers import tracked_runs
 
 # MLflow's own tags hold the user's name and the paths of their code, and no table reads them.
-_READ_OF_A_RUN = re.compile(
+_READ_OF_A_RUN = lazy(
     r"meta\.yaml|(?:params|metrics)/.+|tags/(?:mlflow\.runName|(?!mlflow\.).+)|files/(?:config\.yaml|wandb-summary\.json)"
 )
 
@@ -48,11 +49,21 @@ def make_room(base: Path, given: str) -> None:
 
 def covers(given: str, path: str) -> bool:
     """Whether a file, a folder, a glob or a pattern takes in this path."""
-    if PurePosixPath(path).is_relative_to(given):
-        return True
+    return _parts(path)[: len(top := _parts(given))] == top or any(each.matches(path) for each in _patterns(given))
+
+
+@lru_cache(maxsize=8192)
+def _parts(path: str) -> tuple[str, ...]:
+    return PurePosixPath(path).parts
+
+
+@lru_cache(maxsize=8192)
+def _patterns(given: str) -> list[PathPattern]:
+    patterns = []
     with suppress(MistakeError):
-        return has_wildcards(given) and any(PathPattern(given.rstrip("/") + end).matches(path) for end in ("", "/**"))
-    return False
+        for end in ("", "/**") if has_wildcards(given) else ():
+            patterns.append(PathPattern(given.rstrip("/") + end))
+    return patterns
 
 
 def holding_values(files: ResultFiles) -> list[str]:

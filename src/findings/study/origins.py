@@ -2,11 +2,12 @@
 
 import json
 import posixpath
+from functools import lru_cache
 from pathlib import Path
 
 from findings.base.files import MAX_TEXT_BYTES, replace
 from findings.base.problems import refusal
-from findings.base.snapshot import Snapshot, observed
+from findings.base.snapshot import Snapshot
 from findings.record.events import Output
 from findings.study.closed import PRIVATE, private_folder
 from findings.study.timeline import Timeline
@@ -23,12 +24,14 @@ def _files(timeline: Timeline, folder: str) -> tuple[str, str]:
     return f"{folder}/.origins.json", f"{PRIVATE}/origins/{timeline.study}.json"
 
 
-@observed
 def _read(snapshot: Snapshot, file: str) -> Origins:
-    if not snapshot.exists(file):
-        return {}
+    return _parsed(snapshot.content(file, MAX_TEXT_BYTES), file) if snapshot.exists(file) else {}
+
+
+@lru_cache(maxsize=4)
+def _parsed(data: bytes, file: str) -> Origins:
     try:
-        found = json.loads(snapshot.content(file, MAX_TEXT_BYTES))
+        found = json.loads(data)
         return {name: {key: str(origin[key]) for key in ("path", "original")} for name, origin in found.items()}
     except (ValueError, LookupError, TypeError, AttributeError):
         hint = "Restore it, or delete it and adopt the results again."

@@ -8,15 +8,16 @@ from typing import Annotated, Any, Literal
 from findings.base.comments import without_comments
 from findings.base.files import decode
 from findings.base.forms import Form, Several, validate
+from findings.base.patterns import lazy
 from findings.base.schemas import Constrained, Through
 from findings.base.yaml import Loaded, front_matter, typed
-from findings.evidence.syntax import is_name
+from findings.evidence.syntax import free_names, is_name, parse
 from findings.record.events import Access
 from findings.record.reading import ReadAs
 from findings.record.words import Role
 
 _RELATIONS = {"at least": ">=", "at most": "<=", "above": ">", "below": "<", "≥": ">=", "≤": "<="}
-_LIMIT = re.compile(r"([<>]=?|[≥≤]|(?:at least|at most|above|below)\b)\s*(.+)", re.IGNORECASE)
+_LIMIT = lazy(r"([<>]=?|[≥≤]|(?:at least|at most|above|below)\b)\s*(.+)", re.IGNORECASE)
 
 
 def _name(text: str) -> str:
@@ -87,6 +88,11 @@ class Rule(Form):
     @property
     def conditions(self) -> list[str]:
         return [text for text in (self.when, self.requires) if text]
+
+    @property
+    def names(self) -> set[str]:
+        """Of the results and plans that it reads."""
+        return {name for text in (self.rule, *self.conditions) for name in free_names(parse(text))}
 
 
 class Expectation(Form):

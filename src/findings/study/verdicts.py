@@ -26,7 +26,7 @@ from findings.record.document import Forecast, Run, Verdict
 from findings.record.events import Output
 from findings.record.words import Role, VerdictState
 from findings.study.closed import ClosedError
-from findings.study.decisions import names_in, results_of
+from findings.study.decisions import results_of
 from findings.study.evidence import Evidence, Locked
 from findings.study.forecasts import expected_numbers, read_forecast, relation_of
 from findings.study.plan import Rule, parse_plan
@@ -48,12 +48,11 @@ class Reading:
     """For the rules among those of which there is no record either."""
     misrecorded: list[str] = field(default_factory=list)
     """The rules whose recorded state is not what their results give."""
+    is_partial: bool = False
+    """Of results that were replaced before the plan's others came. Only its failed kills count."""
 
     def states(self, role: Role) -> set[VerdictState]:
         return {verdict.state for verdict in self.verdicts if verdict.role == role}
-
-    is_partial: bool = False
-    """Of results that were replaced before the plan's others came. Only its failed kills count."""
 
     @property
     def stands(self) -> bool:
@@ -67,9 +66,10 @@ class Verdicts:
         self.latest = {reading.plan: reading for reading in self.readings if not reading.is_partial}
         self.answered: dict[str, Reading] = {}
         """For each plan that another answers, the reading that does."""
+        void = [reading for reading in self.readings if reading.run.void]
         for name, reading in self.latest.items():
-            for earlier in self.readings:
-                repaired = earlier.plan in evidence.plans[name].plan.repairs and earlier.run.void
+            for earlier in void:
+                repaired = earlier.plan in evidence.plans[name].plan.repairs
                 if repaired and reading.states("planted") == {"passed"} and self._may_settle(earlier, reading):
                     earlier.run.repaired_by = name
         for name, reading in self.latest.items():
@@ -94,30 +94,33 @@ class Verdicts:
 
     def came_late(self, reading: Reading) -> bool:
         kills = (rule for rule in self.evidence.plans[reading.plan].plan.verdicts.values() if rule.role == "kill")
-        return self.evidence.edition > 1 and self.evidence.was_in_hand(reading.run, list(map(names_in, kills)))
+        return self.evidence.edition > 1 and self.evidence.was_in_hand(reading.run, [rule.names for rule in kills])
 
     def _read_all(self) -> list[Reading]:
         readings: list[Reading] = []
         results: dict[str, Output] = {}
         runs = [run for run in self.evidence.runs if run.outputs]
         renewed: dict[str | None, set[str]] = {}
-        for at, run in enumerate(runs):
+        to_come: dict[str | None, list[Run]] = {}
+        for run in reversed(runs):
+            to_come.setdefault(run.plan, []).append(run)
+        for run in runs:
+            to_come[run.plan].pop()
             results = results | {output.name: output for output in run.outputs}
             if not (locked := self.evidence.plans.get(run.plan or "")):
                 continue
             # Results are adopted one at a time, so a plan is read once all that its rules name have come,
             # and not while the next adoption goes on to renew another of them.
             (fresh := renewed.setdefault(run.plan, set())).update(output.name for output in run.outputs)
-            following = next((other for other in runs[at + 1 :] if other.plan == run.plan), None)
-            goes_on = (
-                following and following.state == "adopted" and following.outputs[0].name in _needed(locked) - fresh
-            )
-            if _needed(locked) <= results.keys() and not goes_on:
+            following = next(reversed(to_come[run.plan]), None)
+            needed = locked.needed
+            goes_on = following and following.state == "adopted" and following.outputs[0].name in needed - fresh
+            if needed <= results.keys() and not goes_on:
                 readings.append(self._read(locked, run, results))
                 fresh.clear()
             elif self.evidence.edition > 1 and following and any(new.name in fresh for new in following.outputs):
                 kills = {key: rule for key, rule in locked.plan.verdicts.items() if rule.role in ("kill", "planted")}
-                ready = {key: rule for key, rule in kills.items() if names_in(rule) & _needed(locked) <= results.keys()}
+                ready = {key: rule for key, rule in kills.items() if rule.names & needed <= results.keys()}
                 if ready and not goes_on:
                     readings.append(replace(self._read(locked, run, results, ready), is_partial=True))
         return readings
@@ -156,10 +159,11 @@ class Verdicts:
         _, loaded = parse_plan(self.evidence.timeline.ledger.object(locked.record.sha256), shown)
         return Problem(shown, loaded.line(*path), message, hint, code="unreadable-rule")
 
-    def _replaced(self, plan: str) -> bool:
-        """Whether a later plan that has been run takes this one's place."""
+    @property
+    def _replaced(self) -> set[str]:
+        """The plans whose place is taken by a later one that has been run."""
         later = (self.evidence.plans[name].plan for name in self.latest)
-        return any(plan in (*other.answers, *other.repairs) for other in later)
+        return {plan for other in later for plan in (*other.answers, *other.repairs)}
 
     @cached_property
     def counted(self) -> list[Verdict]:
@@ -204,7 +208,8 @@ class Verdicts:
 
     @property
     def problems(self) -> list[Problem]:
-        current = (reading for name, reading in self.latest.items() if not self._replaced(name))
+        replaced = self._replaced
+        current = (reading for name, reading in self.latest.items() if name not in replaced)
         found = [problem for reading in current for problem in reading.problems] + self._forecasts[1]
         closed = (reading.lacking for reading in self.latest.values() if isinstance(reading.lacking, ClosedError))
         found += [problem for error in closed for problem in error.problems]
@@ -260,7 +265,3 @@ class Verdicts:
             return data[key]
 
         return Lazy({key: partial(part, key) for key in data})
-
-
-def _needed(locked: Locked) -> set[str]:
-    return {name for rule in locked.plan.verdicts.values() for name in names_in(rule)} & locked.plan.outputs.keys()

@@ -1,15 +1,15 @@
 """What the cells of a table mean: numbers, missing values, truth values or text."""
 
-import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
+from findings.base.patterns import lazy
 from findings.base.problems import FindingsError, MistakeError, refusal
 from findings.evidence.readers.long_values import Column, Converted, values_in
-from findings.evidence.readers.values import number, quoted
+from findings.evidence.readers.values import exact_decimal, number, quoted
 from findings.record.reading import ColumnType, DecimalMark
 
 _MISSING = (
@@ -29,20 +29,20 @@ _AMONG_NUMBERS: dict[str, Any] = {
     **dict.fromkeys(("-inf", "−inf", "-infinity", "-∞", "−∞"), Decimal("-Infinity")),
 }
 _TO_ASCII = str.maketrans("−–‐‑－＋．，％０１２３４５６７８９\u00a0\u202f\u2009’", "-----+.,%0123456789   '")
-_DECORATED = re.compile(r"([+-]?)([0-9.,][0-9.,' ]*+)([eE][+-]?[0-9]++)? ?(%?)\**+")
-_BRACKETED = re.compile(r"\((.+)\)\**|\[([^,]+)\]\**")
+_DECORATED = lazy(r"([+-]?)([0-9.,][0-9.,' ]*+)([eE][+-]?[0-9]++)? ?(%?)\**+")
+_BRACKETED = lazy(r"\((.+)\)\**|\[([^,]+)\]\**")
 _DIGITS = {
-    "point": re.compile(r"(?:[0-9]++|[1-9][0-9]{0,2}(?:[,' ][0-9]{3})++)(?:\.[0-9]*+)?|\.[0-9]++"),
-    "comma": re.compile(r"(?:[0-9]++|[1-9][0-9]{0,2}(?:[.' ][0-9]{3})++)(?:,[0-9]++)?|,[0-9]++"),
+    "point": lazy(r"(?:[0-9]++|[1-9][0-9]{0,2}(?:[,' ][0-9]{3})++)(?:\.[0-9]*+)?|\.[0-9]++"),
+    "comma": lazy(r"(?:[0-9]++|[1-9][0-9]{0,2}(?:[.' ][0-9]{3})++)(?:,[0-9]++)?|,[0-9]++"),
 }
 _UNGROUP = {"point": str.maketrans("", "", ",' "), "comma": str.maketrans(",", ".", ".' ")}
-_PLAIN = re.compile(r"-?(?:0|[1-9][0-9]*+)(?:\.[0-9]++(?:[eE][+-]?[0-9]++)?|[eE][+-][0-9]++)?")
+_PLAIN = lazy(r"-?(?:0|[1-9][0-9]*+)(?:\.[0-9]++(?:[eE][+-]?[0-9]++)?|[eE][+-][0-9]++)?")
 # The same, within sizes that no limit refuses.
-_PLAIN_LINES = re.compile(
+_PLAIN_LINES = lazy(
     r"(?:-?(?:0|[1-9][0-9]{0,400}+)(?:\.[0-9]{1,400}+(?:[eE][+-]?[0-9]{1,4}+)?|[eE][+-][0-9]{1,4}+)?\n)++"
 )
-_PADDED = re.compile(r"0[0-9]+")
-_LIKE_A_HASH = re.compile(r"[0-9]+[eE][0-9]+")
+_PADDED = lazy(r"0[0-9]+")
+_LIKE_A_HASH = lazy(r"[0-9]+[eE][0-9]+")
 
 _TYPES: dict[type, ColumnType] = {int: "number", Decimal: "number", str: "text", bool: "truth"}
 
@@ -58,7 +58,7 @@ def is_number(cell: Any) -> bool:
     """Whether a cell is evidence of data. A percentage is not: R names its quantile columns 2.5% and 97.5%."""
     if not isinstance(cell, str):
         return not isinstance(cell, bool)
-    return not cell.endswith("%") and bool(_readings(cell))
+    return not cell.endswith("%") and bool(_PLAIN.fullmatch(cell) or _readings(cell))
 
 
 def is_word(cell: Any) -> bool:
@@ -105,7 +105,7 @@ def _are_plain_numbers(column: Sequence[Any]) -> bool:
 
 
 def _numbers(cells: Sequence[str]) -> list[int | Decimal]:
-    return list(map(number, cells))
+    return [exact_decimal(cell) if "." in cell else number(cell) for cell in cells]
 
 
 @dataclass

@@ -4,14 +4,16 @@ import re
 from collections.abc import Collection
 from functools import lru_cache
 
-_OF_HASHES = re.compile(r"(?:^|_)(?:commit|sha|sha1|sha256|md5|hash|hexsha|revision|checksum)(?:_id|_short)?$")
-_OF_VERSIONS = re.compile(r"(?:^|_)(?:version|ver|release)$")
-_OF_INTERPRETERS = re.compile(r"^py(?:thon)?$")
-_HASH = re.compile(r"[0-9a-f]{6,64}")
-_LETTERED_HASH = re.compile(r"(?=.*[a-df])(?=.*[0-9])[0-9a-f]{7,64}")
-_VERSION = re.compile(r"[0-9]+\.[0-9]+")
-_LONG_VERSION = re.compile(r"[0-9]{1,3}\.[0-9]{1,3}\.(?:[0-9]{1,2}|x)")
-_OF_PYTHON = re.compile(r"2\.[67]|3\.1?[0-9](?:\.[0-9]+)?")
+from findings.base.patterns import lazy
+
+_OF_HASHES = lazy(r"(?:^|_)(?:commit|sha|sha1|sha256|md5|hash|hexsha|revision|checksum)(?:_id|_short)?$")
+_OF_VERSIONS = lazy(r"(?:^|_)(?:version|ver|release)$")
+_OF_INTERPRETERS = lazy(r"^py(?:thon)?$")
+_HASH = lazy(r"[0-9a-f]{6,64}")
+_LETTERED_HASH = lazy(r"(?=.*[a-df])(?=.*[0-9])[0-9a-f]{7,64}")
+_VERSION = lazy(r"[0-9]+\.[0-9]+")
+_LONG_VERSION = lazy(r"[0-9]{1,3}\.[0-9]{1,3}\.(?:[0-9]{1,2}|x)")
+_OF_PYTHON = lazy(r"2\.[67]|3\.1?[0-9](?:\.[0-9]+)?")
 
 
 def _in_words(name: str) -> str:

@@ -1,7 +1,6 @@
 """The objects that yaml.dump spells out as Python would rebuild them, such as a NumPy number. Nothing is run."""
 
 import base64
-import re
 import struct
 from decimal import Decimal
 from itertools import product
@@ -9,10 +8,11 @@ from math import prod
 from pathlib import PurePosixPath
 from typing import Any
 
+from findings.base.patterns import lazy
 from findings.base.problems import MistakeError
 from findings.evidence.readers.limits import check_size
 
-_CALL = re.compile(r"tag:yaml\.org,2002:python/object/(?:apply|new):(.*)")
+_CALL = lazy(r"tag:yaml\.org,2002:python/object/(?:apply|new):(.*)")
 _CODES = {"b1": "?", "i1": "b", "u1": "B", "i2": "h", "u2": "H", "i4": "i", "u4": "I", "i8": "q", "u8": "Q"}
 _CODES |= {"f2": "e", "f4": "f", "f8": "d"}
 _HINT = "Save plain values: float(x) for a number, and x.tolist() for an array or a tensor."

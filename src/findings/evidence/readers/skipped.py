@@ -3,12 +3,11 @@
 import re
 
 from findings.base.files import decode
+from findings.base.patterns import lazy
 from findings.record.reading import Layout
 
-_QUOTED_OR_COMMENT = re.compile(r"""(?<!\w)(?:"(?:\\.|[^"\\\n])*"|'[^'\n]*')|(?P<comment>#.*)""")
-_WORKBOOK_EXTRAS = re.compile(
-    r"xl/(?:comments|threadedComments|drawings|media|embeddings|pivotCache|externalLinks|vba)"
-)
+_QUOTED_OR_COMMENT = lazy(r"""(?<!\w)(?:"(?:\\.|[^"\\\n])*"|'[^'\n]*')|(?P<comment>#.*)""")
+_WORKBOOK_EXTRAS = lazy(r"xl/(?:comments|threadedComments|drawings|media|embeddings|pivotCache|externalLinks|vba)")
 
 
 def skipped_parts(data: bytes, shown: str, layout: Layout | None) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise, zip_longest
 from typing import Any, NamedTuple
 
+from findings.base.patterns import lazy
 from findings.base.problems import FindingsError, refusal
 from findings.evidence.readers.cells import Columns, is_number, is_word, setting, type_of
 from findings.evidence.readers.dressed import reread
@@ -38,7 +39,10 @@ class CellRow(NamedTuple):
     @property
     def reach(self) -> int:
         """The number of cells up to the last one that is not empty."""
-        return max((place for place, cell in enumerate(self.cells, 1) if cell != ""), default=0)
+        reach = len(self.cells)
+        while reach and self.cells[reach - 1] == "":
+            reach -= 1
+        return reach
 
 
 def is_comment(row: CellRow) -> bool:
@@ -117,8 +121,9 @@ class TableRows:
 
     def _without_comments(self) -> list[CellRow]:
         """A line that starts with # and is as long as the others is data, or NumPy's header."""
-        length = Counter(len(row.cells) for row in self.rows if not is_comment(row)).most_common(1)
-        if not self.separator or not length:
+        if not self.separator or not any(map(is_comment, self.rows)):
+            return list(self.rows)
+        if not (length := Counter(len(row.cells) for row in self.rows if not is_comment(row)).most_common(1)):
             return list(self.rows)
         return [
             row
@@ -268,4 +273,4 @@ def _numbers_models(header: CellRow) -> bool:
     return bool(names) and all(re.fullmatch(r"\([0-9]+\)", str(name)) for name in names)
 
 
-_A_RESULT = re.compile(r"[<>≤≥]=? ?\d*[.,]\d+(?:e-?\d+)?\**|[-−+]?[\d.,]*\d%?\** ?(?:±|\(|\[) ?[-−+]?[.\d].*")
+_A_RESULT = lazy(r"[<>≤≥]=? ?\d*[.,]\d+(?:e-?\d+)?\**|[-−+]?[\d.,]*\d%?\** ?(?:±|\(|\[) ?[-−+]?[.\d].*")

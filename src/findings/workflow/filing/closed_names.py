@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
+from findings.base.patterns import lazy
 from findings.document.analysis import Analysis
 from findings.ledger.entry import NUMBER_PATTERN
 from findings.record import nodes
@@ -22,8 +23,8 @@ from findings.workflow.filing.disclosures import Disclosure
 # Within YAML, a quote may be escaped or doubled.
 _TEXT = r"""(?P<quote>\\?"|'{1,2})(?P<text>(?:(?!(?P=quote))(?:\\.|[^\\\n]))+)(?P=quote)"""
 _NAME = rf"(?<![\w.])(?P<name>(?:{NUMBER_PATTERN}\.)?[A-Za-z_]\w*)"
-_PICK = re.compile(rf"{_NAME}\s*\[\s*{_TEXT}\s*\]")
-_PICK_IN_A_LOOP = re.compile(rf"{_NAME}\[(?P<item>\w+)\][^\n]*?\bfor (?P=item) in [\[(](?P<names>[^\n]*?[\"'],?)[\])]")
+_PICK = lazy(rf"{_NAME}\s*\[\s*{_TEXT}\s*\]")
+_PICK_IN_A_LOOP = lazy(rf"{_NAME}\[(?P<item>\w+)\][^\n]*?\bfor (?P=item) in [\[(](?P<names>[^\n]*?[\"'],?)[\])]")
 
 
 class _ClosedNames:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from findings.base.patterns import lazy
 from findings.base.problems import FindingsError, MistakeError
 from findings.evidence.values import Lazy
 from findings.kernel.evaluating import Evaluator
@@ -36,7 +37,7 @@ from findings.workspace.folder import Study
 from findings.workspace.ignoring import ignored_among
 
 _TWIN = "it is the same as a file that stays closed"
-_OF_A_RUN = re.compile(r"(?i)(?<![a-z])(?:seed|fold|split|run|rep|epoch|step|iter|checkpoint)[_=. /-]?[0-9]")
+_OF_A_RUN = lazy(r"(?i)(?<![a-z])(?:seed|fold|split|run|rep|epoch|step|iter|checkpoint)[_=. /-]?[0-9]")
 _MOST_REASONS = 6
 _MOST_NAMED = 4
 

@@ -31,9 +31,13 @@ class Use:
         self.pictures = {image.sha256 for image in find(document.prose, nodes.Image)}
 
     def reads(self, output: Output, is_current: bool) -> bool:
-        runs = {run.entry for run in self.document.runs if any(own is output for own in run.outputs)}
-        has_verdict = any(v.run in runs and output.name in _names(v.rule) for v in self.document.verdicts)
-        return has_verdict or (is_current and output.name in self.sources)
+        return id(output) in self._ruled_on or (is_current and output.name in self.sources)
+
+    @cached_property
+    def _ruled_on(self) -> set[int]:
+        """The ids of the results that a verdict of their own run names."""
+        named = {(verdict.run, name) for verdict in self.document.verdicts for name in _names(verdict.rule)}
+        return {id(output) for run in self.document.runs for output in run.outputs if (run.entry, output.name) in named}
 
     @cached_property
     def printed(self) -> set[Place]:

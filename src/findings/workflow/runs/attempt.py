@@ -4,13 +4,13 @@ import filecmp
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
-from findings.base.files import inside, read_limited, real, replace, sha256
+from findings.base.files import inside, read_limited, replace
 from findings.base.problems import MistakeError, Problem, Problems, refusal
 from findings.evidence.listing import files_of
 from findings.evidence.readers import MAX_RESULT_BYTES
@@ -24,6 +24,7 @@ from findings.study.folder import Folder
 from findings.study.listings import files_now, make_room, names_many, top_of
 from findings.study.timeline import read_event
 from findings.study.verdicts import Verdicts
+from findings.workflow.runs.claims import claiming
 from findings.workflow.runs.code import recorded_inputs
 from findings.workflow.runs.folders import folder_output, made_folder
 from findings.workflow.runs.locking import locked_plan
@@ -108,22 +109,8 @@ class Attempt:
             event = Start(self.locked.record.entry, inputs.files, tools, commit, clean, not words, old)
             self.entry = self.study.record(event, inputs.code)
 
-    @contextmanager
-    def alone(self) -> Iterator[None]:
-        """Two runs that write one file at once could each be recorded with the other's output."""
-        from filelock import FileLock, Timeout
-
-        with ExitStack() as stack:
-            for file in sorted(set(map(real, self.files.values()))):
-                lock = self.study.workspace.scratch / "runs" / sha256(bytes(file))
-                lock.parent.mkdir(parents=True, exist_ok=True)
-                try:
-                    stack.enter_context(FileLock(lock, timeout=0))
-                except Timeout:
-                    raise refusal(
-                        self.shown, f"another run is writing {file.name}", "Wait until it has ended."
-                    ) from None
-            yield
+    def alone(self) -> AbstractContextManager[None]:
+        return claiming(self.study.workspace.scratch / "runs", self.files.values(), self.shown)
 
     @contextmanager
     def _writing(self) -> Iterator[Evidence]:

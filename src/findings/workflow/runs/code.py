@@ -7,24 +7,26 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
 from findings.base.files import as_text, inside, sha256
+from findings.base.patterns import lazy
 from findings.base.private import home_line, secret_line
 from findings.base.problems import FindingsError, MistakeError, Problems, refusal
 from findings.evidence.readers import read_result
 from findings.evidence.records import tables_in
 from findings.record.events import Input
-from findings.study.inputs import code_bytes, input_files, input_hash, is_code, unnamed
+from findings.study.inputs import input_files, is_code, unnamed
+from findings.study.on_disk import code_bytes, input_hash
 from findings.study.plan import Plan
 from findings.workspace.folder import Study
 from findings.workspace.ignoring import ignored_among
 
 MAX_CODE_BYTES = 50_000_000
-_DATA = re.compile(r"(?i)\.(?:csv|tsv|tab|psv|dat|data|jsonl|ndjson|arff|vcf|fast[aq]|log|out|rout|html?|xml|geojson)$")
-_MAY_BE_DATA = re.compile(r"(?i)(?:\.(?:json|ya?ml|toml|txt)|/[^./]*)$")
-_OF_A_PROJECT = re.compile(
+_DATA = lazy(r"(?i)\.(?:csv|tsv|tab|psv|dat|data|jsonl|ndjson|arff|vcf|fast[aq]|log|out|rout|html?|xml|geojson)$")
+_MAY_BE_DATA = lazy(r"(?i)(?:\.(?:json|ya?ml|toml|txt)|/[^./]*)$")
+_OF_A_PROJECT = lazy(
     r"(?i)(?:[\w.]+[-_.])?(?:requirements|constraints)(?:[-_.][\w-]+)?\.txt|(?:.*[-_.])?lock\.\w+|(?:py)?project\.toml"
     r"|manifest\.toml|environment(?:[-_.][\w-]+)?\.ya?ml|CMakeLists\.txt|[a-z]+file|(?:readme|licen[cs]e)(?:\.\w+)?"
 )
-_OF_A_COPY = re.compile(r"(?i)(?:~|\.(?:bak|backup|old|orig|save|tmp|\d+))+$")
+_OF_A_COPY = lazy(r"(?i)(?:~|\.(?:bak|backup|old|orig|save|tmp|\d+))+$")
 _DUMPS_ROWS = re.compile(rb"(?im)^\s*(?:insert\s+into\b[^;]{0,2000}?\bvalues\b|copy\b.*\bfrom\s+stdin)")
 _OF_CODE = re.compile(rb"[(){}=#$<\\]|^\s*(?:import|from|use|set|library)\b", re.MULTILINE)
 _OPEN_IT = "To publish it, name the file itself under `code` in a new plan."

@@ -1,6 +1,5 @@
 """A result's record, and keeping its bytes: in the ledger if its author opened it, and else in private."""
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -59,6 +58,8 @@ def put_away(study: Study, results: list[Made]) -> tuple[list[Decision], list[by
 
 
 def _keep_files(study: Study, result: Made) -> None:
+    from concurrent.futures import ThreadPoolExecutor
+
     root, withdrawn = study.workspace.root, study.ledger.withdrawn
     members = [member for member in result.members if member.sha256 not in withdrawn]
 

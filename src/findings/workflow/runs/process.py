@@ -14,6 +14,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from findings.base.patterns import lazy
 from findings.base.problems import MistakeError
 from findings.base.version import __version__
 from findings.study.plan import Plan
@@ -22,7 +23,7 @@ SIGNING_KEY_VARIABLE = "FINDINGS_SIGNING_KEY"
 
 _GRACE_SECONDS = 3
 # Asked for their versions. Any other program might take --version for an order to start work.
-_INTERPRETERS = re.compile(r"python[\d.]*|Rscript|R|julia|node|snakemake|dvc|jupyter|make|octave")
+_INTERPRETERS = lazy(r"python[\d.]*|Rscript|R|julia|node|snakemake|dvc|jupyter|make|octave")
 
 
 # Its input ends when the process that holds the other end does.

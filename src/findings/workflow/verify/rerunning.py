@@ -14,8 +14,9 @@ from findings.record.document import Run
 from findings.record.events import Output
 from findings.record.words import counted
 from findings.study.evidence import Evidence
-from findings.study.inputs import input_hash, is_output, unnamed
+from findings.study.inputs import is_output, unnamed
 from findings.study.listings import files_now, make_room, top_of
+from findings.study.on_disk import input_hash
 from findings.workflow.runs.process import command_words, execute, tool_versions
 
 _COPY_BELOW_BYTES = 200_000_000

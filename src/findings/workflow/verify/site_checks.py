@@ -1,7 +1,6 @@
 """What `verify` holds a published site to, beyond its ledger."""
 
 import json
-import re
 from base64 import b64decode
 from pathlib import Path
 
@@ -9,6 +8,7 @@ from findings.archive.dossier import Dossier, result_files
 from findings.archive.gathering import access_of, checkpoint_of, closed_results
 from findings.base import lfs
 from findings.base.files import sha256_file
+from findings.base.patterns import lazy
 from findings.base.problems import MistakeError, Problems
 from findings.ledger import merkle
 from findings.ledger.checkpoint import Checkpoint
@@ -27,8 +27,8 @@ from findings.study.timeline import Timeline
 from findings.workspace.manifest import MANIFEST, MANIFEST_LINE, MANIFEST_SIGNATURES, manifest_note
 
 _ALTERED = "The site was altered after it was built; build it again, or tell its authors."
-_FINDING_FOLDER = re.compile(rf"({NUMBER_PATTERN}(?:/v[0-9]+)?)/")
-_HASHED_NAME = re.compile(r"ledger/(?:entries|objects)/\w\w/(\w{64})(?:\.json)?")
+_FINDING_FOLDER = lazy(rf"({NUMBER_PATTERN}(?:/v[0-9]+)?)/")
+_HASHED_NAME = lazy(r"ledger/(?:entries|objects)/\w\w/(\w{64})(?:\.json)?")
 _LONGEST_NAME, _LONGEST_PATH = 240, 1000
 _NUMBERS = "//span[@data-value][contains(concat(' ', @class, ' '), ' num ')]"
 
