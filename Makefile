@@ -32,9 +32,11 @@ lock: .venv/core
 	$(PIP) uv
 	$(BIN)/uv pip compile --quiet --universal --extra tables --extra stats --extra studies --extra dev --python-version 3.11 --no-header --no-annotate pyproject.toml -o constraints.txt
 
+# pip does not compile an editable install, and Python may be set not to either.
 .venv/core: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(PIP) --editable .
+	$(BIN)/python -m compileall -q src
 	touch $@
 
 .venv/all: .venv/core
