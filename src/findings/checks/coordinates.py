@@ -1,9 +1,9 @@
 """Where in a sweep a value stands, and which numbers of its sentence could say so."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from decimal import Decimal
 
+from findings.base.deferred import dataclass
 from findings.base.patterns import lazy
 from findings.evidence.values import Value, is_number, step
 from findings.manuscript.mentions import Mention

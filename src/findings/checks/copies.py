@@ -2,10 +2,11 @@
 
 import re
 from collections import Counter, defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from decimal import Decimal
 from functools import lru_cache
 
+from findings.base.deferred import dataclass
 from findings.base.patterns import lazy
 from findings.evidence.printed import Printed, numbers_in
 from findings.manuscript.anchored import Anchorage, extended, place

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import field
 from decimal import Context, Decimal
 from functools import cached_property
 from typing import Any
 
+from findings.base.deferred import dataclass
 from findings.base.problems import FindingsError, MistakeError
 from findings.checks.dependence import Dependence
 from findings.checks.phrases import is_p, relation_before

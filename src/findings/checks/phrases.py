@@ -1,9 +1,9 @@
 """English that more than one rule reads."""
 
 import re
-from dataclasses import dataclass
 from functools import lru_cache
 
+from findings.base.deferred import dataclass
 from findings.base.patterns import NOT_WITHIN_A_WORD, lazy
 from findings.evidence.printed import BOUND, OPPOSITES, relation_in
 from findings.evidence.values import Value, is_p_value

@@ -1,10 +1,10 @@
 """What a rule is: a code, a reason, two examples, and usually a function that finds where it is broken."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from inspect import cleandoc
 from typing import Generic, Protocol, TypeVar
 
+from findings.base.deferred import dataclass
 from findings.base.problems import Fix, Problem, Severity
 from findings.manuscript.text import Range
 

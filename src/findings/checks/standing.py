@@ -1,7 +1,6 @@
 """What a paper says of its own outcome and rung, for the rules that hold those to the verdicts."""
 
-from dataclasses import dataclass
-
+from findings.base.deferred import dataclass
 from findings.manuscript.text import Range
 from findings.study.verdicts import Verdicts
 

@@ -4,11 +4,12 @@ Nothing here reads a file or writes one: all that it knows comes through its arg
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import TYPE_CHECKING, Literal
 
 from findings.base.comments import without_comments
+from findings.base.deferred import dataclass
 from findings.base.forms import validate
 from findings.base.problems import FindingsError, MistakeError, Problem, Problems, suggest
 from findings.checks.catalogue import OF_PAPERS

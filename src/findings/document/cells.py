@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import field
 
+from findings.base.deferred import dataclass
 from findings.base.languages import with_decimal_comma
 from findings.base.problems import FindingsError, MistakeError
 from findings.base.yaml import KeyPath

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Protocol, TypeVar
 
+from findings.base.deferred import dataclass
 from findings.base.languages import with_decimal_comma
 from findings.base.problems import REFUSED, FindingsError, MistakeError, Problem, Problems
 from findings.checks.evaluation import Evaluated, Grounds

@@ -1,9 +1,10 @@
 """One passage through mentions, bindings and rules, and then to the nodes that a page is drawn from."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from findings.base.comments import TEX_COMMENT
+from findings.base.deferred import dataclass
 from findings.base.maths import to_mathml
 from findings.base.patterns import lazy
 from findings.base.problems import FindingsError, MistakeError, Problem

@@ -16,8 +16,8 @@ from findings.record import nodes
 from findings.record.document import Comparison, Forecast, Verdict
 from findings.record.nodes import Inlines
 from findings.record.statements import Statement
+from findings.record.words import RELATION_SIGNS
 
-_SIGNS = {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠"}
 _MOST_DECIMALS = 20
 
 
@@ -87,7 +87,7 @@ def printed_sides(draft: Draft, part: Comparison, like: str = "") -> tuple[nodes
 
 
 def sign(relation: str) -> str:
-    return _SIGNS.get(relation, relation)
+    return RELATION_SIGNS.get(relation, relation)
 
 
 def verdict_name(verdict: Verdict) -> str:

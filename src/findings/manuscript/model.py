@@ -1,9 +1,10 @@
 """A manuscript: blocks of passages, each a run of words with marks on it. Nothing here knows a file format."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import TYPE_CHECKING, Literal
 
+from findings.base.deferred import dataclass
 from findings.base.problems import Problem
 from findings.manuscript.text import Range, Source, Text
 

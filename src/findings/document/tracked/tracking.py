@@ -1,9 +1,10 @@
 """A tracked manuscript with what `numbers.yaml` says of its numbers."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal
 
+from findings.base.deferred import dataclass
 from findings.base.problems import Fix
 from findings.manuscript.anchored import Anchorage, Placement
 from findings.manuscript.bindings import Binding, Given

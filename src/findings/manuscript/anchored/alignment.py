@@ -1,8 +1,8 @@
 """Which number of a reworded sentence is which number of the old one. One that is in doubt is left out."""
 
 from collections import Counter
-from dataclasses import dataclass
 
+from findings.base.deferred import dataclass
 from findings.manuscript.anchored.wording import JOINTS, NUMBER, Wording
 
 _BETWEEN_CLAUSES = frozenset((",", ";", "and", "but", "while", "whereas"))

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
 from findings.base import yaml
+from findings.base.deferred import dataclass
 from findings.base.patterns import lazy
 from findings.base.problems import FindingsError, Problems, refusal, suggest
 from findings.base.yaml import KeyPath, Loaded

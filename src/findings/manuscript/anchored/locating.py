@@ -7,10 +7,11 @@ that entry in the very words that tell the entry from the rest.
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from typing import Generic, TypeVar
 
+from findings.base.deferred import dataclass
 from findings.manuscript.anchored.sentences import Quotable
 from findings.manuscript.anchored.wording import Wording, wording_of
 from findings.manuscript.mentions import Mention

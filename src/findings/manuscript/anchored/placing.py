@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 
+from findings.base.deferred import dataclass
 from findings.base.problems import Problem, Problems
 from findings.base.yaml import KeyPath
 from findings.manuscript.anchored.alignment import aligned

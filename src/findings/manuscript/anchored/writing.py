@@ -5,9 +5,10 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
+from findings.base.deferred import dataclass
 from findings.base.patterns import lazy
 from findings.base.yaml import KeyPath, Loaded
 

@@ -1,9 +1,9 @@
 """A Markdown file without its comments, which are the author's own."""
 
 import re
-from dataclasses import dataclass
 
 from findings.base.comments import html_comments
+from findings.base.deferred import dataclass
 from findings.base.patterns import lazy
 from findings.base.problems import Problem
 from findings.manuscript.model import Silence

@@ -2,10 +2,10 @@ r"""A paper's own \newcommand. Each use is spelled out before anything is checke
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
+from findings.base.deferred import dataclass
 from findings.base.patterns import lazy
 from findings.base.problems import Problem
 from findings.manuscript.text import Revision, Text, TextBuilder

@@ -1,7 +1,6 @@
 """A native paper's file to its front matter and its blocks."""
 
-from dataclasses import dataclass
-
+from findings.base.deferred import dataclass
 from findings.base.patterns import lazy
 from findings.base.yaml import front_matter
 from findings.manuscript.markdown.comments import without_html_comments

@@ -3,9 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import field
 from itertools import groupby, pairwise, product
 
+from findings.base.deferred import dataclass
 from findings.base.patterns import lazy
 from findings.manuscript.markdown.pipe_tables import alignment
 from findings.manuscript.text import Range, Revision, Text, TextBuilder

@@ -2,11 +2,12 @@
 
 import posixpath
 import re
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
 from markdown_it.token import Token
 
+from findings.base.deferred import dataclass
 from findings.base.patterns import lazy
 from findings.base.problems import FindingsError, MistakeError
 from findings.base.snapshot import Snapshot

@@ -1,11 +1,12 @@
 """Checking working papers. A paper is checked again only when something that it depends on has changed."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, field, replace
 from functools import partial
 from importlib import import_module
 from typing import Any
 
+from findings.base.deferred import dataclass
 from findings.base.problems import Problem, Problems
 from findings.workflow.authoring.fixing import Fixed, Fixing, fix_numbers
 from findings.workspace.folder import Study, Where, Workspace

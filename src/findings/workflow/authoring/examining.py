@@ -2,10 +2,11 @@
 
 import dataclasses
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import partial
 from typing import TYPE_CHECKING
 
+from findings.base.deferred import dataclass
 from findings.base.problems import FindingsError, Problem, Problems
 from findings.document.analysis import MAX_PAPER_BYTES, Analysis, analyse, with_columns
 from findings.manuscript.conventions import Conventions

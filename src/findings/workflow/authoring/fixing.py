@@ -1,8 +1,8 @@
 """Writing the right digits over wrong ones. Every check imports this, so what it needs is imported late."""
 
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
+from findings.base.deferred import dataclass
 from findings.workspace.folder import Study
 
 if TYPE_CHECKING:
