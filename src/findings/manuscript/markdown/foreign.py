@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
@@ -51,8 +51,9 @@ _IN_A_LINE = [
      "Write the space as %20."),
 ]  # fmt: skip
 _MARKER = r"(?:\(?(?:[a-z]|[ivx]{1,4})[.)]|\([A-Z\d]\)|[A-Z]\)|[A-Z]\. )"
+_SHORTCODE = lazy(r"\{\{<.*")
+# Each is tried at the start of each line.
 _OF_LINES = [
-    (r"\{\{<.*", "Quarto's {{< shortcodes >}} mean nothing here", "Paste in what it stands for."),
     (r"^(?:\|(?= |.*\|\s*$)(?![^|\n]{1,20}\| ?[=<>≤≥]).*|\+[-=:]{2}.*)", "this line is not part of a table",
      "A table has |---|---| under its first row, and no empty line. To break a line of text, end it with \\."),
     (r"^[:~] +\S.*", "this caption has no table beside it, and definition lists are not read",
@@ -97,8 +98,12 @@ def after_markdown(state: StateInline, silent: bool) -> bool:
 def in_lines(paragraph: Text) -> Iterator[Problem]:
     """The first line of each kind that is meant as a block."""
     masked = _CODE_OR_MATHS.sub(lambda found: "x" * len(found[0]), paragraph.value)
+    if found := _SHORTCODE.search(masked):
+        message, hint = "Quarto's {{< shortcodes >}} mean nothing here", "Paste in what it stands for."
+        yield paragraph.range(*found.span()).problem("unsupported-markup", message, hint)
+    starts = [0, *(end.end() for end in re.finditer("\n", masked))]
     for pattern, message, hint in _OF_LINES:
-        if found := re.search(pattern, masked, re.MULTILINE):
+        if found := next(filter(None, map(partial(re.compile(pattern, re.MULTILINE).match, masked), starts)), None):
             yield paragraph.range(*found.span()).problem("unsupported-markup", message, hint)
 
 

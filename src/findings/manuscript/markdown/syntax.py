@@ -20,7 +20,7 @@ from findings.manuscript.markdown.tokens import line_of, mark, put, read_between
 MAX_NESTING = 40
 INTERRUPTING = ["paragraph", "reference", "blockquote", "list"]
 
-_BRACKETS = lazy(r"\\.|(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)|[\[\]]", re.DOTALL)
+_BRACKETS = lazy(r"\\.|`(?<!``)(`*)(?!`).+?(?<!`)`\1(?!`)|\[|\]", re.DOTALL)
 _IN_TAIL = lazy(r"""(?<!\w)(?:"[^"\n]*"|'[^'\n]*')|[{}]""")
 _TAIL_KIND = lazy(r"\{\s*([=?]|\w+\b)")
 _MAX_TAIL = 5_000
