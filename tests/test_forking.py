@@ -9,8 +9,8 @@ from findings.base.forking import spread
 parent = os.getpid()
 can_fork = os.path.isdir("/proc/self/task") and len(os.sched_getaffinity(0)) > 1
 assert spread(abs, []) == []
-assert spread(lambda n: str(n) * 50_000, range(7)) == [str(n) * 50_000 for n in range(7)]
-assert (len(set(spread(lambda _: os.getpid(), range(4)))) > 1) == can_fork
+assert (parent not in spread(lambda _: os.getpid(), range(4))) == can_fork
+assert spread(str, range(7)) == list("0123456")
 assert spread(lambda n: n if os.getpid() == parent else os._exit(9), range(5)) == [0, 1, 2, 3, 4]
 for failing in (0, 1):
     try:

@@ -1,30 +1,33 @@
 """Independent pieces of work on several cores, in copies of this process that need import nothing again."""
 
 import os
-import pickle
 import signal
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack, suppress
-from typing import BinaryIO, TypeVar
+from contextlib import suppress
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
 
+_FEWEST_ITEMS = 3
 _MOST_PROCESSES = 4
 """Each may hold large results in memory."""
 
+_work: Callable[[int], Any]
+
 
 def spread(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
-    """As `map` does. The work may change files, but what it changes in memory may be lost.
+    """As `map` does. The work may change files, but what it changes in memory may be lost, and it may be done twice."""
+    if len(items) >= _FEWEST_ITEMS and (count := min(len(items), _cores(), _MOST_PROCESSES)) > 1:
+        from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+        from multiprocessing import current_process, get_context
 
-    The share of a copy that fails is done again here, so that its error is raised as it would have been.
-    """
-    count = max(1, min(len(items), _cores(), _MOST_PROCESSES))
-    shares = [items[first::count] for first in range(count)]
-    with ExitStack() as ending:
-        pipes = [None, *(_start(work, share, ending) for share in shares[1:])]
-        done = [_received(pipe) or list(map(work, share)) for pipe, share in zip(pipes, shares, strict=True)]
-    return [done[at % count][at // count] for at in range(len(items))]
+        # A worker of another pool may start none, some systems allow none, and a copy can be killed.
+        with suppress(OSError, NotImplementedError, BrokenProcessPool):
+            if not current_process().daemon:
+                with ProcessPoolExecutor(count, get_context("fork"), _start, (lambda at: work(items[at]),)) as pool:
+                    return list(pool.map(_do, range(len(items))))
+    return list(map(work, items))
 
 
 def _cores() -> int:
@@ -35,30 +38,12 @@ def _cores() -> int:
     return 1
 
 
-def _start(work: Callable[[T], R], share: Sequence[T], ending: ExitStack) -> BinaryIO:
-    (reading, writing), parent = os.pipe(), os.getpid()
-    pipe = ending.enter_context(os.fdopen(reading, "rb"))
-    try:
-        with suppress(OSError), os.fdopen(writing, "wb") as results:
-            if child := os.fork():
-                ending.callback(_end, child)
-            else:
-                pipe.close()
-                results.write(pickle.dumps(list(map(work, share))))
-    finally:
-        # Whatever happens, a copy never goes on into its caller's code.
-        if os.getpid() != parent:
-            os._exit(0)
-    return pipe
+def _start(work: Callable[[int], Any]) -> None:
+    """The work and its items are inherited, so they need not be pickled. Ctrl-C ends a copy without a traceback."""
+    global _work
+    _work = work
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
-def _received(pipe: BinaryIO | None) -> list[R] | None:
-    with suppress(EOFError, pickle.UnpicklingError):
-        return pickle.load(pipe) if pipe else None
-    return None
-
-
-def _end(child: int) -> None:
-    with suppress(ChildProcessError, ProcessLookupError):
-        os.kill(child, signal.SIGKILL)
-        os.waitpid(child, 0)
+def _do(at: int) -> Any:
+    return _work(at)
