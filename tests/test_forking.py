@@ -10,7 +10,9 @@ parent = os.getpid()
 can_fork = os.path.isdir("/proc/self/task") and len(os.sched_getaffinity(0)) > 1
 assert spread(abs, []) == []
 assert (parent not in spread(lambda _: os.getpid(), range(4))) == can_fork
-assert spread(str, range(7)) == list("0123456")
+ticks = []
+assert spread(str, range(7), lambda *tick: ticks.append(tick)) == list("0123456")
+assert ticks == [(done, 7) for done in range(1, 8)]
 assert spread(lambda n: n if os.getpid() == parent else os._exit(9), range(5)) == [0, 1, 2, 3, 4]
 for failing in (0, 1):
     try:

@@ -2,9 +2,11 @@
 
 import os
 import signal
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from typing import Any, TypeVar
+
+from findings.base.progress import Progress
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -16,7 +18,7 @@ _MOST_PROCESSES = 4
 _work: Callable[[int], Any]
 
 
-def spread(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
+def spread(work: Callable[[T], R], items: Sequence[T], progress: Progress = lambda done, total: None) -> list[R]:
     """As `map` does. The work may change files, but what it changes in memory may be lost, and it may be done twice."""
     if len(items) >= _FEWEST_ITEMS and (count := min(len(items), _cores(), _MOST_PROCESSES)) > 1:
         from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
@@ -26,8 +28,16 @@ def spread(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
         with suppress(OSError, NotImplementedError, BrokenProcessPool):
             if not current_process().daemon:
                 with ProcessPoolExecutor(count, get_context("fork"), _start, (lambda at: work(items[at]),)) as pool:
-                    return list(pool.map(_do, range(len(items))))
-    return list(map(work, items))
+                    return _gathered(pool.map(_do, range(len(items))), len(items), progress)
+    return _gathered(map(work, items), len(items), progress)
+
+
+def _gathered(results: Iterable[R], total: int, progress: Progress) -> list[R]:
+    done: list[R] = []
+    for result in results:
+        done.append(result)
+        progress(len(done), total)
+    return done
 
 
 def _cores() -> int:
