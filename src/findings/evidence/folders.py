@@ -1,10 +1,11 @@
 """A folder of result files as one value: a mapping from their paths or, with a pattern, a table."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import partial
 from typing import Any, TypeVar
 
+from findings.base.deferred import dataclass
 from findings.base.problems import FindingsError, MistakeError, Problem, refusal
 from findings.evidence.listing import ResultFiles, files_of
 from findings.evidence.patterns import PathPattern, typed_field

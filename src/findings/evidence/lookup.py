@@ -2,10 +2,11 @@
 
 import ast
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import lru_cache
 from typing import Any
 
+from findings.base.deferred import dataclass
 from findings.base.problems import FindingsError, MistakeError
 from findings.evidence.syntax import free_names
 from findings.evidence.values import Same, Value, is_number

@@ -2,9 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
 
+from findings.base.deferred import dataclass
 from findings.base.patterns import lazy
 
 Place = tuple[int, Any]

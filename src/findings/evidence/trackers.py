@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import field
 from decimal import Decimal, DecimalException
 from typing import Any, Protocol
 
+from findings.base.deferred import dataclass
 from findings.base.files import decode
 from findings.base.patterns import lazy
 from findings.base.problems import refusal

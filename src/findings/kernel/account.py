@@ -8,8 +8,9 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 
+from findings.base.deferred import dataclass
 from findings.base.files import sha256
 from findings.kernel import appearance
 from findings.record import nodes

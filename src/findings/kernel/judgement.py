@@ -1,8 +1,9 @@
 """What the kernel found of one version."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import field
 
+from findings.base.deferred import dataclass
 from findings.base.problems import FindingsError
 from findings.ledger.store import UnavailableError
 

@@ -7,8 +7,8 @@
 
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass
 
+from findings.base.deferred import dataclass
 from findings.base.problems import FindingsError, Problems
 from findings.base.stored import DAMAGE_HINT
 from findings.ledger import log as logs

@@ -1,8 +1,8 @@
 """The entries that the log lists, and the salted details that each points to."""
 
-from dataclasses import dataclass
 from typing import Annotated, Any
 
+from findings.base.deferred import dataclass
 from findings.base.schemas import Constrained
 
 FORMAT = 2

@@ -1,8 +1,9 @@
 """Where each study's entries stand in the log, so that a command need not read them all."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
+from findings.base.deferred import dataclass
 from findings.base.files import sha256
 from findings.ledger.entry import Entry
 from findings.ledger.log import WIDTH, Log

@@ -1,8 +1,10 @@
 """The Merkle tree of RFC 9162, section 2.1. Each proof has its check."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from hashlib import sha256
+
+from findings.base.deferred import dataclass
 
 
 def leaf_hash(data: bytes) -> bytes:

@@ -3,9 +3,10 @@
 import os
 import re
 from base64 import b64decode, b64encode
-from dataclasses import dataclass, field
+from dataclasses import field
 from hashlib import sha256
 
+from findings.base.deferred import dataclass
 from findings.base.patterns import lazy
 from findings.base.problems import MistakeError
 

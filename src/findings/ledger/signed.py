@@ -1,7 +1,6 @@
 """The signed checkpoints kept beside the log, and the public keys of their signers."""
 
-from dataclasses import dataclass
-
+from findings.base.deferred import dataclass
 from findings.base.problems import MistakeError, Problems
 from findings.base.stored import DAMAGE_HINT
 from findings.ledger.checkpoint import Checkpoint

@@ -1,11 +1,12 @@
 """A study's locked plans and recorded runs, as the ledger has them."""
 
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import cached_property, lru_cache, partial
 from typing import Any
 
+from findings.base.deferred import dataclass
 from findings.base.problems import FindingsError, refusal
 from findings.evidence.readers import is_readable, read_with_layout
 from findings.evidence.values import Lazy, Value

@@ -1,10 +1,10 @@
 """The files of a folder, a glob or a pattern that hold values, as they lie on disk now."""
 
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path, PurePosixPath
 
+from findings.base.deferred import dataclass
 from findings.base.files import sha256
 from findings.base.patterns import lazy
 from findings.base.problems import FindingsError, MistakeError

@@ -2,9 +2,10 @@
 
 from bisect import bisect_left
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 
+from findings.base.deferred import dataclass
 from findings.base.problems import MistakeError
 from findings.base.stored import from_json
 from findings.ledger.entry import object_path

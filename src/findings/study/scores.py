@@ -1,6 +1,6 @@
 """How a study's forecasts did, taken together."""
 
-from dataclasses import dataclass
+from findings.base.deferred import dataclass
 
 
 @dataclass

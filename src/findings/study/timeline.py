@@ -2,10 +2,10 @@
 
 import heapq
 import re
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
+from findings.base.deferred import dataclass
 from findings.base.problems import refusal
 from findings.base.stored import from_data, from_json
 from findings.ledger.entry import Entry, object_path

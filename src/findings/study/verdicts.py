@@ -12,12 +12,13 @@
 import ast
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from decimal import Decimal
 from functools import cached_property, partial
 from pathlib import PurePosixPath
 from typing import Any
 
+from findings.base.deferred import dataclass
 from findings.base.problems import FindingsError, MistakeError, Problem
 from findings.evidence.syntax import parse
 from findings.evidence.values import Lazy, Value

@@ -1,9 +1,9 @@
 """What the ledger holds, a line an entry."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cache, partial
 
+from findings.base.deferred import dataclass
 from findings.record.events import Adoption, Finish, Lock, Start, Withdrawal
 from findings.study.timeline import Timeline, read_event
 from findings.workspace.folder import Where, Workspace, as_number

@@ -1,12 +1,12 @@
 """Where each study stands."""
 
 import re
-from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import Any
 
 from findings.archive.catalogue import Card, cards, standing_of
 from findings.archive.quoting import outdated_quotes
+from findings.base.deferred import dataclass
 from findings.base.problems import FindingsError, Problem, Problems
 from findings.base.snapshot import remembered
 from findings.workflow.filing.edits import has_unfiled_edits

@@ -5,12 +5,12 @@ import re
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
+from findings.base.deferred import dataclass
 from findings.base.files import SETTINGS_FILE
 from findings.ledger.entry import NUMBER_PATTERN
 

@@ -14,16 +14,18 @@ def run(root: Path) -> None:
     chance, folder = random.Random(1), findings.init(root / "large")
     cold = removing(folder, ".findings")
 
-    def study(label: str, name: str, content: str, expression: str) -> None:
+    def study(label: str, name: str, content: str, expression: str, megabytes: int = 0) -> None:
         (file := root / name).write_text(content)
         number = findings.new(label.translate(dict.fromkeys(range(48, 58))), workspace=folder)
-        timed(f"{label}, adopt", [*FINDINGS, "adopt", number, "R", str(file)], folder, runs=1)
+        timed(f"{label}, adopt", [*FINDINGS, "adopt", number, "R", str(file)], folder, runs=1, megabytes=megabytes)
         (folder / "studies" / number / "paper.md").write_text(f"---\ntitle: Large\n---\n[< 2]{{= {expression}}}\n")
-        timed(f"{label}, check", [*FINDINGS, "check", number], folder, cold, 1)
+        timed(f"{label}, check", [*FINDINGS, "check", number], folder, cold, 1, megabytes=megabytes)
 
-    for megabytes in (20, 200):
-        values = json.dumps({"x": [chance.random() for _ in range(megabytes * 49_300)]})
-        study(f"{megabytes} MB of JSON", f"{megabytes}.json", values, "R.x[-1]")
+    for size, most in ((20, 0), (200, 800)):
+        values = json.dumps({"x": [chance.random() for _ in range(size * 49_300)]})
+        study(f"{size} MB of JSON numbers", f"{size}.json", values, "R.x[-1]", most)
+    records = (f'{{"id": {at}, "score": {chance.random():.4f}, "label": "cat"}}' for at in range(4_000_000))
+    study("200 MB of JSON records", "records.json", f"[{', '.join(records)}]", "mean(r.score for r in R)", 800)
     for rows in (10_000, 100_000):
         lines = (f"r{row}," + ",".join(f"{chance.random():.6f}" for _ in range(9)) for row in range(rows))
         study(

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import findings
 from benchmarks.papers import corpus
-from benchmarks.timing import FINDINGS, compare, removing, timed
+from benchmarks.timing import FINDINGS, removing, report, timed
 from findings.base.files import replace, sha256
 from findings.base.stored import to_json
 from findings.ledger.entry import Details, Entry, entry_path, object_path
@@ -57,4 +57,5 @@ def run(root: Path) -> None:
             timed(f"{entries} more entries, {label}", command, folder, prepare)
     ours = timed("100000 more entries, verify", [*FINDINGS, "verify"], folder, runs=3)
     hashing = ["sh", "-c", "find entries objects -type f -print0 | xargs -0 sha256sum"]
-    compare(ours, "  sha256sum", hashing, folder / "ledger", runs=3)
+    theirs = timed("  sha256sum", hashing, folder / "ledger", runs=3)
+    report("", ours / theirs, "times sha256sum", at_most=3)

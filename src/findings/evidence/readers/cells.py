@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
+from findings.base.deferred import dataclass
 from findings.base.patterns import lazy
 from findings.base.problems import FindingsError, MistakeError, refusal
 from findings.evidence.readers.long_values import Column, Converted, values_in

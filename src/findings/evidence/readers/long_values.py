@@ -6,10 +6,11 @@ asked for twice is equal, but may not be the same object.
 
 from bisect import bisect_right
 from collections.abc import Callable, ItemsView, Iterator, Mapping, Sequence, ValuesView
-from dataclasses import dataclass
 from functools import partial
 from itertools import accumulate, chain
 from typing import Any, NamedTuple
+
+from findings.base.deferred import dataclass
 
 MOST_CELLS_HELD = 200_000
 _CELLS_IN_A_PIECE = 4_000

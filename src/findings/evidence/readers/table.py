@@ -2,10 +2,11 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise, zip_longest
 from typing import Any, NamedTuple
 
+from findings.base.deferred import dataclass
 from findings.base.patterns import lazy
 from findings.base.problems import FindingsError, refusal
 from findings.evidence.readers.cells import Columns, is_number, is_word, setting, type_of

@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime, time
 from io import BytesIO
 from typing import Any
@@ -11,6 +11,7 @@ from unicodedata import normalize
 
 import openpyxl
 
+from findings.base.deferred import dataclass
 from findings.base.problems import REFUSED, FindingsError, Problem, refusal, suggest
 from findings.evidence.readers.archive import opened_archive
 from findings.evidence.readers.cells import setting

@@ -1,6 +1,8 @@
 """What filing tells its author of the results that are not public yet."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
+
+from findings.base.deferred import dataclass
 
 AS_BEFORE = "an earlier version kept it closed"
 OTHER_STUDY = "another study keeps it closed"

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
+from findings.base.deferred import dataclass
 from findings.base.patterns import lazy
 from findings.base.problems import FindingsError, MistakeError
 from findings.evidence.values import Lazy

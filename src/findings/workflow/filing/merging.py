@@ -1,10 +1,10 @@
 """Joining two branches' ledgers."""
 
 import re
-from dataclasses import dataclass
 from functools import cache
 from itertools import takewhile
 
+from findings.base.deferred import dataclass
 from findings.base.files import replace
 from findings.base.problems import Problem, Problems, refusal
 from findings.base.settings import Settings

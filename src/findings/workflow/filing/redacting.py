@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from findings.archive.changes import opening
 from findings.archive.gathering import public_folders
+from findings.base.deferred import dataclass
 from findings.base.problems import FindingsError
 from findings.document.rereading import reread
 from findings.kernel.account import account

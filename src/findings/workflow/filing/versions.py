@@ -1,7 +1,7 @@
 """Filing a finding, and correcting it."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 from findings.archive.changes import compare
 from findings.archive.dossier import Filing
@@ -10,6 +10,7 @@ from findings.archive.quoting import outdated_quotes
 from findings.archive.revising import revise
 from findings.archive.revision import Revised
 from findings.base.comments import without_comments
+from findings.base.deferred import dataclass
 from findings.base.files import as_text, sha256
 from findings.base.problems import FindingsError, MistakeError, Problem, refusal
 from findings.base.stored import to_json

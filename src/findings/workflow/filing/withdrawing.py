@@ -3,9 +3,10 @@
 import posixpath
 import re
 import shutil
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from pathlib import Path
 
+from findings.base.deferred import dataclass
 from findings.base.files import as_text, sha256, sha256_file
 from findings.base.problems import refusal
 from findings.base.stored import to_json

@@ -5,11 +5,11 @@ import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
-from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
+from findings.base.deferred import dataclass
 from findings.base.files import inside, read_limited, replace
 from findings.base.problems import MistakeError, Problem, Problems, refusal
 from findings.evidence.listing import files_of

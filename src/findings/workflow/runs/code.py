@@ -3,9 +3,10 @@
 import json
 import os
 import re
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import PurePosixPath
 
+from findings.base.deferred import dataclass
 from findings.base.files import as_text, inside, sha256
 from findings.base.patterns import lazy
 from findings.base.private import home_line, secret_line

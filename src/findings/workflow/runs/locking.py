@@ -1,9 +1,9 @@
 """Locking a plan."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
 from findings.base.comments import html_comments
+from findings.base.deferred import dataclass
 from findings.base.files import decode, sha256
 from findings.base.private import home_line, secret_line
 from findings.base.problems import Problem, Problems, refusal, suggest

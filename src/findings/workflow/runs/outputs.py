@@ -1,8 +1,9 @@
 """A result's record, and keeping its bytes: in the ledger if its author opened it, and else in private."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 
+from findings.base.deferred import dataclass
 from findings.base.files import replace, sha256
 from findings.base.problems import FindingsError, MistakeError, Problems, refusal
 from findings.base.stored import to_json

@@ -1,8 +1,9 @@
 """What `verify` established, and what it could not."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal
 
+from findings.base.deferred import dataclass
 from findings.base.problems import Problem, Problems
 from findings.record.words import counted
 

@@ -2,9 +2,10 @@
 
 import shutil
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path, PurePosixPath
 
+from findings.base.deferred import dataclass
 from findings.base.files import files_under, inside, read_limited, real, replace, sha256
 from findings.base.problems import MistakeError
 from findings.base.snapshot import Snapshot

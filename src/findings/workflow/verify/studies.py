@@ -1,8 +1,9 @@
 """Each study of a ledger by itself: its objects, its records, its versions and its working files."""
 
 import os
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
+from findings.base.deferred import dataclass
 from findings.base.forking import spread
 from findings.base.problems import Problem, Problems
 from findings.base.progress import Progress

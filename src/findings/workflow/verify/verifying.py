@@ -3,9 +3,10 @@
 import re
 import tempfile
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 
+from findings.base.deferred import dataclass
 from findings.base.files import SETTINGS_FILE, files_under, real, sha256_file
 from findings.base.problems import FindingsError, Problems, refusal
 from findings.base.progress import Progress

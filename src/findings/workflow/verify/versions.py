@@ -1,11 +1,12 @@
 """Each filed version: what the kernel finds and, apart from that, what today's reader makes of its source."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from findings.archive.changes import compare
 from findings.archive.dossier import Dossier
 from findings.archive.gathering import access_of
+from findings.base.deferred import dataclass
 from findings.base.problems import FindingsError, Problems
 from findings.document.rereading import reread
 from findings.kernel.judgement import Judgement
