@@ -91,7 +91,7 @@ def test_only_web_addresses_are_kept(field, url):
 def test_a_broken_entry_matters_only_when_cited(entry, expected):
     good = "@article{good, title = {T}}"
     bibliography = Bibliography(f"{good}\n{entry}\n{good}\n% @article{{gone, title = {{T}}}}", "r.bib")
-    assert bibliography.keys() == ["good", "bad"]
+    assert list(bibliography.keys()) == ["good", "bad"]
     assert bibliography.work("good").title == "T"
     with pytest.raises(FindingsError, match=expected):
         bibliography.work("bad")
