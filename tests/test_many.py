@@ -35,10 +35,12 @@ def test_runs_overlap_only_if_they_share_no_file(lab):
         lab.ok("lock", "F1", plan)
     with findings.run("F1", "first", workspace=lab.root) as run:
         assert "another run is writing b.json" in lab.refused("run", "F1", "second", "--start")
+        assert "first is running now" in lab.ok("status")
         lab.ok("run", "F1", "third", "--start")
         run.save("a", 1)
         run.save("b", 2)
     lab.ok("run", "F1", "second", "--start")
+    assert "running now" not in lab.ok("status")
 
 
 @pytest.mark.parametrize("left_out", [0, 2])

@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
 from findings.base.deferred import dataclass
 from findings.base.patterns import lazy
@@ -24,8 +25,7 @@ _PERSONAL = lazy(r"[^\W\d_a-z][^\W\d_]+,? [^\W\d_a-z][^\W\d_A-Z]+|.*\w@\w+\.\w")
 _FEWEST_IN_A_MAPPING = 2
 
 
-@dataclass
-class RecordField:
+class RecordField(NamedTuple):
     name: str
     value: Any
     place: Place
@@ -46,9 +46,10 @@ class RecordSet:
         """Whether its keys are many, and are neither the names of fields nor the labels of runs."""
         others = [key for key in self.keys if not _FIELD_NAME.fullmatch(key) and not _OF_A_RUN.fullmatch(key)]
         return len(others) > max(_FEWEST_IN_A_MAPPING, len(self.keys) // 2) or any(
-            map(_OF_A_PERSON.fullmatch, self.columns())
+            map(_OF_A_PERSON.fullmatch, self.columns)
         )
 
+    @cached_property
     def columns(self) -> dict[str, list[RecordField]]:
         columns: dict[str, list[RecordField]] = {}
         for row in self.rows:
@@ -58,9 +59,9 @@ class RecordSet:
 
     def run_labels(self) -> set[str]:
         """The columns such as seed and fold, if those alone tell the rows apart."""
-        labels = {name for name in self.columns() if _RUN_LABEL.fullmatch(name)}
+        labels = {name for name in self.columns if _RUN_LABEL.fullmatch(name)}
         keys = {tuple(repr(field.value) for field in row if field.name in labels) for row in self.rows}
-        is_of_people = any(_OF_A_PERSON.fullmatch(name) for name in self.columns() if name.lower() != "id")
+        is_of_people = any(_OF_A_PERSON.fullmatch(name) for name in self.columns if name.lower() != "id")
         return labels if len(keys) == len(self.rows) and not is_of_people else set()
 
 

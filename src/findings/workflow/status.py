@@ -91,7 +91,15 @@ def _progress(place: Workspace, number: str) -> dict[str, Any]:
             plans[run.plan] = "finished" if run.outputs else run.state
     locked = {PurePosixPath(locked.file).stem: bool(locked.plan.command) for locked in evidence.plans.values()}
     has_results = any(run.state != "unfinished" for run in evidence.runs)
-    return {"plans": plans, "has_command": locked, "has_results": has_results, "rivals": timeline.rivals}
+    unended = (name for name, state in plans.items() if state in ("open", "unfinished"))
+    outputs = {name: [output.path for output in evidence.plans[name].plan.outputs.values()] for name in unended}
+    return {
+        "plans": plans,
+        "has_command": locked,
+        "has_results": has_results,
+        "rivals": timeline.rivals,
+        "unended": outputs,
+    }
 
 
 @remembered
@@ -108,6 +116,11 @@ def _next_in_results(place: Workspace, number: str) -> list[str]:
 
 
 def _next_in_plans(study: Study, progress: dict[str, Any]) -> tuple[str, str]:
+    for plan, outputs in progress["unended"].items():
+        from findings.workflow.runs.claims import is_claimed
+
+        if is_claimed(study.workspace.scratch / "runs", (study.folder / path for path in outputs)):
+            return f"{plan} is running now", "findings status, once it has ended"
     for plan, state in progress["plans"].items():
         if state == "open":
             return f"a run of {plan} is under way", f"findings run {study.number} {plan} --finish"

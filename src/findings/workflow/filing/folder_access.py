@@ -8,7 +8,7 @@ from functools import cached_property
 
 from findings.base.deferred import dataclass
 from findings.base.patterns import lazy
-from findings.base.problems import FindingsError, MistakeError
+from findings.base.problems import FindingsError, MistakeError, refusal, suggest
 from findings.evidence.values import Lazy
 from findings.kernel.evaluating import Evaluator
 from findings.ledger.store import UnavailableError
@@ -127,11 +127,12 @@ class FolderAccess:
     def _rule(self, output: Output, folder: Folder, keys: list[str], before: set[str]) -> Iterator[_Ruling]:
         front, is_current = self.use.analysis.front, output is self.evidence.results[output.name]
         was_said = output.access == "open" or (is_current and output.name in front.open)
-        if output.name in front.closed or (output.access == "closed" and not was_said):
+        named = self._named_open(folder) if is_current else set()
+        said = set() if output.name in front.closed else set(keys) if was_said else named
+        yield from (_Ruling(folder, k, self._why_not_as_said(folder, k) or SAID_OPEN) for k in keys if k in said)
+        keys = [key for key in keys if key not in said]
+        if was_said or output.name in front.closed or output.access == "closed":
             yield from (_Ruling(folder, key, SAID_CLOSED) for key in keys)
-            return
-        if was_said:
-            yield from (_Ruling(folder, key, self._why_not_as_said(folder, key) or SAID_OPEN) for key in keys)
             return
         read = self._traced.folder_of(output).fetched if keys and self.use.reads(output, is_current) else set()
         ignored = self._ignored(folder, [key for key in keys if key in read and key not in before])
@@ -142,6 +143,15 @@ class FolderAccess:
             else:
                 reason = "git ignores it" if key in ignored else of_table or self._why_closed(folder, key) or SUMMARY
             yield _Ruling(folder, key, reason)
+
+    def _named_open(self, folder: Folder) -> set[str]:
+        """The keys of the files that the front matter opens one by one, as `results/flow.json`."""
+        start = f"{folder.output.name}/"
+        paths = [said.removeprefix(start) for said in self.use.analysis.front.open if said.startswith(start)]
+        if unknown := [path for path in paths if path not in folder.keys and folder.is_whole]:
+            message = f"`open` names {unknown[0]}, which is not in {folder.output.name}"
+            raise refusal(self.study.paper, message, suggest(unknown[0], folder.keys), code="invalid-key")
+        return {folder.keys[path] for path in paths if path in folder.keys}
 
     @cached_property
     def _traced(self) -> Evidence:

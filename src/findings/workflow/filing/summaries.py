@@ -109,12 +109,12 @@ def _why_records(table: RecordSet, use: Use) -> str:
     is_only_pooled = not printed and table.could_name_people and use.named.isdisjoint(table.keys)
     # Scores under codes such as S2, with no other field, are what a summary by subject is.
     are_codes = all(key[-1:].isdigit() for key in table.keys)
-    is_only_pooled &= not (table.columns().keys() <= use.named and are_codes)
+    is_only_pooled &= not (table.columns.keys() <= use.named and are_codes)
     if (is_only_pooled or not table.keys) and not labels and 2 * printed <= len(table.rows):
         return f"the paper prints from {printed:,} of its {len(table.rows):,} rows"
     unread = [
         name
-        for name, fields in table.columns().items()
+        for name, fields in table.columns.items()
         if name not in labels
         if name not in use.named or not use.spells([field.value for field in fields if _is_a_label(field.value)])
         if any(is_wording(field.value) for field in fields) and not any(field.place in use.printed for field in fields)

@@ -12,23 +12,43 @@ from findings.base.problems import refusal
 from findings.ledger.writer import exclusive
 
 
-@contextmanager
-def claiming(folder: Path, files: Iterable[Path], shown: str) -> Iterator[None]:
+def _keys(files: Iterable[Path]) -> dict[str, str]:
+    return {sha256(bytes(file)): file.name for file in sorted(map(real, files))}
+
+
+def _listing(keys: Iterable[str]) -> bytes:
+    return "\n".join(sorted(keys)).encode()
+
+
+def _is_held(lock: Path) -> bool:
     from filelock import FileLock, Timeout
 
-    own = {sha256(bytes(file := real(given))): file.name for given in files}
-    listing = "\n".join(sorted(own)).encode()
+    try:
+        with FileLock(lock, timeout=0):
+            return False
+    except Timeout:
+        return True
+
+
+@contextmanager
+def claiming(folder: Path, files: Iterable[Path], shown: str) -> Iterator[None]:
+    listing = _listing(own := _keys(files))
     with ExitStack() as held:
         with exclusive(folder / "claims.lock"):
             replace(claim := folder / f"{sha256(listing)}.files", listing)
             for other in folder.glob("*.files"):
-                if shared := own.keys() & other.read_text("ascii", "replace").split():
-                    try:
-                        with FileLock(other.with_suffix(".lock"), timeout=0):
-                            continue
-                    except Timeout:
-                        name = min(own[file] for file in shared)
-                        raise refusal(shown, f"another run is writing {name}", "Wait until it has ended.") from None
+                shared = own.keys() & other.read_text("ascii", "replace").split()
+                if shared and _is_held(other.with_suffix(".lock")):
+                    name = min(own[key] for key in shared)
+                    raise refusal(shown, f"another run is writing {name}", "Wait until it has ended.")
             if own:
-                held.enter_context(FileLock(claim.with_suffix(".lock")))
+                held.enter_context(exclusive(claim.with_suffix(".lock")))
         yield
+
+
+def is_claimed(folder: Path, files: Iterable[Path]) -> bool:
+    """Whether a run that writes just these files is going on now."""
+    if not (lock := folder / f"{sha256(_listing(_keys(files)))}.lock").exists():
+        return False
+    with exclusive(folder / "claims.lock"):
+        return _is_held(lock)

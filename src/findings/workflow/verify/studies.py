@@ -1,6 +1,5 @@
 """Each study of a ledger by itself: its objects, its records, its versions and its working files."""
 
-import os
 from dataclasses import field, replace
 
 from findings.base.deferred import dataclass
@@ -19,6 +18,7 @@ from findings.workflow.verify.versions import Tally, check_version
 
 _ENTRIES_AS_SLOW_AS_A_VERSION = 500
 _VERSIONS_WORTH_SPREADING = 4
+_MOST_BATCHES = 100
 
 
 @dataclass
@@ -41,24 +41,26 @@ def check_studies(
 ) -> list[Checked]:
     """`readable` has the entries whose objects must be here. `damage` has what was found so far, and gains theirs."""
     studies, numbers = list(ledger.index.numbers | ledger.index.studies), ledger.index.numbers
-    hashed, process, is_whole = set[str](), os.getpid(), not damage.errors
+    hashed, is_whole = set[str](), not damage.errors
 
-    def check(at: int) -> Checked:
+    def check(study: str) -> Checked:
         nonlocal is_whole
-        if os.getpid() == process:
-            progress(at, len(studies))
         ledger.forget_details()
-        timeline = readable_timeline(ledger, studies[at], readable)
+        timeline = readable_timeline(ledger, study, readable)
         brought = check_objects(ledger, timeline.hashes, hashed, own := Problems())
         checked = Checked(set().union(*brought.values()), list(own))
         is_whole = is_whole and not own.errors
-        if is_whole and studies[at] in numbers:
-            _check_study(timeline, numbers[studies[at]], checked, has_working_files)
+        if is_whole and study in numbers:
+            _check_study(timeline, numbers[study], checked, has_working_files)
         return checked
 
     work = len(ledger.of_kind("version")) + len(readable) // _ENTRIES_AS_SLOW_AS_A_VERSION
-    places = range(len(studies))
-    found = spread(check, places) if work >= _VERSIONS_WORTH_SPREADING else list(map(check, places))
+    if work < _VERSIONS_WORTH_SPREADING:
+        found = list(map(check, studies))
+    else:
+        size = len(studies) // _MOST_BATCHES + 1
+        batches = [studies[at : at + size] for at in range(0, len(studies), size)]
+        found = [checked for own in spread(lambda batch: list(map(check, batch)), batches, progress) for checked in own]
     damage.extend(problem for checked in found for problem in checked.damage)
     return found
 

@@ -196,8 +196,7 @@ class _Subject:
         for study in studies:
             self.report.include(study.report)
             problems.extend(study.problems)
-            tally.versions += study.tally.versions
-            tally.held += study.tally.held
+            tally.add(study.tally)
         claims = [str(tally)]
         if runs := sum(study.runs for study in studies):
             claims.append(f"Each run follows the lock of its plan ({counted(runs, 'run')}).")

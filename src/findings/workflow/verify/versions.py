@@ -28,11 +28,19 @@ _WANTS = {"withdrawn-evidence": "withdrawn evidence", "closed-evidence": "closed
 @dataclass
 class Tally:
     versions: int = 0
+    in_part: int = 0
+    """How many of those rest on evidence that is not here."""
     held: Counter[str] = field(default_factory=Counter)
 
     def __str__(self) -> str:
         derived = listed([counted(self.held[noun], noun) for noun in ("number", "assertion", "verdict")])
-        return f"{derived} of {counted(self.versions, 'version')} were derived again from the stored results."
+        versions = counted(self.versions, "version") + f" ({self.in_part:,} only in part)" * bool(self.in_part)
+        return f"{derived} of {versions} were derived again from the stored results."
+
+    def add(self, other: "Tally") -> None:
+        self.versions += other.versions
+        self.in_part += other.in_part
+        self.held += other.held
 
 
 def check_version(
@@ -48,8 +56,7 @@ def check_version(
     for why in judgement.beyond:
         hint = "This says nothing against the finding. Upgrade findings-ledger, with its `tables` extra."
         problems.error(shown, f"{name} cannot be checked by this release: {why}", hint, code="cannot-check")
-    tally.held += judgement.held
-    tally.versions += not judgement.why_lacking
+    tally.add(Tally(1, bool(judgement.why_lacking), judgement.held))
     if judgement.why_lacking:
         report.cannot(f"{name}: {_lacking(judgement)}")
     if judgement.earlier_runs:
