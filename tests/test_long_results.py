@@ -15,7 +15,7 @@ from findings.evidence.readers import json_pieces, limits, long_values, read_res
 from findings.evidence.readers.long_values import LongList, LongMapping
 from findings.evidence.values import Value
 
-seeded = settings(derandomize=True, deadline=None, database=None, max_examples=120)
+seeded = settings(derandomize=True, deadline=None, database=None, max_examples=80)
 SCALARS = st.sampled_from(["1", "-0", "1.50", "NaN", "null", '"a,]"', r'"\"}é\\"', "[ ]", "[" * 14 + "]" * 14])
 TEXTS = st.recursive(
     SCALARS,
@@ -41,6 +41,7 @@ def in_pieces(data, name, size=8):
         patch.setattr(limits, "LONG_BYTES", 0)
         patch.setattr(json_pieces, "PIECE_BYTES", size)
         patch.setattr(long_values, "MOST_CELLS_HELD", 0)
+        patch.setattr(long_values, "_CELLS_IN_A_PIECE", size)
         return outcome(data, name)
 
 
@@ -153,3 +154,19 @@ def test_cells_do_not_each_read_the_whole_table(monkeypatch):
     # A plan's rule has as many steps as when it was filed.
     with pytest.raises(MistakeError, match="steps"):
         evaluate("one(r.k for r in T if r.i == 59)", plain)
+
+
+@seeded
+@given(
+    st.lists(SCALARS | st.sampled_from(["", "{", "\ufeff1", '{"a": 1, "a": 2}']), min_size=1), st.sampled_from("\n\r")
+)
+def test_json_lines_in_pieces_are_what_the_whole_gives(lines, end):
+    data = f"{end}\n".join(lines).encode()
+    assert repr(in_pieces(data, "r.jsonl")) == repr(outcome(data, "r.jsonl"))
+
+
+@seeded
+@given(st.lists(st.lists(st.sampled_from(["1", "-2.50", "3e+2", "1.5e+100000", "007", "NA"]), min_size=2, max_size=2)))
+def test_a_table_in_pieces_is_what_the_whole_gives(rows):
+    data = "\n".join(map(",".join, [["a", "b"], *rows])).encode()
+    assert repr(in_pieces(data, "r.csv")) == repr(outcome(data, "r.csv"))

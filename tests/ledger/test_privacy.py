@@ -113,7 +113,7 @@ def test_withdrawing_a_result(lab):
     assert "withdrawn" in lab.refused("check")
     assert "were withdrawn" in lab.refused("adopt", "F1", "again", "results/run.json")
     lab.run(RESULT)
-    assert "of 1 version were derived" in correct(lab, BODY)
+    assert "of 2 versions (1 only in part) were derived" in correct(lab, BODY)
 
 
 def test_a_finding_whose_result_was_withdrawn_can_be_retracted(published):
@@ -129,7 +129,7 @@ def test_withdrawing_a_plan(lab):
     lab.paper(BODY)
     lab.ok("file", "F1")
     assert "rests on withdrawn evidence" in withdraw(lab, details(lab, "lock")["sha256"])
-    assert "of 1 version were derived" in correct(lab, BODY + " The plan is gone.")
+    assert "of 2 versions (1 only in part) were derived" in correct(lab, BODY + " The plan is gone.")
 
 
 def test_withdrawing_code(lab):

@@ -1,4 +1,11 @@
-"""Taking out of a version what it holds of closed results and its paper does not print."""
+"""Taking out of a version what it holds of closed results and its paper does not print.
+
+Names stand in three kinds of expression, and each is stored so that the kernel still gets the same value:
+
+- a closed file's name, in what an author typed, as the file's key (`closed_names.py`);
+- a label, in what `bind` wrote for a tracked manuscript, as `hidden(result, n)` (here);
+- a key, in the steps of a generated cell or point, as its position (`document/private_keys.py`).
+"""
 
 import ast
 import re
