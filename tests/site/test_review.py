@@ -296,6 +296,14 @@ def test_a_rejection_outlasts_the_server_rewording_and_bind(lab, review, tmp_pat
     assert "'run.forest.auc'" in lab.read(f"studies/{LASTING}/rejected.yaml")
 
 
+def test_a_source_that_gives_another_number_is_taken_the_second_time(lab, address):
+    client = Client(address, GUARDED)
+    assert "enter it again" in client.answer("7.3", "= run.forest.recall")[1]
+    assert client.answer("7.3", "= run.forest.recall") == SAVED
+    assert client.number("7.3")["state"] == "failing"
+    assert client.undo() == SAVED
+
+
 def test_spans_are_changed_taken_away_and_put_into_front_matter_and_charts(lab, address):
     client, paper = Client(address, SPANS), f"studies/{SPANS}/paper.md"
     assert client.number("0.81")["source"]["labels"] == ["forest", "recall"]

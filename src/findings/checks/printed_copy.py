@@ -30,8 +30,10 @@ def lacking(text: str, manuscript: Manuscript, checked: list[Mention]) -> Iterat
     checked = [mention for mention in checked if not mention.printed.in_words]
     in_order = list(map(_key, _NUMBER.findall(text)))
     printed, squeezed, neighbours = Counter(in_order), _squeezed(text), _Neighbours(manuscript, in_order)
+    others = {mention: _in_its_place(mention, squeezed) or neighbours.in_place_of(mention) for mention in checked}
+    # One that has other digits in its place explains a shortfall, which is then not laid on its twins.
     alike: dict[str, list[Mention]] = {}
-    for mention in checked:
+    for mention in (mention for mention in checked if not others[mention]):
         alike.setdefault(_own_key(mention), []).append(mention)
 
     @cache
@@ -40,7 +42,7 @@ def lacking(text: str, manuscript: Manuscript, checked: list[Mention]) -> Iterat
         return printed[key] < needed and len(_as_typeset(key).findall(text)) + _marked(alike[key]) < needed
 
     for mention in checked:
-        if instead := _in_its_place(mention, squeezed) or neighbours.in_place_of(mention):
+        if instead := others[mention]:
             yield mention, instead
         elif is_short_of(_own_key(mention)):
             yield mention, ""

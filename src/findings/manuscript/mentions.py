@@ -52,12 +52,16 @@ class Mention:
 
     @property
     def sentence(self) -> str:
-        return self.sentence_with(self.printed.text)
-
-    def sentence_with(self, number: str) -> str:
         end = SENTENCE_BREAK.search(after := self.after())
         rest = after[: end.end()].rstrip() if end else after
-        return SENTENCE_BREAK.split(self.before())[-1] + number + rest
+        return SENTENCE_BREAK.split(self.before())[-1] + self.printed.text + rest
+
+    def among_words(self, most_before: int, most_after: int) -> str:
+        """Marked, between as many whole words as these characters hold."""
+        before, after = self.before(most_before), self.after(most_after)
+        before = "…" + before.partition(" ")[2] if len(before) == most_before else before
+        after = after.rpartition(" ")[0] + "…" if len(after) == most_after else after
+        return " ".join(f"{before}«{self.printed.text}»{after}".split())
 
     def is_unmarked_from(self, start: int) -> bool:
         """Whether no mark but its own span opens or closes between there and the number."""

@@ -12,7 +12,7 @@ from findings.checks.rules.no_evidence import require_evidence
 from findings.document.analysis import Analysis
 from findings.evidence.expressions import evaluate
 from findings.evidence.syntax import parse
-from findings.evidence.values import describe
+from findings.evidence.values import describe, is_number
 from findings.manuscript.anchored import extended
 from findings.manuscript.anchored.entries import UNBOUND
 from findings.manuscript.markdown.syntax import brackets
@@ -23,12 +23,26 @@ from findings.manuscript.text import Revision, Text
 from findings.workflow.authoring.saving import FileEdit
 from findings.workspace.folder import Study
 
-__all__ = ["UNBOUND", "answering_edit", "checked_answer", "span_of"]
+__all__ = ["UNBOUND", "Insistence", "answering_edit", "checked_answer", "span_of"]
 
+_INSIST = "If that is its source, enter it again; `findings check --fix=all` then mends the number."
 _BY_HAND = "Change it in your editor."
 
 
-def checked_answer(analysis: Analysis, mention: Mention, said: str, accused: str = "") -> str:
+class Insistence:
+    """An author who has been told that a source gives another number, and gives it again, means the number is wrong."""
+
+    def __init__(self) -> None:
+        self._told: tuple[Mention, str] | None = None
+
+    def is_repeated(self, mention: Mention, expression: str) -> bool:
+        earlier, self._told = self._told, (mention, expression)
+        return earlier == self._told
+
+
+def checked_answer(
+    analysis: Analysis, mention: Mention, said: str, accused: str = "", insistence: Insistence | None = None
+) -> str:
     """Provided that the number then passes, or that its source is the `accused` one of a tracked manuscript."""
     if re.match(r"(given|from) \S|name\Z", said):
         if not analysis.tracking and re.search("[{}]", said):
@@ -37,8 +51,11 @@ def checked_answer(analysis: Analysis, mention: Mention, said: str, accused: str
     value = evaluate(expression := said.removeprefix("=").strip(), analysis.roots)
     require_evidence(value, expression, analysis.draft.grounds.dependence)
     if not (analysis.tracking and expression == accused) and not bears_out(mention, value.data):
-        message = f"the paper says {mention.printed.text}, but `{expression}` is {describe(value.data)}"
-        raise MistakeError(message, "Choose another source, or mend the number first.", "wrong-number")
+        can_insist = insistence is not None and is_number(value.data)
+        if not (insistence and can_insist and insistence.is_repeated(mention, expression)):
+            message = f"the paper says {mention.printed.text}, but `{expression}` is {describe(value.data)}"
+            hint = _INSIST if can_insist else "Choose another source, or mend the number first."
+            raise MistakeError(message, hint, "wrong-number")
     return f"= {expression}"
 
 

@@ -13,6 +13,7 @@ from findings.workspace.folder import Study
 
 MAX_PDF_BYTES = 100_000_000
 _MOST_NAMED = 4
+_STOPS = "Until then, `file` and `correct` refuse."
 
 
 def add_author_pdf(study: Study, analysis: Analysis, unstored: dict[str, bytes]) -> Iterator[Problem]:
@@ -29,7 +30,9 @@ def add_author_pdf(study: Study, analysis: Analysis, unstored: dict[str, bytes])
         yield key.problem("unreadable-file", mistake.message, mistake.hint)
         return
     if not data:
-        yield key.problem("stale-pdf", f"there is no file {path}", "Make the PDF, or delete this key.", "note")
+        yield key.problem(
+            "stale-pdf", f"there is no file {path}", f"Make the PDF, or delete this key. {_STOPS}", "note"
+        )
         return
     if (digest := sha256(data)) in study.ledger.withdrawn:
         yield key.problem("withdrawn-evidence", f"{path} was withdrawn", "Make it again without what had to go.")
@@ -37,14 +40,18 @@ def add_author_pdf(study: Study, analysis: Analysis, unstored: dict[str, bytes])
     analysis.document.author_pdf, unstored[digest] = digest, data
     own = [mention for mention in analysis.checked if mention.passage in tracking.mentions]
     if missing := list(lacking(text, tracking.manuscript, own)):
-        named = [
-            f"{mention.printed.text} ({mention.range.in_source()[0].shown}:{mention.range.line}"
-            f"{f', where it has {instead}' if instead else ''})"
-            for mention, instead in missing[:_MOST_NAMED]
-        ]
-        named += [f"{len(missing) - _MOST_NAMED} more"] if missing[_MOST_NAMED:] else []
+        # Of several with the same digits, a copy may lack only one.
+        alike: dict[tuple[str, object], list[str]] = {}
+        for mention, instead in missing:
+            place = f"{mention.range.in_source()[0].shown}:{mention.range.line}"
+            twins = mention.printed.text, instead and mention
+            alike.setdefault(twins, []).append(f"{place}, where it has {instead}" if instead else place)
+        named = [f"{digits} ({' or '.join([*dict.fromkeys(at)][:_MOST_NAMED])})" for (digits, _), at in alike.items()]
+        named[_MOST_NAMED:] = [f"{len(named) - _MOST_NAMED} more"] if named[_MOST_NAMED:] else []
         hint = "Make the PDF again from the manuscript as it is now." if text.strip() else "It has no text to read."
-        yield Problem(path, None, f"this PDF is stale: it lacks {listed(named)}", hint, "note", "stale-pdf")
+        yield Problem(
+            path, None, f"this PDF is stale: it lacks {listed(named)}", f"{hint} {_STOPS}", "note", "stale-pdf"
+        )
 
 
 def _filed(study: Study) -> bytes | None:

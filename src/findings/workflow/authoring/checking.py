@@ -22,6 +22,8 @@ class CheckReport:
     """For each, how many of its numbers were checked and how many it has."""
     kept: list[str] = field(default_factory=list)
     """Where each Word file is kept as it was before its numbers were fixed."""
+    declared: dict[str, int] = field(default_factory=dict)
+    """For each study, how many of the numbers that are not checked are constants or quoted from others."""
 
     @property
     def ok(self) -> bool:
@@ -46,6 +48,7 @@ def check(
     for number, outcome in _outcomes(place, studies).items():
         problems.extend(map(Problem.from_data, outcome["problems"] + outcome.get("filed_gaps", []) * strict))
         report.numbers |= {number: outcome["numbers"]} if "numbers" in outcome else {}
+        report.declared |= {number: outcome["declared"]} if "declared" in outcome else {}
         report.coverage |= {number: tuple(outcome["coverage"])} if outcome.get("coverage") else {}
     if place.ledger.of_kind("version"):
         from findings.archive.quoting import outdated_quotes
@@ -78,11 +81,13 @@ def _outcome(place: Workspace, number: str) -> dict[str, Any]:
     from findings.workflow.authoring.examining import examine
 
     examined, numbers = examine(study := place.study(number)), 0
-    coverage, known = None, set[Problem]()
+    coverage, declared, known = None, 0, set[Problem]()
     if examined.analysis:
         document = examined.analysis.document
         numbers = sum(number.origin in CHECKED for number in find(document.prose, Number))
         coverage, known = document.coverage, _filed_gaps(study, examined.analysis.draft.gaps)
+        own = [document.title, document.body] if document.manuscript else document.prose
+        declared = coverage[1] - sum(number.origin in (*CHECKED, "unsourced") for number in find(own, Number))
         for name, pin in document.pins.items():
             from findings.archive.catalogue import card_of
 
@@ -94,6 +99,7 @@ def _outcome(place: Workspace, number: str) -> dict[str, Any]:
         "filed_gaps": [asdict(problem) for problem in examined.problems if problem in known],
         "numbers": numbers,
         "coverage": coverage,
+        "declared": declared,
     }
 
 

@@ -1,5 +1,7 @@
 """Writing the right digits over wrong ones. Every check imports this, so what it needs is imported late."""
 
+from collections import defaultdict
+from dataclasses import replace
 from typing import TYPE_CHECKING, Literal
 
 from findings.base.deferred import dataclass
@@ -8,6 +10,7 @@ from findings.workspace.folder import Study
 if TYPE_CHECKING:
     from findings.document.analysis import Analysis
     from findings.document.tracked.tracking import Tracking
+    from findings.manuscript.mentions import Mention
 
 Fixing = Literal["placeholders", "all"]
 
@@ -35,12 +38,33 @@ def _fix_manuscript(study: Study, tracking: "Tracking", fixing: Fixing) -> tuple
     from findings.workflow.authoring.tracked import rewrite_numbers
 
     changes = [(old, fix.replacement) for old, fix in tracking.mends.items() if fixing == "all" or fix.is_safe]
-    fixed, kept = [], rewrite_numbers(study, tracking, changes) if changes else []
+    kept, mended = rewrite_numbers(study, tracking, changes) if changes else [], _as_mended(changes)
     # A macro's number is mended once, however often it is used.
-    for old, new in {old.digits_range.in_source(): (old, new) for old, new in changes}.values():
-        around = ", ".join(old.passage.headings) or old.sentence_with(new)
-        fixed.append(Fixed(old.range.in_source()[0].shown, old.range.line, old.printed.text, new, around))
-    return fixed, kept
+    olds = {old.digits_range.in_source(): old for old, _ in changes}.values()
+    return [_fixed(old, mended[old]) for old in olds], kept
+
+
+def _as_mended(changes: "list[tuple[Mention, str]]") -> "dict[Mention, Mention]":
+    """Each number in its passage as that reads once all of them are changed."""
+    from findings.manuscript.text import Source
+
+    mended, by_passage = {}, defaultdict(list)
+    for old, new in sorted(changes, key=lambda change: change[0].start):
+        by_passage[old.passage].append((old, new))
+    for passage, own in by_passage.items():
+        text, done, after = "", 0, replace(passage)
+        for old, new in own:
+            text, done = text + passage.text.value[done : old.start] + new, old.end
+            printed = replace(old.printed, text=new)
+            mended[old] = replace(old, passage=after, start=len(text) - len(new), end=len(text), printed=printed)
+        after.text = Source(text + passage.text.value[done:], "")
+    return mended
+
+
+def _fixed(old: "Mention", new: "Mention") -> Fixed:
+    heads = ", ".join(filter(None, new.passage.headings))
+    around = f"{heads}: {new.passage.text.value}" if heads else new.sentence
+    return Fixed(old.range.in_source()[0].shown, old.range.line, old.printed.text, new.printed.text, around)
 
 
 def _fix_paper(study: Study, analysis: "Analysis", fixing: Fixing) -> list[Fixed]:
@@ -63,8 +87,4 @@ def _fix_paper(study: Study, analysis: "Analysis", fixing: Fixing) -> list[Fixed
         placed[start] = in_its_table(mention.range, revisions[start].replacement or "") or placed[start]
     save(study, source, source.revised(placed.values()))
     mended = examine(study).readable().mentions
-    return [
-        Fixed(study.paper, old.range.line, old.printed.text, new.printed.text, new.sentence)
-        for at, old in wrong
-        for new in mended[at : at + 1]
-    ]
+    return [_fixed(old, new) for at, old in wrong for new in mended[at : at + 1]]

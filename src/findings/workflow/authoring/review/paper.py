@@ -14,7 +14,9 @@ from findings.workflow.authoring.examining import Examined, examine
 from findings.workflow.authoring.rejections import Rejections
 from findings.workflow.authoring.review.survey import Survey, is_mistake
 from findings.workflow.authoring.saving import FileEdit, write_all
+from findings.workflow.authoring.telling import Telling
 from findings.workspace.folder import Study
+from findings.workspace.ignoring import hide_from_git
 
 _FORM_CODES = {code.name for code in OF_FORM}
 
@@ -69,6 +71,8 @@ class ReviewedPaper:
         step = self.answering({key: UNBOUND}) if self.survey.numbers[key].answer else ReviewStep([], {}, [key])
         if new := [each for each in expressions if each not in rejections.of.get(mention, ())]:
             text = rejections.extended(mention, new)
+            if any(map(Telling(self.study, self.survey.analysis).warning, new)):
+                hide_from_git(self.study.workspace.root / rejections.path)
             step.edits.append(FileEdit.of(self.study, rejections.path, rejections.text, text))
         return step
 

@@ -11,7 +11,7 @@ from functools import partial
 from findings.base.files import sha256
 from findings.base.problems import FindingsError, MistakeError, Problem, refusal
 from findings.render.marked_text import PageBlock
-from findings.workflow.authoring.answering import checked_answer
+from findings.workflow.authoring.answering import Insistence, checked_answer
 from findings.workflow.authoring.review.paper import ReviewedPaper, ReviewStep
 from findings.workflow.authoring.review.searching import Proposal, Searcher, SearchResult
 from findings.workflow.authoring.review.survey import NumberRun, ReviewedNumber
@@ -55,6 +55,7 @@ class Review:
         self._shown: dict[str, tuple[int, ReviewedNumber]] = {}
         self._blocks: tuple[int, list[PageBlock[NumberRun]]] = (0, [])
         self._searcher = searcher
+        self._insistence = Insistence()
         with self._news:
             self._read_again()
 
@@ -86,7 +87,9 @@ class Review:
             for key, said in answers.items():
                 proposal = self._proposals.get(key)
                 accused = proposal.offers[0].expression if proposal and proposal.state == "disagrees" else ""
-                checked[key] = checked_answer(paper.survey.analysis, paper.mention(key), said.strip(), accused)
+                checked[key] = checked_answer(
+                    paper.survey.analysis, paper.mention(key), said.strip(), accused, self._insistence
+                )
             return paper.answering(checked)
 
         return self._choose(reading, step)

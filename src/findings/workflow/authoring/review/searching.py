@@ -16,6 +16,7 @@ from findings.matching.leads import State
 from findings.workflow.authoring.proposing import proposals_for
 from findings.workflow.authoring.review.offers import Offer, offer_of
 from findings.workflow.authoring.review.survey import Survey
+from findings.workflow.authoring.telling import Telling
 from findings.workspace.folder import Workspace
 
 
@@ -35,13 +36,15 @@ class SearchResult:
 
 def search(root: Path, number: str) -> SearchResult:
     try:
-        analysis, matches = proposals_for(Workspace(root).study(number))
+        analysis, matches = proposals_for(study := Workspace(root).study(number))
     except FindingsError as error:
         return SearchResult(failure=" ".join(f"{found.message}. {found.hint}" for found in error.problems))
     survey, evidence = Survey(analysis), analysis.roots.verdicts.evidence
-    result = SearchResult(answers=survey.answers)
+    result, telling = SearchResult(answers=survey.answers), Telling(study, analysis)
     for found in matches:
         offers = [offer_of(evidence, each.expression, each.value, each.files, each.reason) for each in found.candidates]
+        for offer in offers:
+            offer.reason = "; ".join(filter(None, [offer.reason, telling.warning(offer.expression)]))
         result.proposals[survey.keys[found.mention]] = Proposal(found.state, offers)
     return result
 
