@@ -1,5 +1,7 @@
 """Commands that file a paper and correct it."""
 
+import sys
+from functools import partial
 from typing import TYPE_CHECKING
 
 import click
@@ -14,16 +16,23 @@ if TYPE_CHECKING:
     from findings.workflow.filing.access import Disclosure
     from findings.workflow.filing.versions import FileReport
 
+_dry_run_option = click.option("--dry-run", is_flag=True, help="Say which results would be published, and stop.")
 _strict_option = click.option("--strict", is_flag=True, help="Stop for a note too, such as a number with no source.")
 
 
-def _confirm_opening(results: list["Disclosure"]) -> bool:
+def _confirm_opening(is_dry_run: bool, results: list["Disclosure"]) -> bool:
     for result in results:
         label, colour = ("Open:  ", "green") if result.is_opened else ("Closed:", "yellow")
         say(f"{result.name} ({result.path}, {result.sha256[:8]}): {result.reason}.", label, colour)
-    if closed := list(dict.fromkeys(result.name for result in results if not result.is_opened and result.is_current)):
+    if closed := [result for result in results if not result.is_opened and result.is_current]:
         say("Of a closed file, only its hash and the values that the paper prints are published.")
-        say(f"To publish one whole, add `open: [{closed[0]}]` to the front matter.")
+    if single := next((result.name for result in closed if not result.keys), ""):
+        say(f"To publish one whole, add `open: [{single}]` to the front matter.")
+    if folder := next((result.name for result in closed if result.keys), ""):
+        say(f"To publish one file of a folder, add `open: [{folder}/FILE]`; the folder's name alone opens every file.")
+    if is_dry_run:
+        say(f"Nothing was filed{'' if results else ', and filing would open no result that is not public yet'}.")
+        sys.exit(0)
     is_opening = any(result.is_opened for result in results)
     return not (is_opening and output.is_terminal()) or click.confirm("Publish the open files for good?", default=True)
 
@@ -31,15 +40,17 @@ def _confirm_opening(results: list["Disclosure"]) -> bool:
 @main.command()
 @study_argument()
 @_strict_option
-def file(study: str, strict: bool) -> None:
+@_dry_run_option
+def file(study: str, strict: bool, dry_run: bool) -> None:
     """Check a paper and record its first version.
 
     The version goes into the ledger for good, and changes only by `findings correct`. Nothing is uploaded.
 
     \b
+    findings file F1 --dry-run
     findings file F1
     """
-    _say_filed(findings.file(study, strict=strict, confirm=_confirm_opening))
+    _say_filed(findings.file(study, strict=strict, confirm=partial(_confirm_opening, dry_run)))
 
 
 def _say_filed(report: "FileReport") -> None:
@@ -56,8 +67,15 @@ def _say_filed(report: "FileReport") -> None:
 @click.option("--retract", multiple=True, metavar="NAME", help="Retract one claim (c2) or verdict (main.fast).")
 @click.option("--found-by", default="", help="Who or what found it.")
 @_strict_option
+@_dry_run_option
 def correct(
-    study: str, kind: CorrectionType | None, reason: str, retract: tuple[str, ...], found_by: str, strict: bool
+    study: str,
+    kind: CorrectionType | None,
+    reason: str,
+    retract: tuple[str, ...],
+    found_by: str,
+    strict: bool,
+    dry_run: bool,
 ) -> None:
     """Record the edited paper as a dated new version.
 
@@ -69,8 +87,9 @@ def correct(
 
     if not kind and not retract:
         raise click.UsageError(f"Missing option '--type'. Choose from: {', '.join(CORRECTION_TYPES)}.")
+    confirm = partial(_confirm_opening, dry_run)
     report = findings.correct(
-        study, kind or "retraction", reason, found_by=found_by, retract=retract, strict=strict, confirm=_confirm_opening
+        study, kind or "retraction", reason, found_by=found_by, retract=retract, strict=strict, confirm=confirm
     )
     if retract:
         say(f"{listed(list(dict.fromkeys(retract)))}; the rest of {report.number} stands.", "Retracted", "yellow")
