@@ -1,10 +1,9 @@
-"""Hold the check of p values to R's statcheck on generated reports, and time both.
+"""Hold the check of p values to R's statcheck on generated reports.
 
 Needs Rscript with statcheck (Debian: r-cran-statcheck) and SciPy. Exits 1 if the two differ in a way that
 docs/statistics.md does not explain.
 """
 
-import os
 import random
 import subprocess
 import sys
@@ -23,8 +22,8 @@ suppressMessages(library(statcheck))
 texts <- readLines(commandArgs(TRUE)[1], encoding = "UTF-8")
 texts <- texts[texts != ""]
 names(texts) <- seq_along(texts)
-took <- system.time(invisible(capture.output(found <- statcheck(texts, messages = FALSE))))
-cat(took[["user.self"]] + took[["sys.self"]], paste(found$source, found$error), sep = "\n")
+invisible(capture.output(found <- statcheck(texts, messages = FALSE)))
+cat(paste(found$source, found$error), sep = "\n")
 """
 UNEXPLAINED = "unexplained"
 
@@ -97,27 +96,20 @@ def _one(chance: random.Random) -> Generated:
     return Generated(symbol, rounded, relation, f"{sign}{bound:.2f}", said, not fault and p < 0.99)
 
 
-def _write(folder: Path, reports: list[Generated]) -> Path:
+def write_paper(folder: Path, reports: list[Generated]) -> Path:
     (paper := folder / "paper.md").write_text("".join(f"{report.text}\n\n" for report in reports), "utf-8")
     return paper
 
 
-def _run(*command: str | Path) -> tuple[list[str], float]:
-    """What it printed, and its seconds of processor time."""
-    start = sum(os.times()[2:4])
-    done = subprocess.run(command, capture_output=True, text=True, check=False)
-    assert done.stdout, done.stderr
-    return done.stdout.splitlines(), sum(os.times()[2:4]) - start
-
-
-def _statcheck(paper: Path) -> tuple[list[str], float]:
+def statcheck_command(paper: Path) -> list[str]:
+    """It prints a line for each report that it reads: its number, and whether it is in error."""
     (script := paper.with_suffix(".R")).write_text(_STATCHECK, "utf-8")
-    return _run("env", "LC_ALL=C.UTF-8", "Rscript", script, paper)
+    return ["env", "LC_ALL=C.UTF-8", "Rscript", str(script), str(paper)]
 
 
 def ours(folder: Path, reports: list[Generated]) -> list[str]:
     """For each report: error, note or fine."""
-    audit = findings.audit(_write(folder, reports))
+    audit = findings.audit(write_paper(folder, reports))
     assert audit.statistics_read == len(reports)
     said = {note.line: "note" for note in audit.notes}
     said |= {number.line: "error" for number in audit.numbers if number.state == "disagrees"}
@@ -126,7 +118,8 @@ def ours(folder: Path, reports: list[Generated]) -> list[str]:
 
 def compare(folder: Path, reports: list[Generated]) -> Counter[str]:
     mine = ours(folder, reports)
-    theirs = {int(at) - 1: error for at, error in map(str.split, _statcheck(folder / "paper.md")[0][1:])}
+    printed = subprocess.check_output(statcheck_command(folder / "paper.md"), text=True)
+    theirs = {int(at) - 1: error for at, error in map(str.split, printed.splitlines())}
     return Counter(_class_of(report, mine[at], theirs.get(at)) for at, report in enumerate(reports))
 
 
@@ -153,23 +146,9 @@ def _class_of(report: Generated, mine: str, theirs: str | None) -> str:
     return UNEXPLAINED
 
 
-def timings(folder: Path, reports: list[Generated], repeats: int = 5) -> dict[str, float]:
-    """The least processor time of each, run in turn."""
-    paper, taken = _write(folder, reports), dict[str, list[float]]()
-    for _ in range(repeats):
-        lines, whole = _statcheck(paper)
-        seconds = {"statcheck, the call": float(lines[0]), "statcheck, the process": whole}
-        seconds["findings audit, the process"] = _run(sys.executable, "-m", "findings", "audit", paper)[1]
-        for name, each in seconds.items():
-            taken.setdefault(name, []).append(each)
-    return {name: min(each) for name, each in taken.items()}
-
-
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         classes = compare(Path(scratch), generate(10_000, seed=1))
         for name, count in classes.most_common():
             print(f"{count:6,}  {name}")
-        for name, seconds in timings(Path(scratch), generate(1000, seed=2)).items():
-            print(f"{seconds:6.2f} s for 1,000: {name}")
     sys.exit(UNEXPLAINED in classes)
