@@ -47,15 +47,15 @@ def operations_for(place: Place) -> list[tuple[Operation, int, float]]:
 
 def are_parallel(index: FactIndex, first: int, second: int) -> bool:
     """Whether they are one measure of two things that differ in one way."""
-    one, other = (index.measures[index.measure[fact]] for fact in (first, second))
+    one, other = index.measure_of(first), index.measure_of(second)
     return first != second and one[:2] == other[:2] and len(index.marks(first) ^ index.marks(second)) <= 3
 
 
 def comparability(index: FactIndex, first: int, second: int) -> float:
     if first < 0 or second < 0:
         return _OTHER_MEASURE
-    one, other = (index.measures[index.measure[fact]] for fact in (first, second))
-    if index.kin[RECORD, first] == index.kin[RECORD, second]:
+    one, other = index.measure_of(first), index.measure_of(second)
+    if index.kin.item(RECORD, first) == index.kin.item(RECORD, second):
         return 1 if one.labels == other.labels and one.part[:1] != "#" else _OTHER_MEASURE
     if one[:2] != other[:2]:
         return _OTHER_MEASURE if one.labels == other.labels else _UNLIKE

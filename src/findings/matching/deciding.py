@@ -38,7 +38,7 @@ def are_related(weighings: Mapping[Place, Weighing], traces: Traces) -> bool:
     firm = {place.size for place, trace in traces.items() if trace.is_firm}
     long = {place: weighing for place, weighing in weighings.items() if not place.is_round and not place.is_bound}
     strong = {place.size for place, weighing in long.items() if weighing.is_strong}
-    lucky = sum((weighing.decoys >= STRONG).mean() for weighing in long.values())
+    lucky = (np.array([weighing.decoys for weighing in long.values()]) >= STRONG).sum() / (2 * WINDOW)
     return bool(len(strong) + len(firm) / 2 - 3 * lucky >= min(_FEWEST_STRONG, len(long) / 4))
 
 
@@ -136,11 +136,11 @@ def _times_the_bar(place: Place, *, has_second_witness: bool) -> float:
 
 
 def _matches(place: Place, weighing: Weighing, bar: float, own_bar: float) -> bool:
-    is_overshadowed = weighing.rival and weighing.rival.probability > _OVERSHADOWED * weighing.support
-    if _OUTWEIGHED * weighing.slip > weighing.support or (is_overshadowed and weighing.score < STRONG / 2):
+    may_be_short = (place.at or place.has_fraction) and not place.is_label and bar < 3 * _LOWEST_BAR
+    is_named = may_be_short and weighing.support >= NAMED and weighing.score > _OFFERED
+    if not is_named and weighing.score < own_bar:
         return False
     if weighing.agreement < (_LEAST_AGREEMENT_IF_VAGUE if place.is_vague else _LEAST_AGREEMENT):
         return False
-    may_be_short = (place.at or place.has_fraction) and not place.is_label and bar < 3 * _LOWEST_BAR
-    is_named = may_be_short and weighing.support >= NAMED and weighing.score > _OFFERED
-    return bool(is_named or weighing.score >= own_bar)
+    is_overshadowed = weighing.rival and weighing.rival.probability > _OVERSHADOWED * weighing.support
+    return not (_OUTWEIGHED * weighing.slip > weighing.support or (is_overshadowed and weighing.score < STRONG / 2))

@@ -1,9 +1,9 @@
 """A source that a number may have, and what has been concluded of it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from findings.matching.facts.index import FactIndex
 from findings.matching.formulas import Formula, computed
@@ -15,7 +15,8 @@ State = Literal["matches", "disagrees", "possible", "unsourced"]
 class Operation(NamedTuple):
     name: str
     template: str
-    apply: Callable[[float, float], float]
+    apply: Callable[[Any, Any], Any]
+    """To two floats, or two arrays."""
     keeps_unit: bool
 
 
@@ -25,7 +26,7 @@ RATIO = Operation("ratio", "{0} / {1}", lambda a, b: a / b, False)
 CHANGE = Operation("relative change", "{0} / {1} - 1", lambda a, b: a / b - 1, False)
 
 
-@dataclass
+@dataclass(slots=True)
 class Lead:
     stored: float
     power: int
@@ -44,6 +45,13 @@ class Lead:
     @property
     def value(self) -> float:
         return self.stored * 10.0**self.power
+
+    def echoed(self, extra: int, why: str, probability: float) -> "Lead":
+        """As the source of a number that repeats its own, in units so many powers of ten smaller."""
+        own = self.formula, self.files, why, self.fact, probability
+        return Lead(
+            self.stored, self.power + extra, *own, is_echo=True, older=self.older, from_rounded=self.from_rounded
+        )
 
     def as_worked_out(self, place: Place) -> float:
         """Its value, unless only the arithmetic on rounded numbers gives what is printed."""
@@ -65,7 +73,7 @@ Traces = dict[Place, Trace]
 
 def lead_to(index: FactIndex, fact: int, power: int, why: str, probability: float = 0) -> Lead:
     return Lead(
-        float(index.value[fact]), power, partial(index.formula, fact), index.files(fact), why, fact, probability
+        index.value.item(fact), power, partial(index.formula, fact), index.origin_of(fact).files, why, fact, probability
     )
 
 
@@ -73,11 +81,10 @@ def combined(operation: Operation, first: tuple[Place, Lead], second: tuple[Plac
     """Of two traced numbers that are stored in one unit."""
     (one, a), (other, b) = first, second
     printed = [(-1 if lead.stored < 0 else 1) * place.size / 10.0**lead.power for place, lead in (first, second)]
-    return replace(
-        worked_out(operation, a, b, power),
-        why=f"the {operation.name} of the sources of {one.mention.printed.text} and {other.mention.printed.text}",
-        from_rounded=operation.apply(*printed) * 10.0**power if printed[1] else None,
-    )
+    lead = worked_out(operation, a, b, power)
+    lead.why = f"the {operation.name} of the sources of {one.mention.printed.text} and {other.mention.printed.text}"
+    lead.from_rounded = operation.apply(*printed) * 10.0**power if printed[1] else None
+    return lead
 
 
 def worked_out(operation: Operation, a: Lead, b: Lead, power: int) -> Lead:

@@ -14,7 +14,7 @@ from findings.manuscript.mentions import Mention
 from findings.manuscript.model import Manuscript
 from findings.matching.arithmetic import compares
 from findings.matching.deciding import are_related, decide
-from findings.matching.echoes import Echoes
+from findings.matching.echoes import Echoes, Wording
 from findings.matching.facts.index import FactIndex
 from findings.matching.facts.naming import Naming
 from findings.matching.facts.origins import origins_of
@@ -27,13 +27,13 @@ from findings.matching.matches import Candidate, Match, matches_of
 from findings.matching.neighbours import Neighbourhood
 from findings.matching.places import Place
 from findings.matching.placing import places_of
-from findings.matching.shortlists import Shortlist
+from findings.matching.shortlists import Shortlists
 from findings.matching.tables.blocks import TableTracing
 from findings.matching.tables.completion import complete
 from findings.matching.tables.derived import derive
 from findings.matching.tables.renaming import nearest_power
 from findings.matching.tables.stale import mark_if_stale, trace_by_headings
-from findings.matching.weighing import Weighing, weigh
+from findings.matching.weighing import Weighing
 
 __all__ = ["Candidate", "Match", "match"]
 
@@ -77,17 +77,18 @@ def _in_reading_order(manuscript: Manuscript, mentions: list[Mention]) -> list[M
 
 class _Tracing:
     def __init__(self, index: FactIndex, places: list[Place]) -> None:
-        self.index, self.naming = index, Naming(index)
-        self.tags = FactTags(index)
-        self.shortlists = {place: Shortlist(place, index, self.naming) for place in places}
-        self.neighbourhood = Neighbourhood(index, self.shortlists)
+        self.index, self.naming, self.places = index, Naming(index, places), places
+        self.tags, self.wording = FactTags(index), Wording(places)
+        self.shortlists = Shortlists(self.naming)
+        self.neighbourhood = Neighbourhood(index, places, self.shortlists)
         self.traces: Traces = {}
         self.weighings: dict[Place, Weighing] = {}
         """The latest of each."""
-        self.tabled = TableTracing(index, self.naming, self.shortlists, self.traces)
+        self.tabled = TableTracing(self.naming, places, self.shortlists, self.traces)
         self.tables = list(self.tabled.tables.values())
 
     def learn(self, known: dict[Place, str], roots: Mapping[str, Any]) -> None:
+        self.tabled.known.update(known)
         values = {name: Value(data) for name, data in roots.items()}
         for place, expression in known.items():
             try:
@@ -105,9 +106,7 @@ class _Tracing:
             for power in (0, -2, 2, 3, 6, 9, -3)
         ]
         facts = np.concatenate(found)
-        facts = facts[np.argsort(-self.naming.worth(self.naming.named(place.words), facts), kind="stable")][
-            :200
-        ].tolist()
+        facts = facts[np.argsort(-self.naming.worth(self.naming.named(place), facts), kind="stable")][:200].tolist()
         spelled = [fact for fact in facts if self.index.formula(fact).expression in formula.expression]
         for fact in spelled or (found[0].tolist() if len(found[0]) == 1 else []):
             return [
@@ -116,12 +115,13 @@ class _Tracing:
         return [Lead(as_float(formula.value), -place.mention.printed.shift, lambda: formula, [], "")]
 
     def run(self) -> None:
-        self._hear()
         # What fits well comes first, and a stale table is known as one before any of its cells can match by chance.
         for places in self.tables:
+            self._hear([place for place in places if place not in self.traces], only_fitting=True)
             self.tabled.trace_blocks(places, _CLEAN_BLOCK)
             self.tabled.trace_lines(places, _CLEAN_BLOCK)
             derive(places, self.traces, self.tabled.doubts)
+            self._drop_shortlists(places)
         for places in self.tables:
             trace_by_headings(self.tabled, places)
             self.tabled.trace_blocks(places, 0)
@@ -147,6 +147,12 @@ class _Tracing:
         for places in self.tables:
             mark_if_stale(places, self.traces)
 
+    def _drop_shortlists(self, places: list[Place]) -> None:
+        """Those of traced cells, which would otherwise take most of the memory."""
+        for place in (self.traces.keys() & places) - self.tabled.known:
+            del self.shortlists[place]
+            self.neighbourhood.forget(place)
+
     def _sourced(self) -> list[tuple[Place, Lead]]:
         return [
             (place, trace.leads[0])
@@ -162,33 +168,33 @@ class _Tracing:
         ]
 
     def _open(self) -> list[Place]:
-        return [place for place in self.shortlists if not (place in self.traces and self.traces[place].is_firm)]
+        return [place for place in self.places if not (place in self.traces and self.traces[place].is_firm)]
 
-    def _hear(self, places: list[Place] | None = None) -> None:
+    def _hear(self, places: list[Place] | None = None, *, only_fitting: bool = False) -> None:
         """Bring these places up to date with their neighbours; or else all that are open."""
         settled = {
             place: trace.leads[0].fact if trace.leads else -1
             for place, trace in self.traces.items()
             if trace.is_firm or (trace.state == "matches" and self.weighings[place].is_strong)
         }
-        self.neighbourhood.hear(settled, self._open() if places is None else places)
+        self.neighbourhood.hear(settled, self._open() if places is None else places, only_fitting=only_fitting)
 
     def _weighed_by_habit(self, places: list[Place], sourced: list[tuple[Place, Lead]]) -> dict[Place, Weighing]:
         self._hear(places)
         habits, facts = Habits(self.naming, self.tags, sourced), {place: lead.fact for place, lead in sourced}
         for place in places if sourced else ():
-            shortlist, heard = self.shortlists[place], self.neighbourhood.heard[place]
+            shortlist, heard = self.shortlists[place], self.neighbourhood.heard(place)
             likelihoods = habits.likelihoods(place, heard)
             claimed = {said.fact: said.claim for said in heard if said.claim}
             shortlist.expect(likelihoods, claimed, habits.has_unit(shortlist.facts, shortlist.powers))
             shortlist.beside = [facts[other] for other in place.beside if facts.get(other, -1) >= 0]
             shortlist.foremost = likelihoods.foremost(_OPERANDS) if compares(place) and not place.at else []
-        return self._weighed(places, Echoes(self.index, sourced))
+        return self._weighed(places, Echoes(self.index, self.wording, sourced))
 
     def _weighed(self, places: list[Place], echoes: Echoes | None = None) -> dict[Place, Weighing]:
         ties = self.neighbourhood.ties
         weighings = {
-            place: weigh(
+            place: Weighing(
                 self.shortlists[place],
                 echoes.leads(place, ties[place], self.shortlists[place].foremost) if echoes else [],
                 ties[place],
@@ -208,14 +214,13 @@ class _Tracing:
                 sure += [(place, *belief) for belief in shortlist.beliefs(shortlist.probabilities)]
         for place, fact, probability in sure:
             if fact >= 0:
-                own = quoted[int(index.source[fact])]
+                own = quoted[index.source.item(fact)]
                 own[place.size] = max(own.get(place.size, 0), probability)
-        use = np.zeros(index.source_count)
+        use = np.zeros(len(index.source_mass))
         for source, own in quoted.items():
             use[source] = (sum(own.values()) - 0.8 * max(own.values())) ** 0.7
         if use.sum():
-            before = np.bincount(index.source, index.weight, len(use))
             trust = min(_MOST_TRUST_IN_USE, use.sum() / (use.sum() + 2))
-            favour = 1 - trust + trust * (use / use.sum()) / (before / before.sum() + 1e-30)
+            favour = 1 - trust + trust * (use / use.sum()) / (index.source_mass + 1e-30)
             for place in weighings:
-                self.shortlists[place].reweigh(favour)
+                self.shortlists[place].reweigh(self.naming, favour)

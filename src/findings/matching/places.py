@@ -1,8 +1,10 @@
 """Where a number stands in the paper, and how it is printed: all that is known of it before any result is read."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import repeat
 from typing import Literal, NamedTuple
 
 from findings.manuscript.mentions import Mention
@@ -18,6 +20,12 @@ NEAR_SHARE = 0.11
 _CITATION_REACH = 60
 _LIKE = 3
 _LONGEST_LIST = 8
+_HEADS_PER_CENT, _POINTS = re.compile(r"%|\bpp\b|(?i:per ?cent)"), re.compile(r"[ -]?(?:pp\b|percentage|points?\b)")
+_UNITS = [
+    (power, re.compile(rf"\((?:in )?(?:{units})\)|\b(?:{units})(?:FLOP|MAC|B\b)"), re.compile(rf" ?(?:{units})\b"))
+    for power, units in ((-3, "[kK]|thousands?"), (-6, "M|millions?"), (-9, "[BG]|billions?"), (3, "ms"))
+]
+"""Each power of ten, as a heading gives it and as it follows a number."""
 
 
 class GridAt(NamedTuple):
@@ -62,10 +70,14 @@ class Place:
         self.is_percent = printed.shift == -2
         self.is_bound = bool(printed.relation)
 
-    def hear(self, words: tuple[str, ...] | list[str], strength: float) -> None:
-        for word in words:
-            if self.words.get(word, 0) < strength:
-                self.words[word] = strength
+    def hear(self, words: Iterable[str], strength: float) -> None:
+        self.hear_each(zip(words, repeat(strength)))
+
+    def hear_each(self, words: Iterable[tuple[str, float]]) -> None:
+        heard = self.words
+        for word, strength in words:
+            if heard.get(word, 0) < strength:
+                heard[word] = strength
 
     @cached_property
     def is_vague(self) -> bool:
@@ -140,18 +152,15 @@ class Place:
         if printed.shift:
             return {-printed.shift: 1, 0: 0.3}
         powers = {0: 1.0}
-        if re.search(r"%|\bpp\b|(?i:per ?cent)", heads) or re.match(
-            r"[ -]?(?:pp\b|percentage|points?\b)", self.mention.after(14)
-        ):
+        after = self.mention.after(14)
+        if _HEADS_PER_CENT.search(heads) or _POINTS.match(after):
             powers[2] = 1
         elif self.size < 1000 and not printed.exponent:
             powers[2] = (0.5 if self.at else 0.1) if self.has_fraction else 0.03
             powers[2] *= 0.1 if self.size < 1 and self.unit < 0.05 else 1
         if self.size and (self.has_fraction or self.at):
             powers |= {-3: 0.01, -6: 0.01, -9: 0.003, 3: 0.005} | ({-2: 0.01} if self.unit < 0.05 else {})
-        for power, units in ((-3, "[kK]|thousands?"), (-6, "M|millions?"), (-9, "[BG]|billions?"), (3, "ms")):
-            if re.search(rf"\((?:in )?(?:{units})\)|\b(?:{units})(?:FLOP|MAC|B\b)", heads) or re.match(
-                rf" ?(?:{units})\b", self.mention.after(12)
-            ):
+        for power, heading, unit in _UNITS:
+            if heading.search(heads) or unit.match(after[:12]):
                 powers[power] = 1
         return powers

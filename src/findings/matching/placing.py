@@ -18,15 +18,8 @@ _REACH = 50
 """Characters over which a word's claim on a number falls to about half."""
 _LATER = 1.7
 """Words after a number count as so much further away."""
-_OWN_NAME, _OWN_NEAR, _OWN_FAR, _OTHERS_NEAR, _OTHERS_FAR, _LAST_SENTENCE, _SECTION = (
-    1.3,
-    1.25,
-    0.5,
-    0.6,
-    0.4,
-    0.25,
-    0.15,
-)
+_OWN_NAME, _OWN_NEAR, _OWN_FAR = 1.3, 1.25, 0.5
+_OTHERS_NEAR, _OTHERS_FAR, _LAST_SENTENCE, _SECTION = 0.6, 0.4, 0.25, 0.15
 """How strongly a word speaks for a number, by where it stands."""
 _OWN_ITEM, _OWN_BLOCK = 0.9, 0.5
 _LONGEST_BLOCK = 3_000
@@ -167,10 +160,9 @@ def _hear_sentences(passage: Passage, places: list[Place], rarity: dict[str, flo
                 ]
                 place.hear(words_of(passage.section), _SECTION)
                 for earlier in range(max(0, at - 3), at):
-                    for word, _, worth in words_in(earlier):
-                        place.hear([word] * word.isalpha(), worth * (_LAST_SENTENCE if earlier == at - 1 else _SECTION))
-                for word, strength in words:
-                    place.hear([word], strength)
+                    share = _LAST_SENTENCE if earlier == at - 1 else _SECTION
+                    place.hear_each([(word, worth * share) for word, _, worth in words_in(earlier) if word.isalpha()])
+                place.hear_each(words)
                 if named := _NAMED_AS.search(place.mention.before(30) + place.mention.printed.relation):
                     place.hear(words_of(named[1]), _OWN_NAME)
                 if (

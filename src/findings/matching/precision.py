@@ -13,7 +13,7 @@ def is_too_coarse(index: FactIndex, place: Place, lead: Lead) -> bool:
     stored = np.array([lead.stored])
     if lead.fact >= 0 and not index.is_quoted[lead.fact]:
         # One value may end in zeros by chance; all of its column do not.
-        column, record = (index.members(kinship, index.kin[kinship, lead.fact]) for kinship in (COLUMN, RECORD))
+        column, record = (index.members(kinship, lead.fact) for kinship in (COLUMN, RECORD))
         stored = index.value[column if len(column) > 1 else record]
     for step in (10 * place.unit, 100 * place.unit, 1000 * place.unit):
         steps = stored * 10.0**lead.power / step

@@ -22,20 +22,19 @@ _CHANGES = frozenset(words_of("difference gain improvement effect estimate pp li
 
 
 def slip_for(tabled: TableTracing, place: Place, weighing: Weighing) -> Lead | None:
-    rival = weighing.rival
-    return rival if rival and _is_slip(place, weighing) and _is_meant(tabled, place, rival) else None
-
-
-def _is_slip(place: Place, weighing: Weighing) -> bool:
-    assert weighing.rival
     is_precise = place.figures > 1 if place.at else place.figures > 2 and (place.has_fraction or not place.is_round)
     if place.is_vague or place.is_label or not is_precise or weighing.support > _GOOD_FIT * weighing.chance:
-        return False
-    value = weighing.rival.value
+        return None
+    rival = weighing.rival
+    return rival if rival and _is_slip(place, weighing, rival) and _is_meant(tabled, place, rival) else None
+
+
+def _is_slip(place: Place, weighing: Weighing, rival: Lead) -> bool:
+    value = rival.value
     is_mistyped = place.units_from(value) <= NEAR_UNITS or abs(abs(value) - place.swapped) < place.unit / 2
     # It is common to be merely like another count, or like a round value such as chance.
     may_be_stale = place.has_fraction and abs(math.remainder(value, 100 * place.unit)) > place.unit / 1000
-    if weighing.rival.probability < _least_rival(place, weighing.rival) or not (is_mistyped or may_be_stale):
+    if rival.probability < _least_rival(place, rival) or not (is_mistyped or may_be_stale):
         return False
     odds = _SLIP_ODDS_IN_TABLE if place.at else _SLIP_ODDS if is_mistyped else _STALE_ODDS
     return weighing.slip >= odds * (weighing.chance + weighing.support)

@@ -47,7 +47,7 @@ def _twins(index: FactIndex, fact: int) -> list[int]:
         for other in _copies(index).get(own, ())
         if other != own
     ]
-    return [twin for twin in index.find(index.identity[fact] + np.array(shifts, np.int64)).tolist() if twin >= 0]
+    return [twin for twin in index.find(index.identity(fact) + np.array(shifts, np.int64)).tolist() if twin >= 0]
 
 
 @lru_cache(maxsize=1)

@@ -8,6 +8,9 @@ Words = Mapping[str, float]
 """How strongly each word speaks for a label that has it, from 0 to about 1."""
 
 _STEM_LETTERS = 5
+_LONG_LABEL_POWER = 0.35
+"""Each word of a long label is worth less, so that `dense` names dense before dense_vit."""
+_ABBREVIATED = 0.5
 _SILENT = frozenset(re.findall(r"\w+", """
     the of and in to for with on by is are was were a an as at that this from be or we it its our than which these those
     both has have had but also vs versus csv json jsonl tsv xlsx yaml result results table tables figure data output
@@ -34,38 +37,9 @@ _SPELLINGS = {
     "sec": "seconds secs",
     "bar": "threshold",
 }
-_GREEK = [
-    "α",
-    "alpha",
-    "γ",
-    "gamma",
-    "ε",
-    "epsilon",
-    "η",
-    "eta",
-    "θ",
-    "theta",
-    "κ",
-    "kappa",
-    "λ",
-    "lambda",
-    "μ",
-    "mu",
-    "σ",
-    "sigma",
-    "τ",
-    "tau",
-    "χ",
-    "chi",
-    "ψ",
-    "psi",
-    "ω",
-    "omega",
-    "φ",
-    "phi",
-]
+_GREEK = "alpha gamma epsilon eta theta kappa lambda mu sigma tau chi psi omega phi"
 _USUAL = {other: usual for usual, others in _SPELLINGS.items() for other in others.split()}
-_USUAL |= dict(zip(_GREEK[::2], _GREEK[1::2], strict=True))
+_USUAL |= dict(zip("αγεηθκλμστχψωφ", _GREEK.split(), strict=True))
 _ORDINALS = {"first": "1", "second": "2", "third": "3", "fourth": "4", "fifth": "5"}
 _NEXT_WORD = re.compile(r" ([a-z]+)")
 _TOKEN = re.compile(
@@ -104,6 +78,40 @@ def located_words(text: str) -> Iterator[tuple[str, int]]:
 @lru_cache(maxsize=262_144)
 def words_of(text: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(word for word, _ in located_words(text)))
+
+
+@lru_cache(maxsize=65_536)
+def words_in(labels: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(word for label in labels for word in words_of(label))
+
+
+@lru_cache(maxsize=262_144)
+def label_worths(label: str) -> Words:
+    """What each word, or the start of one, is worth to a label that it names."""
+    words = (label,) if label.startswith("#") else words_of(label)
+    worth = (len(words) or 1) ** -_LONG_LABEL_POWER
+    return {start: worth * _ABBREVIATED for word in words for start in _abbreviations(word)} | dict.fromkeys(
+        words, worth
+    )
+
+
+def worths_of(labels: tuple[str, ...]) -> Words:
+    """The most that each word is worth to any of these."""
+    return dict(sorted(pair for label in labels for pair in label_worths(label).items()))
+
+
+@lru_cache(maxsize=65_536)
+def _abbreviations(word: str) -> list[str]:
+    return [word[:length] for length in (3, 4) if len(word) > length and word.isalpha()]
+
+
+def with_abbreviations(words: Words) -> Words:
+    spoken, share = dict(words), _ABBREVIATED**2
+    for starts, strength in zip(map(_abbreviations, words), words.values(), strict=True):
+        for start in starts:
+            if spoken.get(start, 0) < strength * share:
+                spoken[start] = strength * share
+    return spoken
 
 
 def initials(text: str) -> Iterator[tuple[str, int]]:

@@ -4,17 +4,18 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
 
 from findings.evidence.values import is_missing, is_number, spell, step
-from findings.matching.facts.sheets import Floats, Ints, Measure, as_float
+from findings.matching.facts.arrays import Floats, Ints
+from findings.matching.facts.sheets import Measure, as_float, as_floats
 from findings.matching.facts.texts import looks_numeric, quoted_numbers
 from findings.matching.formulas import Formula, computed, literal
 
-REPEAT = re.compile(
+_REPEAT = re.compile(
     r"(?i)(?:.*[_ .])?(?:seed|run|fold|rep|repeat|replicate|repetition|trial|iter|iteration)(?:[_ ]?(?:id|idx|index))?"
 )
 _COEFFICIENT = re.compile(r"(?i)estimate|coef\w*|beta|log_?(?:or|hr|odds)|(?:conf|ci)[._](?:low|high|lower|upper)")
@@ -27,6 +28,12 @@ _LEADING = 4
 """Keys are expected among so many first columns."""
 
 
+@lru_cache(maxsize=4_096)
+def is_repeat(name: str) -> bool:
+    """Whether it names what tells the repeats of one experiment apart, as `seed` does."""
+    return bool(_REPEAT.fullmatch(name))
+
+
 @dataclass(eq=False)
 class ResultColumn:
     path: tuple[str, ...]
@@ -35,13 +42,15 @@ class ResultColumn:
     guards: tuple[str, ...] = ()
     """Tests that a row must pass before it can be asked for this."""
 
+    def __post_init__(self) -> None:
+        self.types = types = set(map(type, self.cells)) - {type(None)}
+        self.is_flat = types <= {str, int, Decimal, bool}
+        self.is_numeric = bool(types) and (types <= {int, Decimal} or types == {bool})
+        self.is_repeat = is_repeat(self.path[-1])
+
     @property
     def spelled(self) -> str:
         return "r" + "".join(map(step, self.path))
-
-    @cached_property
-    def types(self) -> set[type]:
-        return set(map(type, self.cells)) - {type(None)}
 
     @cached_property
     def distinct(self) -> list[Any]:
@@ -50,47 +59,34 @@ class ResultColumn:
     @cached_property
     def codes(self) -> Ints:
         numbered = {cell: at for at, cell in enumerate(self.distinct)}
-        return np.array([numbered[cell] for cell in self.cells])
+        return np.fromiter(map(numbered.__getitem__, self.cells), np.int64, len(self.cells))
 
     @cached_property
     def sizes(self) -> Floats:
-        return np.array([np.nan if cell is None else as_float(cell) for cell in self.cells])
-
-    @property
-    def is_flat(self) -> bool:
-        return self.types <= {str, int, Decimal, bool}
-
-    @property
-    def is_numeric(self) -> bool:
-        return bool(self.types) and (self.types <= {int, Decimal} or self.types == {bool})
-
-    @property
-    def is_repeat(self) -> bool:
-        return bool(REPEAT.fullmatch(self.path[-1]))
+        return as_floats(self.cells)
 
     @cached_property
     def quotes_numbers(self) -> bool:
         """Its cells are formatted results, such as `0.31 (0.12, 0.50)`."""
+        if str not in self.types or (self.place == 0 and len(self.cells) > 1):
+            return False
         filled = [cell for cell in self.distinct[:200] if cell is not None]
         numeric = sum(not isinstance(cell, str) or looks_numeric(cell) for cell in filled)
-        return str in self.types and (self.place > 0 or len(self.cells) == 1) and numeric > 0.4 * len(filled)
+        return numeric > 0.4 * len(filled)
 
     @cached_property
     def can_be_key(self) -> bool:
-        few = len(self.distinct) <= len(self.cells) / 2
         if self.types == {str}:
             is_short = all(len(cell or "") <= _LONGEST_LABEL for cell in self.distinct[:200])
-            return is_short and (not self.quotes_numbers or few or self.place == 1)
-        if (
-            not self.is_numeric
-            or not (few or self.place < 2 or self.is_repeat)
-            or is_position(self.path[-1], self.cells)
-        ):
+            return is_short and (not self.quotes_numbers or self._has_few_values or self.place == 1)
+        # The first cell settles most, before all are compared.
+        if not self.is_numeric or not _is_short(self.cells[0]) or is_position(self.path[-1], self.cells):
             return False
-        return all(
-            cell is None or type(cell) in (int, bool) or (cell.is_finite() and len(spell(cell)) <= _LONGEST_KEY_NUMBER)
-            for cell in self.distinct
-        )
+        return (self.place < 2 or self.is_repeat or self._has_few_values) and all(map(_is_short, self.distinct))
+
+    @property
+    def _has_few_values(self) -> bool:
+        return len(self.distinct) <= len(self.cells) / 2
 
     def label(self, row: int) -> str:
         cell = self.cells[row]
@@ -105,6 +101,10 @@ class ResultColumn:
         if self.guards:
             return [f"not ({' and '.join(self.guards)} and {self.spelled} is not None)"]
         return [f"{self.spelled} is None"]
+
+
+def _is_short(cell: Any) -> bool:
+    return type(cell) is not Decimal or (cell.is_finite() and len(spell(cell)) <= _LONGEST_KEY_NUMBER)
 
 
 def is_position(name: str, column: list[Any]) -> bool:
@@ -127,7 +127,7 @@ def _columns(rows: list[dict[str, Any]], path: tuple[str, ...], guards: tuple[st
         is_everywhere = all(name in shape for shape in shapes)
         own = guards if is_everywhere else (*guards, f"{literal(name)} in r{''.join(map(step, path))}")
         column = ResultColumn((*path, name), cells, 0, own)
-        if column.types == {dict} and len(path) < _MOST_NESTING:
+        if column.types and all(issubclass(kind, dict) for kind in column.types) and len(path) < _MOST_NESTING:
             yield from _columns([cell or {} for cell in cells], column.path, own)
         else:
             yield column
@@ -135,8 +135,8 @@ def _columns(rows: list[dict[str, Any]], path: tuple[str, ...], guards: tuple[st
 
 def joint_codes(columns: list[ResultColumn], count: int) -> Ints:
     """A number for each row, from 0, that is the same for rows that agree in these columns."""
-    codes = np.zeros(count, np.int64)
-    for column in columns:
+    codes = columns[0].codes if columns else np.zeros(count, np.int64)
+    for column in columns[1:]:
         codes = np.unique(codes * len(column.distinct) + column.codes, return_inverse=True)[1]
     return codes
 

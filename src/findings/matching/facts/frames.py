@@ -9,6 +9,7 @@ import numpy as np
 
 from findings.evidence.rows import continues
 from findings.evidence.values import is_p_value
+from findings.matching.facts.arrays import Ints
 from findings.matching.facts.columns import (
     Quantity,
     ResultColumn,
@@ -19,7 +20,7 @@ from findings.matching.facts.columns import (
     keys_among,
     quantities_in,
 )
-from findings.matching.facts.sheets import FactSheet, Ints, Measure, Record, sheet_of
+from findings.matching.facts.sheets import HOLDER, FactSheet, Measure, Record, sheet_of
 from findings.matching.facts.statistics import summary_sheet
 from findings.matching.formulas import Formula, computed
 
@@ -91,13 +92,13 @@ class Frame:
         ]
         found = [quantity for column in measured for quantity in quantities_in(column)]
         # A key is seldom a result, though it may be quoted.
-        measures = [q.measure._replace(weight=0.2) if q.column in self.keys else q.measure for q in found]
+        measures = tuple(q.measure._replace(weight=0.2) if q.column in self.keys else q.measure for q in found)
 
         def formula(record: int, at: int) -> Formula:
             return found[at].formula(rows[record], self.cell(rows[record], found[at].column))
 
         if found and rows:
-            values = np.stack([quantity.sizes[rows] for quantity in found], axis=1)
+            values = np.array([quantity.sizes for quantity in found]).T[rows]
             yield FactSheet([self.record(row) for row in rows], measures, values, formula)
 
     def last_step(self) -> list[int]:
@@ -119,7 +120,7 @@ class Frame:
     def summaries(self, allowance: int) -> Iterator[FactSheet]:
         if self.count < 2:
             return
-        yield sheet_of(self.whole, list(self._totals()), is_summary=True)
+        yield sheet_of(self.whole, self.spelled, list(self._totals()), is_summary=True)
         budget, seen = allowance * _SUMMARIES_PER_RECORD, set[bytes]()
         for by, weight, are_repeats in self._groupings():
             codes = joint_codes(by, self.count)
@@ -134,7 +135,7 @@ class Frame:
             yield from _Groups(self, by, codes, firsts.tolist(), weight).sheets(self._summarised, are_repeats)
 
     def _totals(self) -> Iterator[tuple[Measure, Formula]]:
-        table = self.spelled
+        table = HOLDER
         yield Measure(("n",), "rows"), Formula(f"len({table})", self.count)
         for column in self.columns:
             rows = f"for r in {filtered(table, list(column.guards))}"
@@ -156,8 +157,8 @@ class Frame:
         factors = [
             column
             for column in self.columns
-            if 1 < len(column.distinct) <= min(_MOST_GROUPS, self.count / 2) and not column.is_repeat
-            if column.can_be_key and (is_raw or column in self.keys or not column.is_numeric)
+            if (is_raw or column in self.keys or not column.is_numeric) and not column.is_repeat and column.can_be_key
+            if 1 < len(column.distinct) <= min(_MOST_GROUPS, self.count / 2)
         ]
         factors = sorted(factors, key=lambda c: (c.is_numeric and c not in self.keys, c not in self.keys))[:8]
         if has_repeats:
@@ -201,7 +202,7 @@ class _Groups:
             return kept[at].over(rows, table, self.tests(group))
 
         if kept:
-            values, measures = np.stack([q.sizes for q in kept], axis=1), [q.measure for q in kept]
+            values, measures = np.array([q.sizes for q in kept]).T, tuple(q.measure for q in kept)
             yield summary_sheet(self.records, measures, values, self.codes, members, are_repeats=are_repeats)
         if self.by:
             yield self._counts(are_repeats)
@@ -220,7 +221,7 @@ class _Groups:
             if 12 < len(column.distinct) < frame.count and column not in self.by
         ]
         totals = [np.bincount(codes := joint_codes(by, frame.count))[codes[self.firsts]] for by in wholes]
-        kinds = [np.bincount(np.unique([self.codes, column.codes], axis=1)[0]) for column in named]
+        kinds = [np.bincount(np.unique(self.codes * frame.count + column.codes) // frame.count) for column in named]
         measures = [
             Measure(("n",)),
             *(Measure(("n",), " ".join(["pct", *(column.path[-1] for column in by)]), 0.4) for by in wholes),
@@ -242,4 +243,4 @@ class _Groups:
             return size
 
         values = np.stack([sizes, *(sizes / total for total in totals), *kinds], axis=1).astype(float)
-        return FactSheet(self.records, measures, values, formula, is_summary=True)
+        return FactSheet(self.records, tuple(measures), values, formula, is_summary=True)

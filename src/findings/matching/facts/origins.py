@@ -1,6 +1,7 @@
 """From results by name to the facts of each file, and of files that belong together."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from itertools import accumulate
 from pathlib import PurePosixPath
@@ -9,9 +10,11 @@ from typing import Any, NamedTuple
 from findings.evidence.readers import is_readable
 from findings.evidence.values import step
 from findings.matching.facts.columns import joint_codes
+from findings.matching.facts.counts import mark_counts
 from findings.matching.facts.frames import Frame
 from findings.matching.facts.sheets import ANCHOR, Origin, Record
 from findings.matching.facts.siblings import Sibling, across
+from findings.matching.facts.statistics import work_out
 from findings.matching.facts.walking import Walk, is_table
 
 _MOST_ROWS = 8_000
@@ -39,8 +42,11 @@ def origins_of(roots: Mapping[str, Any]) -> list[Origin]:
         file.shown: Origin([file.shown], file.name, Walk(allowance).sheets(file.data, file.spelled, Record(())))
         for file in files
     }
+    work_out(sheet for origin in single.values() for sheet in origin.sheets)
     together = [*_over_seeds(files, single), *_pooled(files, allowance), *_runs(files, allowance)]
-    return [origin for origin in (*single.values(), *together) if origin.sheets]
+    work_out(sheet for origin in together for sheet in origin.sheets)
+    mark_counts(origins := [origin for origin in (*single.values(), *together) if origin.sheets])
+    return origins
 
 
 def _is_folder(data: Any) -> bool:
@@ -69,12 +75,14 @@ def _over_seeds(files: list[_File], single: dict[str, Origin]) -> Iterator[Origi
     counts = {len(family) for family in families.values()}
     for (name, _), family in families.items():
         ordered = [file for _, file in sorted(family, key=lambda seeded: seeded[0])]
+        siblings = [Sibling(file.spelled, 0, single[file.shown].sheets) for file in ordered]
         for count in sorted({len(ordered), *_USUAL_SEED_COUNTS}):
             if (1 if "/" in name else 2) < count <= len(ordered):
-                siblings = [Sibling(file.spelled, 0, single[file.shown].sheets) for file in ordered[:count]]
                 shown, is_all = [file.shown for file in ordered[:count]], count == len(ordered)
                 sheets = list(
-                    across(siblings, Record((), weight=1 if is_all and count > 2 else 0.3), "", are_repeats=True)
+                    across(
+                        siblings[:count], Record((), weight=1 if is_all and count > 2 else 0.3), "", are_repeats=True
+                    )
                 )
                 if is_all:
                     yield Origin(shown, f"{name}_all", sheets)
@@ -129,10 +137,11 @@ def _runs(files: list[_File], allowance: int) -> Iterator[Origin]:
     for file in files:
         if isinstance(file.data, dict) and "/" in file.name and not _SEED.search(file.name):
             alike.setdefault((file.name.partition("/")[0], tuple(sorted(file.data))), []).append(file)
+    in_root = Counter(file.name.partition("/")[0] for file in files if "/" in file.name)
     for (root, fields), runs in alike.items():
         if len(runs) > 2:
             frame = Frame([run.data for run in runs], f"[{', '.join(run.spelled for run in runs)}]", Record(()))
-            if len(runs) == sum(file.name.startswith(f"{root}/") for file in files):
+            if len(runs) == in_root[root]:
                 frame.spelled = f"{ANCHOR}{root}.values()"
             if fields and any(key.is_repeat for key in frame.keys):
                 yield Origin([run.shown for run in runs], _shared_name(runs), list(frame.summaries(allowance)))

@@ -1,26 +1,26 @@
 """For each word, the things that have it, so that many words can be scored against many things in one step."""
 
-from collections.abc import Callable, Container
+from typing import NamedTuple
 
-import numpy as np
+from findings.matching.facts.arrays import Floats, Grouped, Ints, ranges, sums
 
-from findings.matching.facts.sheets import Floats, Ints
-from findings.matching.words import Words
+
+class Spoken(NamedTuple):
+    """Words by their numbers, and how strongly each speaks."""
+
+    words: Ints
+    strengths: Floats
 
 
 class Postings:
-    def __init__(self, count: int, known: Container[str], find: Callable[[str], dict[int, float]]) -> None:
-        """`find` gives the things that have a known word, each with what the word is worth to it."""
-        self._count, self.known, self._find = count, known, find
-        self._found: dict[str, tuple[Ints, Floats]] = {}
+    def __init__(self, words: Ints, things: Ints, worths: Floats, size: tuple[int, int]) -> None:
+        """Each entry is a word, a thing that has it, and what it is worth there. `size` counts words and things."""
+        self._of_word, self._count = Grouped(words, size[0]), size[1]
+        self._things, self._worths = things[self._of_word.members], worths[self._of_word.members]
 
-    def scores(self, words: Words) -> Floats:
-        if not (spoken := [word for word in words if word in self.known]):
-            return np.zeros(self._count)
-        for word in spoken:
-            if word not in self._found:
-                worths = self._find(word)
-                self._found[word] = np.array(list(worths)), np.array(list(worths.values()))
-        things, worth = zip(*map(self._found.__getitem__, spoken), strict=True)
-        strengths = np.repeat([words[word] for word in spoken], list(map(len, things)))
-        return np.bincount(np.concatenate(things), np.concatenate(worth) * strengths, self._count)  # type: ignore[return-value]
+    def scores(self, spoken: Spoken) -> Floats:
+        counts = self._of_word.counts[spoken.words]
+        entries = ranges(self._of_word.firsts[spoken.words], counts)
+        terms = self._worths[entries]
+        terms *= spoken.strengths.repeat(counts)
+        return sums(self._things[entries], terms, self._count)

@@ -1,11 +1,14 @@
 """The statistics that papers print of several values."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from findings.matching.facts.sheets import FactSheet, Floats, Ints, Measure, Record
+from findings.matching.facts.arrays import Floats, Grouped, Ints
+from findings.matching.facts.sheets import FactSheet, Measure, Record
 from findings.matching.formulas import Formula, computed
 
 
@@ -31,6 +34,9 @@ _STATISTICS = (
     Statistic("iqr lo", "quartiles({0})[0]", 0.02, 0.04),
     Statistic("iqr hi", "quartiles({0})[2]", 0.02, 0.04),
 )
+_Members = Callable[[int, int], tuple[str, list[Any]]]
+_MOST_WAITING, _MOST_AT_ONCE = 4_000, 200
+"""Values in a summary that waits for others like it, and summaries in one step."""
 _FEWEST_FOR_QUARTILES = 10
 # Student's t for a 95% interval, by the number of values.
 _T = {2: 12.706, 3: 4.303, 4: 3.182, 5: 2.776, 6: 2.571, 7: 2.447, 8: 2.365, 9: 2.306, 10: 2.262, 15: 2.145, 20: 2.093,
@@ -38,57 +44,92 @@ _T = {2: 12.706, 3: 4.303, 4: 3.182, 5: 2.776, 6: 2.571, 7: 2.447, 8: 2.365, 9: 
 _T_BY_COUNT = np.array([_T.get(count, np.nan) for count in range(max(_T) + 2)])
 
 
+@dataclass(slots=True)
+class _Summary(FactSheet):
+    """Until it is worked out, its values are those that it summarises."""
+
+    groups: Ints | None = None
+    statistics: tuple[int, ...] = ()
+
+
 def summary_sheet(
     records: list[Record],
-    measures: list[Measure],
+    measures: tuple[Measure, ...],
     values: Floats,
     groups: Ints,
-    members: Callable[[int, int], tuple[str, list[Any]]],
+    members: _Members,
     *,
     are_repeats: bool,
 ) -> FactSheet:
     """Each statistic of each measure in each group. `groups` gives the record that each row of `values` belongs to.
 
-    `members` spells what a group's measure is computed from, and gives those values.
+    `members` spells what a group's measure is computed from, and gives those values. Call `work_out` before
+    reading the sheet's own.
     """
-    has_quartiles = len(values) >= _FEWEST_FOR_QUARTILES * len(records)
+    kept, summarised = _summarised(measures, are_repeats, len(values) >= _FEWEST_FOR_QUARTILES * len(records))
+    sheet = _Summary(records, summarised, values, partial(_formula, members, kept), True, groups, kept)
+    work_out([sheet] if values.size > _MOST_WAITING else [])
+    return sheet
+
+
+@lru_cache(maxsize=4_096)
+def _summarised(
+    measures: tuple[Measure, ...], are_repeats: bool, has_quartiles: bool
+) -> tuple[tuple[int, ...], tuple[Measure, ...]]:
     weights = [statistic.of_repeats if are_repeats else statistic.of_others for statistic in _STATISTICS]
     kept = [at for at, weight in enumerate(weights) if weight and (has_quartiles or "iqr" not in _STATISTICS[at].words)]
-    results = _statistics(values, groups)[:, :, kept].reshape(len(records), -1)
-
-    def formula(record: int, column: int) -> Formula:
-        spelled, items = members(record, column // len(kept))
-        template = _STATISTICS[kept[column % len(kept)]].template.replace("T", str(_T.get(len(items))))
-        return computed(template, Formula(spelled, items))
-
-    summarised = [
+    return tuple(kept), tuple(
         Measure(measure.labels, f"{measure.part} {_STATISTICS[at].words}".strip(), measure.weight * weights[at])
         for measure in measures
         for at in kept
-    ]
-    return FactSheet(records, summarised, results, formula, is_summary=True)
+    )
+
+
+def _formula(members: _Members, kept: tuple[int, ...], record: int, column: int) -> Formula:
+    spelled, items = members(record, column // len(kept))
+    template = _STATISTICS[kept[column % len(kept)]].template.replace("T", str(_T.get(len(items))))
+    return computed(template, Formula(spelled, items))
+
+
+def work_out(sheets: Iterable[FactSheet]) -> None:
+    """Give the summaries among these their values. Those with the same groups are done side by side, in one step."""
+    alike: dict[Hashable, list[tuple[_Summary, Ints]]] = {}
+    for sheet in sheets:
+        if isinstance(sheet, _Summary) and (groups := sheet.groups) is not None:
+            alike.setdefault((groups.tobytes(), sheet.statistics), []).append((sheet, groups))
+            sheet.groups = None
+    for waiting in alike.values():
+        for start in range(0, len(waiting), _MOST_AT_ONCE):
+            batch, end = [sheet for sheet, _ in waiting[start : start + _MOST_AT_ONCE]], 0
+            found = _statistics(np.concatenate([sheet.values for sheet in batch], axis=1), waiting[0][1])
+            found = found[:, :, batch[0].statistics].reshape(len(found), -1)
+            for sheet in batch:
+                sheet.values = found[:, end : (end := end + len(sheet.measures))]
 
 
 def _statistics(values: Floats, groups: Ints) -> Floats:
     """By group, column and statistic. Missing values are left out."""
-    by_size = np.argsort(values, axis=0, kind="stable")
-    order = np.take_along_axis(by_size, np.argsort(groups[by_size], axis=0, kind="stable"), axis=0)
-    ordered, sizes = np.take_along_axis(values, order, axis=0), np.bincount(groups)
-    starts = np.cumsum(sizes) - sizes
-    count = np.add.reduceat(~np.isnan(ordered), starts, dtype=np.int64)
+    grouped = Grouped(groups)
+    ordered, sizes, starts = values[grouped.members], grouped.counts, grouped.firsts
+    for size in set(sizes.tolist()):
+        rows = starts[sizes == size, None] + np.arange(size)
+        ordered[rows] = np.sort(ordered[rows], axis=1)
+    columns, is_there = np.arange(values.shape[1]), ~np.isnan(ordered)
+    count = np.add.reduceat(is_there, starts, dtype=np.int64)
 
     def quantile(share: float) -> Floats:
         position = np.maximum(count - 1, 0) * share
         below, above = (
-            np.take_along_axis(ordered, starts[:, None] + whole(position).astype(int), axis=0)
-            for whole in (np.floor, np.ceil)
+            ordered[starts[:, None] + whole(position).astype(int), columns] for whole in (np.floor, np.ceil)
         )
         return below + (above - below) * (position % 1)  # type: ignore[no-any-return]
 
     with np.errstate(all="ignore"):
-        total = np.add.reduceat(np.nan_to_num(ordered), starts)
+        total = np.add.reduceat(np.where(is_there, ordered, 0), starts)
         mean, low, high = total / count, quantile(0), quantile(1)
-        squares = np.add.reduceat(np.nan_to_num(ordered - np.repeat(mean, sizes, axis=0)) ** 2, starts) * (low < high)
+        squares = np.add.reduceat(np.where(is_there, ordered - mean.repeat(sizes, axis=0), 0) ** 2, starts) * (
+            low < high
+        )
         sd = np.sqrt(squares / (count - 1))
         se, t = sd / np.sqrt(count), _T_BY_COUNT[np.minimum(count, len(_T_BY_COUNT) - 1)]
         spreads = (np.sqrt(squares / count), se, 1.96 * se, t * se, quantile(0.25), quantile(0.75))

@@ -2,12 +2,13 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
+from functools import cache
 
 import numpy as np
 
-from findings.matching.facts.index import RECORD, FactIndex
-from findings.matching.facts.sheets import Floats, Ints
+from findings.matching.facts.arrays import Floats, Grouped, Ints, firsts_of, numbered, runs_of, sums
+from findings.matching.facts.index import FactIndex
 
 Votes = dict[int, float]
 _RAREST_LABEL = 0.02
@@ -15,25 +16,25 @@ _RAREST_LABEL = 0.02
 
 
 class _Tags:
-    """Something that records or measures have in common with others: a label, a file, a statistic."""
+    """Something that sources, rows or measures have in common with others: a label, a file, a statistic."""
 
-    def __init__(self, tags: Iterable[Iterable[Hashable]], owners: Ints, weights: Floats, rarest: float = 1e-9) -> None:
-        """`owners` gives each fact's record or measure, and `weights` its probability before anything is known."""
-        numbers: dict[Hashable, int] = {}
-        self._of = [[numbers.setdefault(tag, len(numbers)) for tag in dict.fromkeys(own)] for own in tags]
-        self._owners, self.counts = owners, np.array([len(own) for own in self._of])
-        tagged = np.repeat(np.arange(len(self._of)), self.counts)
-        flat = np.array([tag for own in self._of for tag in own], np.int64)
-        shares = np.bincount(flat, np.bincount(owners, weights, len(self._of))[tagged], len(numbers))
-        self._shares = np.maximum(shares, rarest)
-        order = np.argsort(flat, kind="stable")
-        self._tagged, self._starts = tagged[order], np.searchsorted(flat[order], np.arange(len(numbers) + 1))
+    def __init__(
+        self, tags: Iterable[Iterable[Hashable]], owner: Callable[[int], int], masses: Floats, rarest: float = 1e-9
+    ) -> None:
+        """`owner` gives the thing that has a fact's tags, and `masses` its probability before anything is known."""
+        own = [dict.fromkeys(each) for each in tags]
+        self._owner, self.counts = owner, np.array([len(each) for each in own])
+        self._tags, _ = numbered(tag for each in own for tag in each)
+        self._firsts, self._tagged, self._uses = firsts_of(self.counts), runs_of(self.counts), Grouped(self._tags)
+        self._shares: list[float] = np.maximum(sums(self._tags, masses[self._tagged]), rarest).tolist()
+        self.of, self.having = cache(self._of), cache(self._having)
 
-    def of(self, fact: int) -> list[int]:
-        return self._of[self._owners[fact]]
+    def _of(self, fact: int) -> list[int]:
+        owner = self._owner(fact)
+        return list(self._tags[self._firsts[owner] :][: self.counts[owner]].tolist())
 
-    def having(self, tag: int) -> Ints:
-        return self._tagged[self._starts[tag] : self._starts[tag + 1]]
+    def _having(self, tag: int) -> Ints:
+        return self._tagged[self._uses[tag]]
 
     def votes(self, facts: Iterable[tuple[int, float]]) -> Votes:
         votes: Votes = defaultdict(float)
@@ -42,24 +43,35 @@ class _Tags:
                 votes[tag] += weight
         return votes
 
-    def favour(self, scores: Floats, power: float, votes: Votes, withdrawn: Votes | None = None) -> None:
-        """Add the log odds that these votes give; or, for votes that were added, take some of them back."""
-        for tag in votes if withdrawn is None else withdrawn:
-            gain = math.log1p(votes[tag] / self._shares[tag])
-            if withdrawn is not None:
-                gain = math.log1p(max(0, votes[tag] - withdrawn[tag]) / self._shares[tag]) - gain
-            scores[self.having(tag)] += power * gain
+    def gains(self, votes: Votes) -> Votes:
+        """The log odds that these votes give each tag."""
+        return {tag: math.log1p(weight / self._shares[tag]) for tag, weight in votes.items()}
+
+    def losses(self, votes: Votes, withdrawn: Votes) -> Votes:
+        """And how those change when some of the votes are taken back."""
+        shares = self._shares
+        return {
+            tag: math.log1p(max(0, votes[tag] - weight) / shares[tag]) - math.log1p(votes[tag] / shares[tag])
+            for tag, weight in withdrawn.items()
+        }
+
+    def favour(self, scores: Floats, power: float, gains: Votes) -> None:
+        if gains:
+            having = [*map(self.having, gains)]
+            terms = np.array([power * gain for gain in gains.values()]).repeat([*map(len, having)])
+            np.add.at(scores, np.concatenate(having), terms)
 
 
 class FactTags:
     def __init__(self, index: FactIndex) -> None:
-        weights = index.weight / index.weight.sum()
-        paths = [origin.name_parts for origin in index.origins]
-        self.record = _Tags(([kin] for kin in index.record_kin[RECORD].tolist()), index.record, weights)
-        self.file = _Tags(([at] for at in index.sheet_source[index.record_sheet].tolist()), index.record, weights)
-        self.label = _Tags((record.labels for record in index.records), index.record, weights, _RAREST_LABEL)
-        self.path = _Tags((paths[at] for at in index.record_origin.tolist()), index.record, weights, _RAREST_LABEL)
-        self.measure = _Tags(([(m.labels, m.part)] for m in index.measures), index.measure, weights)
-        self.name = _Tags(([m.labels] for m in index.measures), index.measure, weights)
-        self.part = _Tags(([m.part] for m in index.measures), index.measure, weights)
-        self.counted = np.bincount(index.measure, index.is_count, len(index.measures)) > 0
+        shapes, records, measures = index.shapes, index.record_mass, index.measure_mass
+        record, measure = index.record.item, index.measure.item
+        self.record = _Tags(zip(index.record_group.tolist()), record, records)
+        rows = sums(shapes.record_row, records)
+        self.label = _Tags((r.labels for r in shapes.rows), index.row.item, rows, _RAREST_LABEL)
+        self.file = _Tags(zip(range(len(index.source_mass))), index.source.item, index.source_mass)
+        paths = (origin.name_parts for origin in index.origins for _ in range(2))
+        self.path = _Tags(paths, index.source.item, index.source_mass, _RAREST_LABEL)
+        self.measure = _Tags(([(m.labels, m.part)] for m in index.measures), measure, measures)
+        self.name = _Tags(([m.labels] for m in index.measures), measure, measures)
+        self.part = _Tags(([m.part] for m in index.measures), measure, measures)

@@ -3,10 +3,11 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Mapping
-from functools import cache
+from functools import lru_cache, partial
 
 import numpy as np
 
+from findings.matching.facts.arrays import greatest
 from findings.matching.facts.index import FactIndex
 from findings.matching.facts.naming import Naming
 from findings.matching.leads import Lead, Trace, Traces, lead_to
@@ -29,6 +30,8 @@ _SURROUNDED, _SURE_LINE_GAIN = 0.66, 6.0
 """A cell that is far from its value disagrees only where so much of its row and its column fit, so tellingly."""
 _KNOWN_INFORMATION = 12.0
 _WHY = "its row and column lead here, as they do for the cells around it"
+_support = partial(tuple.__new__, Support)
+"""From a tuple, in a fifth of the time that calling the class takes."""
 
 
 class _Block:
@@ -43,8 +46,9 @@ class _Block:
         ]
         used = sorted({support.power for fit in self.fits[ROWS].values() for _, support in fit.hits}) or [0]
         self.leads: dict[TableCell, Lead] = {}
-        for cell in search.cells:
-            if (fact := index.find_one(identity_at(Lattice(0, offsets), cell))) >= 0:
+        placed = {cell: at for cell in search.cells if (at := identity_at(Lattice(0, offsets), cell)) is not None}
+        for cell, fact in zip(placed, index.find(np.fromiter(placed.values(), np.int64)).tolist(), strict=True):
+            if fact >= 0:
                 power = nearest_power(cell.place, index.value[fact], _powers(*self.fits_of(cell)) or used)
                 self.leads[cell] = lead_to(index, fact, power, _WHY)
         self.lengths = [Counter(cell.lines[axis] for cell in self.leads) for axis in (ROWS, COLUMNS)]
@@ -54,22 +58,26 @@ class _Block:
 
 
 class TableTracing:
-    def __init__(self, index: FactIndex, naming: Naming, shortlists: Mapping[Place, Shortlist], traces: Traces) -> None:
-        self.index, self.naming, self.shortlists, self.traces = index, naming, shortlists, traces
+    def __init__(
+        self, naming: Naming, places: list[Place], shortlists: Mapping[Place, Shortlist], traces: Traces
+    ) -> None:
+        self.index, self.naming, self.shortlists, self.traces = naming.index, naming, shortlists, traces
         self.doubts: dict[Place, Lead] = {}
         """Values that a cell should have and does not. It may yet belong to another block."""
-        self.kin_of = cache(self._kin_of)
+        self.kin_of = lru_cache(16_384)(self._kin_of)
         self.tables: dict[int, list[Place]] = defaultdict(list)
         self._rows: dict[tuple[int, int], list[Place]] = defaultdict(list)
-        for place in shortlists:
+        for place in places:
             if place.at:
                 self.tables[place.at.table].append(place)
                 self._rows[place.at[:2]].append(place)
-        self.headings = {table: RowHeadings(index, places) for table, places in self.tables.items()}
+        self.headings = {table: RowHeadings(self.index, cells) for table, cells in self.tables.items()}
         self._cells: dict[Place, TableCell] = {}
-        self._fruitless: set[TableCell] = set()
+        """Those of one table at a time, since they are large."""
+        self._fruitless: set[Place] = set()
         """Cells among which no block was found, however poor, so that a later search need not start from them."""
-        self._known: set[Place] = set()
+        self.known: set[Place] = set()
+        """Those that the author has bound."""
         self._settled: set[Place] = set()
 
     def row_of(self, place: Place) -> list[Place]:
@@ -81,7 +89,8 @@ class TableTracing:
 
     def trace_blocks(self, places: list[Place], least_share: float) -> None:
         """Take the blocks in which at least this share of the cells fit."""
-        cells, tried, failures = self._open_cells(places), set(self._fruitless), 0
+        cells, failures = self._open_cells(places), 0
+        tried = {cell for cell in cells if cell.place in self._fruitless}
         while len(cells) >= 4 and failures < _MOST_FAILURES:
             search = Search(cells, self.kin_of)
             if not (seeds := search.seeds(tried)):
@@ -94,7 +103,7 @@ class TableTracing:
             cells = [cell for cell in cells if cell not in settled]
             if not settled:
                 tried.update(seeds)
-                self._fruitless.update(() if is_worthwhile else cells)
+                self._fruitless.update(() if is_worthwhile else (cell.place for cell in cells))
                 failures += 1
 
     def trace_lines(self, places: list[Place], least_share: float) -> None:
@@ -107,21 +116,15 @@ class TableTracing:
 
     def _open_cells(self, places: list[Place]) -> list[TableCell]:
         """With those that the author has bound, which lead the way."""
-        if places[0] not in self._cells:
-            self._cells |= {cell.place: cell for cell in self.cells(places)}
-        return [
-            self._cells[place]
-            for place in places
-            if place not in self._settled and (place in self._known or place not in self.traces)
-        ]
-
-    def cells(self, places: list[Place]) -> list[TableCell]:
-        columns: dict[tuple[int, int], Counter[float]] = defaultdict(Counter)
-        for place in places:
-            assert place.at
-            columns[place.at.column][place.size] += 1
-        spans = {column: max(sizes) - min(sizes) for column, sizes in columns.items()}
-        return [self._cell(place, columns[at.column], spans[at.column]) for place in places if (at := place.at)]
+        opened = [p for p in places if p not in self._settled and (p in self.known or p not in self.traces)]
+        if opened and opened[0] not in self._cells:
+            columns: dict[tuple[int, int], Counter[float]] = defaultdict(Counter)
+            for place in places:
+                assert place.at
+                columns[place.at.column][place.size] += 1
+            spans = {column: max(sizes) - min(sizes) for column, sizes in columns.items()}
+            self._cells = {p: self._cell(p, columns[at.column], spans[at.column]) for p in opened if (at := p.at)}
+        return [self._cells[place] for place in opened]
 
     def _cell(self, place: Place, column: Counter[float], span: float) -> TableCell:
         assert place.at
@@ -136,26 +139,20 @@ class TableTracing:
             luck = max(luck, min(0.6, alike))
         cell = TableCell(place, (place.at.row, place.at.column), -math.log(luck))
         if known := self.traces.get(place):
-            self._known.add(place)
             for lead in (lead for lead in known.leads if lead.fact >= 0):
-                identity = int(self.index.identity[lead.fact])
-                cell.supports[identity] = Support(lead.fact, lead.power, _KNOWN_INFORMATION, 0)
+                identity = int(self.index.identity(lead.fact))
+                cell.supports[identity] = Support(lead.fact, lead.power, 0)
                 cell.votes, cell.information, cell.promise = [(identity, 0)], _KNOWN_INFORMATION, math.inf
             return cell
-        order = shortlist.best(shortlist.fitting)
-        found = zip(
-            shortlist.facts[order].tolist(),
-            shortlist.powers[order].tolist(),
-            np.log(shortlist.by_words[order] + 1e-30).tolist(),
-            strict=True,
-        )
-        identities = self.index.identity[shortlist.facts[order]].tolist()
-        for identity, (fact, power, named) in zip(identities, found, strict=True):
-            cell.supports.setdefault(identity, Support(fact, power, cell.information, named))
-        cell.votes = list(
-            zip(identities, np.log(shortlist.probabilities[order[:_VOTES]] + 1e-30).tolist(), strict=False)
-        )
-        cell.promise = shortlist.probabilities[order[0]] / shortlist.luck if order else 0
+        order = greatest(shortlist.probabilities[: shortlist.fitting], shortlist.fitting)
+        facts, named = shortlist.facts[order], np.log(shortlist.by_words[order] + 1e-30)
+        identities = self.index.identity(facts).tolist()
+        found = zip(facts.tolist(), shortlist.powers[order].tolist(), named.tolist(), strict=True)
+        # Backwards, so that of two with one identity the likelier is kept.
+        cell.supports = dict(zip(identities[::-1], [*map(_support, found)][::-1], strict=True))
+        likely = np.log(shortlist.probabilities[order[:_VOTES]] + 1e-30).tolist()
+        cell.votes = list(zip(identities, likely, strict=False))
+        cell.promise = shortlist.probabilities.item(order[0]) / shortlist.luck if len(order) else 0
         return cell
 
     def renamed(self, search: Search, lattice: Lattice) -> tuple[Renamed, Renamed]:

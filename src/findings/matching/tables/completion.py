@@ -11,7 +11,7 @@ from findings.matching.precision import is_too_coarse
 from findings.matching.tables.blocks import TableTracing
 from findings.matching.tables.lookalikes import has_other_reading
 from findings.matching.tables.renaming import nearest_power
-from findings.matching.words import words_of
+from findings.matching.words import words_in
 
 _MOST_CORNERS = 8
 _LEAST_TRACED = 0.5
@@ -20,7 +20,6 @@ _NAMED = 0.3
 _WHY = "the cells in its row and its column lead here"
 _WHY_NAMED = "its row names this, as the other rows do in its column"
 _FEWEST_KNOWN, _LEAST_KNOWN = 3, 0.4
-_MOST_SIBLINGS = 200
 _Traced = dict[tuple[int, tuple[int, int]], Lead]
 
 
@@ -65,12 +64,10 @@ def _by_row_heading(tracing: TableTracing, column: list[Place], traced: _Traced)
     groups = {int(index.kin[COLUMN, lead.fact]) for lead in known.values()}
     if len(groups) != 1 or len(known) < max(_FEWEST_KNOWN, _LEAST_KNOWN * len(column)) or len(known) == len(column):
         return
-    if len(siblings := index.members(COLUMN, groups.pop()).tolist()) > _MOST_SIBLINGS:
+    if not (siblings := index.siblings(next(iter(known.values())).fact)):
         return
-    words = {
-        fact: {w for label in index.records[index.record[fact]].labels for w in words_of(label)} for fact in siblings
-    }
-    shared = set.intersection(*words.values())
+    words = {fact: words_in(index.record_of(fact).labels) for fact in siblings}
+    shared = frozenset.intersection(*words.values())
 
     def named(place: Place) -> list[int]:
         return [fact for fact, own in words.items() if set() < own - shared <= set(place.row_words)]
@@ -91,7 +88,7 @@ def _fourth(tracing: TableTracing, place: Place, corners: list[tuple[Lead, Lead,
     if not corners:
         return None
     index = tracing.index
-    facts = index.find(index.identity[[[lead.fact for lead in three] for three in corners]] @ np.array([1, 1, -1]))
+    facts = index.find(index.identity([[lead.fact for lead in three] for three in corners]) @ np.array([1, 1, -1]))
     # Corners that repeat a fact would give a neighbour's own.
     votes = Counter(
         f for f, three in zip(facts.tolist(), corners, strict=True) if f >= 0 and all(f != c.fact for c in three)

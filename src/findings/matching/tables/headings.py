@@ -2,12 +2,11 @@
 
 from collections import Counter
 
-from findings.matching.facts.index import COLUMN, FactIndex
+from findings.matching.facts.index import FactIndex
 from findings.matching.places import Place
 from findings.matching.words import words_of
 
 _HEARD, _CAPTIONED = 0.5, 0.3
-_MOST_SIBLINGS = 200
 
 
 def _first_word(label: str) -> str:
@@ -34,11 +33,9 @@ class RowHeadings:
     def _is_of_another_table(self, place: Place, fact: int) -> bool:
         """Whether the caption names a sibling of the fact, such as another model, and nothing names the fact's own."""
         index = self.index
-        if len(siblings := index.members(COLUMN, index.kin[COLUMN, fact])) > _MOST_SIBLINGS:
-            return False
-        own = set(index.records[index.record[fact]].labels)
-        for sibling in siblings.tolist():
-            its = set(index.records[index.record[sibling]].labels)
+        own = set(index.record_of(fact).labels)
+        for sibling in index.siblings(fact):
+            its = set(index.record_of(sibling).labels)
             if len(its - own) == len(own - its) == 1:
                 named, unnamed = (_first_word(*labels) for labels in (its - own, own - its))
                 is_captioned = place.words.get(named, 0) >= _CAPTIONED and named not in self.headed
@@ -50,7 +47,7 @@ class RowHeadings:
         """Whether a fact has a label that heads another row, and lacks what heads this cell's."""
         if not (own := self.telling.intersection(place.row_words)) or own <= self.index.words(fact):
             return False
-        for label in self.index.records[self.index.record[fact]].labels:
+        for label in self.index.record_of(fact).labels:
             words = set(words_of(label))
             is_foreign = any(place.words.get(word, 0) < _HEARD for word in words & self.telling)
             if is_foreign and any(words <= heading for heading in self.headings):

@@ -8,6 +8,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from findings.matching.places import Place
@@ -26,8 +27,6 @@ _SEEDS = 4
 class Support(NamedTuple):
     fact: int
     power: int
-    information: float
-    """What it says, in nats, that the cell has this fact's digits."""
     named: float
     """The log of the fact's probability by the words alone."""
 
@@ -37,11 +36,17 @@ class TableCell:
     place: Place
     lines: tuple[Hashable, Hashable]
     information: float
+    """What it says, in nats, that the cell has a fact's digits."""
     supports: dict[int, Support] = field(default_factory=dict)
     votes: list[tuple[int, float]] = field(default_factory=list)
     """The identities of its likeliest facts, each with the log of its probability, best first."""
     promise: float = 0
     """How good a start it would be."""
+
+    @cached_property
+    def ballots(self) -> list[tuple[int, float]]:
+        """What each vote counts for in its line."""
+        return [(identity, self.information + 3 + max(likely, -12) / 4) for identity, likely in self.votes]
 
 
 class Fit(NamedTuple):
@@ -62,6 +67,8 @@ class Search:
         for cell in cells:
             for axis in (ROWS, COLUMNS):
                 self.lines[axis][cell.lines[axis]].append(cell)
+        self._choices: dict[Hashable, tuple[float, int]] = {}
+        """Each line's best gain and offset, for the offsets across it. A search comes back to the same ones often."""
 
     def fit(self, axis: int, line: Hashable, offset: int, across: Offsets) -> Fit:
         hits, misses = [], 0
@@ -76,30 +83,33 @@ class Search:
         named = [support.named for _, support in hits]
         mean = sum(named) / len(named)
         cost, information, seen = max(0.5, -(max(named) + mean) / 2 - _FREE), 0.0, dict[float, int]()
-        for cell, support in hits:
+        for cell, _ in hits:
             seen[cell.place.size] = repeats = seen.get(cell.place.size, 0) + 1
-            information += support.information / repeats
+            information += cell.information / repeats
         # The words break ties.
         return Fit(information - cost - _MISS * misses + 0.02 * mean, cost, hits)
 
     def leading(self, axis: int, line: Hashable, across: Offsets) -> list[int]:
         """The offsets that most of a line's cells vote for."""
-        votes: dict[int, float] = defaultdict(float)
+        votes: dict[int, float] = {}
         for cell in self.lines[axis][line]:
             if (other := across.get(cell.lines[1 - axis])) is not None:
-                for identity, likely in cell.votes:
-                    votes[identity - other] += cell.information + 3 + max(likely, -12) / 4
+                for identity, weight in cell.ballots:
+                    offset = identity - other
+                    votes[offset] = votes[offset] + weight if offset in votes else weight
         return sorted(votes, key=votes.__getitem__, reverse=True)[:5]
 
     def _chosen(self, axis: int, across: Offsets) -> Offsets:
-        chosen = {}
-        for line in self.lines[axis]:
-            leading = self.leading(axis, line, across)
-            gain, offset = max(
-                ((self.fit(axis, line, offset, across).gain, offset) for offset in leading), default=(0, 0)
-            )
+        # Only the differences between offsets matter.
+        chosen, first = {}, min(across.values(), default=0)
+        across = {line: offset - first for line, offset in across.items()}
+        for line, cells in self.lines[axis].items():
+            if (key := (axis, line, *[across.get(cell.lines[1 - axis]) for cell in cells])) not in self._choices:
+                fits = [(self.fit(axis, line, each, across).gain, each) for each in self.leading(axis, line, across)]
+                self._choices[key] = max(fits, default=(0, 0))
+            gain, offset = self._choices[key]
             if gain > 0:
-                chosen[line] = offset
+                chosen[line] = offset - first
         return chosen
 
     def _grown(self, seed: TableCell, identity: int, axis: int) -> Lattice | None:
@@ -120,9 +130,11 @@ class Search:
             offsets[turn] = self._chosen(turn, offsets[1 - turn])
             if len(offsets[turn]) < 2:
                 return None
-        for turn in (ROWS, COLUMNS) * 3:
+        for step, turn in enumerate((ROWS, COLUMNS) * 3):
             fits = {line: self.fit(turn, line, offset, offsets[1 - turn]) for line, offset in offsets[turn].items()}
             offsets[turn] = {line: offsets[turn][line] for line, fit in fits.items() if _stands(fit, turn)}
+            if step and len(offsets[turn]) == len(fits):
+                break
         rows, columns = offsets
         if len(rows) < 2 or len(columns) < 2:
             return None

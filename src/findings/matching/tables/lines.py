@@ -9,6 +9,7 @@ from findings.matching.places import Place
 from findings.matching.shortlists import Shortlist
 from findings.matching.tables.lattice import ROWS, Lattice, Search, TableCell
 
+_KINSHIPS = [CELL, RECORD, COLUMN, FOLDER_COLUMN]
 _FEWEST_CELLS = 3
 LEAST_LINE_GAIN = 5.0
 _SHARPER = 1.0
@@ -23,12 +24,13 @@ def lone_line(search: Search, index: FactIndex, shortlists: Mapping[Place, Short
     groups: dict[tuple[int, int], dict[TableCell, tuple[int, float, float]]] = defaultdict(dict)
     for cell in search.cells:
         shortlist = shortlists[cell.place]
-        for at in shortlist.best(len(cell.votes)):
-            fact = shortlist.facts[at]
-            for kinship in (CELL, RECORD, COLUMN, FOLDER_COLUMN):
-                if (share := shortlist.among_kin[kinship, at]) > 0 and int(index.identity[fact]) in cell.supports:
-                    found = int(index.identity[fact]), math.log(share), math.log(shortlist.by_words[at] + 1e-30)
-                    groups[int(index.kin[kinship, fact]), int(shortlist.powers[at])].setdefault(cell, found)
+        facts = shortlist.facts[best := shortlist.best(len(cell.votes))]
+        each = index.identity(facts), shortlist.powers[best], shortlist.by_words[best]
+        kin = index.kin.T[facts][:, _KINSHIPS], shortlist.among_kin.T[best][:, _KINSHIPS]
+        for identity, power, named, own, shares in zip(*(array.tolist() for array in (*each, *kin)), strict=True):
+            for group, share in zip(own, shares, strict=True) if identity in cell.supports else ():
+                if share > 0 and cell not in (members := groups[group, power]):
+                    members[cell] = identity, math.log(share), math.log(named + 1e-30)
 
     def gain(members: dict[TableCell, tuple[int, float, float]]) -> float:
         if len({identity for identity, _, _ in members.values()}) < max(_FEWEST_CELLS, 0.4 * len(search.cells)):
@@ -39,8 +41,8 @@ def lone_line(search: Search, index: FactIndex, shortlists: Mapping[Place, Short
         group = max(overall - share for _, share, overall in members.values())
         return sum(explained.values()) + group - math.log(math.comb(len(search.cells), len(members)))
 
-    best = max(groups.values(), key=gain, default=None)
-    if not best or gain(best) < LEAST_LINE_GAIN:
+    line = max((members for members in groups.values() if len(members) >= _FEWEST_CELLS), key=gain, default=None)
+    if not line or gain(line) < LEAST_LINE_GAIN:
         return None
-    own, across = {search.cells[0].lines[axis]: 0}, {cell.lines[1 - axis]: found[0] for cell, found in best.items()}
-    return Lattice(gain(best), (own, across) if axis == ROWS else (across, own))
+    own, across = {search.cells[0].lines[axis]: 0}, {cell.lines[1 - axis]: found[0] for cell, found in line.items()}
+    return Lattice(gain(line), (own, across) if axis == ROWS else (across, own))

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from findings.matching.arithmetic import are_parallel
-from findings.matching.facts.columns import REPEAT
+from findings.matching.facts.columns import is_repeat
 from findings.matching.facts.index import FOLDER_COLUMN, FactIndex
 from findings.matching.places import Place
 from findings.matching.tables.lattice import ROWS, Offsets, Search
@@ -74,7 +74,7 @@ def _is_chosen_anew(index: FactIndex, place: Place, expected: int, fitting: list
 def _is_extreme(index: FactIndex, expected: int, fact: int) -> bool:
     """Whether nothing that could stand in the same place lies beyond the fact, on its side of what was expected."""
     shared, (usual, value) = index.marks(expected) & index.marks(fact), index.value[[expected, fact]]
-    siblings = index.members(FOLDER_COLUMN, index.kin[FOLDER_COLUMN, fact])
+    siblings = index.members(FOLDER_COLUMN, fact)
     beyond = siblings[(index.value[siblings] - value) * (value - usual) > 0][:_MOST_COMPARED]
     return not any(shared < index.marks(other) and are_parallel(index, fact, other) for other in beyond.tolist())
 
@@ -87,7 +87,7 @@ def _is_reordered(index: FactIndex, row: list[Place], expected: int, fitting: li
         return False
 
     def beside_run(fact: int) -> set[str]:
-        return {label for label in index.labels(fact) if not REPEAT.fullmatch(label.rstrip("0123456789 _"))}
+        return {label for label in index.labels(fact) if not is_repeat(label.rstrip("0123456789 _"))}
 
     own = beside_run(expected)
     return len(own) < len(set(index.labels(expected))) and any(

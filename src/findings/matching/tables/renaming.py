@@ -10,9 +10,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from findings.matching.facts.arrays import Floats, Ints, greatest
 from findings.matching.facts.index import CELL, COLUMN, FOLDER_COLUMN, RECORD, FactIndex
 from findings.matching.facts.naming import Naming
-from findings.matching.facts.sheets import Floats, Ints
 from findings.matching.places import Place
 from findings.matching.tables.lattice import ROWS, Offsets, Search, Support, TableCell
 
@@ -37,6 +37,8 @@ class Renamed:
 
 
 def nearest_power(place: Place, stored: float, powers: list[int]) -> int:
+    if len(powers) == 1:
+        return powers[0]
     return min(
         powers, key=lambda power: abs(math.log((abs(stored) * 10.0**power + place.unit) / (place.size + place.unit)))
     )
@@ -59,7 +61,7 @@ class Renaming:
         if not (found := self.siblings()):
             return result
         crossing, siblings = found
-        offsets: list[int] = (self.index.identity[siblings] - self.across[crossing]).tolist()
+        offsets: list[int] = (self.index.identity(siblings) - self.across[crossing]).tolist()
         facts: dict[int | None, int] = dict(zip(offsets, siblings.tolist(), strict=True))
         rivals: Offsets = {}
         for line, cells in self.search.lines[self.axis].items():
@@ -71,7 +73,7 @@ class Renaming:
                 continue
             speaker = next((cell for cell in cells if cell.lines[1 - self.axis] == crossing), cells[0]).place
             by_words = self.by_words(speaker, siblings)
-            priors = {offsets[at]: float(by_words[at]) for at in np.argsort(-by_words, kind="stable")[:_CONSIDERED]}
+            priors = {offsets[at]: float(by_words[at]) for at in greatest(by_words, _CONSIDERED)}
             likeliest = list(priors)
             if (own := self.own.get(line)) is not None and own not in priors:
                 priors[own] = float(by_words[offsets.index(own)]) if own in offsets else 0.002
@@ -92,25 +94,19 @@ class Renaming:
             crossings.setdefault(cell.lines[1 - self.axis], []).append(support)
         for crossing, supports in sorted(crossings.items(), key=lambda pair: -len(pair[1]))[:3]:
             for kinship in (CELL, COLUMN, RECORD, FOLDER_COLUMN):
-                groups = Counter(self.index.kin[kinship, [support.fact for support in supports]].tolist())
-                group, count = groups.most_common(1)[0]
+                groups = self.index.kin[kinship, [support.fact for support in supports]].tolist()
+                group, count = Counter(groups).most_common(1)[0]
+                fact = supports[groups.index(group)].fact
                 if (
                     count >= max(2, 0.7 * len(supports))
-                    and len(members := self.index.members(kinship, group)) <= _MOST_SIBLINGS
+                    and len(members := self.index.members(kinship, fact)) <= _MOST_SIBLINGS
                 ):
                     return crossing, members
         return None
 
     def by_words(self, place: Place, siblings: Ints) -> Floats:
-        odds = np.exp(
-            _SHARPNESS
-            * self.naming.worth(
-                self.naming.named(
-                    dict.fromkeys(self.shared, _SHARED) | {w: s for w, s in place.words.items() if w not in self.shared}
-                ),
-                siblings,
-            )
-        )
+        words = dict.fromkeys(self.shared, _SHARED) | {w: s for w, s in place.words.items() if w not in self.shared}
+        odds = np.exp(_SHARPNESS * self.naming.worth(self.naming.named(self.naming.spoken(words)), siblings))
         return odds / odds.sum()  # type: ignore[no-any-return]
 
     def _choose(
@@ -118,11 +114,10 @@ class Renaming:
     ) -> int | None:
         crossings = np.array([self.across[cell.lines[1 - self.axis]] for cell in cells])
         taken = {offset for other, offset in self.own.items() if other != line}
+        found = self.index.find(np.add.outer([*priors], crossings)).tolist()
         scores = {
-            offset: math.log(prior + 1e-9)
-            + self._by_digits(cells, self.index.find(crossings + offset))
-            - _TAKEN * (offset in taken)
-            for offset, prior in priors.items()
+            offset: math.log(prior + 1e-9) + self._by_digits(cells, facts) - _TAKEN * (offset in taken)
+            for (offset, prior), facts in zip(priors.items(), found, strict=True)
         }
         best = max(scores, key=scores.__getitem__)
         if 1 / sum(math.exp(min(50, score - scores[best])) for score in (*scores.values(), none)) > _SURE:
@@ -132,14 +127,14 @@ class Renaming:
             del result.offsets[line]
         return result.offsets.get(line)
 
-    def _by_digits(self, cells: list[TableCell], facts: Ints) -> float:
+    def _by_digits(self, cells: list[TableCell], facts: list[int]) -> float:
         """The log of how much better these facts explain the printed numbers than chance does."""
-        total, seen = 0.0, Counter[float]()
-        for cell, fact in zip(cells, facts.tolist(), strict=True):
+        total, seen = 0.0, dict[float, int]()
+        for cell, fact in zip(cells, facts, strict=True):
             if fact >= 0:
-                place, stored = cell.place, float(self.index.value[fact])
+                place, stored = cell.place, self.index.value.item(fact)
                 value = stored * 10.0 ** nearest_power(place, stored, self.powers)
-                seen[place.size] += 1
+                seen[place.size] = seen.get(place.size, 0) + 1
                 if place.fits(value):
                     total += max(cell.information / seen[place.size], 1.5)
                 elif place.is_near(value):

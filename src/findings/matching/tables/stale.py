@@ -3,14 +3,14 @@
 from collections import Counter, defaultdict
 from statistics import median
 
-from findings.matching.facts.naming import Likelihoods
+from findings.matching.facts.likelihoods import Likelihoods
 from findings.matching.leads import Lead, Trace, Traces, lead_to
 from findings.matching.places import Place
 from findings.matching.precision import is_too_coarse
 from findings.matching.tables.blocks import TableTracing
 from findings.matching.tables.lookalikes import has_other_reading
 from findings.matching.tables.renaming import nearest_power
-from findings.matching.words import words_of
+from findings.matching.words import words_in, words_of
 
 _FEWEST_CELLS = 6
 _FEWEST_IN_COLUMN = 3
@@ -42,7 +42,7 @@ def trace_by_headings(tracing: TableTracing, places: list[Place]) -> None:
     # A spread is too short to be near anything, so it goes with the value before it.
     records = {place.order + 1: set(tracing.index.labels(lead.fact)) for place, lead in leads.items()}
     for place, lead in named.items() if is_stale else ():
-        own = tracing.index.records[tracing.index.record[lead.fact]].labels
+        own = tracing.index.record_of(lead.fact).labels
         if place.role != "spread" and uses[lead.fact] == 1 and place.is_like(lead.value):
             leads[place] = lead
             records[place.order + 1] = set(tracing.index.labels(lead.fact))
@@ -55,7 +55,7 @@ def trace_by_headings(tracing: TableTracing, places: list[Place]) -> None:
 
 
 def _measure(tracing: TableTracing, place: Place, lead: Lead) -> object:
-    return place.at and place.at.column, tracing.index.measures[tracing.index.measure[lead.fact]][:2]
+    return place.at and place.at.column, tracing.index.measure_of(lead.fact)[:2]
 
 
 def _in_near_columns(named: dict[Place, Lead]) -> dict[Place, Lead]:
@@ -85,10 +85,11 @@ def _named(tracing: TableTracing, place: Place) -> Lead | None:
     """The likeliest fact by words alone, if the cell's row and its column both name it."""
     index = tracing.index
     assert place.at
-    if (fact := Likelihoods(index, tracing.naming.named(place.words)).likeliest()) < 0:
+    if not (foremost := Likelihoods(index, tracing.naming.named(place)).foremost(1)):
         return None
+    fact = foremost[0][0]
     words, headings = index.words(fact), tracing.headings[place.at.table]
-    measure = {word for label in index.measures[index.measure[fact]].labels for word in words_of(label)}
+    measure = words_in(index.measure_of(fact).labels)
     in_row = words.intersection(place.row_words) & headings.telling
     in_column = words.intersection(place.column_words) - in_row - _UNSAID
     if not in_row or not in_column or measure - _UNSAID - set(place.words) or headings.is_anothers(place, fact):

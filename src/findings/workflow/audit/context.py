@@ -11,11 +11,13 @@ _BEFORE, _AFTER = 70, 40
 
 def table_names(paper: Manuscript) -> dict[Passage, str]:
     names: dict[Passage, str] = {}
+    taken: set[str] = set()
     for number, grid in enumerate(grids_in([*paper.abstract, *paper.blocks]), 1):
         caption = " ".join(grid.caption.text.value.split()) if grid.caption else ""
         name = caption[:_CAPTION_LENGTH] + "…" * (len(caption) > _CAPTION_LENGTH)
         name = name or f"Table {number}"
-        name += f" ({number})" * (name in names.values())
+        name += f" ({number})" * (name in taken)
+        taken.add(name)
         names |= {cell: name for row in grid.rows for cell in row}
     return names
 

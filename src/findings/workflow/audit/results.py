@@ -28,7 +28,7 @@ class GivenResults:
     def path(self, file: str) -> str:
         """Of a file that the matcher names."""
         name, _, member = file.partition("/")
-        return os.path.normpath(Path(self.paths[name], member))
+        return os.path.normpath(f"{self.paths[name]}/{member}")
 
 
 def read_results(given: list[str]) -> GivenResults:
