@@ -49,7 +49,7 @@ def raising_correction(words: str) -> str:
 
 def correction(words: str) -> str:
     """The name of anything by which a p value need not be that of its statistic's usual distribution."""
-    return _named(_RAISING, words) or _named(_OTHER_METHOD, words)
+    return raising_correction(words) or _named(_OTHER_METHOD, words)
 
 
 def _named(pattern: str, words: str) -> str:

@@ -1,19 +1,20 @@
 """Which numbers in maths are a formula's own, like the 1 of 1 − γ, and which are reported, like the 2 of γ = 2."""
 
-import re
 from collections.abc import Iterator, Mapping
+
+from findings.base.patterns import lazy
 
 RELATIONS = "=<>≤≥≠≈≡∝∈∉≪≫→←⇒↦"
 # In "r = 0.62 p = 0.01" only a space parts two statements.
 _NEXT_STATEMENT = rf"(?<=[\d%])\s(?=\(?[^\W\d][^-−+×·/*(\[{RELATIONS}]{{0,30}}(?:\([\d., ]+\)\s?)?[{RELATIONS}])"
-_PARTS = re.compile(rf"[{RELATIONS}~]|[,;:]|[(\[{{]|[)\]}}]|{_NEXT_STATEMENT}")
-_SMALL_WHOLE = re.compile(r"(?<![\d.^])(?<!\d[,\u2009\xa0])(?<!\^-)\d{1,2}(?![.,\u2009\xa0]?\d|\s?%|\s?×\s?10\^)")
-_DOMAIN = re.compile(r"\S [<>≤≥≠] ([01])(?![.,]?\d|\s?[%×/^]|\w)")
-_ONLY_NUMBERS = re.compile(r"[\W\d]{1,60}")
+_PARTS = lazy(rf"[{RELATIONS}~]|[,;:]|[(\[{{]|[)\]}}]|{_NEXT_STATEMENT}")
+_SMALL_WHOLE = lazy(r"(?<![\d.^])(?<!\d[,\u2009\xa0])(?<!\^-)\d{1,2}(?![.,\u2009\xa0]?\d|\s?%|\s?×\s?10\^)")
+_DOMAIN = lazy(r"\S [<>≤≥≠] ([01])(?![.,]?\d|\s?[%×/^]|\w)")
+_ONLY_NUMBERS = lazy(r"[\W\d]{1,60}")
 _LOOK_AHEAD = 8
-_VARIABLE = re.compile(r"[^\W\d_]|[∑∏∫…]")
-_WITH_A_UNIT = re.compile(r"[\W\d_]*\d\s?(?:[kKMBGx]|[mnμµ]?s|[mck]?[mg]|[kMG]?(?:Hz|B)|pp|e[-−+]?\d+)\W*")
-_DEGREES_OF_FREEDOM = re.compile(r"\s*(?:[tFrHQUWZz]|χ\^?2)_?\s?\([\d., ]+(?:\)\s*|N\s*)")
+_VARIABLE = lazy(r"[^\W\d_]|[∑∏∫…]")
+_WITH_A_UNIT = lazy(r"[\W\d_]*\d\s?(?:[kKMBGx]|[mnμµ]?s|[mck]?[mg]|[kMG]?(?:Hz|B)|pp|e[-−+]?\d+)\W*")
+_DEGREES_OF_FREEDOM = lazy(r"\s*(?:[tFrHQUWZz]|χ\^?2)_?\s?\([\d., ]+(?:\)\s*|N\s*)")
 
 
 Looks = Mapping[str, list[tuple[int, int]]]

@@ -3,13 +3,14 @@
 import re
 from collections import defaultdict
 
+from findings.base.patterns import lazy
 from findings.manuscript.latex.formulas import RELATIONS, Looks, constants
 from findings.manuscript.latex.symbols import SPACES, SYMBOLS
 from findings.manuscript.model import MarkKind
 from findings.manuscript.plain.marking import Extent
 from findings.manuscript.text import TextBuilder
 
-_TOKEN = re.compile(
+_TOKEN = lazy(
     r"(?P<unseen>\\(?:label|tag|[hv]space|(?:text)?color|[hv]?phantom|end|eqref|ref)\*?\{[^{}]*\}|\(\\#[^()]*\)"
     r"|\\begin\{array\}\{[^{}]*\}|\\begin\{[^{}]*\}|(?<=\\\\)\[[^][]*\]|(?<=\\left)\.|(?<=\\right)\.)"
     r"|\{[,.=<>+-]\}|\\[a-zA-Z]+|\\.|\s+|.",
@@ -17,9 +18,9 @@ _TOKEN = re.compile(
 )
 _KINDS: dict[str, MarkKind] = {"^": "raised", "_": "lowered", r"\underline": "underlined"}
 _KINDS |= dict.fromkeys((r"\mathbf", r"\textbf", r"\boldsymbol", r"\bm"), "strong")
-_UPRIGHT = re.compile(r"\\(?:text(?:rm|it|bf|sf|tt|normal)?|mathrm|mbox|operatorname)")
+_UPRIGHT = lazy(r"\\(?:text(?:rm|it|bf|sf|tt|normal)?|mathrm|mbox|operatorname)")
 # TeX sets a sign against its number, however they were typed.
-_NO_SPACE_AFTER = re.compile(rf"(?:\s|(?:^|[{RELATIONS}(\[,]\s?)[-−+])\Z")
+_NO_SPACE_AFTER = lazy(rf"(?:\s|(?:^|[{RELATIONS}(\[,]\s?)[-−+])\Z")
 
 
 def drawn(command: str) -> str:

@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from findings.base.patterns import lazy
 from findings.evidence.printed import in_digits
 from findings.manuscript.model import NOT_PROSE, Mark, MarkKind, Passage, pieces
 from findings.manuscript.text import Text, TextBuilder
@@ -12,11 +13,11 @@ from findings.manuscript.text import Text, TextBuilder
 _STYLES: tuple[MarkKind, ...] = ("link", "struck", "underlined", "strong", "emphasis")
 # Outermost first. What is not prose lies innermost, since a style inside it would make prose of it again.
 _NESTING: tuple[MarkKind, ...] = (*_STYLES, "citation", "raised", "lowered", "code", "narrative", "name", "break")
-_TEN = re.compile(r"(?<![\d.,])(?<![^\W\dx])10\Z")
-_EXPONENT = re.compile(r"[-−–+]?[0-9]{1,4}(?=\s*\Z)")
+_TEN = lazy(r"(?<![\d.,])(?<![^\W\dx])10\Z")
+_EXPONENT = lazy(r"[-−–+]?[0-9]{1,4}(?=\s*\Z)")
 _RAISED = str.maketrans("0123456789-−–+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁻⁺")
-_CITED = re.compile(r"[\s,(\[]*\d{1,3}(?:[\s,;–−-]+\d{1,3})*[\s,)\]]*")
-_SMALL_PRINT = re.compile(r"\s*(?:±|[(\[]?[-−+↑↓]?\d*\.\d)")
+_CITED = lazy(r"[\s,(\[]*\d{1,3}(?:[\s,;–−-]+\d{1,3})*[\s,)\]]*")
+_SMALL_PRINT = lazy(r"\s*(?:±|[(\[]?[-−+↑↓]?\d*\.\d)")
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,10 @@ from collections.abc import Container, Iterator
 from findings.manuscript.model import Grid, Manuscript, Passage, Piece, Prose, SectionTitle
 from findings.manuscript.plain.citations import CAPTION, REFERENCES, mark_citations
 from findings.manuscript.plain.marking import mark_as_name
+from findings.record.words import ABSTRACT_TITLES
 
 _NUMBER = re.compile(r"(?:[A-Z]\.?)?\d{1,2}(?:\.\d{1,2})*(?:[.)]\s+|\s+(?=[A-Z]))")
-_ABSTRACT = re.compile(r"(?:structured )?abstract|summary", re.IGNORECASE)
+_ABSTRACT = re.compile("|".join(ABSTRACT_TITLES), re.IGNORECASE)
 _OPENING = re.compile("abstract|introduction", re.IGNORECASE)
 _RUN_IN_ABSTRACT = re.compile(r"abstract\s*[.:—–]\s*\S", re.IGNORECASE)
 _AFTER_ABSTRACT = re.compile(r"key\s?words?\b|index terms\b|JEL\b|introduction$", re.IGNORECASE)

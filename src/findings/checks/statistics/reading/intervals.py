@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 
+from findings.base.patterns import lazy
 from findings.checks.statistics.reading.seen import NUMBER, PERCENT, UNSIGNED, Seen, printed_as
 from findings.checks.statistics.reports import IntervalEstimate
 
@@ -36,37 +37,38 @@ _NO_ESTIMATE = "".join(
     )
     for sign in (" ", "=", " = ", ": ")
 )
-_LABELLED = re.compile(
+_LABELLED = lazy(
     rf"(?=[-−–+.\d]){_NO_ESTIMATE}{ESTIMATE}(?: ?± ?{UNSIGNED})?{_UNIT}(?P<asides>(?:{_ASIDE}){{0,4}})"
     rf"(?:[,;] ?| ?[(\[]| with an? | (?=\d)){LABEL}(?:[ ,:=]| of | from ){{0,4}}[(\[]? ?{ENDS}(?!,\d)"
 )
-_SPREAD = re.compile(
+_MAY_BE_LABELLED = lazy(r"C\.?r?I|HP?D|UI|(?i:interval)")
+_SPREAD = lazy(
     rf"(?=[-−–+.\d]){_NO_ESTIMATE}{ESTIMATE}{_UNIT}(?:[,;] | ?[(\[])"
     rf"(?:IQR|(?:interquartile )?range(?: \[IQR\])?)[ ,:=]{{0,3}}[(\[]?{ENDS}(?!,\d)"
 )
-_IS_MEDIAN = re.compile(r"(?i)\b(?:median|Mdn)\b[^\d;()]{0,40}\Z")
-_BARE = re.compile(rf"(?=[-−–+.\d]){_NO_ESTIMATE}{ESTIMATE}\*{{0,3}} ?_?[(\[] ?{ENDS} ?[)\]]")
-_IS_INTERVAL = re.compile(rf"\b{LABEL}")
-_NOT_ALONE = re.compile(
+_IS_MEDIAN = lazy(r"(?i)\b(?:median|Mdn)\b[^\d;()]{0,40}\Z")
+_BARE = lazy(rf"(?=[-−–+.\d]){_NO_ESTIMATE}{ESTIMATE}\*{{0,3}} ?_?[(\[] ?{ENDS} ?[)\]]")
+_IS_INTERVAL = lazy(rf"\b{LABEL}")
+_NOT_ALONE = lazy(
     r"(?:[<>≤≥±]|\b(?:vs\.?|versus|compared (?:with|to)|Table|Fig\.|Figure|BF_?\d* ?=)|\d%? (?:to|and|of)) ?\Z"
 )
-_POINTS = re.compile(r" ?[)\]]? ?(?:pp\b|percentage points)")
-_INTRODUCES = re.compile(
+_POINTS = lazy(r" ?[)\]]? ?(?:pp\b|percentage points)")
+_INTRODUCES = lazy(
     r"(?:\A|[=:(\[;]|\b(?:was|were|is|are|by|a?[OHR]R,?)"
     r"|(?i:\b(?:ratio|mean|median|average|difference|estimate|rate|score|cost)(?:,| of)?)) ?[$€£]?\Z"
 )
-_NAME = re.compile(r"\w (?:[A-Z][a-z]+|GPT|version|v\.?) \Z")
-_SCALED = re.compile(r"(?:thousand|[mb]illion)\b|\d[kKMB]\b")
-_IS_LOGARITHM = re.compile(r"(?:\b[bB]|β) ?= ?\Z")
-_IS_NAMED = re.compile(r"[=:] ?\Z")
-_SIZE_OF_A_TEST = re.compile(r"\b[tF] ?[(\[_=].*(?:\b[dg]_?z?|[ηω]\S{0,4}) ?= ?\Z")
-_OTHER_NUMBER = re.compile(
-    rf"(?<![\w.,^_−–-])(?<![tFrQ2²]\()(?<![<>] )(?<![<>]){_NO_ESTIMATE}{NUMBER}(?! ?% ?(?:C|conf))"
-)
+_NAME = lazy(r"\w (?:[A-Z][a-z]+|GPT|version|v\.?) \Z")
+_SCALED = lazy(r"(?:thousand|[mb]illion)\b|\d[kKMB]\b")
+_IS_LOGARITHM = lazy(r"(?:\b[bB]|β) ?= ?\Z")
+_IS_NAMED = lazy(r"[=:] ?\Z")
+_SIZE_OF_A_TEST = lazy(r"\b[tF] ?[(\[_=].*(?:\b[dg]_?z?|[ηω]\S{0,4}) ?= ?\Z")
+_OTHER_NUMBER = lazy(rf"(?<![\w.,^_−–-])(?<![tFrQ2²]\()(?<![<>] )(?<![<>]){_NO_ESTIMATE}{NUMBER}(?! ?% ?(?:C|conf))")
 
 
 def estimates_in(seen: Seen) -> Iterator[IntervalEstimate]:
-    labelled = [*_LABELLED.finditer(seen.text), *_SPREAD.finditer(seen.text)]
+    # Each of these takes long to compile, so it is tried only on words that may hold its kind.
+    spreads = [*_SPREAD.finditer(seen.text)] if "IQR" in seen.text or "range" in seen.text else []
+    labelled = [*(_LABELLED.finditer(seen.text) if _MAY_BE_LABELLED.search(seen.text) else ()), *spreads]
     bare = [found for found in _BARE.finditer(seen.text) if "." in found["low"] and "." in found["high"]]
     unclaimed = list(seen.text) if labelled or bare else []
     for found in labelled + bare:
@@ -86,9 +88,9 @@ def estimates_in(seen: Seen) -> Iterator[IntervalEstimate]:
         elif _IS_LOGARITHM.search(before[-6:]) and _fits_as_logarithm(estimate):
             estimate.may_be_of = "the odds ratio"
         estimate.others = _numbers("".join(unclaimed[at - len(before) : at]))
-        if found.re is _BARE:
+        if found.re.pattern == _BARE.pattern:
             estimate.is_sure, estimate.column = bool(_IS_INTERVAL.search(before)), "bare"
-        elif found.re is _SPREAD:
+        elif found.re.pattern == _SPREAD.pattern:
             estimate.is_sure, estimate.column = bool(_IS_MEDIAN.search(before[-60:])), "spread"
         yield estimate
 

@@ -6,6 +6,7 @@ The word has many other uses, so only the usual ways of reporting a result are r
 import re
 from collections.abc import Iterator
 
+from findings.base.patterns import lazy
 from findings.checks.statistics.reading.seen import Seen
 from findings.checks.statistics.reading.statistic import P_VALUE
 from findings.checks.statistics.reports import SignificanceClaim
@@ -17,33 +18,33 @@ _FINDING = (
     r"(?:effect|difference|interaction|association|correlation|relationship|increase|decrease|reduction|improvement"
     r"|change|decline|gain|benefit|predictor)s?\b"
 )
-_CLAIM = re.compile(
+_CLAIM = lazy(
     rf"(?i)\b(?:{_IS}(?P<not> not|n['’]t)? {_HOW}(?P<non>non-? ?|in)?significant\b(?= ?[(\[,:]| (?:in|for|at|between) )"
     rf"|(?:{_SHOWS} {_HOW}(?:an? |(?P<no>no ))?|(?<!\w )an? ){_HOW}significant (?:[\w-]+ ){{0,2}}?{_FINDING}"
     rf"|(?P<not_so>not (?:differ )?)?{_HOW}(?<!-)significantly\b(?! (?:alike|well))"
     rf"|(?P<not_reach>not )?reach(?:ed)? (?:statistical )?significance\b)"
 )
 _DENIALS = ("not", "non", "no", "not_so", "not_reach")
-_UNSURE = re.compile(
+_UNSURE = lazy(
     r"(?i)\b(?:no|not|non|none|neither|nor|never|nothing|without|cannot|lack\w*|absen\w+|fail\w*|unable|hardly|barely"
     r"|marginal\w*|borderline|near(?:ly)?|almost|approach(?:ed|ing)|trend\w*|tend\w+|weakly|close to|potentially"
     r"|whether|if|would|could|might|may|should|expect\w*|predicted that|hypothesi[sz]\w+|despite|unlikely|too"
     r"|underpowered|threshold|criteri\w+|retain\w*|remov\w+|exclud\w+|ruled|previous\w*|initially|otherwise"
     r"|(?:clinical|practical|biological|economical|theoretical|substantive)ly|both (?:groups|arms)|few)\b|n['’]t\b"
 )
-_TURNS = re.compile(
+_TURNS = lazy(
     r"(?i)\b(?:but|while|whereas|except\w*|however|yet|unlike|until|before|when|once|unless|rather|a?l?though"
     r"|similar\w*|same|comparable|unchanged|equal\w*|equivalent|regardless|irrespective|independent(?:ly)? of"
     r"|disappear\w*|vanish\w*|attenuat\w+|weaken\w+|lost|became|heterogeneity|normality|significan\w+)\b"
 )
-_CLAUSE = re.compile(r"(?i); |\b(?:but|while|whereas) ")
-_BRACKETED = re.compile(r" ?[(\[][^()\[\]]*[)\]]")
-_PAIR = re.compile(r"\bbetween (?:[\w-]+ ){1,4}and |\bwas (?:found|observed|seen)\b")
-_NUMBERS_START = re.compile(r"[(\[]|[,;:] (?=\S{1,12} ?[=<>]|\Z)")
-_NEW_SUBJECT = re.compile(r"(?i)[,;:—]|\b(?:and|or|which|that|was|were|is|are|with an?)\b")
+_CLAUSE = lazy(r"(?i); |\b(?:but|while|whereas) ")
+_BRACKETED = lazy(r" ?[(\[][^()\[\]]*[)\]]")
+_PAIR = lazy(r"\bbetween (?:[\w-]+ ){1,4}and |\bwas (?:found|observed|seen)\b")
+_NUMBERS_START = lazy(r"[(\[]|[,;:] (?=\S{1,12} ?[=<>]|\Z)")
+_NEW_SUBJECT = lazy(r"(?i)[,;:—]|\b(?:and|or|which|that|was|were|is|are|with an?)\b")
 # Words or symbols by which the p is that of another test.
-_OTHER_TEST = re.compile(r"(?i:[a-z]{3,} [a-z]{2,})|(?<![,;(\[:])(?<!\ball)(?<!\bboth)(?<!sted) \Z|\b(?:Q|[Iτ]\^?[2²])")
-_P = re.compile(P_VALUE)
+_OTHER_TEST = lazy(r"(?i:[a-z]{3,} [a-z]{2,})|(?<![,;(\[:])(?<!\ball)(?<!\bboth)(?<!sted) \Z|\b(?:Q|[Iτ]\^?[2²])")
+_P = lazy(P_VALUE)
 _FARTHEST = 200
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from findings.base.patterns import lazy
 from findings.checks.statistics.reading.seen import COUNT, PERCENT, Seen
 from findings.checks.statistics.reports import Share
 from findings.manuscript.counting import LINKING_WORDS
@@ -17,7 +18,7 @@ _SHARE = rf"{SIZE}{PERCENT}"
 _NOUN = r"(?: (?:[a-z-]+ )??(?:[a-z-]+s|people|children|women|men|mice))?"
 _CLOSES = r"(?=[)\]]|[,;] )(?!, \d+(?:\.\d+)?%[)\]])"
 _FORMS = [
-    re.compile(form)
+    lazy(form)
     for form in (
         rf"{PART}{_NOUN}{OF}{WHOLE}{_NOUN} ?[(\[]{_SHARE}{_CLOSES}",
         rf"{PART} ?/ ?{WHOLE} ?= ?{_SHARE}",
@@ -29,18 +30,18 @@ _FORMS = [
     )
 ]
 # Then the percentage is a change or a rough figure, or the count is only the last of several.
-_OTHERWISE = re.compile(
+_OTHERWISE = lazy(
     r"(?i)(?:\b(?:by|about|around|roughly|approximately|nearly|almost|over|under|than|least|most|top)"
     r"|\d (?:and|or|to|\+)) \Z"
 )
-_CHANGE = re.compile(r"\d (?:to|→|vs\.?|versus) \Z")
-_COMPARES = re.compile(r"[)\]] (?:higher|lower|more|less|fewer|better|worse|faster|slower)\b")
-_LABEL = re.compile(
+_CHANGE = lazy(r"\d (?:to|→|vs\.?|versus) \Z")
+_COMPARES = lazy(r"[)\]] (?:higher|lower|more|less|fewer|better|worse|faster|slower)\b")
+_LABEL = lazy(
     r"(?i)\b(?:(?:grade|stage|phase|type|class|level|day|week|cycle|round|step|epoch|layer|rank|item|dose|score|rating)s?"
     r"(?: of)?|acuity(?: was| of)?|rated|ranked|ECOG|HPV|split) \Z"
 )
-_REPEATS = re.compile(r"seeds|runs|folds|epochs|layers|shots")
-_PAST_VERB = re.compile(r"[a-z]{2}ed \Z")
+_REPEATS = lazy(r"seeds|runs|folds|epochs|layers|shots")
+_PAST_VERB = lazy(r"[a-z]{2}ed \Z")
 _FEW = 5
 _YEARS = range(1900, 2100)
 

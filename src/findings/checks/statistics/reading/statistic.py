@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import product
 from math import inf
 
+from findings.base.patterns import lazy
 from findings.checks.statistics.distributions import Distribution
 from findings.checks.statistics.reading.seen import COUNT, NUMBER, RELATION, VALUE, Seen
 from findings.checks.statistics.reports import Reported, Test
@@ -23,29 +24,29 @@ P_NAME = r"[pP](?:[- ]?val(?:ue)?)?(?:['’]?s)?"
 P_VALUE = rf"(?<![\w^]){P_NAME} ?(?P<p_relation>{RELATION}) ?(?P<p>{VALUE})(?! ?[%/^]|[-–]\d?\.\d)"
 NOT_SIGNIFICANT = r"(?:n\.? ?s\b\.?|NS\b|N\.S\.)"
 
-_STATISTIC = re.compile(
+_STATISTIC = lazy(
     rf"(?<![\w^/|]){SYMBOL}(?:['’]?s)?(?:{FREEDOMS})? ?(?P<relation>{RELATION}) ?(?P<value>{VALUE})(?! ?[%/])\*{{0,3}}"
 )
 _THEN = r"(?: ?[,;] ?(?:and |with )?| ?[(\[]| and | with | )"
-_P_FOLLOWS = re.compile(
+_P_FOLLOWS = lazy(
     rf"{_THEN}(?:all |both |(?:one|two)[- ](?:tailed|sided) |[\w–-]*[ -]?(?:adjusted|corrected) |exact )?"
     rf"(?:{P_VALUE}|(?:p ?= ?)?{NOT_SIGNIFICANT})"
 )
-_P_LEADS = re.compile(rf"[(\[]{P_VALUE} ?[,;] ?\Z")
-_DF_FOLLOWS = re.compile(
+_P_LEADS = lazy(rf"[(\[]{P_VALUE} ?[,;] ?\Z")
+_DF_FOLLOWS = lazy(
     rf"{_THEN}(?:{_DF} ?[=:]? ?\(?(?P<named>{_FREEDOM})"
     rf"|(?:on )?(?P<counted>{_FREEDOM}|\d+ and \d+) (?:{_DF}|degrees? of freedom))"
     r"(?:[)\]](?=[,;]))?"
 )
-_DF_LEADS = re.compile(rf"[(\[]{_DF} ?= ?({_FREEDOM}) ?[,;] ?\Z")
+_DF_LEADS = lazy(rf"[(\[]{_DF} ?= ?({_FREEDOM}) ?[,;] ?\Z")
 # What has no p of its own, and so may stand between a statistic and its p.
-_ASIDE = re.compile(
+_ASIDE = lazy(
     rf"{_THEN}(?:(?:(?:Cohen|Hedges|Cram[eé]r)['’]?s?['’]? |partial |adj(?:usted|\.) )?"
     rf"(?P<name>[ηωεRfI][_^pPG2²ₚ]{{0,4}}|MS_?[Ee]?|SE|[dg](?:_?z)?|[NnVφϕ]|BF_?[01]{{2}}) ?[=<>] ?(?P<size>{NUMBER})%?"
     rf"|\d\d ?% ?CI[ =:]*[(\[] ?{NUMBER}(?: ?[,;–] ?| to ){NUMBER} ?[)\]]|(?:one|two)[- ](?:tailed|sided))"
 )
-_COEFFICIENT = re.compile(rf"(?:\bSE|\b[bB]|β) ?= ?{NUMBER} ?[,;] ?\Z")
-_OTHER_Z = re.compile(rf"\by ?= ?{NUMBER}[,; ]+\Z|(?i:redshift|coordinates?\b|threshold|\bmaps?\b)")
+_COEFFICIENT = lazy(rf"(?:\bSE|\b[bB]|β) ?= ?{NUMBER} ?[,;] ?\Z")
+_OTHER_Z = lazy(rf"\by ?= ?{NUMBER}[,; ]+\Z|(?i:redshift|coordinates?\b|threshold|\bmaps?\b)")
 _MOST_ASIDES = 5
 _LARGEST_FREEDOM = 1e8
 

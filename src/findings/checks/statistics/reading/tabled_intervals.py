@@ -1,28 +1,28 @@
 """Estimates whose intervals stand in their cells, or in columns of their own."""
 
-import re
 from collections.abc import Iterator
 from itertools import takewhile
 
+from findings.base.patterns import lazy
 from findings.checks.statistics.reading.intervals import ENDS, ESTIMATE, LABEL, estimate_of
 from findings.checks.statistics.reading.seen import NUMBER, PERCENT, Seen
 from findings.checks.statistics.reading.table import MARKS, HeadedTable, whole_cell
 from findings.checks.statistics.reading.tabled_tests import DF_HEAD, P_HEAD, STATISTIC_HEAD
 from findings.checks.statistics.reports import IntervalEstimate, Reported
 
-_ESTIMATE_HEAD = re.compile(
+_ESTIMATE_HEAD = lazy(
     r"(?i)(?:(?:adjusted|crude|unadjusted|pooled|mean) )?(?:estimate|est\.|coef\w*\.?|b|β|beta|Δ|a?[OHR]R|IRR|S?MD|AUC"
     r"|(?:odds|hazard|risk|rate) ratio|relative risk|Exp ?\(B\)|effect(?: size)?|diff\w*\.?|mean|median)"
 )
-_SIZE_HEAD = re.compile(r"(?i).*(?:[ηω].*|\b[dr])")
-_INTERVAL_HEAD = re.compile(rf"[(\[]?{LABEL}[)\]]?{MARKS}")
-_NAMES_INTERVAL = re.compile(rf"\b(?:{LABEL})|(?i:\bmedian\b.{{0,30}}\b(?:IQR|range|Q1))")
+_SIZE_HEAD = lazy(r"(?i).*(?:[ηω].*|\b[dr])")
+_INTERVAL_HEAD = lazy(rf"[(\[]?{LABEL}[)\]]?{MARKS}")
+_NAMES_INTERVAL = lazy(rf"\b(?:{LABEL})|(?i:\bmedian\b.{{0,30}}\b(?:IQR|range|Q1))")
 _END_HEAD = r"(?i)(?:(?:\d\d ?% ?)?(?:CI|conf)[ _.]?)?(?:{})(?:[ _](?:bound|limit|(?:\d\d ?% ?)?CI))?"
-_LOW_HEAD = re.compile(_END_HEAD.format(r"lower|low|LL|LCL|LLCI|2\.5 ?%"))
-_HIGH_HEAD = re.compile(_END_HEAD.format(r"upper|high|UL|UCL|ULCI|97\.5 ?%"))
-_VALUE = re.compile(rf"(?P<value>{NUMBER}(?:{PERCENT})?){MARKS}(?: ?\({NUMBER}\))?")
-_ENDS = re.compile(rf"[(\[]? ?{ENDS} ?[)\]]?{MARKS}")
-_WITH_ENDS = re.compile(rf"{ESTIMATE}{MARKS}_?[(\[] ?{ENDS} ?[)\]]{MARKS}")
+_LOW_HEAD = lazy(_END_HEAD.format(r"lower|low|LL|LCL|LLCI|2\.5 ?%"))
+_HIGH_HEAD = lazy(_END_HEAD.format(r"upper|high|UL|UCL|ULCI|97\.5 ?%"))
+_VALUE = lazy(rf"(?P<value>{NUMBER}(?:{PERCENT})?){MARKS}(?: ?\({NUMBER}\))?")
+_ENDS = lazy(rf"[(\[]? ?{ENDS} ?[)\]]?{MARKS}")
+_WITH_ENDS = lazy(rf"{ESTIMATE}{MARKS}_?[(\[] ?{ENDS} ?[)\]]{MARKS}")
 
 
 def estimates_in_table(table: HeadedTable) -> Iterator[IntervalEstimate]:

@@ -1,21 +1,21 @@
 """Cells of a count and its percentage, whose total may head their column."""
 
-import re
 from collections.abc import Iterator
 from decimal import Decimal
 
+from findings.base.patterns import lazy
 from findings.checks.statistics.reading.seen import COUNT, PERCENT, Seen
 from findings.checks.statistics.reading.shares import OF, PART, SIZE, WHOLE, share_of
 from findings.checks.statistics.reading.table import HeadedTable, Row, whole_cell
 from findings.checks.statistics.reports import Share
 
-_COUNTS = re.compile(r"(?i)\b(?:n|no\.?|number)(?: ?/ ?\w+)?,? ?[(\[]%[)\]]")
-_HEADED_TOTAL = re.compile(rf"\b[nN] ?= ?{WHOLE}")
-_TOTAL_ROW = re.compile(r"(?i)(?:total )?n(?:, \w+)?|(?:no\.|number) of (?:patients|participants|subjects)")
-_TOTAL = re.compile(WHOLE)
-_COUNT_FIRST = re.compile(rf"{PART}(?:{OF}(?P<whole>{COUNT}))? ?[(\[]{SIZE}(?P<sign>{PERCENT})?[)\]]")
-_COUNT_LAST = re.compile(rf"{SIZE}(?P<sign>{PERCENT}) ?\([nN] ?= ?{PART}\)")
-_LEFT_OUT = re.compile(r"(?i)missing|unknown|not (?:reported|recorded|known|stated|available)|\bN/?A\b|declined")
+_COUNTS = lazy(r"(?i)\b(?:n|no\.?|number)(?: ?/ ?\w+)?,? ?[(\[]%[)\]]")
+_HEADED_TOTAL = lazy(rf"\b[nN] ?= ?{WHOLE}")
+_TOTAL_ROW = lazy(r"(?i)(?:total )?n(?:, \w+)?|(?:no\.|number) of (?:patients|participants|subjects)")
+_TOTAL = lazy(WHOLE)
+_COUNT_FIRST = lazy(rf"{PART}(?:{OF}(?P<whole>{COUNT}))? ?[(\[]{SIZE}(?P<sign>{PERCENT})?[)\]]")
+_COUNT_LAST = lazy(rf"{SIZE}(?P<sign>{PERCENT}) ?\([nN] ?= ?{PART}\)")
+_LEFT_OUT = lazy(r"(?i)missing|unknown|not (?:reported|recorded|known|stated|available)|\bN/?A\b|declined")
 _MOST_CATEGORIES = 12
 
 

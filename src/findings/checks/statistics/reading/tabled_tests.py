@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import takewhile
 
+from findings.base.patterns import lazy
 from findings.checks.statistics.reading.seen import RELATION, VALUE, Seen
 from findings.checks.statistics.reading.statistic import (
     FREEDOMS,
@@ -17,23 +18,23 @@ from findings.checks.statistics.reading.statistic import (
 from findings.checks.statistics.reading.table import MARKS, HeadedTable, whole_cell
 from findings.checks.statistics.reports import Test
 
-STATISTIC_HEAD = re.compile(
+STATISTIC_HEAD = lazy(
     rf"(?:(?:Wald|Welch|Student|Pearson|Cochran|LR)(?:['’]s)? )?{SYMBOL}"
     rf"(?:[- .](?i:value|stat(?:istic)?\.?|ratio|test))?(?:{FREEDOMS}|(?P<has_df> ?\(df(?:1, ?df2)?\)))?{MARKS}"
 )
-P_HEAD = re.compile(rf"(?i)(?:{P_NAME}|sig\.?|Pr? ?\(?>.{{1,8}})(?: ?\((?:one|two|[12])-(?:tailed|sided)\))?{MARKS}")
-DF_HEAD = re.compile(r"(?i)(?:(?:num|den)\.? ?)?(?:d\.? ?f\.?|dof)(?:[_ ]?(?:[12]|num|den))?")
+P_HEAD = lazy(rf"(?i)(?:{P_NAME}|sig\.?|Pr? ?\(?>.{{1,8}})(?: ?\((?:one|two|[12])-(?:tailed|sided)\))?{MARKS}")
+DF_HEAD = lazy(r"(?i)(?:(?:num|den)\.? ?)?(?:d\.? ?f\.?|dof)(?:[_ ]?(?:[12]|num|den))?")
 
-_ANY_STATISTIC_HEAD = re.compile(r"(?i)(?:test )?stat(?:istic)?s?\.?|test|result")
-_RESIDUAL = re.compile(r"(?i)residuals?|error|within(?: groups)?")
+_ANY_STATISTIC_HEAD = lazy(r"(?i)(?:test )?stat(?:istic)?s?\.?|test|result")
+_RESIDUAL = lazy(r"(?i)residuals?|error|within(?: groups)?")
 _DF = r"\d{1,9}(?:\.\d{1,6})?(?: ?[,;] ?\d{1,9}(?:\.\d{1,6})?)?"
-_FREEDOM = re.compile(rf"\(?({_DF})\)?")
-_STATISTIC = re.compile(
+_FREEDOM = lazy(rf"\(?({_DF})\)?")
+_STATISTIC = lazy(
     rf"(?:{SYMBOL}(?:{FREEDOMS})? ?(?=[=<>]))?(?P<relation>{RELATION})? ?(?P<value>{VALUE}){MARKS}"
     rf"(?: ?\((?P<df>{_DF})\))?"
 )
 # A p with a pointer to a note is left alone: the note may say how it was made.
-_P = re.compile(rf"(?:[pP] ?)?(?P<relation>{RELATION})? ?(?P<p>{VALUE}) ?[*∗^]*|{NOT_SIGNIFICANT}")
+_P = lazy(rf"(?:[pP] ?)?(?P<relation>{RELATION})? ?(?P<p>{VALUE}) ?[*∗^]*|{NOT_SIGNIFICANT}")
 
 
 def tests_in_table(table: HeadedTable) -> Iterator[Test]:
