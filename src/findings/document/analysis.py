@@ -188,7 +188,10 @@ def _check_declarations(draft: Draft, front: FrontMatter, yaml: Yaml) -> None:
                 raise MistakeError(f"{name} already names a plan or a result", "Give this value another name.")
             draft.roots[name]
     for key in ("open", "closed"):
-        for name in getattr(front, key):
+        for said in getattr(front, key):
+            # One file of a folder may be opened. Naming one to close it would publish its name.
+            folder = evidence.results.get(said.partition("/")[0])
+            name = folder.name if key == "open" and folder and folder.files is not None else said
             if name not in evidence.results or (key == "open" and name in front.closed):
                 message = (
                     f"{name} is both open and closed" if name in evidence.results else f"no result is called {name}"
