@@ -87,7 +87,48 @@ def test_a_figure_is_set_against_itself_when_another_is_put_before_it(lab):
     rerun(lab, {"a": {"x": 1.5, "y": 2.75}, "b": {"u": 3.5}})
     said = diff(lab)
     assert said[:2] == ["Figure 2: 1 of 2 rows changed.", "Added: Figure 1."]
-    assert "Layout, Figure 2: It is Figure [-1-] {+2+}" in said
+    assert "Renumbered: Figure 1 is now Figure 2." in said
+
+
+def test_renumbering_is_one_line_however_often_a_figure_is_referred_to(lab):
+    chart = "```chart\nid: fig-{0}\nform: bars\ntitle: Of {0}\ndata: run.{0}\n```\n\n".format
+    text = "See @fig-a and @fig-b. Then @fig-b again.\n\n"
+    lab.study({"a": {"x": 1.5}, "b": {"u": 3.5}, "c": {"v": 4.5}}, text + chart("a") + chart("b"))
+    lab.ok("file", "F1")
+    lab.paper(text + chart("c") + chart("a") + chart("b"))
+    assert diff(lab) == ["Added: Figure 1.", "Renumbered: Figure 1 is now Figure 2 and Figure 2 is now Figure 3."]
+    lab.paper(text.replace("Then @fig-b", "Then @fig-a") + chart("c") + chart("a") + chart("b"))
+    assert "Sentence, Opening: Then Figure [-3-] {+2+} again." in diff(lab)
+    lab.ok("correct", "F1", "--type", "scope", "--reason", "A figure was missing.")
+    lab.ok("verify")
+
+
+def test_emphasis_that_stays_on_a_changed_number_is_no_change_but_emphasis_that_moves_is(lab):
+    row = "| one | other |\n|---|---|\n| {0}[{2}]{{= run.a}}{0} | {1}[{3}]{{= run.b}}{1} |".format
+    lab.study({"a": 25.4, "b": 3.5}, row("**", "", 25.4, 3.5))
+    lab.ok("file", "F1")
+    rerun(lab, {"a": 25.2, "b": 30.5})
+    assert not any("bold" in line for line in diff(lab))
+    lab.paper(row("", "**", 25.2, 30.5))
+    assert any("bold" in line for line in diff(lab))
+
+
+def test_a_closed_file_s_new_key_is_no_change_of_the_numbers_that_it_still_gives(lab):
+    def adopted(b):
+        lab.write("studies/F1/results/ages.json", {"a": 18.5, "b": b})
+        lab.ok("adopt", "F1", "all", lab.root / "studies/F1/results", "--closed")
+
+    lab.paper("To come.")
+    adopted(1.5)
+    lab.paper('The least was [18.5]{= all["ages.json"].a}, and then [1.5]{= all["ages.json"].b}.')
+    lab.ok("file", "F1")
+    adopted(2.5)
+    assert '"#' not in lab("diff", "F1", "--all").out  # It has an error as yet.
+    lab.ok("check", "--fix=all")
+    said = lab.ok("correct", "F1", "--type", "number", "--reason", "A row was missing.").out
+    assert "[-1.5-] {+2.5+}" in said
+    assert "Replaced: all." in said
+    assert '"#' not in said
 
 
 def test_a_moved_figure_is_shown_beside_other_changes_and_one_that_stayed_is_not(lab):

@@ -8,7 +8,11 @@ from findings.archive.changes import Pair, line_of, texts_of
 from findings.archive.redlines import redline
 from findings.archive.revision import ROW, Reworded
 from findings.kernel.account import Line
+from findings.record.nodes import Fault, Inline, Inlines, plain
 
+_KEY = "[\"']#[0-9a-f]+[\"']"
+_HIDDEN = re.compile(rf"\[(?:{_KEY}\]|hidden\()")
+_DIGITS = re.compile(r"[-−+]?[.,]?\d+(?:[.,]\d+)*")
 _OF_WHOLE_WORDINGS = re.compile(r"” (is maths|(?:is|repeats) claim \S+|stands on .+)$")
 
 
@@ -23,10 +27,49 @@ def unimplied(pairs: list[Pair], lines: list[Line]) -> list[Pair]:
             return False
         if None in pair:
             return id(line.passage) not in kept
+        if _follows_its_digits(pair):
+            return True
         was, now = (_OF_WHOLE_WORDINGS.findall(text) for text in texts_of(pair))
         return bool(was) and was == now and id(line.passage) in reworded
 
     return [pair for pair in pairs if not is_implied(pair)]
+
+
+def _follows_its_digits(pair: Pair) -> bool:
+    """Emphasis or the like that stayed in its place while the number under it changed."""
+    was, now = (_without_digits(line.passage.content) if line and line.passage else None for line in pair)
+    (words, said), (new_words, new_said) = (text.rpartition("”")[::2] for text in texts_of(pair))
+    return (
+        was == now
+        and said == new_said
+        and words != new_words
+        and _DIGITS.sub("0", words) == _DIGITS.sub("0", new_words)
+    )
+
+
+def _without_digits(inlines: Inlines) -> list[object]:
+    def of(node: Inline) -> object:
+        if isinstance(node, Fault) or not hasattr(node, "children"):
+            return _DIGITS.sub("0", plain([node]))
+        return getattr(node, "style", type(node)), _without_digits(node.children)
+
+    return list(map(of, inlines))
+
+
+def without_hidden_sources(pairs: list[Pair]) -> list[Pair]:
+    """A paper that cannot be filed yet still has the names that filing would hide, which are no change."""
+    return [(was, now) for was, now in pairs if not (was and now and _HIDDEN.search(was.text))]
+
+
+def without_new_keys(pairs: list[Pair], replaced: list[str]) -> list[Pair]:
+    """A closed file goes by a key that changes with its bytes, which the line on replaced results has told."""
+    key = re.compile(rf"(?<![\w.])({'|'.join(map(re.escape, replaced))})\[{_KEY}\]")
+
+    def differs(pair: Pair) -> bool:
+        was, now = texts_of(pair)
+        return was == now or key.sub(r"\1[]", was) != key.sub(r"\1[]", now)
+
+    return list(filter(differs, pairs)) if replaced else pairs
 
 
 def keeps_its_digits(pair: Pair) -> bool:

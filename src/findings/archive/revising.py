@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from findings.archive.changes import Pair, differing, line_of, texts_of
 from findings.archive.exhibits import data_files, moved_exhibits, name_of, paired_exhibits, what_differs
-from findings.archive.minor import as_rows, keeps_its_digits, unimplied
+from findings.archive.minor import as_rows, keeps_its_digits, unimplied, without_hidden_sources, without_new_keys
 from findings.archive.redlines import as_it_reads, redline, swapped
+from findings.archive.references import renumbering, with_later_numbers
 from findings.archive.renumbered import changed_numbers
 from findings.archive.revision import Revised, Reworded
 from findings.kernel.account import Exhibit, Line, account, spelled_out
@@ -23,10 +24,12 @@ _MOST_ROWS = 20
 _OF_SUBSTANCE = ("Outcome", "Verdicts", "Title", "Summary", "Bound", "Tier", "Rung", "Treats", "Authors")
 
 
-def revise(old: Document | None, new: Document, changes: list[Change], against: int) -> Revised:
+def revise(
+    old: Document | None, new: Document, changes: list[Change], against: int, *, can_be_filed: bool = True
+) -> Revised:
     """`changes` are those recorded, for the few that no document shows, such as a result that was opened."""
-    revision = _compared(old, new) if old else Revised()
-    is_empty = not revision.substance and not revision.rest
+    revision = _compared(old, new, can_be_filed) if old else Revised()
+    is_empty = not revision.substance and not revision.rest and (can_be_filed or not old)
     for change in changes:
         if is_empty or (change.kind == "evidence" and change.anchor not in ("top", "")):
             words = redline(*(Line(change.kind, text, "", "") for text in (change.before, change.after)))
@@ -36,9 +39,11 @@ def revise(old: Document | None, new: Document, changes: list[Change], against: 
     return revision
 
 
-def _compared(old: Document, new: Document) -> Revised:
+def _compared(old: Document, new: Document, can_be_filed: bool) -> Revised:
+    claims_before = {claim.id: as_it_reads(_claim_line(claim)) for claim in old.claims}
+    old, referred_to = with_later_numbers(old, new)
     (text, _, numbers, evidence), (new_text, _, new_numbers, new_evidence) = (account(d, EDITION) for d in (old, new))
-    exhibits, within = _exhibits(old, new, text, new_text)
+    exhibits, within, renumbered = _exhibits(old, new, text, new_text)
     pairs = [*differing(*([line for line in lines if not line.exhibit] for lines in (text, new_text))), *within]
     head = [pair for pair in pairs if _is_of_substance(line_of(pair))]
     claims, claim_rows = _claims(old, new)
@@ -46,13 +51,14 @@ def _compared(old: Document, new: Document) -> Revised:
     told = set(map(texts_of, [*head, *claims, *only_numbers]))
     rest = [p for p in unimplied(pairs, text + new_text) if line_of(p).kind != "sentence" or texts_of(p) not in told]
     rest += [*filter(keeps_its_digits, differing(numbers, new_numbers)), *differing(evidence, new_evidence)]
+    rest = without_new_keys(rest, _replaced(old, new)) if can_be_filed else without_hidden_sources(rest)
     stated = _one_for_each([*claim_rows, *map(_of_head, head), *_verdicts(old, new)])
     more = moved[_MOST_NUMBERS:]
     counted_too = [Reworded("Numbers", [f"{len(more):,} more changed, among the other changes."])] * bool(more)
     return Revised(
         [*sorted(stated, key=_rank), *moved[:_MOST_NUMBERS], *counted_too, *exhibits, *_results(old, new)],
-        more + as_rows(rest),
-        {claim.id: as_it_reads(_claim_line(claim)) for claim in old.claims},
+        more + as_rows(rest) + renumbering(renumbered | referred_to),
+        claims_before,
     )
 
 
@@ -121,20 +127,24 @@ def _claims(old: Document, new: Document) -> tuple[list[Pair], list[Reworded]]:
     return pairs, rows
 
 
+def _replaced(old: Document, new: Document) -> list[str]:
+    before = old.named_results
+    return [name for name, output in new.named_results.items() if before.get(name, output).sha256 != output.sha256]
+
+
 def _results(old: Document, new: Document) -> Iterator[Reworded]:
-    before, after = ({name: output.sha256 for name, output in each.named_results.items()} for each in (old, new))
-    groups = {
-        "Replaced": [name for name in after if before.get(name, after[name]) != after[name]],
-        "Added": [name for name in after if name not in before],
-    }
+    before = old.named_results
+    groups = {"Replaced": _replaced(old, new), "Added": [name for name in new.named_results if name not in before]}
     if said := [f"{how}: {listed(names)}." for how, names in groups.items() if names]:
         yield Reworded("Results", [" ".join(said)])
 
 
 def _exhibits(
     old: Document, new: Document, text: list[Line], new_text: list[Line]
-) -> tuple[list[Reworded], list[Pair]]:
-    """A row for each whose data changed, one for all that came and one for all that went; and their other changes."""
+) -> tuple[list[Reworded], list[Pair], dict[str, str]]:
+    """A row for each whose data changed, one for all that came and one for all that went; their other changes; and
+    the new name of each that was renumbered.
+    """
     lines: dict[int, list[Line]] = {}
     found: tuple[list[Exhibit], list[Exhibit]] = ([], [])
     for side, line in ((side, line) for side, own in enumerate((text, new_text)) for line in own):
@@ -143,6 +153,7 @@ def _exhibits(
             lines.setdefault(id(line.exhibit), []).append(line)
     files, rows, within = data_files(old) | data_files(new), [], list[Pair]()
     alone: dict[str, list[str]] = {}
+    renumbered: dict[str, str] = {}
     paired = list(paired_exhibits(*found))
     within += moved_exhibits(paired, text, new_text)
     for was, now in paired:
@@ -152,10 +163,7 @@ def _exhibits(
             alone.setdefault("Added" if now else "Removed", []).append(name_of(only))
             continue
         if was.number != now.number and was.number:
-            names = (
-                Line("layout", f"It is {name_of(each)}", name_of(now, capital=True), now.id) for each in (was, now)
-            )
-            within.append((next(names), next(names)))
+            renumbered[name_of(was)] = name_of(now)
         if said := what_differs(was, now):
             anchor, own = lines[id(now)][0].anchor, [files.get(id(each), "") for each in (was, now)]
             rows.append(Reworded(name_of(now, capital=True), [said], "see it", anchor, own))
@@ -165,4 +173,4 @@ def _exhibits(
         # Only the words of rows are in the data files, and only changed data have a line that links those.
         others = [pair for pair in pairs if not (said and line_of(pair).is_row and line_of(pair).kind == "sentence")]
         within += pairs if len(pairs) - len(others) <= _MOST_ROWS else others
-    return rows + [Reworded(how, [f"{listed(names)}."]) for how, names in alone.items()], within
+    return rows + [Reworded(how, [f"{listed(names)}."]) for how, names in alone.items()], within, renumbered

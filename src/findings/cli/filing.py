@@ -112,5 +112,5 @@ def diff(study: str, is_whole: bool) -> None:
     revision, problems = revision_of(study)
     print_revision(revision, "" if is_whole else "--all lists them")
     finish(problems)
-    if not revision.substance + revision.rest:
+    if not revision.substance + revision.rest and not problems:
         say("Nothing has changed since it was filed.")

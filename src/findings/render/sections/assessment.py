@@ -77,7 +77,7 @@ def forecasts(dossier: Dossier) -> Section:
 
 def lowers(dossier: Dossier) -> Section:
     items = dossier.document.enumerations.get("lowers", []) + [[text] for text in _weaknesses(dossier)]
-    return Section("lowers", "What lowers it", bullets(items))
+    return Section("lowers", "What weakens this finding", bullets(items))
 
 
 def _weaknesses(dossier: Dossier) -> Iterator[str]:
@@ -104,7 +104,7 @@ def _weaknesses(dossier: Dossier) -> Iterator[str]:
 
 def supports(dossier: Dossier) -> Section:
     items = dossier.document.enumerations.get("supports", []) + [[text] for text in _strengths(dossier)]
-    return Section("supports", "What holds it up", bullets(items))
+    return Section("supports", "What supports this finding", bullets(items))
 
 
 def _strengths(dossier: Dossier) -> Iterator[str]:

@@ -23,10 +23,10 @@ class Fold(Paragraph):
 def changes(dossier: Dossier, filing: Filing) -> Blocks:
     if not (revision := dossier.revisions.get(filing.version)):
         return []
-    # A chart or a table has its one line, so its rows are always folded.
-    few = [row for row in revision.rest if row.label != ROW]
-    few = few if len(few) <= _MOST_UNFOLDED else []
-    folded = [row for row in revision.rest if row.label == ROW] if few else revision.rest
+    # A chart or a table has its one line, so its rows are the first to be folded.
+    fewer = (revision.rest, [row for row in revision.rest if row.label != ROW])
+    few = next((rows for rows in fewer if len(rows) <= _MOST_UNFOLDED), list[Reworded]())
+    folded = [row for row in revision.rest if row not in few]
     shown, hidden = (
         [_fact(dossier, filing, revision, row) for row in rows] for rows in (revision.substance + few, folded)
     )

@@ -147,7 +147,7 @@ def differences(study: Study) -> tuple[list[Change], list[Problem]]:
 def revision_of(number: str, *, workspace: Where = None) -> tuple[Revised, list[Problem]]:
     """The same, as readers would be shown it."""
     filed, working, changes, problems = _against_filed(study := Workspace(workspace).study(number))
-    return _revision(study, filed, working, changes), problems
+    return revise(filed, working, changes, max(study.timeline.versions), can_be_filed=not problems), problems
 
 
 def _against_filed(study: Study) -> tuple[Document | None, Document, list[Change], list[Problem]]:
