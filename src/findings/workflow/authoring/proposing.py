@@ -1,7 +1,6 @@
 """Proposing a source for each number of a study that has none."""
 
 import ast
-from collections.abc import Collection
 from contextlib import suppress
 from decimal import Decimal
 from typing import Any
@@ -10,6 +9,7 @@ from findings.base.problems import FindingsError, MistakeError, refusal
 from findings.document.analysis import Analysis
 from findings.evidence.syntax import parse
 from findings.evidence.values import is_number
+from findings.matching.facts.walking import Selected
 from findings.matching.matcher import Match, match
 from findings.record.document import Document
 from findings.study.roots import Roots
@@ -22,7 +22,8 @@ def proposals_for(study: Study) -> tuple[Analysis, list[Match]]:
     examined = examine(study)
     analysis, evidence = examined.readable(), examined.evidence
     roots = {name: evidence.readable_part(output) for name, output in evidence.with_values.items()}
-    roots |= {name: locked.plan.parameters | _bars(analysis.document, name) for name, locked in evidence.plans.items()}
+    for name, locked in evidence.plans.items():
+        roots[name] = Selected(locked.plan.parameters, verdicts=Selected(_bars(analysis.document, name)))
     if not roots:
         hint = f"Record one with `findings run` or `findings adopt {study.number} NAME FILE`."
         raise refusal(study.paper, "there is no recorded result to bind to", hint)
@@ -34,7 +35,6 @@ def proposals_for(study: Study) -> tuple[Analysis, list[Match]]:
     else:
         known = {m: mark.argument for m in analysis.mentions for mark in m.within if mark.kind == "value"}
         proposals = match(analysis.paper.manuscript, analysis.unbound, roots, known)
-    proposals = [_without_counts_of(evidence.plans, found) for found in proposals]
     return analysis, with_keys(proposals, known, analysis.roots)
 
 
@@ -61,22 +61,11 @@ def _signed(proposal: Match) -> Match:
     return proposal
 
 
-def _without_counts_of(plans: Collection[str], proposal: Match) -> Match:
-    """The matcher sees only a part of each plan, so it would count wrongly."""
-    counts = tuple(f"len({plan}{part})" for plan in plans for part in ("", ".verdicts"))
-    kept = [found for found in proposal.candidates if not any(count in found.expression for count in counts)]
-    if kept[:1] != proposal.candidates[:1]:
-        proposal.state = "possible" if kept else "unsourced"
-    proposal.candidates = kept
-    return proposal
-
-
 def _bars(document: Document, plan: str) -> dict[str, Any]:
     """The fixed bars of a plan's rules, which papers quote as often as results."""
-    bars = {
+    return {
         verdict.name: {"label": verdict.label[:39], "bar": Decimal(part.bar)}
         for verdict in document.verdicts
         if verdict.plan == plan and len(verdict.comparisons) == 1 and not verdict.earlier
         if (part := verdict.comparisons[0]).bar and part.bar_sources == [plan]
     }
-    return {"verdicts": bars}
