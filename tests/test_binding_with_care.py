@@ -87,6 +87,9 @@ def test_the_numbers_that_are_not_checked_are_told_apart(lab):
     lab.study({"d": 0.4}, body, "unsourced: show")
     report = findings.check(workspace=lab.root)
     assert (report.coverage, report.declared) == ({"F1": (1, 4)}, {"F1": 2})
+    assert "F1: 1 of 4 checked, 2 declared, no errors." in lab.ok("check")
+    lab.paper("It was [0.1]{= run.d} or [0.2]{= run.d}.")
+    assert lab.ok("check", "--fix=all").out.count("It was 0.4 or 0.4.") == 1
     lab.paper("It was negative [0.4]{= run.d}.")
     assert "sign-outside-span" in lab.refused("check")
 

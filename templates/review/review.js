@@ -10,7 +10,7 @@ const GLANCE_MS = 800;
 const QUESTIONS = {
   given: "What is it? Such as: window length",
   from: "Whose is it? Such as: Smith 2020",
-  "=": "Its source, such as: run.auc",
+  "=": "Its source: a result’s name and a path in it, as findings show lists them",
 };
 
 const numbers = new Map();

@@ -2,6 +2,7 @@
 
 import sys
 from collections import Counter
+from itertools import groupby
 from typing import TYPE_CHECKING, Literal, NoReturn
 
 import click
@@ -62,8 +63,10 @@ def check(
     if as_json:
         output.print_json({"ok": report.ok, **vars(report)})
         sys.exit(not report.ok)
-    for fixed in report.fixed:
-        say(f"{fixed.path}:{fixed.line}: fixed: {fixed.before} is now {fixed.after}\n  {fixed.sentence}")
+    for sentence, together in groupby(report.fixed, lambda fixed: fixed.sentence):
+        for fixed in together:
+            say(f"{fixed.path}:{fixed.line}: fixed: {fixed.before} is now {fixed.after}")
+        say(f"  {sentence}")
     for kept in report.kept:
         say(f"Those are tracked changes. The file as it was is kept as {kept}.")
     if github:
@@ -84,7 +87,8 @@ def check(
         sys.exit(1)
     papers = next(iter(report.numbers)) if len(report.numbers) == 1 else counted(len(report.numbers), "paper")
     checked, total = (sum(coverage[at] for coverage in report.coverage.values()) for at in (0, 1))
-    say(f"{papers}: {share_checked(checked, total)}, no errors.", "Passed.")
+    declared = f", {count:,} declared" if (count := sum(report.declared.values())) else ""
+    say(f"{papers}: {share_checked(checked, total)}{declared}, no errors.", "Passed.")
 
 
 def _check_copy(study: str, copy: str, *, strict: bool, github: bool, as_json: bool) -> NoReturn:
@@ -135,6 +139,7 @@ def bind(study: str, write: bool, apply: bool) -> None:
     findings bind F1 --write
     """
     report = findings.bind(study, write=write, apply=apply, choose=_ask if output.is_terminal() and not apply else None)
+    output.print_problems(report.problems)
     if report.numbers_file:
         return _say_tracked(study, report)
     for line, text, tail in report.bound:
