@@ -13,6 +13,7 @@ from findings.evidence.values import Value
 from findings.manuscript.mentions import Mention
 from findings.manuscript.model import Manuscript
 from findings.matching.arithmetic import compares
+from findings.matching.company import offer_other_end
 from findings.matching.deciding import are_related, decide
 from findings.matching.echoes import Echoes, Wording
 from findings.matching.facts.index import FactIndex
@@ -144,6 +145,8 @@ class _Tracing:
         changed = {place.sentence for place in dict(sourced).keys() ^ dict(before).keys()}
         again = [place for place in self._unsure(weighings) if place.sentence in changed and not place.at]
         decide(weighings | self._weighed_by_habit(again, sourced), self.tabled)
+        for place in weighings:
+            offer_other_end(self.tabled, place)
         for places in self.tables:
             mark_if_stale(places, self.traces)
 

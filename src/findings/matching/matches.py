@@ -13,8 +13,10 @@ from findings.manuscript.mentions import Mention
 from findings.matching.facts.index import FactIndex
 from findings.matching.formulas import Formula, computed, literal
 from findings.matching.leads import Lead, State, Trace, Traces
+from findings.matching.people import people_in
 from findings.matching.places import Place
 from findings.matching.superseded import with_other_runs
+from findings.matching.words import words_of
 
 _MOST_CANDIDATES = 5
 _WORD = re.compile(r"[^\W\d_]{4,}")
@@ -116,13 +118,24 @@ def _match(place: Place, trace: Trace) -> Match:
             state = "possible"
         if candidate and (holds or not at):
             candidates.setdefault(candidate.expression, candidate)
+    ranked = list(candidates.values())
+    strangers = [] if trace.is_firm else [each for each in ranked if _is_of_a_stranger(place, each)]
+    if strangers and strangers[0] is ranked[0]:
+        state, strangers = "possible", [each for each in strangers if printed.is_true_of(each.value)]
+        ranked = [each for each in ranked if printed.is_true_of(each.value)]
+    ranked = [each for each in ranked if each not in strangers] + strangers
     return Match(
         place.mention,
-        state if candidates else "unsourced",
-        list(candidates.values()),
+        state if ranked else "unsourced",
+        ranked,
         trace.stale_table and state == "disagrees",
         (*place.headings, *_PARTS.get(place.role, ())) if place.at else place.headings,
     )
+
+
+def _is_of_a_stranger(place: Place, candidate: Candidate) -> bool:
+    """Among many people some value fits any number, so one whom the words do not name is the last resort."""
+    return any(not set(words_of(key)) <= place.words.keys() for key in people_in(candidate.expression))
 
 
 def _candidate(place: Place, lead: Lead, *, keeps_sign: bool) -> Candidate | None:

@@ -46,11 +46,11 @@ def audit(
     mentions = [mention for passage in paper.passages() for mention in mentions_in(passage, conventions)]
     tables, files = table_names(paper), cache(lambda shown: os.path.relpath(root / shown))
     numbers = {mention: _untraced(mention, files, tables.get(mention.passage)) for mention in mentions}
-    report = AuditReport(os.path.relpath(path))
+    report, given = AuditReport(os.path.relpath(path)), None
     if named := [str(results)] if isinstance(results, str | os.PathLike) else list(map(str, results)):
         from findings.workflow.audit.tracing import trace
 
-        trace(paper, numbers, named, report)
+        given = trace(paper, numbers, named, report)
     statistics = examine_statistics(paper, decimal_comma=conventions.decimal_comma)
     doubts = mark_contradictions(statistics.contradictions, numbers)
     # A macro's number is listed once, at its definition; as a quantity or a contradiction, if it is ever used as one.
@@ -64,7 +64,7 @@ def audit(
     if html:
         from findings.workflow.audit.page import write_page
 
-        write_page(Path(html), paper, numbers, report)
+        write_page(Path(html), paper, numbers, report, given)
     return report
 
 

@@ -25,7 +25,4 @@ def table_names(paper: Manuscript) -> dict[Passage, str]:
 def context_of(mention: Mention, headed: Iterable[str]) -> str:
     if headings := [" ".join(heading.split()) for heading in dict.fromkeys(headed) if heading.strip()]:
         return " · ".join(heading[:_CAPTION_LENGTH] for heading in headings)
-    before, after = mention.before(_BEFORE), mention.after(_AFTER)
-    before = "…" + before.partition(" ")[2] if len(before) == _BEFORE else before
-    after = after.rpartition(" ")[0] + "…" if len(after) == _AFTER else after
-    return " ".join(f"{before}«{mention.printed.text}»{after}".split())
+    return mention.among_words(_BEFORE, _AFTER)

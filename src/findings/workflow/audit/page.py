@@ -7,12 +7,20 @@ from findings.base.files import replace
 from findings.manuscript.mentions import Mention
 from findings.manuscript.model import Manuscript
 from findings.render.audit_page import AuditPage, MarkedNumber, PageSource, Runs, audit_page
-from findings.workflow.audit.report import AuditedNumber, AuditReport
+from findings.workflow.audit.privacy import PrivateRows
+from findings.workflow.audit.report import AuditedNumber, AuditedSource, AuditReport
+from findings.workflow.audit.results import GivenResults
 from findings.workflow.authoring.cutting import Cutter
 
 
-def write_page(file: Path, paper: Manuscript, numbers: Mapping[Mention, AuditedNumber], report: AuditReport) -> None:
-    marker = _NumberMarker(numbers, report)
+def write_page(
+    file: Path,
+    paper: Manuscript,
+    numbers: Mapping[Mention, AuditedNumber],
+    report: AuditReport,
+    given: GivenResults | None,
+) -> None:
+    marker = _NumberMarker(numbers, report, PrivateRows(paper, given or GivenResults()))
     cutter = Cutter((mention for mention, number in numbers.items() if number.state != "name"), marker.mark)
     blocks = cutter.blocks([*paper.abstract, *paper.blocks])
     title: Runs = cutter.runs(paper.title) if paper.title else [PurePath(report.manuscript).name]
@@ -34,8 +42,8 @@ def write_page(file: Path, paper: Manuscript, numbers: Mapping[Mention, AuditedN
 
 
 class _NumberMarker:
-    def __init__(self, numbers: Mapping[Mention, AuditedNumber], report: AuditReport) -> None:
-        self.numbers = numbers
+    def __init__(self, numbers: Mapping[Mention, AuditedNumber], report: AuditReport, rows: PrivateRows) -> None:
+        self.numbers, self.rows = numbers, rows
         self.listed = set(map(id, report.numbers))
         self.marked: list[MarkedNumber] = []
         paths = (*report.results.values(), report.manuscript, *(number.file for number in report.numbers))
@@ -52,12 +60,16 @@ class _NumberMarker:
             text = text.replace(folder, "")
         return text
 
+    def _source(self, source: AuditedSource) -> PageSource:
+        files = [*map(self.private, source.files)]
+        if self.rows.are_in(source):
+            return PageSource("a row", "(left off this page)", "its key and value may be private", files)
+        return PageSource(source.shown, source.expression, self.private(source.reason), files)
+
     def mark(self, mention: Mention) -> MarkedNumber:
         number = self.numbers[mention]
-        sources = [
-            PageSource(s.shown, s.expression, self.private(s.reason), [*map(self.private, s.files)])
-            for s in number.candidates
-        ]
+        sources = [*map(self._source, number.candidates)]
+        sources = [source for at, source in enumerate(sources) if source not in sources[:at]]
         place = f"{self.private(number.file)}:{number.line}"
         marked = MarkedNumber(
             len(self.marked),

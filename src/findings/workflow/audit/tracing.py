@@ -14,7 +14,9 @@ from findings.workflow.audit.report import AuditedNumber, AuditedSource, AuditRe
 from findings.workflow.audit.results import GivenResults, read_results
 
 
-def trace(paper: Manuscript, numbers: Mapping[Mention, AuditedNumber], results: list[str], report: AuditReport) -> None:
+def trace(
+    paper: Manuscript, numbers: Mapping[Mention, AuditedNumber], results: list[str], report: AuditReport
+) -> GivenResults:
     given = read_results(results)
     report.results, report.files_read = given.paths, given.files_read
     report.unreadable, report.other_kinds = given.unreadable, given.other_kinds
@@ -26,6 +28,7 @@ def trace(paper: Manuscript, numbers: Mapping[Mention, AuditedNumber], results: 
         number.candidates = [_source(candidate, found.mention.printed, given) for candidate in found.candidates]
         for first in number.candidates[:1]:
             number.value, number.expression = first.value, first.expression
+    return given
 
 
 def _source(candidate: Candidate, printed: Printed, given: GivenResults) -> AuditedSource:
