@@ -2,6 +2,7 @@
 
 import subprocess
 
+import lxml.html
 import pytest
 
 import findings
@@ -100,3 +101,13 @@ def test_a_stale_number_of_a_pdf_is_not_laid_on_its_twin(lab):
     manuscript = read_manuscript(Snapshot(lab.root), "draft.md")
     numbers = [mention for passage in manuscript.passages() for mention in mentions_in(passage)]
     assert list(lacking(words.format("25.2"), manuscript, numbers)) == [(numbers[0], "25.2")]
+
+
+def test_a_citation_that_is_a_sentences_subject_is_published_with_it(lab):
+    lab.write("results/run.json", {"gain": 3.27})
+    body = "Sleep helps. \\citet{one} found a gain of 3.27 words. Rest helps.\\cite{two} Ours was 3.27 words."
+    lab.write("main.tex", f"\\documentclass{{article}}\\title{{Naps}}\\begin{{document}}\n{body}\n\\end{{document}}\n")
+    lab.ok("new", "--track", "main.tex", "--result", "results")
+    lab.ok("build", "--drafts")
+    shown = " ".join(lxml.html.fromstring(lab.read(".findings/preview/F1/index.html")).text_content().split())
+    assert "[cite] found a gain of 3.27 words. … Ours was 3.27" in shown

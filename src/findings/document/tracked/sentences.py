@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from dataclasses import replace
+from itertools import pairwise
 
 from findings.checks.catalogue import OF_TRACKED_PASSAGES
 from findings.checks.evaluation import evaluate_bindings
@@ -36,7 +37,16 @@ class TrackedPassage(Typesetter):
 
     def sentences(self) -> list[tuple[int, int, list[Mention]]]:
         """Where each starts and ends, and its quantities."""
-        return [(found.start, found.end, found.mentions) for found in sentences_of(self.passage, self.mentions)]
+        found = sentences_of(self.passage, self.mentions)
+        edges = [*(self._with_its_subject(sentence.start) for sentence in found), len(self.text)]
+        return [(*edge, sentence.mentions) for edge, sentence in zip(pairwise(edges), found, strict=True)]
+
+    def _with_its_subject(self, start: int) -> int:
+        """A citation after a full stop ends that sentence, unless the words after it go on in lower case."""
+        if not self.text[start : start + 1].islower():
+            return start
+        citations = (mark for mark, _ in self.passage.walk() if mark.kind == "citation" and mark.end <= start)
+        return next((mark.start for mark in citations if not self.text[mark.end : start].strip()), start)
 
     def _loose(self, mention: Mention) -> nodes.Inline:
         binding, unchecked = self.bindings.get(mention), nodes.Number(mention.printed.text, "unsourced")
