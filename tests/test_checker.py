@@ -245,7 +245,7 @@ def test_fix_fills_placeholders_and_fix_all_keeps_each_style(lab, check):
     body += "[1,000]{= sum(run.groups)}, [nine]{= len(run.groups)}, $[1.0 \\times 10^{-3}]{= run.tiny}$, [< 0.0001]{= run.p}."
     assert check(body, front).code == 1
     assert body in lab.read(PAPER)
-    assert "0.000 is now 0.966\n  0.966, 30%, 0.19–0.39." in lab.refused("check", "--fix", "F1")
+    assert "0.00 is now 0.39\n  0.966, 30%, 0.19–0.39." in lab.refused("check", "--fix", "F1")
     assert "[.50]" in lab.read(PAPER)
     assert "says < 0.0001" in lab.refused("check", "--fix=all")
     assert lab.read(PAPER).endswith(

@@ -26,7 +26,7 @@ _LEAST_LEAD = 1 / 300
 """Of the chance of its digits."""
 
 
-class Wording(dict[Place, Spoken]):
+class PlaceWords(dict[Place, Spoken]):
     """The words of each place, numbered."""
 
     def __init__(self, places: list[Place]) -> None:
@@ -67,7 +67,7 @@ class _Pairs:
 
 
 class Echoes:
-    def __init__(self, index: FactIndex, wording: Wording, sourced: list[tuple[Place, Lead]]) -> None:
+    def __init__(self, index: FactIndex, wording: PlaceWords, sourced: list[tuple[Place, Lead]]) -> None:
         self.index, self.wording, self.sourced = index, wording, sourced
         self.numbers = {place: at for at, (place, _) in enumerate(sourced)}
         self.stored = np.array([lead.stored for _, lead in sourced])

@@ -15,7 +15,7 @@ from findings.manuscript.model import Manuscript
 from findings.matching.arithmetic import compares
 from findings.matching.company import offer_other_end
 from findings.matching.deciding import are_related, decide
-from findings.matching.echoes import Echoes, Wording
+from findings.matching.echoes import Echoes, PlaceWords
 from findings.matching.facts.index import FactIndex
 from findings.matching.facts.naming import Naming
 from findings.matching.facts.origins import origins_of
@@ -79,7 +79,7 @@ def _in_reading_order(manuscript: Manuscript, mentions: list[Mention]) -> list[M
 class _Tracing:
     def __init__(self, index: FactIndex, places: list[Place]) -> None:
         self.index, self.naming, self.places = index, Naming(index, places), places
-        self.tags, self.wording = FactTags(index), Wording(places)
+        self.tags, self.wording = FactTags(index), PlaceWords(places)
         self.shortlists = Shortlists(self.naming)
         self.neighbourhood = Neighbourhood(index, places, self.shortlists)
         self.traces: Traces = {}

@@ -29,7 +29,7 @@ class Headers:
         """The same for the parts of one measure in one header."""
 
 
-class Columns:
+class NamedColumns:
     """The columns of one name among the sheets of one owner. A band is all of an owner's sheets with one header."""
 
     def __init__(self, headers: Headers, sheet_owner: Ints) -> None:
@@ -89,8 +89,8 @@ class Shapes:
         self.record_row = ranges(firsts_of(counts[models])[self.origin_shape], counts)
 
         folders, _ = numbered(origin.folder for origin in origins)
-        self.columns = Columns(self.headers, self.origin_shape[self.sheet_origin])
-        self.folder_columns = Columns(self.headers, folders[self.sheet_origin])
+        self.columns = NamedColumns(self.headers, self.origin_shape[self.sheet_origin])
+        self.folder_columns = NamedColumns(self.headers, folders[self.sheet_origin])
         self.panel_band = self.columns.sheet_band[panels]
         # A flock is the files of one shape in one folder.
         self._flock, _ = numbered((folders * len(models) + self.origin_shape).tolist())
