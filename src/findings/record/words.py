@@ -29,6 +29,10 @@ TIER_NAMES: dict[Tier, str] = {
 
 RELATION_SIGNS = {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠"}
 ABSTRACT_TITLES = ("abstract", "structured abstract", "summary")
+REFERENCES_TITLE = (
+    r"(?:supplementa(?:ry|l) )?references?(?: list| cited| and notes)?|bibliography|(?:literature|works) cited"
+)
+"""A pattern, for any letter case."""
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:

@@ -24,8 +24,9 @@ from findings.manuscript.model import (
     Quotation,
     SectionTitle,
 )
+from findings.record.words import REFERENCES_TITLE
 
-_REFERENCES = re.compile(r"(?i)[\d. ]*(?:references?(?: list| cited)?|bibliography|(?:works|literature) cited)")
+_REFERENCES = re.compile(rf"(?i)[\d. ]*(?:{REFERENCES_TITLE})")
 _SECTION_NUMBER = re.compile(r"[A-Z]?\d{1,2}(?:\.\d{1,2})*[.):]?(?= [A-Z])")
 _BETWEEN_AUTHORS = re.compile(r"\s*(?:[,;&]|\band\b)\s*")
 _FOOTNOTE_SIGNS = re.compile(r"\^[\w,*†‡]*|[*†‡§¶]")

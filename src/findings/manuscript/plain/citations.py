@@ -4,11 +4,9 @@ import re
 
 from findings.manuscript.model import Grid, Listed, Manuscript, Passage, Prose, SectionTitle
 from findings.manuscript.plain.marking import mark_as_name
+from findings.record.words import REFERENCES_TITLE
 
-REFERENCES = re.compile(
-    r"(?:supplementa(?:ry|l) )?references?(?: list| cited| and notes)?|bibliography|(?:literature|works) cited",
-    re.IGNORECASE,
-)
+REFERENCES = re.compile(REFERENCES_TITLE, re.IGNORECASE)
 CAPTION = re.compile(
     r"(?i:(?:supplementa(?:ry|l)|extended data|appendix|online)\s)?(?i:e?(?:(?P<table>table|tab\.)|figure|fig\.?))\s?"
     r"(?:[A-Z]\.?)?(?:\d+(?:\.\d+)?[a-zA-Z]?|[IVX]+)(?:\s*[.:|—–-](?!\d)|\s+(?=[A-Z])|$)"
