@@ -5,7 +5,7 @@ export const STATES = {
   failing: ["fails", "It stops the check. Mend the number, or reject its source."],
   matches: ["sure", "Not checked until you accept it. Its place names this source."],
   possible: ["possible", "Not checked. Some values fit, and none is surely its source."],
-  unsourced: ["no source", "Not checked. No result has this value."],
+  unsourced: ["no source", "Not checked. No source was found for it."],
   open: ["waiting", "Its candidates are being looked for."],
   rejected: ["rejected", "Not checked. You rejected its best candidate."],
   checked: ["checked", "It is this value, rounded."],
@@ -45,6 +45,7 @@ export function block({ kind, runs: words, rows, header_rows: heads }) {
 
 export function showNumber(button, number) {
   inState(button, number.state).textContent = number.text;
+  button.classList.toggle("faulty", Boolean(number.problem) && number.state !== "failing");
   button.ariaLabel = `${number.text}, ${STATES[number.state][0]}`;
 }
 

@@ -46,8 +46,8 @@ A formula $x = [0.5]{= run.forest.auc}$ and a run-on [0.97]{= run["forest]} swal
 [^unused]: Never cited.
 
 Last words."""
-KEYS, TABLES, WORD, PHONE, CHANGED, GUARDED, BYTES, LASTING, SPANS, TAUGHT, ERRORS, FILED = (
-    f"F{n}" for n in range(1, 13)
+KEYS, TABLES, WORD, PHONE, CHANGED, GUARDED, BYTES, LASTING, SPANS, TAUGHT, ERRORS, FILED, IMPOSSIBLE = (
+    f"F{n}" for n in range(1, 14)
 )
 SAVED = (200, "")
 
@@ -67,6 +67,7 @@ def lab(tmp_path_factory, _isolated):
     lab.study(RESULT, FAULTY, "outcome: failed\nrival: It had 44 more.", ERRORS)
     lab.study(RESULT, "It had [0.966]{= run.forest.auc}.", number=FILED)
     lab.ok("file", FILED)
+    lab.study(RESULT, "It differed, t(62) = 3.21, p = .02.", number=IMPOSSIBLE)
     make_up_to_forty(lab)
     return lab
 
@@ -296,6 +297,12 @@ def test_a_rejection_outlasts_the_server_rewording_and_bind(lab, review, tmp_pat
     assert "'run.forest.auc'" in lab.read(f"studies/{LASTING}/rejected.yaml")
 
 
+def test_a_number_that_contradicts_its_neighbours_is_red_before_it_has_a_source(review):
+    page = review(IMPOSSIBLE)
+    expect(number(page, ".02")).to_have_css("font-weight", "700")
+    expect(number(page, "3.21")).not_to_have_css("font-weight", "700")
+
+
 def test_a_source_that_gives_another_number_is_taken_the_second_time(lab, address):
     client = Client(address, GUARDED)
     assert "enter it again" in client.answer("7.3", "= run.forest.recall")[1]
@@ -339,10 +346,10 @@ def test_the_preview_says_whether_a_paper_is_filed_and_recovers_from_a_404(lab, 
     page = visit(f"{address}{FILED}/")
     expect(page.locator(".notice")).to_contain_text("filed as version 1")
     assert "not filed" not in page.content()
-    missing = visit(f"{address}F13/")
+    missing = visit(f"{address}F99/")
     expect(missing.locator("h1")).to_have_text("Not found")
     lab.edit(f"studies/{FILED}/paper.md", "It had", "It reached")
-    lab.paper("Words.", number="F13", title="A late paper")
+    lab.paper("Words.", number="F99", title="A late paper")
     expect(page.locator(".notice")).to_contain_text("Version 1 is filed; the changes since are not", timeout=30_000)
     expect(missing.locator("h1")).to_have_text("A late paper", timeout=30_000)
     expect(missing.locator(".notice")).to_contain_text("not filed")

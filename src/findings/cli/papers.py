@@ -116,7 +116,7 @@ def _ask(proposal: "Match", complaint: str) -> str | None:
             say(f"{candidate.expression} = {spell(candidate.value)}", f"  {at}", "cyan")
         if proposal.state == "disagrees":
             say("The first seems to be its source, and does not round to it. If so, mend the number.")
-    choices = "A number, an expression" if proposal.candidates else "No result has this value. An expression"
+    choices = "A number, an expression" if proposal.candidates else "No source was found. An expression"
     try:
         prompt = f"{choices}, given MEANING, from SOURCE, name, Enter to skip or q to stop"
         answer: str = click.prompt(prompt, default="", show_default=False).strip()

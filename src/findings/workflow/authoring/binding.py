@@ -181,7 +181,7 @@ def _as_yaml(number: str, proposals: list[Match], telling: Telling | None) -> st
         lines += [f"    line: {proposal.mention.range.line}", f"    words: {json.dumps(words, ensure_ascii=False)}"]
         lines += [f"    occurrence: {occurrence}"] * (occurrence > 1)
         lines += ["    # The first seems to be its source, and does not round to it."] * (proposal.state == "disagrees")
-        lines.append("    candidates:" if proposal.candidates else "    # No result has this value.")
+        lines.append("    candidates:" if proposal.candidates else "    # No source was found.")
         for at, candidate in enumerate(proposal.candidates[:SHOWN_CANDIDATES], 1):
             quoted = candidate.expression.replace("'", "''")
             is_left_out = telling and telling.reads_private(candidate.expression)
