@@ -1,6 +1,6 @@
 import pytest
 from lab import Lab
-from trials import add_study
+from scenarios import add_study
 
 
 @pytest.fixture(autouse=True)

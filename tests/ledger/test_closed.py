@@ -8,7 +8,7 @@ import openpyxl
 import pytest
 from lab import REPOSITORY, Lab
 from markers import MARKER, holders
-from trials import RULE, clone, commit, details, forge, git, start_git
+from scenarios import RULE, clone, commit, details, forge, git, start_git
 
 import findings
 

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 from lab import COMMAND
-from trials import BODY, RESULT, RULE, add_study, commit, details, git, ledger_of, lines, reword, start_git
+from scenarios import BODY, RESULT, RULE, add_study, commit, details, git, ledger_of, lines, reword, start_git
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and limits")
 

@@ -4,7 +4,7 @@ import shutil
 from contextlib import contextmanager
 
 import pytest
-from trials import lines
+from scenarios import lines
 
 import findings
 from findings.workspace.manifest import MANIFEST, MANIFEST_SIGNATURES

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from lab import Lab
 from markers import MARKER, holders
-from trials import clone, commit, details, forge_object, lines, relist, start_git
+from scenarios import clone, commit, details, forge_object, lines, relist, start_git
 
 import findings
 from findings.base.files import sha256

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 import pytest
 from lab import REPOSITORY, Lab
-from trials import (
+from scenarios import (
     BODY,
     RESULT,
     add_study,

@@ -15,7 +15,7 @@ from urllib.parse import urlsplit
 
 import pytest
 from lab import Lab
-from trials import ledger_of, relist, serving, write_log
+from scenarios import ledger_of, relist, serving, write_log
 
 from findings.base.files import sha256
 from findings.workflow.verify import host

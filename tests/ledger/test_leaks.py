@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from PIL import Image, ImageCms, ImageOps, PngImagePlugin
 from pypdf import PdfWriter
 from pypdf.annotations import Text
-from trials import RULE, details, start_git
+from scenarios import RULE, details, start_git
 
 from findings.base.files import sha256
 from findings.base.private import home_line, secret_line

@@ -5,7 +5,7 @@ import re
 import pytest
 from markers import MARKER, holders
 from matplotlib.figure import Figure
-from trials import BODY, RESULT, RULE, add_study, details, ledger_of, reword
+from scenarios import BODY, RESULT, RULE, add_study, details, ledger_of, reword
 
 from findings.base.files import sha256
 from findings.ledger.entry import object_path

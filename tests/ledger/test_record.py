@@ -10,7 +10,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 from lab import COMMAND
-from trials import RULE, clone, commit, forge, git, start_git
+from scenarios import RULE, clone, commit, forge, git, start_git
 
 import findings
 

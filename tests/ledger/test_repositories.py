@@ -12,7 +12,7 @@ import zipfile
 import pytest
 import yaml
 from lab import REPOSITORY, Lab
-from trials import BODY, add_study, clone, commit, git, ledger_of, start_git, write_log
+from scenarios import BODY, add_study, clone, commit, git, ledger_of, start_git, write_log
 
 HOOKS = {hook["id"]: hook for hook in yaml.safe_load((REPOSITORY / ".pre-commit-hooks.yaml").read_text())}
 MANUSCRIPT = "\\begin{document}\n\nThe small model had an accuracy of 0.914.\nThe small model had a macro F1 of 0.901.\n\\end{document}\n"

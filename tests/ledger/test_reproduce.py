@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 from lab import Lab
-from trials import BODY, RESULT, RULE, details, lines
+from scenarios import BODY, RESULT, RULE, details, lines
 
 NEXT = "studies/F1/next.json"
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 from lab import Lab
-from trials import details, forge, forge_object
+from scenarios import details, forge, forge_object
 
 from findings.archive.gathering import gather
 from findings.record.nodes import Chart, find, plain

@@ -2,7 +2,7 @@ import os
 from base64 import b64encode
 
 import pytest
-from trials import commit, forge, git, ledger_of, relist, start_git, write_log
+from scenarios import commit, forge, git, ledger_of, relist, start_git, write_log
 
 from findings.ledger.notes import Note, Signer
 

@@ -9,7 +9,7 @@ from http.server import SimpleHTTPRequestHandler
 
 import pytest
 from lab import REPOSITORY, Lab
-from trials import reword, serving
+from scenarios import reword, serving
 
 
 def test_a_downloaded_site_needs_nothing_else(published, tmp_path):

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from http.server import BaseHTTPRequestHandler
 
 import pytest
-from trials import details, lines, reword, serving
+from scenarios import details, lines, reword, serving
 
 from findings.ledger.entry import entry_path, object_path
 

@@ -4,7 +4,7 @@ import os
 import shutil
 
 import pytest
-from trials import BODY, RESULT, add_study, clone, commit, details, git, ledger_of, lines, reword, start_git
+from scenarios import BODY, RESULT, add_study, clone, commit, details, git, ledger_of, lines, reword, start_git
 
 WAYS = ["merge", "merge into side", "squash", "rebase"]
 
