@@ -47,7 +47,7 @@ def test_only_what_the_paper_prints_of_a_table_of_people_is_published(lab, tmp_p
 
 
 def test_a_false_number_on_a_closed_file_is_found_by_whoever_has_it(lab, tmp_path):
-    from trials import forge_object
+    from scenarios import forge_object
 
     lab.paper(MEAN)
     adopt(lab, ROWS)
@@ -255,7 +255,7 @@ def test_a_kill_recorded_falsely_is_found_by_whoever_has_the_result(lab):
 
 
 def test_what_an_earlier_release_stored_is_not_published_by_filing_unasked(tmp_path):
-    from trials import ledger_of, write_log
+    from scenarios import ledger_of, write_log
 
     lab = Lab(REPOSITORY / "tests/fixtures/format-1-lenient").copy(tmp_path / "lab")
     write_log(lab, list(ledger_of(lab).log)[:4])
