@@ -6,11 +6,11 @@ from functools import cache
 from findings.base.problems import MistakeError
 from findings.document.analysis import Analysis
 from findings.evidence.syntax import free_names, parse
-from findings.study.listings import top_of
 from findings.study.origins import ELSEWHERE
 from findings.study.resting import files_asked
+from findings.workflow.runs.ignored import ignored_keys
 from findings.workspace.folder import Study
-from findings.workspace.ignoring import ignored_among, is_ignored
+from findings.workspace.ignoring import is_ignored
 
 
 class Telling:
@@ -46,10 +46,8 @@ class Telling:
         if (output := self._evidence.results[name]).files is None:
             return {name} if not output.path.startswith(ELSEWHERE) and is_ignored(self._folder / output.path) else set()
         folder = self._evidence.folder_of(output)
-        if output.path.startswith(ELSEWHERE):
-            return {path for path, key in folder.keys.items() if folder.listed[key].ignored}
-        paths = {f"{top_of(output.path)}/{path}": path for path in folder.keys}
-        return {paths[path] for path in ignored_among(self._folder, paths)}
+        ignored = ignored_keys(self._folder, folder, list(folder.keys.values()))
+        return {path for path, key in folder.keys.items() if key in ignored}
 
 
 def _picks(tree: ast.expr) -> bool:

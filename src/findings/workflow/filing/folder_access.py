@@ -17,9 +17,7 @@ from findings.record.words import counted, listed
 from findings.study.elsewhere import kept_closed_by_others
 from findings.study.evidence import Evidence
 from findings.study.folder import Folder
-from findings.study.listings import top_of
 from findings.study.members import short_key
-from findings.study.origins import ELSEWHERE
 from findings.study.timeline import Timeline
 from findings.study.verdicts import Verdicts
 from findings.workflow.filing.closed_names import without_closed_names
@@ -34,8 +32,8 @@ from findings.workflow.filing.disclosures import (
     Disclosure,
 )
 from findings.workflow.filing.summaries import Use, why_no_summary, why_tables
+from findings.workflow.runs.ignored import ignored_keys
 from findings.workspace.folder import Study
-from findings.workspace.ignoring import ignored_among
 
 _TWIN = "it is the same as a file that stays closed"
 _OF_A_RUN = lazy(r"(?i)(?<![a-z])(?:seed|fold|split|run|rep|epoch|step|iter|checkpoint)[_=. /-]?[0-9]")
@@ -135,7 +133,7 @@ class FolderAccess:
             yield from (_Ruling(folder, key, SAID_CLOSED) for key in keys)
             return
         read = self._traced.folder_of(output).fetched if keys and self.use.reads(output, is_current) else set()
-        ignored = self._ignored(folder, [key for key in keys if key in read and key not in before])
+        ignored = ignored_keys(self.study.folder, folder, [key for key in keys if key in read and key not in before])
         of_table = why_tables(folder.value, self.use) if folder.pattern and read and folder.is_whole else ""
         for key in keys:
             if key in before or key not in read:
@@ -163,12 +161,6 @@ class FolderAccess:
                 with suppress(FindingsError, MistakeError):
                     evaluator.value(stated)
         return evidence
-
-    def _ignored(self, folder: Folder, keys: list[str]) -> set[str]:
-        if folder.output.path.startswith(ELSEWHERE) or not keys:
-            return {key for key in keys if folder.listed[key].ignored}
-        paths = {f"{top_of(folder.output.path)}/{folder.members[key].path}": key for key in keys}
-        return {paths[path] for path in ignored_among(self.study.folder, paths)}
 
     def _why_not_as_said(self, folder: Folder, key: str) -> str:
         """What the readers refused may not have been cleaned of absolute paths either."""
