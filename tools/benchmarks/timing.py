@@ -6,7 +6,8 @@ import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 SHARED = Path(os.environ.get("SHARED", Path(__file__).parents[3] / "shared"))
@@ -95,6 +96,17 @@ def installed(program: str) -> bool:
 def growth(small: float, large: float, times: float) -> None:
     """Two timings, the second of an input so many `times` as large: time should grow no faster."""
     report(f"  growth for {times:g} times the input", large / small, "times", at_most=times)
+
+
+@contextmanager
+def serving(folder: Path) -> Iterator[str]:
+    """The address of `findings serve`, for as long as the block lasts."""
+    command = [*FINDINGS, "serve", "--port", "0"]
+    with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+        try:
+            yield next(line for line in server.stdout or () if line.startswith("Open")).split()[1]
+        finally:
+            server.terminate()
 
 
 def removing(folder: Path, *patterns: str) -> Step:

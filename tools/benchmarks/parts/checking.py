@@ -14,7 +14,7 @@ from urllib.parse import urlsplit
 from urllib.request import Request, urlopen
 
 import findings
-from benchmarks.timing import FINDINGS, SHARED, growth, removing, report, timed
+from benchmarks.timing import FINDINGS, SHARED, growth, removing, report, serving, timed
 
 CHECK = [*FINDINGS, "check"]
 # Each has what a paper says of one thing, and the file and the entry that define it.
@@ -78,26 +78,22 @@ def save_again(manuscript: Path) -> None:
 
 def choice(folder: Path) -> float:
     """The median seconds from the request to the reply, while the search that the last choice began goes on."""
-    command = [*FINDINGS, "serve", "--port", "0"]
-    with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
-        try:
-            page = next(line for line in server.stdout or () if line.startswith("Open")).split()[1] + "review/F1"
-            token = re.findall(r'name="token" content="(.*?)"', urlopen(page).read().decode())[0]
-            headers = {"X-Findings-Token": token, "Origin": f"http://{urlsplit(page).netloc}"}
+    with serving(folder) as url:
+        page = f"{url}review/F1"
+        token = re.findall(r'name="token" content="(.*?)"', urlopen(page).read().decode())[0]
+        headers = {"X-Findings-Token": token, "Origin": f"http://{urlsplit(page).netloc}"}
 
-            def ask(what: str, body: object = None) -> Any:
-                data = json.dumps(body).encode() if body else None
-                return json.load(urlopen(Request(f"{page}/{what}", data, headers)))["news"]
+        def ask(what: str, body: object = None) -> Any:
+            data = json.dumps(body).encode() if body else None
+            return json.load(urlopen(Request(f"{page}/{what}", data, headers)))["news"]
 
-            news, seconds = ask("news"), []
-            while news["is_searching"]:
-                news = ask(f"news?{news['version']}")
-            for key in [number["key"] for number in ask("news")["numbers"] if number["state"] != "name"][:9]:
-                said = {"action": "answer", "reading": news["reading"], "answers": {key: "given a setting"}}
-                began = time.perf_counter()
-                news = ask(f"choices?{news['version']}", said)
-                seconds.append(time.perf_counter() - began)
-                time.sleep(0.2)
-            return statistics.median(seconds)
-        finally:
-            server.terminate()
+        news, seconds = ask("news"), []
+        while news["is_searching"]:
+            news = ask(f"news?{news['version']}")
+        for key in [number["key"] for number in ask("news")["numbers"] if number["state"] != "name"][:9]:
+            said = {"action": "answer", "reading": news["reading"], "answers": {key: "given a setting"}}
+            began = time.perf_counter()
+            news = ask(f"choices?{news['version']}", said)
+            seconds.append(time.perf_counter() - began)
+            time.sleep(0.2)
+        return statistics.median(seconds)

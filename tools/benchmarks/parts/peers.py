@@ -1,7 +1,6 @@
 """Building and checking ten papers, beside Quarto, pandoc, Sphinx and repro."""
 
 import statistics
-import subprocess
 import time
 from pathlib import Path
 from urllib.request import urlopen
@@ -9,7 +8,7 @@ from urllib.request import urlopen
 import yaml
 
 from benchmarks.papers import SPAN, corpus
-from benchmarks.timing import DRAFTS, FINDINGS, compare, editing, installed, removing, report, timed
+from benchmarks.timing import DRAFTS, FINDINGS, compare, editing, installed, removing, report, serving, timed
 from findings.base.files import replace, sha256
 
 
@@ -69,11 +68,8 @@ def run(root: Path) -> None:
 
 
 def serve(folder: Path) -> None:
-    server = subprocess.Popen(
-        [*FINDINGS, "serve", "--port", "0"], cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
-    )
-    try:
-        url, seconds = next(line for line in server.stdout or () if line.startswith("Open")).split()[1], []
+    with serving(folder) as url:
+        seconds = []
         for _ in range(7):
             time.sleep(1)
             edition = urlopen(f"{url}.edition?").read().decode()
@@ -83,5 +79,3 @@ def serve(folder: Path) -> None:
             urlopen(f"{url}F3/").read()
             seconds.append(time.perf_counter() - began)
         report("serve, from save to new page", statistics.median(seconds))
-    finally:
-        server.terminate()
